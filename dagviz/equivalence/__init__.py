@@ -1,0 +1,1 @@
+"""The models that share a distribution, the minimal ones among them, and faithfulness."""

@@ -1,0 +1,1 @@
+"""Results in; SVG, TikZ, plotly and pyvis out."""

@@ -1,0 +1,71 @@
+"""The CPDAG: the arrows on which all Markov equivalent DAGs agree."""
+
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dagviz.graphs.dag import bits, check_dag, edges, from_parents, to_parents, topological_order
+
+
+def cpdag(weights: ArrayLike) -> np.ndarray:
+    """The boolean CPDAG of a DAG. An undirected edge is True both ways.
+
+    Follows Chickering's labelling: in causal order, the edges into a node are settled by comparing
+    its parents with those of its latest parent.
+    """
+    dag = check_dag(weights) != 0
+    parents = to_parents(dag)
+    order = topological_order(dag)
+    place = {node: index for index, node in enumerate(order)}
+    compelled = [0] * len(dag)
+    for node in order:
+        if not parents[node]:
+            continue
+        latest = max(bits(parents[node]), key=place.__getitem__)
+        continues_arrow = compelled[latest] & ~parents[node]
+        is_collider = parents[node] & ~parents[latest] & ~(1 << latest)
+        compelled[node] = parents[node] if continues_arrow or is_collider else compelled[latest]
+    return dag | (dag & ~from_parents(compelled)).T
+
+
+def v_structures(dag: np.ndarray) -> list[tuple[int, int, int]]:
+    """Every (a, c, b) with a → c ← b and no edge between a and b."""
+    return [
+        (a, child, b)
+        for child, mask in enumerate(to_parents(dag))
+        for a, b in combinations(bits(mask), 2)
+        if not (dag[a, b] or dag[b, a])
+    ]
+
+
+def covered_edges(dag: np.ndarray) -> list[tuple[int, int]]:
+    """The edges whose ends share all other parents: just these reverse without leaving the class."""
+    parents = to_parents(dag)
+    return [(i, j) for i, j in edges(dag) if parents[j] == parents[i] | 1 << i]
+
+
+def extend_to_dag(pattern: np.ndarray) -> tuple[np.ndarray, bool]:
+    """Orient a partly directed graph, and say whether its arrows and v-structures all survived.
+
+    Dor and Tarsi's method: keep removing a node that can be a sink.
+    """
+    remaining = pattern.astype(bool)
+    dag = np.zeros_like(remaining)
+    nodes = list(range(len(pattern)))
+    consistent = True
+
+    def obstacles(node: int) -> int:
+        adjacent = remaining | remaining.T | np.eye(len(pattern), dtype=bool)
+        undirected = remaining[node] & remaining[:, node]
+        unshielded = not adjacent[np.ix_(undirected, adjacent[node])].all()
+        return 2 * int((remaining[node] & ~undirected).sum()) + unshielded
+
+    while nodes:
+        sink = next((node for node in nodes if not obstacles(node)), None)
+        if sink is None:
+            sink, consistent = min(nodes, key=obstacles), False
+        dag[:, sink] = remaining[sink] | remaining[:, sink]
+        remaining[sink] = remaining[:, sink] = False
+        nodes.remove(sink)
+    return dag, consistent

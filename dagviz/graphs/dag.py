@@ -1,0 +1,96 @@
+"""Checks and conversions for DAGs given as matrices."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dagviz.errors import InputError, check_names, check_square
+
+Parents = tuple[int, ...]
+"""A DAG in hashable form: bit i of entry j is set for i → j."""
+
+
+def edges(graph: np.ndarray) -> list[tuple[int, int]]:
+    return [(i, j) for i, j in np.argwhere(graph).tolist()]
+
+
+def topological_order(graph: np.ndarray) -> list[int]:
+    """Parents before children, lowest index first. Nodes on or below a cycle are left out."""
+    waiting = np.count_nonzero(graph, axis=0).tolist()
+    ready = [node for node, count in enumerate(waiting) if count == 0]
+    order = []
+    while ready:
+        order.append(heapq.heappop(ready))
+        for child in graph[order[-1]].nonzero()[0].tolist():
+            waiting[child] -= 1
+            if waiting[child] == 0:
+                heapq.heappush(ready, child)
+    return order
+
+
+def find_cycle(graph: np.ndarray) -> list[int]:
+    """The nodes of one cycle in the direction of its arrows, or [] for a DAG."""
+    stuck = np.ones(len(graph), dtype=bool)
+    stuck[topological_order(graph)] = False
+    if not stuck.any():
+        return []
+    # Every stuck node has a stuck parent, so walking upwards must repeat itself.
+    path, node = [], int(stuck.argmax())
+    while node not in path:
+        path.append(node)
+        node = int((stuck & (graph[:, node] != 0)).argmax())
+    return [node, *path[: path.index(node) : -1]]
+
+
+def check_dag(weights: ArrayLike, names: Sequence[str] | None = None) -> np.ndarray:
+    """A float copy of `weights`. A cycle is refused by name."""
+    matrix = check_square(weights, "The weight matrix")
+    if cycle := find_cycle(matrix):
+        labels = check_names(names, len(matrix))
+        path = " → ".join(labels[node] for node in [*cycle, cycle[0]])
+        raise InputError(f"A DAG cannot have the cycle {path}.")
+    return matrix
+
+
+def break_cycles(weights: np.ndarray, keep: np.ndarray | None = None) -> np.ndarray:
+    """Take edges from the strongest down, those in `keep` first, and skip any that closes a cycle."""
+    if len(topological_order(weights)) == len(weights):
+        return weights.copy()
+    strength = np.abs(weights) if keep is None else np.where(keep, np.inf, np.abs(weights))
+    reaches = np.eye(len(weights), dtype=bool)
+    dag = np.zeros_like(weights)
+    for i, j in sorted(edges(weights), key=lambda edge: -strength[edge]):
+        if not reaches[j, i]:
+            dag[i, j] = weights[i, j]
+            if not reaches[i, j]:
+                reaches[reaches[:, i]] |= reaches[j]
+    return dag
+
+
+def bits(mask: int) -> Iterator[int]:
+    while mask:
+        yield (mask & -mask).bit_length() - 1
+        mask &= mask - 1
+
+
+def to_parents(graph: np.ndarray) -> Parents:
+    columns = np.packbits(graph.T != 0, axis=1, bitorder="little")
+    return tuple(int.from_bytes(column.tobytes(), "little") for column in columns)
+
+
+def from_parents(parents: Sequence[int]) -> np.ndarray:
+    graph = np.zeros((len(parents), len(parents)), dtype=bool)
+    for child, mask in enumerate(parents):
+        graph[list(bits(int(mask))), child] = True
+    return graph
+
+
+def edge_list_text(graph: np.ndarray, names: Sequence[str]) -> str:
+    """The edges in words. A pair marked both ways is written once, undirected."""
+    return ", ".join(
+        f"{names[i]} {'—' if graph[j, i] else '→'} {names[j]}"
+        for i, j in edges(graph)
+        if i < j or not graph[j, i]
+    )

@@ -1,0 +1,97 @@
+"""List a Markov equivalence class lazily, or count it without listing it."""
+
+from collections import deque
+from collections.abc import Iterator
+from functools import cache
+from math import factorial, prod
+
+import networkx as nx
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.dag import Parents, bits, check_dag, from_parents, to_parents
+
+
+def markov_class(weights: ArrayLike) -> Iterator[np.ndarray]:
+    """Every boolean DAG with the d-separations of the given one, starting with itself."""
+    return map(from_parents, reverse_covered_edges(to_parents(check_dag(weights))))
+
+
+def reverse_covered_edges(start: Parents) -> Iterator[Parents]:
+    """Breadth-first search: reversals of covered edges connect the whole class."""
+    seen, queue = {start}, deque([start])
+    yield start
+    while queue:
+        parents = queue.popleft()
+        for j, mask in enumerate(parents):
+            for i in bits(mask):
+                if mask != parents[i] | 1 << i:
+                    continue
+                turned = list(parents)
+                turned[i], turned[j] = parents[i] | 1 << j, parents[i]
+                if (neighbour := tuple(turned)) not in seen:
+                    seen.add(neighbour)
+                    queue.append(neighbour)
+                    yield neighbour
+
+
+def markov_class_size(weights: ArrayLike) -> int:
+    """The number of DAGs in the class, in polynomial time by the clique-picking method."""
+    pattern = cpdag(weights)
+    undirected = nx.from_numpy_array(pattern & pattern.T)
+
+    @cache
+    def orientations(nodes: frozenset[int]) -> int:
+        chordal = undirected.subgraph(nodes).copy()
+        size = len(nodes)
+        if chordal.number_of_edges() == size * (size - 1) // 2:
+            return factorial(size)
+        if chordal.number_of_edges() == size - 1:
+            return size
+        return sum(
+            _orders_avoiding(len(clique), prefixes) * prod(map(orientations, _parts_after(chordal, clique)))
+            for clique, prefixes in _cliques_with_prefixes(chordal)
+        )
+
+    return prod(orientations(frozenset(part)) for part in nx.connected_components(undirected))
+
+
+def _cliques_with_prefixes(chordal: nx.Graph) -> Iterator[tuple[frozenset[int], list[int]]]:
+    """Each maximal clique, with the sizes of the nested separators above it that it contains.
+
+    An order that starts with such a separator is counted at a clique nearer the tree's root.
+    """
+    cliques = [frozenset(clique) for clique in nx.find_cliques(chordal)]
+    overlaps = nx.Graph()
+    overlaps.add_weighted_edges_from(
+        (a, b, len(a & b)) for index, a in enumerate(cliques) for b in cliques[:index] if a & b
+    )
+    separators: dict[frozenset[int], set[frozenset[int]]] = {cliques[0]: set()}
+    for above, clique in nx.bfs_edges(nx.maximum_spanning_tree(overlaps), cliques[0]):
+        separators[clique] = {above & clique} | {kept for kept in separators[above] if kept <= clique}
+    for clique, nested in separators.items():
+        yield clique, sorted(map(len, nested))
+
+
+def _orders_avoiding(size: int, prefixes: list[int]) -> int:
+    """Orders of `size` nodes that start with none of the nested sets of the given sizes."""
+    counts: list[int] = []
+    for length in [*prefixes, size]:
+        barred = sum(
+            factorial(length - shorter) * count for shorter, count in zip(prefixes, counts, strict=False)
+        )
+        counts.append(factorial(length) - barred)
+    return counts[-1]
+
+
+def _parts_after(chordal: nx.Graph, clique: frozenset[int]) -> Iterator[frozenset[int]]:
+    """The parts that stay undirected once `clique` comes first, by lexicographic search."""
+    cells = [set(clique), set(chordal) - clique]
+    settled = set(clique)
+    while cells:
+        if not cells[0] <= settled:
+            settled |= cells[0]
+            yield from map(frozenset, nx.connected_components(chordal.subgraph(cells[0])))
+        neighbours = set(chordal[cells[0].pop()])
+        cells = [part for cell in cells for part in (cell & neighbours, cell - neighbours) if part]

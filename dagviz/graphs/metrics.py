@@ -1,0 +1,46 @@
+"""How two graphs differ."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dagviz.errors import InputError, check_square
+from dagviz.graphs.dag import edges
+
+
+def shd(a: ArrayLike, b: ArrayLike) -> int:
+    """Structural Hamming distance: the node pairs whose marks differ, on the graphs as given."""
+    first, second = check_square(a, "The first graph") != 0, check_square(b, "The second graph") != 0
+    if first.shape != second.shape:
+        raise InputError(f"The graphs have {len(first)} and {len(second)} nodes; SHD needs the same nodes.")
+    differs = first != second
+    return int(np.triu(differs | differs.T, 1).sum())
+
+
+def edge_marks(found: np.ndarray, truth: np.ndarray) -> dict[tuple[int, int], str]:
+    """For each pair i < j joined in either CPDAG: right, reversed, extra or missing.
+
+    "reversed" covers every wrong orientation, so that the marks other than "right" add up to the SHD.
+    """
+    marks = {}
+    for i, j in edges(np.triu(found | found.T | truth | truth.T)):
+        ours, true = (found[i, j], found[j, i]), (truth[i, j], truth[j, i])
+        if ours == true:
+            marks[i, j] = "right"
+        else:
+            marks[i, j] = "missing" if not any(ours) else "extra" if not any(true) else "reversed"
+    return marks
+
+
+def varsortability(dag: np.ndarray, variances: np.ndarray) -> float | None:
+    """The share of directed paths along which the variance rises; None without edges.
+
+    Each pair of ends counts once for each path length, and a tie counts half.
+    """
+    ratio = variances[None, :] / variances[:, None]
+    credit = np.where(np.abs(ratio - 1) < 1e-9, 0.5, ratio > 1)
+    step = (dag != 0).astype(float)
+    paths, rising, total = step, 0.0, 0.0
+    while paths.any():
+        rising, total = rising + (paths * credit).sum(), total + paths.sum()
+        paths = np.minimum(paths @ step, 1)
+    return float(rising / total) if total else None

@@ -1,0 +1,122 @@
+"""Dynamic programming over sets of variables, shared by the exact solver and the equivalence class.
+
+A set is a bit mask. What a variable j costs depends only on the set before it, so tables have a row
+for each j and a column for each of the 2^(p−1) sets without j.
+"""
+
+import numpy as np
+
+from dagviz.jit import kernel
+
+MAX_SUBSET_VARIABLES = 20
+MAX_TIED_CLASSES = 200
+
+
+@kernel
+def slot(subset: int, j: int) -> int:
+    """The column of `subset` in row j: the mask with bit j cut out."""
+    return (subset & ((1 << j) - 1)) | (subset >> (j + 1) << j)
+
+
+@kernel
+def subset_at(column: int, j: int) -> int:
+    return (column & ((1 << j) - 1)) | (column >> j << (j + 1))
+
+
+@kernel
+def size_of(subset: int) -> int:
+    subset -= (subset >> 1) & 0x55555555
+    subset = (subset & 0x33333333) + ((subset >> 2) & 0x33333333)
+    return (((subset + (subset >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24) & 0xFF
+
+
+@kernel
+def lowest(subset: int) -> int:
+    return size_of((subset & -subset) - 1)
+
+
+@kernel
+def sweep_to(stack: np.ndarray, subset: int) -> int:
+    """Make stack[size] the matrix swept on `subset`, and return that size.
+
+    Call it for subset = 1, 2, 3, … with the covariance in stack[0]: each is then one sweep away from a
+    matrix already on the stack. For i inside and j outside the set, [i, j] is j's regression weight
+    on i, [j, j] its residual variance, and −[i, i] the diagonal of the set's precision.
+    """
+    size, k, p = size_of(subset), lowest(subset), stack.shape[1]
+    before, after = stack[size - 1], stack[size]
+    inverse = 1 / before[k, k]
+    for i in range(p):
+        factor = before[i, k] * inverse
+        for j in range(p):
+            after[i, j] = before[i, j] - factor * before[k, j]
+    for i in range(p):
+        after[i, k] = after[k, i] = before[i, k] * inverse
+    after[k, k] = -inverse
+    return size
+
+
+@kernel
+def cheapest_orders(cost: np.ndarray) -> np.ndarray:
+    """For each set, the least total cost of any order of it."""
+    total = np.zeros(1 << len(cost))
+    for subset in range(1, len(total)):
+        best, rest = np.inf, subset
+        while rest:
+            j = lowest(rest)
+            rest &= rest - 1
+            best = min(best, total[subset ^ (1 << j)] + cost[j, slot(subset, j)])
+        total[subset] = best
+    return total
+
+
+@kernel
+def _scramble(subset: int) -> int:
+    mixed = (subset + 1) * 0x2545F4914F6CDD1D
+    mixed = (mixed ^ (mixed >> 29)) * 0x3C79AC492BA7B653
+    return mixed ^ (mixed >> 32)
+
+
+@kernel
+def cheapest_classes(
+    cost: np.ndarray, parents: np.ndarray, total: np.ndarray, tolerance: float
+) -> np.ndarray:
+    """One DAG, as a row of parent masks, from each Markov class that a cheapest order gives.
+
+    Two DAGs are Markov equivalent just when Σⱼ f(parentsⱼ ∪ j) − f(parentsⱼ) agrees for every f, so
+    that sum, for a scrambling f, merges equivalent paths as they peel off sinks.
+    """
+    p = len(cost)
+    # Each path is (class hash, previous path, sink peeled off, next path at the same set).
+    paths = [(0, -1, -1, -1)]
+    first = np.full(len(total), -1)
+    counts = np.zeros(len(total), np.int64)
+    first[-1] = 0
+    for subset in range(len(total) - 1, 0, -1):
+        for j in range(p if counts[subset] or subset == len(total) - 1 else 0):
+            before = subset ^ (1 << j)
+            if before > subset or total[before] + cost[j, slot(before, j)] > total[subset] + tolerance:
+                continue
+            family = np.int64(parents[j, slot(before, j)])
+            term = _scramble(int(family | 1 << j)) - _scramble(int(family))
+            path = first[subset]
+            while path >= 0 and counts[before] < MAX_TIED_CLASSES:
+                key, known = paths[path][0] + term, first[before]
+                while known >= 0 and paths[known][0] != key:
+                    known = paths[known][3]
+                if known < 0:
+                    paths.append((key, path, j, first[before]))
+                    first[before] = len(paths) - 1
+                    counts[before] += 1
+                path = paths[path][3]
+    dags = np.zeros((counts[0], p), np.int64)
+    end = first[0]
+    for row in range(len(dags) - 1, -1, -1):
+        path, placed = end, 0
+        while path > 0:
+            j = paths[path][2]
+            dags[row, j] = parents[j, slot(placed, j)]
+            placed |= 1 << j
+            path = paths[path][1]
+        end = paths[end][3]
+    return dags

@@ -1,0 +1,1 @@
+"""Reading and writing tables, graphs, background knowledge and scenarios."""

@@ -1,0 +1,42 @@
+"""How inner loops are compiled: cached on disk, and free of the interpreter lock."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.extending import is_jitted
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@cache
+def _imported_kernels_digest(module: str) -> str:
+    """A fingerprint of the other files whose kernels `module` calls, however indirectly.
+
+    numba's cache notices an edit to a kernel's own file, but not to these.
+    """
+    imported = {value.__module__ for value in vars(sys.modules[module]).values() if is_jitted(value)}
+    digest = hashlib.sha256()
+    for name in sorted(imported - {module}):
+        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
+        digest.update(_imported_kernels_digest(name).encode())
+    return digest.hexdigest()[:12]
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function`. Sums may be reordered, so that they vectorize; infinities keep their meaning."""
+    compile_ = numba.njit(
+        cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
+    )
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or Path(__file__).parent / "__pycache__")
+    config: Any = numba.config
+    previous, config.CACHE_DIR = config.CACHE_DIR, str(root / _imported_kernels_digest(function.__module__))
+    try:
+        return compile_(function)
+    finally:
+        config.CACHE_DIR = previous

@@ -1,0 +1,1 @@
+"""Structural equation models, and the data that they give."""

@@ -1,0 +1,88 @@
+"""A checked covariance matrix: all that the linear methods need of the data."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dagviz.errors import (
+    MAX_VARIABLES,
+    InputError,
+    check_integer,
+    check_names,
+    check_size,
+    check_square,
+    quoted,
+)
+
+# Below this share of its own variance, what a variable adds to the others is rounding error.
+_COLLINEAR = 1e-13
+
+
+class Covariance:
+    """A positive definite covariance matrix of n rows of data, or of the population if n is None."""
+
+    def __init__(self, matrix: ArrayLike, n: int | None = None, names: Sequence[str] | None = None):
+        values = check_square(matrix, "The covariance matrix")
+        p = len(values)
+        check_size(p, MAX_VARIABLES, "dagviz")
+        self.names = check_names(names, p)
+        self.n = None if n is None else check_integer(n, "The sample size n", 1)
+        if self.n is not None and self.n <= p:
+            raise InputError(f"n = {n} rows are too few for p = {p} variables: n must exceed p.")
+        if (flat := np.flatnonzero(np.diag(values) <= 0)).size:
+            raise InputError(f"The variance of {quoted(self.names[i] for i in flat)} is not positive.")
+        self.scales = np.sqrt(np.diag(values))
+        correlation = values / np.outer(self.scales, self.scales)
+        if (skew := np.abs(correlation - correlation.T)).max() > 1e-6:
+            pair = np.unravel_index(skew.argmax(), skew.shape)
+            raise InputError(
+                f"The covariance matrix is not symmetric at {quoted(self.names[i] for i in pair)}."
+            )
+        self.matrix = (values + values.T) / 2
+        self.correlation = (correlation + correlation.T) / 2
+        np.fill_diagonal(self.correlation, 1)
+        _refuse_collinear(self.correlation, self.names)
+
+    def rescaled(self, factors: np.ndarray) -> "Covariance":
+        """The covariance after multiplying each variable by its factor."""
+        return Covariance(self.matrix * np.outer(factors, factors), self.n, self.names)
+
+    def standardized(self) -> "Covariance":
+        return Covariance(self.correlation, self.n, self.names)
+
+    def regress(self, dag: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The least-squares weights on the edges of `dag`, and each variable's residual variance."""
+        weights = np.zeros_like(self.matrix)
+        residuals = np.ones(len(weights))
+        for node in np.flatnonzero(dag.any(axis=0)):
+            parents = dag[:, node].nonzero()[0]
+            shared = self.correlation[parents, node]
+            weights[parents, node] = slopes = np.linalg.solve(
+                self.correlation[parents[:, None], parents], shared
+            )
+            residuals[node] = max(1 - shared @ slopes, 1e-16)
+        return weights * self.scales / self.scales[:, None], residuals * self.scales**2
+
+
+def _refuse_collinear(correlation: np.ndarray, names: Sequence[str]) -> None:
+    def sound(size: int) -> bool:
+        try:
+            return bool(np.diag(np.linalg.cholesky(correlation[:size, :size])).min() ** 2 > _COLLINEAR)
+        except np.linalg.LinAlgError:
+            return False
+
+    if sound(len(names)):
+        return
+    last = next(size for size in range(2, len(names) + 1) if not sound(size)) - 1
+    slopes = np.linalg.solve(correlation[:last, :last], correlation[:last, last])
+    others = [names[i] for i in np.flatnonzero(np.abs(slopes) > 1e-6)]
+    if 1 - slopes @ correlation[:last, last] < -1e-6:
+        raise InputError(
+            f"The matrix is not positive definite: the entries of '{names[last]}' contradict those of {quoted(others)}."
+        )
+    relation = "duplicates (is collinear with)" if len(others) == 1 else "is collinear with"
+    raise InputError(
+        f"'{names[last]}' {relation} {quoted(others)}, to within rounding, so the covariance is singular. "
+        "Leave one of them out, or give it noise of its own."
+    )

@@ -1,0 +1,68 @@
+"""The linear Gaussian model X = BᵀX + N, with N ~ 𝒩(0, Ω)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dagviz.errors import InputError, check_integer, check_names, check_positive, check_square
+from dagviz.graphs.dag import check_dag, edge_list_text, topological_order
+from dagviz.graphs.random import random_dag
+
+
+def generator(seed: int, stream: int = 0) -> np.random.Generator:
+    """Random numbers for one purpose, so that a graph and its data can share a seed."""
+    return np.random.default_rng([check_integer(seed, "The seed"), stream])
+
+
+class LinearSEM:
+    """An acyclic weight matrix, where [i, j] is i → j, and a noise variance for each variable."""
+
+    def __init__(self, weights: ArrayLike, noise_variances: ArrayLike, names: Sequence[str] | None = None):
+        p = len(check_square(weights, "The weight matrix"))
+        self.names = check_names(names, p)
+        self.weights = check_dag(weights, self.names)
+        variances = np.array(noise_variances, dtype=object)
+        if variances.shape != (p,):
+            raise InputError(f"There must be {p} noise variances, not an array of shape {variances.shape}.")
+        self.noise_variances = np.array(
+            [
+                check_positive(v, f"The noise variance of '{name}'")
+                for name, v in zip(self.names, variances, strict=True)
+            ]
+        )
+        self.weights.flags.writeable = self.noise_variances.flags.writeable = False
+
+    def __repr__(self) -> str:
+        return f"<LinearSEM on {len(self.names)} variables: {edge_list_text(self.weights, self.names) or 'no edges'}>"
+
+    def covariance(self) -> np.ndarray:
+        """Σ = (I − B)⁻ᵀ Ω (I − B)⁻¹."""
+        loadings = self._propagate(np.diag(np.sqrt(self.noise_variances)))
+        return loadings.T @ loadings
+
+    def precision(self) -> np.ndarray:
+        """Θ = (I − B) Ω⁻¹ (I − B)ᵀ."""
+        factor = (np.eye(len(self.names)) - self.weights) / np.sqrt(self.noise_variances)
+        return factor @ factor.T
+
+    def sample(self, n: int, seed: int = 0) -> np.ndarray:
+        """n rows of data."""
+        noise = generator(seed).standard_normal((check_integer(n, "The sample size n", 1), len(self.names)))
+        return self._propagate(noise * np.sqrt(self.noise_variances))
+
+    def _propagate(self, noise: np.ndarray) -> np.ndarray:
+        # Substitution in causal order keeps structural zeros exact, as a matrix inverse would not.
+        values = np.asfortranarray(noise)
+        for node in topological_order(self.weights):
+            parents = np.flatnonzero(self.weights[:, node])
+            values[:, node] += values[:, parents] @ self.weights[parents, node]
+        return np.ascontiguousarray(values)
+
+
+def random_sem(p: int, k: float, kind: str = "ER", seed: int = 0) -> LinearSEM:
+    """The paper's set-up: k·p edges, weights ±U[0.5, 1.5], noise standard deviations U[0.1, 0.7]."""
+    rng = generator(seed, stream=1)
+    dag = random_dag(p, k, kind, rng)
+    weights = rng.uniform(0.5, 1.5, dag.shape) * rng.choice([-1, 1], dag.shape)
+    return LinearSEM(np.where(dag, weights, 0), rng.uniform(0.1, 0.7, len(dag)) ** 2)

@@ -1,0 +1,35 @@
+"""Nine small models, each chosen to show one thing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dagviz.errors import check_choice
+from dagviz.models.linear import LinearSEM
+
+
+class _Preset(NamedTuple):
+    weights: dict[tuple[int, int], float]
+    noise_variances: tuple[float, ...]
+
+
+PRESETS = {
+    "diamond": _Preset({(1, 2): 0.8, (1, 3): 0.8, (2, 4): 1.2, (3, 4): 1.2}, (1, 1, 1, 1)),
+    "two-nodes": _Preset({(1, 2): -0.5}, (1, 0.25)),
+    "chain": _Preset({(1, 2): 1, (2, 3): 1}, (1, 1, 1)),
+    "fork": _Preset({(1, 2): 1, (1, 3): 1}, (1, 1, 1)),
+    "collider": _Preset({(1, 3): 2, (2, 3): 2}, (1, 1, 1)),
+    "collider-unequal-noise": _Preset({(1, 3): -0.3, (2, 3): -2}, (7, 3, 2)),
+    "cancelling-triangle": _Preset({(1, 2): 1, (2, 3): 1, (1, 3): -1}, (1, 1, 1)),
+    "unfaithful-one-class": _Preset({(1, 2): 1, (2, 3): 1, (3, 4): 1, (1, 4): 2}, (1, 1, 1, 1)),
+    "unfaithful-two-classes": _Preset({(1, 2): 1, (2, 3): 1, (3, 4): 1, (1, 4): -1}, (1, 1, 1, 1)),
+}
+
+
+def preset(name: str) -> LinearSEM:
+    """A worked example by name, such as "diamond", "fork" or "cancelling-triangle"."""
+    entry = PRESETS[check_choice(name, "The preset", PRESETS)]
+    weights = np.zeros((len(entry.noise_variances),) * 2)
+    for (source, target), weight in entry.weights.items():
+        weights[source - 1, target - 1] = weight
+    return LinearSEM(weights, entry.noise_variances)

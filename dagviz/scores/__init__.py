@@ -1,0 +1,1 @@
+"""The three parts of a score: a loss, a penalty and an acyclicity function."""

@@ -1,0 +1,41 @@
+"""The edge-count score, which has no units, and the certificate for the quasi-MCP optimum."""
+
+import math
+
+import numpy as np
+
+from dagviz.models.covariance import Covariance
+
+# A population has no n; this one sets a price above rounding error and below any visible edge.
+_POPULATION_N = 10**9
+
+
+def default_price(n: int | None) -> float:
+    """log(n)/n for each edge: twice that of BIC."""
+    rows = n or _POPULATION_N
+    return math.log(rows) / rows
+
+
+def edge_count_score(data: Covariance, dag: np.ndarray, price: float | None = None) -> float:
+    """½ Σ log rⱼ of the graph's least-squares refit in correlation units, plus the price of its edges."""
+    residuals = data.regress(dag)[1] / data.scales**2
+    price = default_price(data.n) if price is None else price
+    return float(np.log(residuals).sum() / 2 + price * np.count_nonzero(dag))
+
+
+def certificate_bound(data: Covariance) -> float:
+    """The largest Σᵢᵢ·Θⱼⱼ with i ≠ j: the most that the likelihood can curve along one weight.
+
+    If λ/δ exceeds it, no minimiser has a weight strictly between 0 and δ in size.
+    """
+    curvature = np.outer(data.scales**2, np.diag(np.linalg.inv(data.correlation)) / data.scales**2)
+    np.fill_diagonal(curvature, 0)
+    return float(curvature.max())
+
+
+def small_enough_pair(data: Covariance) -> tuple[float, float]:
+    """A (λ, δ) with the default price that is certified on raw and on standardized data."""
+    price = default_price(data.n)
+    ratio = 4 * max(certificate_bound(data), certificate_bound(data.standardized()), 1)
+    delta = math.sqrt(2 * price / ratio)
+    return ratio * delta, delta

@@ -1,0 +1,1 @@
+"""Methods that learn a DAG from data. `fit` is the way in."""

@@ -1,0 +1,57 @@
+"""What a solver reports while it runs, and what it returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dagviz.graphs.cpdag import cpdag
+
+Status = Literal["converged", "not converged", "stopped"]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One moment of a run."""
+
+    phase: str
+    """Such as "warm start" or "round 2". Frames of one phase are consecutive."""
+    done: float
+    """A rough share of the work, from 0 to 1."""
+    weights: np.ndarray | None = None
+    """Not thresholded and perhaps cyclic. None if the method has no graph to show yet."""
+    score: float | None = None
+    """Loss plus penalty: what this phase minimises."""
+    h: float = 0.0
+    lam: float | None = None
+    delta: float | None = None
+
+
+class DroppedEdge(NamedTuple):
+    source: int
+    target: int
+    weight: float
+    reason: Literal["threshold", "cycle"]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    weights: np.ndarray
+    """Always a DAG, in the data's own units."""
+    names: tuple[str, ...]
+    method: str
+    """The method that ran: never "auto"."""
+    status: Status
+    certified: bool
+    """Whether the result is proven to be a global optimum of its score."""
+    score: float | None
+    """The graph's edge-count score, by which any two linear results compare; None for other models."""
+    unthresholded: np.ndarray
+    dropped: tuple[DroppedEdge, ...] = ()
+    message: str = ""
+    """Why the method ended, in a sentence."""
+
+    @cached_property
+    def cpdag(self) -> np.ndarray:
+        return cpdag(self.weights)

@@ -1,0 +1,1 @@
+"""Session state, background jobs and components: the only package that knows Streamlit."""

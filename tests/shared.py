@@ -1,0 +1,31 @@
+"""Other people's files and the exact worked examples, read in place from ../shared."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+
+def shared_file(relative):
+    path = SHARED / relative
+    if not path.exists():
+        pytest.skip(f"../shared/{relative} is absent")
+    return path
+
+
+def worked_example(name):
+    return json.loads(shared_file("worked-examples.json").read_text())[name]
+
+
+def fraction(text):
+    return float(Fraction(text))
+
+
+def graph_text(graph):
+    """A DAG as worked-examples.json writes it."""
+    return " ".join(f"X{i + 1}->X{j + 1}" for i, j in np.argwhere(graph))
