@@ -1,0 +1,65 @@
+"""The one way in to every method."""
+
+from typing import Any
+
+from dagviz.errors import InputError, check_choice, check_size, quoted
+from dagviz.graphs.constraints import Constraints
+from dagviz.models.covariance import Covariance
+from dagviz.models.linear import generator
+from dagviz.models.table import as_covariance, as_table
+from dagviz.solvers.methods import AUTO, METHODS, OPTION_CHECKS
+from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.result import Result
+
+_COMMON_OPTIONS = ("names", "progress", "stop")
+_SOLVER_STREAM = 2
+
+
+def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, **options: Any) -> Result:
+    """Learn a DAG from an array, a DataFrame, a Table or a Covariance.
+
+    An option given as None keeps its default. Every method takes:
+        names: one for each variable.
+        progress: called with each Frame of the run.
+        stop: called often; once it returns True, the run ends with the status "stopped".
+
+    "exact" takes `price` for each edge (log(n)/n), or else quasi-MCP's `lam` and `delta`.
+
+    "dagma", "notears", "logll-dagma" and "logll-notears" take:
+        l1: the ℓ1 weight of least squares (0.03 for DAGMA, 0.1 for NOTEARS).
+        threshold: smaller weights are dropped at the end (0.3).
+        start: a weight matrix, cyclic or not, in place of zero or of LOGLL's warm start.
+        h_weight: the first weight on h (1; LOGLL's rounds use the better of a light and a heavy one).
+        h_growth: the factor by which that weight grows (10).
+        h_tolerance: the h at which a graph counts as acyclic (1e-8).
+        max_iterations: the most steps at each weight on h (20,000).
+
+    The LOGLL methods also take:
+        lam, delta: quasi-MCP's λ and δ in the first round (0.4, 0.2).
+        decay: the factor on both between rounds (0.8); 1 holds them fixed, for one round.
+        tolerance: the rounds end when the loss falls by no more than this (0.01).
+        max_rounds: the most rounds (30).
+    """
+    methods = METHODS[check_choice(model, "The model", METHODS)]
+    check_choice(method, "The method", ["auto", *methods])
+    rng = generator(seed, _SOLVER_STREAM)
+    names, progress, stop = (options.pop(name, None) for name in _COMMON_OPTIONS)
+    for name, callback in (("progress", progress), ("stop", stop)):
+        if callback is not None and not callable(callback):
+            raise InputError(f"{name} must be a function, not {repr(callback)[:40]}.")
+
+    source = as_covariance(data, names) if isinstance(data, Covariance) else as_table(data, names)
+    p = len(source.names)
+    chosen = AUTO[model](p) if method == "auto" else method
+    entry = methods[chosen]
+    check_size(p, entry.limit, f"The method '{chosen}'")
+    if refused := [name for name in options if name not in entry.options]:
+        raise InputError(
+            f"The method '{method}' has no option {quoted(refused)}. "
+            f"It takes {quoted(entry.options + _COMMON_OPTIONS, 20)}."
+        )
+    given = {name: OPTION_CHECKS[name](value, name) for name, value in options.items() if value is not None}
+    context = {"method": chosen, "rng": rng}
+    given |= {name: context[name] for name in entry.context}
+    covariance = as_covariance(source)
+    return entry.load()(covariance, Constraints.none(p), Monitor(progress, stop), **given)

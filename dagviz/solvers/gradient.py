@@ -1,0 +1,54 @@
+"""NOTEARS, DAGMA and their LOGLL forms for the linear model."""
+
+from typing import Any
+
+import numpy as np
+
+from dagviz.errors import InputError
+from dagviz.graphs.constraints import Constraints
+from dagviz.models.covariance import Covariance
+from dagviz.scores.acyclicity import LOG_DET, TRACE_EXP
+from dagviz.scores.edge_count import edge_count_score
+from dagviz.solvers.descent import LinearProblem
+from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.pruning import prune
+from dagviz.solvers.result import Result
+from dagviz.solvers.schedule import Schedule, Settings
+
+
+def gradient(
+    data: Covariance,
+    constraints: Constraints,
+    monitor: Monitor,
+    *,
+    method: str,
+    rng: np.random.Generator,
+    threshold: float = 0.3,
+    start: np.ndarray | None = None,
+    **settings: Any,
+) -> Result:
+    p = len(data.names)
+    if start is not None and len(start) != p:
+        raise InputError(f"start is a matrix for {len(start)} variables, and the data has {p}.")
+    problem = LinearProblem(data.matrix, constraints)
+    schedule = Schedule(
+        problem, LOG_DET if method.endswith("dagma") else TRACE_EXP, Settings(**settings), monitor
+    )
+    point = problem.origin(rng) if start is None else start
+    if method.startswith("logll"):
+        outcome = schedule.rounds(schedule.warm_start(point) if start is None else point)
+    else:
+        outcome = schedule.baseline(point)
+    weights = outcome.point
+    dag, dropped = prune(weights, threshold, constraints.required)
+    return Result(
+        weights=dag,
+        names=data.names,
+        method=method,
+        status=outcome.status,
+        certified=False,
+        score=edge_count_score(data, dag),
+        unthresholded=weights,
+        dropped=dropped,
+        message=outcome.message,
+    )

@@ -1,0 +1,62 @@
+"""The table of methods, and the check on each of their options."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from dagviz.errors import MAX_VARIABLES, check_integer, check_number, check_positive, check_square
+from dagviz.solvers.result import Result
+
+GRADIENT_LIMIT = 200
+
+OPTION_CHECKS: dict[str, Callable[[Any, str], Any]] = {
+    "decay": partial(check_number, low=0.01, high=1),
+    "delta": check_positive,
+    "h_growth": partial(check_number, low=2, high=1000),
+    "h_tolerance": check_positive,
+    "h_weight": partial(check_number, low=1e-12, high=1e12),
+    "l1": partial(check_number, low=0),
+    "lam": partial(check_number, low=0),
+    "max_iterations": partial(check_integer, low=1),
+    "max_rounds": partial(check_integer, low=1, high=100),
+    "price": check_positive,
+    "start": check_square,
+    "threshold": partial(check_number, low=0),
+    "tolerance": partial(check_number, low=0),
+}
+
+
+class Method(NamedTuple):
+    solver: str
+    """A module of this package and its function of the same name, imported on first use.
+
+    It takes the data, the constraints and a monitor, then the options by keyword.
+    """
+    options: tuple[str, ...] = ()
+    limit: int = MAX_VARIABLES
+    """The most variables, unless the solver itself refuses fewer."""
+    context: tuple[str, ...] = ()
+    """Further keywords that the solver wants: "method" for its name, "rng" for seeded random numbers."""
+
+    def load(self) -> Callable[..., Result]:
+        return getattr(import_module(f"dagviz.solvers.{self.solver}"), self.solver)
+
+
+_PATH = ("l1", "threshold", "start", "max_iterations", "h_tolerance", "h_weight", "h_growth")
+_ROUNDS = ("lam", "delta", "decay", "max_rounds", "tolerance")
+_LEAST_SQUARES = Method("gradient", _PATH, GRADIENT_LIMIT, ("method", "rng"))
+_LOGLL = _LEAST_SQUARES._replace(options=_ROUNDS + _PATH)
+
+METHODS: dict[str, dict[str, Method]] = {
+    "linear": {
+        "exact": Method("exact", ("price", "lam", "delta")),
+        "logll-dagma": _LOGLL,
+        "logll-notears": _LOGLL,
+        "dagma": _LEAST_SQUARES,
+        "notears": _LEAST_SQUARES,
+    },
+}
+
+AUTO: dict[str, Callable[[int], str]] = {"linear": lambda p: "exact"}
+"""For each model, its best method for p variables."""
