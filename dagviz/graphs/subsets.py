@@ -57,17 +57,36 @@ def sweep_to(stack: np.ndarray, subset: int) -> int:
 
 
 @kernel
-def cheapest_orders(cost: np.ndarray) -> np.ndarray:
-    """For each set, the least total cost of any order of it."""
-    total = np.zeros(1 << len(cost))
-    for subset in range(1, len(total)):
+def extend_cheapest_orders(cost: np.ndarray, total: np.ndarray, start: int, stop: int) -> None:
+    """Fill total[start:stop] from the entries before them, so that a caller can pause in between."""
+    for subset in range(start, stop):
         best, rest = np.inf, subset
         while rest:
             j = lowest(rest)
             rest &= rest - 1
             best = min(best, total[subset ^ (1 << j)] + cost[j, slot(subset, j)])
         total[subset] = best
+
+
+def cheapest_orders(cost: np.ndarray) -> np.ndarray:
+    """For each set, the least total cost of any order of it."""
+    total = np.zeros(1 << len(cost))
+    extend_cheapest_orders(cost, total, 1, len(total))
     return total
+
+
+@kernel
+def cheapest_sinks(cost: np.ndarray, total: np.ndarray, tolerance: float) -> np.ndarray:
+    """For each set, the mask of the variables that some cheapest order of it ends with."""
+    sinks = np.zeros(len(total), np.int32)
+    for subset in range(1, len(total)):
+        rest = subset
+        while rest:
+            j = lowest(rest)
+            rest &= rest - 1
+            if total[subset ^ (1 << j)] + cost[j, slot(subset, j)] <= total[subset] + tolerance:
+                sinks[subset] |= 1 << j
+    return sinks
 
 
 @kernel
@@ -85,6 +104,7 @@ def cheapest_classes(
 
     Two DAGs are Markov equivalent just when Σⱼ f(parentsⱼ ∪ j) − f(parentsⱼ) agrees for every f, so
     that sum, for a scrambling f, merges equivalent paths as they peel off sinks.
+    It stops at one row more than MAX_TIED_CLASSES, which tells the caller that the list is cut.
     """
     p = len(cost)
     # Each path is (class hash, previous path, sink peeled off, next path at the same set).
@@ -100,7 +120,7 @@ def cheapest_classes(
             family = np.int64(parents[j, slot(before, j)])
             term = _scramble(int(family | 1 << j)) - _scramble(int(family))
             path = first[subset]
-            while path >= 0 and counts[before] < MAX_TIED_CLASSES:
+            while path >= 0 and counts[before] <= MAX_TIED_CLASSES:
                 key, known = paths[path][0] + term, first[before]
                 while known >= 0 and paths[known][0] != key:
                     known = paths[known][3]
