@@ -79,7 +79,8 @@ def _refuse_collinear(correlation: np.ndarray, names: Sequence[str]) -> None:
     others = [names[i] for i in np.flatnonzero(np.abs(slopes) > 1e-6)]
     if 1 - slopes @ correlation[:last, last] < -1e-6:
         raise InputError(
-            f"The matrix is not positive definite: the entries of '{names[last]}' contradict those of {quoted(others)}."
+            f"The matrix is not positive definite: the entries of '{names[last]}' "
+            f"contradict those of {quoted(others)}."
         )
     relation = "duplicates (is collinear with)" if len(others) == 1 else "is collinear with"
     raise InputError(

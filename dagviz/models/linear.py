@@ -34,7 +34,8 @@ class LinearSEM:
         self.weights.flags.writeable = self.noise_variances.flags.writeable = False
 
     def __repr__(self) -> str:
-        return f"<LinearSEM on {len(self.names)} variables: {edge_list_text(self.weights, self.names) or 'no edges'}>"
+        arrows = edge_list_text(self.weights, self.names) or "no edges"
+        return f"<LinearSEM on {len(self.names)} variables: {arrows}>"
 
     def covariance(self) -> np.ndarray:
         """Σ = (I − B)⁻ᵀ Ω (I − B)⁻¹."""

@@ -1,0 +1,74 @@
+"""HTML blocks that hold graphs and matrices. Titles, notes and names are escaped here."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import numpy as np
+
+from dagviz.figures.style import BLUE, ORANGE, number
+
+MAX_MATRIX_TEXT = 10
+MAX_MATRIX_CELLS = 30
+
+
+def card(body: str, title: str = "", note: str = "", tone: str = "", pick: str | None = None) -> str:
+    """A framed figure. `tone` is "good", "bad", "accent" or "plain"; `pick` makes it a button with that value."""
+    button = "" if pick is None else f' data-pick="{escape(pick)}" tabindex="0" role="button"'
+    head = f"<figcaption>{escape(title)}</figcaption>" if title else ""
+    foot = f'<p class="note">{escape(note)}</p>' if note else ""
+    return f'<figure class="card {tone}"{button}>{head}<div class="body">{body}</div>{foot}</figure>'
+
+
+def row(cards: Iterable[str], height: int = 40) -> str:
+    """Cards side by side, with graphs at most `height` percent of the window's height."""
+    return f'<div class="row" style="--graph-height:{height}vh">{"".join(cards)}</div>'
+
+
+def gallery(cards: Iterable[str], heading: str = "", note: str = "", width: float = 11.5) -> str:
+    """Cards that wrap, each at least `width` rem wide."""
+    head = f"<h3>{escape(heading)} <small>{escape(note)}</small></h3>" if heading else ""
+    return f'<section>{head}<div class="gallery" style="--card-width:{width}rem">{"".join(cards)}</div></section>'
+
+
+def sentence(text: str) -> str:
+    return f'<p class="sentence">{escape(text)}</p>'
+
+
+def matrix(values: np.ndarray, names: Sequence[str], glow: np.ndarray | None = None) -> str:
+    """A shaded table: with its numbers while they fit, and its top left corner if it is large."""
+    p = min(len(names), MAX_MATRIX_CELLS)
+    labels = [escape(name) for name in names[:p]]
+    largest = np.abs(values).max() or 1
+    diagonal = np.sqrt(np.abs(np.diag(values)))
+    # An entry that cancels leaves rounding error, which should read as the zero that it is.
+    values = np.where(np.abs(values) <= 1e-12 * np.outer(diagonal, diagonal), 0, values)
+
+    def cell(i: int, j: int) -> str:
+        value = float(values[i, j])
+        text = number(value) if p <= MAX_MATRIX_TEXT else "−" * (value < 0)
+        if value == 0:
+            return f'<td class="zero">{text}</td>'
+        shade = f"{BLUE if value > 0 else ORANGE}{round(25 + 110 * abs(value) / largest):02x}"
+        marked = ' class="glow"' if glow is not None and glow[i, j] else ""
+        return f'<td{marked} style="background:{shade}" title="{labels[i]}, {labels[j]}: {value:.6g}">{text}</td>'
+
+    head = "".join(f'<th scope="col" title="{label}"><span>{label}</span></th>' for label in labels)
+    body = "".join(
+        f'<tr><th scope="row" title="{labels[i]}"><span>{labels[i]}</span></th>'
+        f"{''.join(cell(i, j) for j in range(p))}</tr>"
+        for i in range(p)
+    )
+    caption = f"<caption>The first {p} of {len(names)} variables</caption>" if p < len(names) else ""
+    size = "roomy" if p <= 4 else "tight" if p <= MAX_MATRIX_TEXT else "tiny"
+    return f'<table class="matrix {size}">{caption}<tr><td></td>{head}</tr>{body}</table>'
+
+
+def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], tones: Iterable[str] = ()) -> str:
+    """Text in large type. `tones` gives "good", "bad" or "" for the first rows."""
+    tone = iter(tones)
+    head = "".join(f'<th scope="col">{escape(text)}</th>' for text in header)
+    body = "".join(
+        f'<tr class="{next(tone, "")}">{"".join(f"<td>{escape(text)}</td>" for text in cells)}</tr>'
+        for cells in rows
+    )
+    return f'<div class="scroll" tabindex="0"><table class="text"><tr>{head}</tr>{body}</table></div>'

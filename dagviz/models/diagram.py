@@ -1,0 +1,103 @@
+"""A linear model as the user drew it: immutable and hashable, with a place for each node."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from dagviz.errors import InputError, check_integer, check_number, check_size, quoted
+from dagviz.graphs.dag import edges
+from dagviz.graphs.layout import layout
+from dagviz.models.linear import LinearSEM
+from dagviz.models.presets import PRESETS, preset
+
+MAX_NODES = 200
+MAX_NAME_LENGTH = 60
+MAX_WEIGHT = 1e6
+NOISE_RANGE = (1e-12, 1e12)
+
+
+@dataclass(frozen=True)
+class Diagram:
+    names: tuple[str, ...]
+    edges: tuple[tuple[int, int, float], ...]
+    """(source, target, weight), kept sorted."""
+    noise_variances: tuple[float, ...]
+    positions: tuple[tuple[float, float], ...]
+    """In the unit square, with y pointing down."""
+
+    def __post_init__(self) -> None:
+        p = len(self.names)
+        if not p:
+            raise InputError("A model needs at least one node.")
+        check_size(p, MAX_NODES, "A drawn model")
+        if not len(self.positions) == len(self.noise_variances) == p:
+            raise InputError(f"Each of the {p} nodes needs one position and one noise variance.")
+        for name, variance, place in zip(self.names, self.noise_variances, self.positions, strict=True):
+            if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+                raise InputError(
+                    f"The name {quoted([name])} must be at most {MAX_NAME_LENGTH} printable characters."
+                )
+            check_number(variance, f"The noise variance of '{name}'", *NOISE_RANGE)
+            for coordinate in place:
+                check_number(coordinate, f"The position of '{name}'", 0, 1)
+        self._check_edges()
+        object.__setattr__(self, "edges", tuple(sorted(self.edges)))
+        _ = self.sem  # refuses cycles and repeated names
+
+    def _check_edges(self) -> None:
+        seen = set()
+        for source, target, weight in self.edges:
+            ends = [
+                check_integer(end, "An edge's node number", 0, len(self.names) - 1)
+                for end in (source, target)
+            ]
+            edge = " → ".join(self.names[end] for end in ends)
+            if check_number(weight, f"The weight of {edge}", -MAX_WEIGHT, MAX_WEIGHT) == 0:
+                raise InputError(f"The weight of {edge} is 0. Delete the edge instead.")
+            if (source, target) in seen:
+                raise InputError(f"The edge {edge} is there already.")
+            seen.add((source, target))
+
+    @cached_property
+    def sem(self) -> LinearSEM:
+        weights = np.zeros((len(self.names),) * 2)
+        for source, target, weight in self.edges:
+            weights[source, target] = weight
+        return LinearSEM(weights, self.noise_variances, self.names)
+
+    @classmethod
+    def of(cls, sem: LinearSEM, positions: np.ndarray | None = None) -> "Diagram":
+        places = layout(sem.weights) if positions is None else np.asarray(positions)
+        return cls(
+            sem.names,
+            tuple((i, j, float(sem.weights[i, j])) for i, j in edges(sem.weights)),
+            tuple(sem.noise_variances.tolist()),
+            tuple((x, y) for x, y in places.round(4).tolist()),
+        )
+
+    @property
+    def model_key(self) -> tuple[object, ...]:
+        """All but the positions: what results depend on."""
+        return self.names, self.edges, self.noise_variances
+
+    @property
+    def preset_name(self) -> str | None:
+        return next((name for name in PRESETS if preset_diagram(name).model_key == self.model_key), None)
+
+
+# Where the default ring would bend a path or bury a collider.
+_PRESET_POSITIONS = {
+    "chain": [(0, 1), (0.5, 0), (1, 1)],
+    "collider": [(0, 0), (1, 0), (0.5, 1)],
+    "collider-unequal-noise": [(0, 0), (1, 0), (0.5, 1)],
+    "cancelling-triangle": [(0, 1), (0.5, 0), (1, 1)],
+    "unfaithful-one-class": [(0, 0), (1, 0), (1, 1), (0, 1)],
+    "unfaithful-two-classes": [(0, 0), (1, 0), (1, 1), (0, 1)],
+}
+
+
+@cache
+def preset_diagram(name: str) -> Diagram:
+    places = _PRESET_POSITIONS.get(name)
+    return Diagram.of(preset(name), np.array(places, dtype=float) if places else None)

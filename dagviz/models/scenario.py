@@ -1,0 +1,48 @@
+"""The one state that all pages share."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dagviz.errors import InputError, check_choice, check_integer, check_number
+from dagviz.models.diagram import Diagram, preset_diagram
+
+FAMILIES = ("linear",)
+PAPER_PAIR = (0.4, 0.2)
+LAM_RANGE = (1e-3, 10.0)
+DELTA_RANGE = (1e-4, 2.0)
+MAX_ROWS = 1_000_000
+MAX_CELLS = 5_000_000
+MAX_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class Scenario:
+    diagram: Diagram = field(default_factory=lambda: preset_diagram("diamond"))
+    family: str = "linear"
+    n: int = 1000
+    seed: int = 0
+    lam: float = PAPER_PAIR[0]
+    delta: float = PAPER_PAIR[1]
+    settings: tuple[tuple[str, Any], ...] = ()
+    """The pages' own controls, as sorted ("page.control", value) pairs. Values are scalars or tuples."""
+
+    def __post_init__(self) -> None:
+        check_choice(self.family, "The model family", FAMILIES)
+        check_integer(self.n, "The sample size n", 1, MAX_ROWS)
+        check_integer(self.seed, "The seed", 0, MAX_SEED)
+        # Wider than the sliders: a certified pair for an ill-conditioned model can lie beyond them.
+        check_number(self.lam, "λ", 1e-30, 1e30)
+        check_number(self.delta, "δ", 1e-30, 1e30)
+        if self.n * len(self.diagram.names) > MAX_CELLS:
+            raise InputError(
+                f"n = {self.n:,} rows of {len(self.diagram.names)} variables are more than the limit of "
+                f"{MAX_CELLS:,} values. Lower n on the Data page."
+            )
+
+    def setting(self, key: str, default: Any = None) -> Any:
+        return dict(self.settings).get(key, default)
+
+    def with_setting(self, key: str, value: Any) -> "Scenario":
+        """A value of None brings back the control's default."""
+        settings = {**dict(self.settings), key: tuple(value) if isinstance(value, list) else value}
+        return replace(self, settings=tuple(sorted(item for item in settings.items() if item[1] is not None)))

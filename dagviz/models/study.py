@@ -1,0 +1,66 @@
+"""The data under study, simulated or uploaded, and what is known of their truth."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dagviz.errors import InputError
+from dagviz.models.covariance import Covariance
+from dagviz.models.linear import LinearSEM
+from dagviz.models.scenario import Scenario
+from dagviz.models.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    filename: str
+    table: Table
+
+
+class Study:
+    """Everything here is computed on first use, and may raise InputError then."""
+
+    def __init__(self, scenario: Scenario, upload: Upload | None = None):
+        self.key = self.key_of(scenario, upload)
+        self.upload = upload
+        self.family = scenario.family
+        self.seed = scenario.seed
+        self._model = scenario.diagram.sem
+        self.names = upload.table.names if upload else self._model.names
+        self.p = len(self.names)
+        self.n = (upload.table.sample_size or len(upload.table.values)) if upload else scenario.n
+
+    @staticmethod
+    def key_of(scenario: Scenario, upload: Upload | None) -> Hashable:
+        """Equal for scenarios that give the same data."""
+        return scenario.family, scenario.seed, upload or (scenario.diagram.model_key, scenario.n)
+
+    @property
+    def truth(self) -> np.ndarray | None:
+        """The true graph, if one is known."""
+        return None if self.upload else self._model.weights
+
+    @property
+    def sem(self) -> LinearSEM | None:
+        """The model behind the data, if it is known and linear Gaussian."""
+        return None if self.upload or self.family != "linear" else self._model
+
+    @cached_property
+    def population(self) -> Covariance:
+        if self.sem is None:
+            raise InputError("Only a simulated linear model has a known population covariance.")
+        with np.errstate(over="ignore", invalid="ignore"):
+            return Covariance(self.sem.covariance(), None, self.names)
+
+    @cached_property
+    def table(self) -> Table:
+        if self.upload:
+            return self.upload.table
+        with np.errstate(over="ignore", invalid="ignore"):
+            return Table(self._model.sample(self.n, self.seed), self.names)
+
+    @property
+    def covariance(self) -> Covariance:
+        return self.table.covariance

@@ -1,0 +1,101 @@
+"""Widgets whose values live in the scenario, so that they survive page switches, links and files.
+
+A key is a field of the scenario, such as "n", or else a setting, such as "solver.method". Keys are part
+of the saved format. A saved value that a widget cannot take gives way to the widget's default.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from dagviz.ui import state
+
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
+_FIELDS = ("family", "n", "seed", "lam", "delta")
+
+
+def _bound(
+    widget: Callable[..., Any], key: str, default: Any, valid: Callable[[Any], bool], **options: Any
+) -> Any:
+    saved = getattr(state.scenario(), key) if key in _FIELDS else state.scenario().setting(key, default)
+    value = saved if valid(saved) else default
+    name = key.replace(".", "-")
+    shown = list(value) if isinstance(value, tuple) else value
+    if name not in st.session_state or st.session_state[name] != shown:
+        st.session_state[name] = shown
+
+    def store() -> None:
+        if key in _FIELDS:
+            state.update(**{key: st.session_state[name]})
+        else:
+            state.set_setting(key, st.session_state[name])
+
+    widget(key=name, on_change=store, **options)
+    return value
+
+
+def toggle(key: str, label: str, default: bool = False, **options: Any) -> bool:
+    return _bound(st.toggle, key, default, lambda value: isinstance(value, bool), label=label, **options)
+
+
+def _ranged(
+    widget: Callable[..., Any], key: str, default: Number, low: Number, high: Number, **options: Any
+) -> Number:
+    def valid(value: Any) -> bool:
+        return type(value) is type(default) and low <= value <= high
+
+    return _bound(widget, key, default, valid, min_value=low, max_value=high, **options)
+
+
+def number(key: str, label: str, default: Number, low: Number, high: Number, **options: Any) -> Number:
+    return _ranged(st.number_input, key, default, low, high, label=label, **{"width": 150, **options})
+
+
+def slider(key: str, label: str, default: Number, low: Number, high: Number, **options: Any) -> Number:
+    return _ranged(st.slider, key, default, low, high, label=label, **options)
+
+
+def _one_of(
+    widget: Callable[..., Any], key: str, choices: Mapping[T, str], default: T | None, **options: Any
+) -> T:
+    first = next(iter(choices)) if default is None else default
+    return _bound(
+        widget, key, first, choices.__contains__, options=list(choices), format_func=choices.get, **options
+    )
+
+
+def select(key: str, label: str, choices: Mapping[T, str], default: T | None = None, **options: Any) -> T:
+    """A drop-down list. Its labels are plain text, so they may be users' names."""
+    return _one_of(st.selectbox, key, choices, default, label=label, **{"width": 220, **options})
+
+
+def segments(key: str, label: str, choices: Mapping[T, str], default: T | None = None, **options: Any) -> T:
+    """A row of buttons. Its labels are Markdown."""
+    return _one_of(st.segmented_control, key, choices, default, label=label, required=True, **options)
+
+
+def steps(key: str, label: str, choices: Mapping[T, str], default: T | None = None, **options: Any) -> T:
+    """A slider over listed values."""
+    return _one_of(st.select_slider, key, choices, default, label=label, **options)
+
+
+def several(
+    key: str, label: str, choices: Mapping[T, str], default: Sequence[T], **options: Any
+) -> tuple[T, ...]:
+    def valid(value: Any) -> bool:
+        return isinstance(value, tuple) and all(item in choices for item in value)
+
+    options = {"options": list(choices), "format_func": choices.get, **options}
+    return _bound(st.multiselect, key, tuple(default), valid, label=label, **options)
+
+
+def view(page: str, choices: Mapping[str, str]) -> str:
+    """The page's switch between views. Only the chosen view is computed."""
+    return segments(f"{page}.view", "View", choices, label_visibility="collapsed")
+
+
+def bar(name: str = "main") -> Any:
+    """A row of controls."""
+    return st.container(horizontal=True, vertical_alignment="bottom", key=f"controls-{name}")

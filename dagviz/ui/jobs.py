@@ -1,0 +1,76 @@
+"""A session's heavy work. It waits its turn, and ends when its inputs change or its tab closes."""
+
+import os
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from dagviz.errors import InputError
+from dagviz.ui import show, warm_up
+from dagviz.ui.job_queue import Job, JobQueue
+
+T = TypeVar("T")
+# At least three, so that both sides of the Solver page and their optimum run at once.
+QUEUE = JobQueue(workers=max(3, os.cpu_count() or 1), capacity=200)
+
+
+def _slots() -> dict[str, Job]:
+    return st.session_state.setdefault("jobs", {})
+
+
+def current(slot: str, key: Hashable) -> Job | None:
+    """The slot's job if it is for these inputs. One for other inputs is cancelled."""
+    if slot in _slots() and _slots()[slot].key != key:
+        forget(slot)
+    return _slots().get(slot)
+
+
+def forget(slot: str) -> None:
+    if job := _slots().pop(slot, None):
+        job.cancelled = True
+
+
+def forget_unfinished(spare: str) -> None:
+    for slot, job in list(_slots().items()):
+        if slot != spare and not job.finished.is_set():
+            forget(slot)
+
+
+def start(slot: str, key: Hashable, work: Callable[[Job], object]) -> Job:
+    """The job for these inputs, started if it is new. `work` runs in a thread: it must not touch Streamlit."""
+    if job := current(slot, key):
+        return job
+    context = get_script_run_ctx()
+    session = context.session_id if context else ""
+    job = Job(key, work, lambda: not runtime.exists() or runtime.get_instance().is_active_session(session))
+    QUEUE.submit(job)
+    _slots()[slot] = job
+    return job
+
+
+def status(job: Job, doing: str) -> str:
+    if place := QUEUE.place(job):
+        return f"Waiting for the server: place {place} in the queue"
+    return doing + (
+        " (the first launch compiles the solvers, which takes up to a minute)" * warm_up.compiling()
+    )
+
+
+def compute(slot: str, key: Hashable, doing: str, work: Callable[[Job], T]) -> T:
+    """The result of a job, behind a progress bar if it takes long. Any click interrupts the wait."""
+    if (old := current(slot, key)) and old.cancelled:
+        forget(slot)
+    job = start(slot, key, work)
+    # The place is held either way, or what follows would be remounted when a bar comes and goes.
+    bar = st.empty()
+    while not job.finished.wait(0.25):
+        bar.progress(min(job.done, 1.0), show.literal(status(job, doing)))
+    bar.empty()
+    if job.error:
+        raise InputError(job.error)
+    if job.cancelled:
+        st.stop()
+    return job.result

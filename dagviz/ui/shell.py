@@ -1,0 +1,93 @@
+"""What surrounds every page: navigation, the heading, and the net under bad input."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from dagviz.errors import InputError
+from dagviz.launcher import dashboard_folder
+from dagviz.models.diagram import preset_diagram
+from dagviz.models.presets import PRESETS
+from dagviz.ui import controls, jobs, show, state, warm_up
+from dagviz.ui.components import ASSETS
+
+PAGES = {
+    "start": "Start",
+    "build": "Build",
+    "data": "Data",
+    "penalty": "Penalty",
+    "equivalence": "Equivalence class",
+    "minimality": "Minimality",
+    "solver": "Solver",
+}
+
+
+def page_file(name: str) -> Path:
+    return dashboard_folder() / "pages" / f"{name}.py"
+
+
+def _navigation() -> st.Page:
+    st.session_state.navigating = True
+    pages = [st.Page(page_file(name), title=title, default=name == "start") for name, title in PAGES.items()]
+    return st.navigation(pages, position="top")
+
+
+def navigate() -> None:
+    page = _navigation()
+    st.set_page_config(f"{page.title} · dagviz", ASSETS / "icon.svg", layout="wide")
+    st.html(ASSETS / "page.css")
+    if st.session_state.get("page") != page.url_path:
+        st.session_state.page = page.url_path
+        jobs.forget_unfinished(spare="experiment")
+    try:
+        page.run()
+    except InputError as error:
+        show.say(str(error), "error")
+    finally:
+        warm_up.begin()
+
+
+def begin_page(title: str, idea: str, formula: str) -> None:
+    """Every page's first call. `idea` is two sentences of Markdown, and `formula` is LaTeX."""
+    if "navigating" not in st.session_state:
+        # A deep link to a fresh server runs the page without app.py, until navigation has been declared.
+        _navigation()
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+        st.title(title, anchor=False, width="stretch")
+        _example_picker()
+        controls.toggle("presenter", "Present", help="Large type, and the main figure alone")
+    with st.container(key="idea"):
+        words, symbols = st.columns([3, 2], vertical_alignment="center")
+        words.markdown(idea)
+        symbols.latex(formula)
+    with st.container(key="notices"):
+        if state.presenting():
+            st.html(ASSETS / "presenter.css")
+        if refusal := st.session_state.pop("refusal", None):
+            show.say(refusal, "error")
+
+
+def _example_picker() -> None:
+    def load() -> None:
+        if st.session_state.example:
+            state.load_diagram(preset_diagram(st.session_state.example))
+
+    upload = state.upload()
+    name = None if upload else state.scenario().diagram.preset_name
+    if st.session_state.get("example", "") != name:
+        st.session_state.example = name
+    st.selectbox(
+        "Worked example",
+        list(PRESETS),
+        index=None,
+        key="example",
+        on_change=load,
+        placeholder=upload.filename if upload else "your own model",
+        label_visibility="collapsed",
+        width=230,
+    )
+
+
+def link(name: str, label: str) -> None:
+    st.page_link(page_file(name), label=label, icon=":material/arrow_forward:")

@@ -1,0 +1,65 @@
+"""The ways out to a page, one for each kind of content. Users' text is escaped here or in figures/."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal
+
+import streamlit as st
+
+from dagviz.ui import components, state
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+_ALERTS = {
+    "good": (st.success, ":material/check_circle:"),
+    "note": (st.info, ":material/info:"),
+    "warn": (st.warning, ":material/warning:"),
+    "error": (st.error, ":material/error:"),
+}
+
+
+def literal(text: str) -> str:
+    """Text that Markdown, and so every label and alert, shows as it is."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text).replace("\n", " ")
+    # Addresses, emoji codes and arrows are recognised after unescaping; a word joiner breaks them up.
+    return re.sub(r"(\\[:@]|www|\\[-<>])(?=\\[-./=>]|[A-Za-z_])", "\\1\u2060", escaped)
+
+
+def say(text: str, tone: Literal["good", "note", "warn", "error"] = "note") -> None:
+    alert, icon = _ALERTS[tone]
+    alert(literal(text), icon=icon)
+
+
+def caption(text: str) -> None:
+    st.caption(literal(text))
+
+
+def stop(text: str) -> Any:
+    """Say why the rest of the page is empty."""
+    say(text)
+    st.stop()
+
+
+def main_figure() -> Any:
+    """The container of what must fit on a projector without scrolling."""
+    return st.container(key="main-figure")
+
+
+def picture(key: str, markup: str, on_pick: Callable[[str], None] | None = None) -> None:
+    """SVG or HTML from dagviz.figures. `on_pick` gets the value of a clicked `data-pick` element."""
+    components.mount("picture", key, {"markup": markup}, **({"pick": on_pick} if on_pick else {}))
+
+
+def chart(key: str, figure: "go.Figure", height: int = 400, **options: Any) -> Any:
+    """A plotly chart in type that reads from afar, with a button that saves it as an image."""
+    font = {"size": 19 if state.presenting() else 15}
+    axis = {"tickfont": font, "title": {"font": font}, "automargin": True}
+    axes = {name: axis for name in figure.layout if name.startswith(("xaxis", "yaxis"))}
+    figure.update_layout(font=font, legend={"font": font}, height=height, **axes)
+    config = {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage", "resetScale2d"]],
+        "toImageButtonOptions": {"filename": key, "scale": 3},
+    }
+    return st.plotly_chart(figure, key=key, config=config, height=height, **options)

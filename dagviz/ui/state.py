@@ -1,0 +1,111 @@
+"""One user's state. Nothing here is shared between sessions, and all of it ends with the session."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+import streamlit as st
+
+from dagviz.errors import InputError
+from dagviz.figures.drawing import Drawing, Places
+from dagviz.graphs.layout import layout
+from dagviz.models.diagram import Diagram
+from dagviz.models.linear import LinearSEM
+from dagviz.models.scenario import Scenario
+from dagviz.models.study import Study, Upload
+
+T = TypeVar("T")
+_UNDO_STEPS = 100
+
+
+def scenario() -> Scenario:
+    if "scenario" not in st.session_state:
+        st.session_state.scenario = Scenario()
+    return st.session_state.scenario
+
+
+def set_scenario(new: Scenario) -> None:
+    """Any change of the diagram can be undone on the Build page."""
+    if new.diagram != scenario().diagram:
+        st.session_state.past = [*history("past"), scenario().diagram][-_UNDO_STEPS:]
+        st.session_state.future = []
+    st.session_state.scenario = new
+
+
+def update(**changes: Any) -> None:
+    """Change fields of the scenario. A refused change leaves it alone, and the page says why."""
+    try:
+        set_scenario(replace(scenario(), **changes))
+    except InputError as error:
+        refuse(error)
+
+
+def load_diagram(diagram: Diagram) -> None:
+    """Start on another model, and on its simulated data."""
+    update(diagram=diagram)
+    set_upload(None)
+
+
+def set_setting(key: str, value: Any) -> None:
+    st.session_state.scenario = scenario().with_setting(key, value)
+
+
+def history(direction: str) -> list[Diagram]:
+    """The diagrams in the "past" or the "future", nearest last."""
+    return st.session_state.setdefault(direction, [])
+
+
+def travel(direction: str) -> None:
+    """Undo with "past", redo with "future"."""
+    if history(direction):
+        left = scenario()
+        try:
+            st.session_state.scenario = replace(left, diagram=history(direction)[-1])
+        except InputError as error:
+            return refuse(error)
+        history(direction).pop()
+        history("future" if direction == "past" else "past").append(left.diagram)
+
+
+def refuse(error: InputError) -> None:
+    """For callbacks: show this message at the top of the page, once."""
+    st.session_state.refusal = str(error)
+
+
+def upload() -> Upload | None:
+    return st.session_state.get("upload")
+
+
+def set_upload(new: Upload | None) -> None:
+    st.session_state.upload = new
+
+
+def memo(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
+    """The latest result in each named slot, recomputed when its key changes. So caches are bounded."""
+    slots = st.session_state.setdefault("memos", {})
+    if slot not in slots or slots[slot][0] != key:
+        slots[slot] = key, compute()
+    return slots[slot][1]
+
+
+def study() -> Study:
+    return memo("study", Study.key_of(scenario(), upload()), lambda: Study(scenario(), upload()))
+
+
+def positions() -> Places:
+    """Where each of the study's variables stands, in every drawing."""
+    if upload() is None:
+        return scenario().diagram.positions
+    return tuple((x, y) for x, y in layout(np.zeros((study().p,) * 2)).tolist())
+
+
+def drawing(graph: np.ndarray | LinearSEM, **details: Any) -> Drawing:
+    """A graph or a model on the study's variables."""
+    if isinstance(graph, LinearSEM):
+        return Drawing(graph.weights, study().names, positions(), graph.noise_variances, **details)
+    return Drawing(graph, study().names, positions(), **details)
+
+
+def presenting() -> bool:
+    return scenario().setting("presenter") is True

@@ -1,0 +1,1 @@
+"""The views of the larger pages: each arranges widgets and computes nothing."""

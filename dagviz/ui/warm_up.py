@@ -1,0 +1,50 @@
+"""Compiles the kernels at launch, in another process, since compiling holds the interpreter lock."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from functools import cache
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+import dagviz
+
+_ready = threading.Event()
+
+
+def exercise_kernels() -> None:
+    sem = dagviz.preset("diamond")
+    members = dagviz.EquivalenceClass(sem.covariance())
+    _ = members.tau, members.orders_by_edge_count, next(members.minimal())
+    for method in ("logll-dagma", "exact"):
+        dagviz.fit(sem.sample(100), method)
+    dagviz.fit(sem.sample(100), "exact", lam=0.4, delta=0.2)
+
+
+def _compile_then_load() -> None:
+    time.sleep(1)  # the first page paints first
+    try:
+        subprocess.run([sys.executable, "-m", __name__], cwd=Path(dagviz.__file__).parent.parent, check=False)
+        exercise_kernels()
+        # Jobs bring their own threads; BLAS threads on top would fight them for the cores.
+        threadpool_limits(1)
+    finally:
+        _ready.set()
+
+
+@cache
+def begin() -> None:
+    threading.Thread(target=_compile_then_load, daemon=True).start()
+
+
+def compiling() -> bool:
+    return not _ready.is_set()
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)
+    exercise_kernels()

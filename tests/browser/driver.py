@@ -1,0 +1,128 @@
+"""A dashboard server on loopback, and a Chromium tab that records whatever goes wrong."""
+
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlparse
+
+from playwright.sync_api import expect
+
+from tests.shared import ROOT
+
+PATIENCE_MS = 120_000
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+expect.set_options(timeout=PATIENCE_MS / 2)
+
+
+@contextmanager
+def serve(command=(sys.executable, "-m", "streamlit", "run", "app.py"), port_flag="--server.port", **popen):
+    """Yields the address and the process of a fresh server."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    headless = "--server.headless=true" if port_flag == "--server.port" else "--no-browser"
+    process = subprocess.Popen([*command, f"{port_flag}={port}", headless], **{"cwd": ROOT, **popen})
+    try:
+        deadline = time.monotonic() + 60
+        while not _listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, "the server did not start"
+            time.sleep(0.02)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Tab:
+    def __init__(self, browser, address, **options):
+        self.address = address
+        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS / 2)
+        self.problems = []
+        self.page.on("pageerror", lambda error: self.problems.append(f"page error: {error}"))
+        self.page.on("console", self._hear)
+        self.page.on("request", self._watch)
+
+    def _hear(self, message):
+        # On a deep link Streamlit first looks for its own endpoints below the page's path.
+        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+            self.problems.append(f"console: {message.text}")
+
+    def _watch(self, request):
+        url = urlparse(request.url)
+        if url.scheme not in ("data", "blob", "about") and url.hostname != "127.0.0.1":
+            self.problems.append(f"outside request: {request.url}")
+
+    def open(self, path=""):
+        self.page.goto(f"{self.address}/{path}")
+        self.page.locator("h1").wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has been idle for a moment."""
+        self.page.wait_for_function(
+            """token => {
+                const app = document.querySelector('[data-testid=stApp]');
+                const busy = app?.dataset.testScriptState !== 'notRunning'
+                    || document.querySelector('[data-testid=stSkeleton]');
+                if (busy || window.idle?.token !== token) window.idle = {token, since: performance.now()};
+                return performance.now() - window.idle.since > 250;
+            }""",
+            arg=time.monotonic(),
+            polling=20,
+            timeout=PATIENCE_MS,
+        )
+        assert not self.page.get_by_test_id("stException").count(), (
+            f"an exception reached {self.page.url[:60]}"
+        )
+        return self
+
+    def go(self, title):
+        link = self.page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).first
+        link.click()
+        expect(link).to_have_attribute("aria-current", "page")
+        return self.settle()
+
+    def press(self, label):
+        """Click a button, a view's switch or a toggle by its text."""
+        self.page.get_by_test_id("stMain").get_by_text(label, exact=True).filter(visible=True).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def enter(self, label, value):
+        field = self.page.get_by_role("spinbutton", name=label)
+        field.fill(str(value))
+        field.press("Enter")
+        return self.settle()
+
+    def upload(self, path, key="table-file"):
+        self.page.locator(f"[class*=st-key-{key}] input[type=file]").set_input_files(path)
+        self.page.wait_for_timeout(400)
+        return self.settle()
+
+    def part(self, key):
+        return self.page.locator(f".st-key-{key}")
+
+    def sees(self, text):
+        expect(self.page.get_by_test_id("stMain")).to_contain_text(text)
+        return self
