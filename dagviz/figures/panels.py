@@ -24,10 +24,20 @@ def row(cards: Iterable[str], height: int = 40) -> str:
     return f'<div class="row" style="--graph-height:{height}vh">{"".join(cards)}</div>'
 
 
-def gallery(cards: Iterable[str], heading: str = "", note: str = "", width: float = 11.5) -> str:
-    """Cards that wrap, each at least `width` rem wide."""
+def gallery(
+    cards: Iterable[str], heading: str = "", note: str = "", width: float = 11, share: float = 1
+) -> str:
+    """Cards that wrap, each at least `width` rem wide. In a row, galleries divide the room by `share`."""
     head = f"<h3>{escape(heading)} <small>{escape(note)}</small></h3>" if heading else ""
-    return f'<section>{head}<div class="gallery" style="--card-width:{width}rem">{"".join(cards)}</div></section>'
+    style = f"--card-width:{width}rem;flex-grow:{share}"
+    return f'<section style="{style}">{head}<div class="gallery">{"".join(cards)}</div></section>'
+
+
+def described(body: str, title: str, headline: str, lines: Iterable[str], tone: str = "") -> str:
+    """A card with a figure on the left, and a finding and its reasons on the right."""
+    reasons = "".join(f"<p>{escape(line)}</p>" for line in lines if line)
+    words = f"<h3>{escape(title)}</h3><strong>{escape(headline)}</strong>{reasons}"
+    return f'<figure class="card described {tone}"><div>{body}</div><div>{words}</div></figure>'
 
 
 def sentence(text: str) -> str:

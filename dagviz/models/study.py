@@ -49,10 +49,11 @@ class Study:
 
     @cached_property
     def population(self) -> Covariance:
-        if self.sem is None:
-            raise InputError("Only a simulated linear model has a known population covariance.")
+        """That of the drawn model, read as linear Gaussian."""
+        if self.upload:
+            raise InputError("Uploaded data have no known population covariance.")
         with np.errstate(over="ignore", invalid="ignore"):
-            return Covariance(self.sem.covariance(), None, self.names)
+            return Covariance(self._model.covariance(), None, self.names)
 
     @cached_property
     def table(self) -> Table:

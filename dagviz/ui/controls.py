@@ -16,15 +16,20 @@ Number = TypeVar("Number", int, float)
 _FIELDS = ("family", "n", "seed", "lam", "delta")
 
 
+def put(name: str, value: Any) -> None:
+    """Make the widget with this key show `value`, without fighting a user who is still moving it."""
+    # On a new page the widget is a new one, though the old one's value is still in the session.
+    if st.session_state.get("arriving") or name not in st.session_state or st.session_state[name] != value:
+        st.session_state[name] = value
+
+
 def _bound(
     widget: Callable[..., Any], key: str, default: Any, valid: Callable[[Any], bool], **options: Any
 ) -> Any:
     saved = getattr(state.scenario(), key) if key in _FIELDS else state.scenario().setting(key, default)
     value = saved if valid(saved) else default
     name = key.replace(".", "-")
-    shown = list(value) if isinstance(value, tuple) else value
-    if name not in st.session_state or st.session_state[name] != shown:
-        st.session_state[name] = shown
+    put(name, list(value) if isinstance(value, tuple) else value)
 
     def store() -> None:
         if key in _FIELDS:

@@ -36,7 +36,8 @@ def navigate() -> None:
     page = _navigation()
     st.set_page_config(f"{page.title} · dagviz", ASSETS / "icon.svg", layout="wide")
     st.html(ASSETS / "page.css")
-    if st.session_state.get("page") != page.url_path:
+    st.session_state.arriving = st.session_state.get("page") != page.url_path
+    if st.session_state.arriving:
         st.session_state.page = page.url_path
         jobs.forget_unfinished(spare="experiment")
     try:
@@ -74,9 +75,7 @@ def _example_picker() -> None:
             state.load_diagram(preset_diagram(st.session_state.example))
 
     upload = state.upload()
-    name = None if upload else state.scenario().diagram.preset_name
-    if st.session_state.get("example", "") != name:
-        st.session_state.example = name
+    controls.put("example", None if upload else state.scenario().diagram.preset_name)
     st.selectbox(
         "Worked example",
         list(PRESETS),

@@ -1,0 +1,66 @@
+"""A scatter matrix as SVG: one path for each panel paints many times faster than plotly's markers."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from dagviz.figures.style import BLUE, GREY, INK, number
+
+MAX_SCATTER_VARIABLES = 6
+MAX_SCATTER_ROWS = 1000
+_LEFT, _WIDTH, _HEIGHT, _GAP = 78, 520, 370, 8
+
+
+def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
+    """Pairs below the diagonal, histograms on it and correlations above."""
+    p = len(names)
+    low, high = values.min(axis=0), values.max(axis=0)
+    shares = 0.04 + 0.92 * (values[:MAX_SCATTER_ROWS] - low) / (high - low)
+    correlation = np.atleast_2d(np.corrcoef(values.T))
+    width, height = _WIDTH / p - _GAP, _HEIGHT / p - _GAP
+    parts = []
+    for row, column in np.ndindex(p, p):
+        x, y = _LEFT + column * _WIDTH / p, row * _HEIGHT / p + 4
+        parts.append(
+            f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" rx="5" fill="{GREY}" opacity=".1"/>'
+        )
+        if row > column:
+            points = np.column_stack(
+                [x + shares[:, column] * width, y + (1 - shares[:, row]) * height]
+            ).round(1)
+            dots = "".join(f"M{a} {b}h0" for a, b in points.tolist())
+            parts.append(
+                f'<path d="{dots}" stroke="{BLUE}" stroke-width="2.4" stroke-linecap="round" opacity=".8"/>'
+            )
+        elif row < column:
+            parts.append(
+                _text(
+                    x + width / 2, y + height / 2 + 6, f"r = {number(round(correlation[row, column], 2))}", 17
+                )
+            )
+        else:
+            counts = np.histogram(values[:, row], 20)[0]
+            step, tops = width / 20, counts / counts.max() * height * 0.9
+            bars = "".join(
+                f"M{x + (k + 0.5) * step:.1f} {y + height:.1f}v{-top:.1f}" for k, top in enumerate(tops)
+            )
+            parts.append(f'<path d="{bars}" stroke="{GREY}" stroke-width="{0.85 * step:.1f}"/>')
+            name, ends = names[row][:10], (number(low[row], 2), number(high[row], 2))
+            parts += [
+                _text(x + width / 2, _HEIGHT + 32, name, 17),
+                _text(x, _HEIGHT + 13, ends[0], 14, "start"),
+                _text(x + width, _HEIGHT + 13, ends[1], 14, "end"),
+                _text(_LEFT - 8, y + height / 2 + 6, name, 17 if len(name) < 8 else 13, "end"),
+            ]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="dag" viewBox="0 0 {_LEFT + _WIDTH} {_HEIGHT + 40}" '
+        f'role="img" aria-label="Scatter matrix" font-family="sans-serif">{"".join(parts)}</svg>'
+    )
+
+
+def _text(x: float, y: float, text: str, size: int, anchor: str = "middle") -> str:
+    return (
+        f'<text class="ink-text" x="{x:.0f}" y="{y:.0f}" font-size="{size}" text-anchor="{anchor}" fill="{INK}">'
+        f"{escape(text)}</text>"
+    )

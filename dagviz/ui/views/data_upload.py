@@ -1,0 +1,93 @@
+"""Choosing a file, its columns and how to read it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from dagviz.errors import InputError
+from dagviz.figures import panels
+from dagviz.figures.style import count
+from dagviz.io.column_checks import column_warnings
+from dagviz.io.tables import parse_sheet
+from dagviz.models.study import Upload
+from dagviz.ui import controls, show, state
+
+_DECIMALS = {None: "detect", ".": "point: 1.5", ",": "comma: 1,5"}
+_HEADERS = {None: "detect", True: "names", False: "data"}
+
+
+@dataclass(frozen=True, eq=False)
+class _File:
+    name: str
+    content: bytes
+
+
+def _receive() -> None:
+    """Keep the file here: Streamlit forgets it once the uploader leaves the screen."""
+    if file := st.session_state["table-file"]:
+        st.session_state.table_file = _File(file.name, file.getvalue())
+        st.session_state.table_version = st.session_state.get("table_version", 0) + 1
+
+
+def render() -> None:
+    st.file_uploader(
+        "A table (CSV, TSV, text or xlsx), or a covariance matrix. It stays on this server, for you alone.",
+        key="table-file",
+        on_change=_receive,
+    )
+    file = st.session_state.get("table_file")
+    if file is None:
+        show.caption("Uploaded data have no known true graph, so pages leave out what needs one.")
+        return
+    try:
+        _read(file, st.session_state.table_version)
+    except InputError as error:
+        kept = state.upload()
+        show.say(f"{error} The pages still use {kept.filename if kept else 'the simulated data'}.", "error")
+
+
+def _read(file: _File, version: int) -> None:
+    def kept(name: str) -> dict[str, Any]:
+        return {"key": f"table-{name}-{version}", "persist_state": "session"}
+
+    with controls.bar("reading"):
+        decimal = st.selectbox(
+            "Decimal mark", _DECIMALS, format_func=_DECIMALS.__getitem__, **kept("decimal")
+        )
+        header = st.selectbox(
+            "The first row holds", _HEADERS, format_func=_HEADERS.__getitem__, **kept("header")
+        )
+        n = st.number_input("n, for a covariance matrix", min_value=2, value=None, **kept("n"))
+    reading = (file, decimal, header, n)
+    with st.spinner("Reading the file"):
+        sheet = state.memo(
+            "sheet",
+            reading,
+            lambda: parse_sheet(file.content, file.name, decimal=decimal, header=header, n=n),
+        )
+    show.picture("preview", panels.text_table(sheet.preview[0], sheet.preview[1:6]))
+    shape = hash(sheet.names)
+    with controls.bar("columns"):
+        columns = st.multiselect("Columns", sheet.names, sheet.default_columns, **kept(f"columns{shape}"))
+        logs = st.multiselect(
+            "Take logarithms of", sheet.names, disabled=sheet.is_matrix, **kept(f"logs{shape}")
+        )
+
+    def adopt() -> tuple[Upload, list[str]]:
+        table = sheet.table(columns, [name for name in logs if name in columns])
+        _ = table.covariance  # refuses what no page could use, before it replaces the current data
+        state.set_upload(upload := Upload(file.name, table))
+        return upload, column_warnings(table)
+
+    before = state.upload()
+    upload, warnings = state.memo("adopted", (*reading, tuple(columns), tuple(logs)), adopt)
+    if state.upload() is not before:
+        st.rerun()
+    if before is None:
+        st.button("Use this file again", on_click=state.set_upload, args=(upload,))
+    else:
+        size = f"{count(state.study().n, 'row')} of {count(state.study().p, 'variable')}"
+        show.say(" ".join([f"Every page now uses {file.name}: {size}.", *upload.table.notes]), "good")
+    for warning in warnings:
+        show.say(warning, "warn")

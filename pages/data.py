@@ -1,0 +1,28 @@
+import streamlit as st
+
+from dagviz.models.scenario import MAX_ROWS, MAX_SEED
+from dagviz.ui import controls, shell, show, state
+from dagviz.ui.views import data_upload, data_views
+
+shell.begin_page(
+    "Data",
+    "A linear solver sees the data only through their sample covariance. "
+    "**Standardizing** divides each variable by its standard deviation: the units change, and the causes do not.",
+    r"\hat\Sigma = \tfrac1n (X-\bar X)^\top (X-\bar X), \qquad Z_j = \frac{X_j - \bar X_j}{\hat\sigma_j}",
+)
+VIEWS = {
+    "scatter": ("Scatter matrix", data_views.scatter),
+    "covariance": ("Covariance", data_views.covariance),
+    "variances": ("Variances", data_views.variances),
+    "upload": ("Upload", data_upload.render),
+}
+with controls.bar():
+    view = controls.view("data", {key: label for key, (label, _) in VIEWS.items()})
+    st.space("stretch")
+    if upload := state.upload():
+        label = show.literal(f"Simulate in place of {upload.filename}")
+        st.button(label, on_click=state.set_upload, args=(None,))
+    else:
+        controls.number("n", "Sample size n", 1000, 1, MAX_ROWS, step=100)
+        controls.number("seed", "Seed", 0, 0, MAX_SEED)
+VIEWS[view][1]()

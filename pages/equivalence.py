@@ -1,0 +1,19 @@
+import streamlit as st
+
+from dagviz.ui import controls, shell
+from dagviz.ui.views import equivalence_gallery, equivalence_order
+from dagviz.ui.views.equivalence_source import choose_source
+
+shell.begin_page(
+    "Equivalence class",
+    "Put the variables in any order and regress each on those before it: the model that results has the same "
+    "**precision** Θ = Σ⁻¹. These models are the **members** of the equivalence class E(Θ).",
+    r"\mathcal E(\Theta) = \{(B,\Omega) \text{ acyclic} : (I-B)\,\Omega^{-1}(I-B)^\top = \Theta\}",
+)
+VIEWS = {"members": ("Members", equivalence_gallery.render), "order": ("One order", equivalence_order.render)}
+with controls.bar():
+    view = controls.view("equivalence", {key: label for key, (label, _) in VIEWS.items()})
+    st.space("stretch")
+    source = choose_source()
+source.disclose()
+VIEWS[view][1](source)
