@@ -18,12 +18,16 @@ from dagviz.solvers.problem import Iterate, Objective
 # Three points take turns as the previous, the current and the trial one. Each has these matrices:
 _WEIGHTS, _GRADIENT, _CURVATURE = range(3)
 # What a descent remembers between calls:
-_LOSS, _SCORE, _H, _TOTAL, _DAMPING, _STREAK, _ACCEPTED, _CHECKPOINT, _SETTLED = range(9)
+_LOSS, _SCORE, _H, _TOTAL, _DAMPING, _STREAK, _ACCEPTED, _SETTLED, _EARLIER_TOTAL, _EARLIER_DAMPING = range(
+    10
+)
 
 _WINDOW = 10
 _TOLERANCE = 1e-6
 _MOST_DAMPING = 1e12
 _JITTER = 1e-3
+# h sees at least this on a required edge, so that no cycle can close by shrinking that edge.
+_REQUIRED_SQUARE = 0.1
 
 
 class LinearProblem:
@@ -40,7 +44,8 @@ class LinearProblem:
         return _JITTER * sizes * rng.standard_normal(sizes.shape)
 
     def weights(self, point: np.ndarray) -> np.ndarray:
-        return point.copy()
+        # A zero would read as no edge.
+        return np.where(self.constraints.required & (point == 0), np.finfo(float).tiny, point)
 
     def descent(self, point: np.ndarray, objective: Objective) -> "LinearDescent":
         return LinearDescent(self, point, objective)
@@ -50,11 +55,12 @@ class LinearDescent:
     def __init__(self, problem: LinearProblem, point: np.ndarray, objective: Objective):
         allowed, required = problem.constraints.allowed, problem.constraints.required
         self._points = np.zeros((3, 3, *point.shape))
-        self._state = np.zeros(9)
+        self._state = np.zeros(10)
         self._arguments = (
             LOG_LIKELIHOOD if objective.likelihood else LEAST_SQUARES,
             problem.covariance,
             np.where(allowed, np.where(required, 0.0, objective.lam), -1.0),
+            required * _REQUIRED_SQUARE,
             float(objective.delta),
             objective.h_kind,
             float(objective.s),
@@ -71,7 +77,7 @@ class LinearDescent:
         self._points[1, _WEIGHTS] = weights
         values = _evaluate(self._points[1], np.empty((2, *weights.shape)), *self._arguments)
         self._state[[_LOSS, _SCORE, _H, _TOTAL]] = values
-        self._state[[_DAMPING, _CHECKPOINT]] = 1, values[-1]
+        self._state[[_DAMPING, _EARLIER_DAMPING, _EARLIER_TOTAL]] = 1, 1, values[-1]
         return bool(np.isfinite(values[-1]) and np.isfinite(self._points[1]).all())
 
     def advance(self, steps: int) -> Iterate:
@@ -88,6 +94,7 @@ def _evaluate(
     loss_kind: int,
     data: np.ndarray,
     lams: np.ndarray,
+    floors: np.ndarray,
     delta: float,
     h_kind: int,
     s: float,
@@ -101,7 +108,7 @@ def _evaluate(
     charge = 0.0
     for i in range(p):
         for j in range(p):
-            squares[i, j] = weights[i, j] * weights[i, j]
+            squares[i, j] = weights[i, j] * weights[i, j] + floors[i, j]
             charge += penalty(weights[i, j], lams[i, j], delta)
     h = acyclicity(h_kind, squares, s, slope)
     if not h < np.inf:
@@ -124,6 +131,7 @@ def _descend(
     loss_kind: int,
     data: np.ndarray,
     lams: np.ndarray,
+    floors: np.ndarray,
     delta: float,
     h_kind: int,
     s: float,
@@ -151,7 +159,7 @@ def _descend(
                 weight = shrink(target, stiffness, lams[i, j], delta)
                 trial[_WEIGHTS, i, j] = weight if lams[i, j] >= 0 else 0.0
         value, score, h, total = _evaluate(
-            trial, scratch, loss_kind, data, lams, delta, h_kind, s, alpha, rho
+            trial, scratch, loss_kind, data, lams, floors, delta, h_kind, s, alpha, rho
         )
 
         if not total <= state[_TOTAL]:
@@ -174,5 +182,8 @@ def _descend(
         if (turn + 1) % _WINDOW == 0:
             # Least squares has the data's units; differences of the likelihood have none.
             unit = value if loss_kind == LEAST_SQUARES else float(p)
-            state[_SETTLED] = state[_CHECKPOINT] - total <= tolerance * unit
-            state[_CHECKPOINT] = total
+            flat = state[_EARLIER_TOTAL] - total <= tolerance * unit
+            # Small gains prove nothing while the steps are still growing back from a deep cut.
+            recovering = 4 * p < damping < state[_EARLIER_DAMPING] / 2
+            state[_SETTLED] = flat and not recovering
+            state[_EARLIER_TOTAL], state[_EARLIER_DAMPING] = total, damping

@@ -31,15 +31,14 @@ def gradient(
     if start is not None and len(start) != p:
         raise InputError(f"start is a matrix for {len(start)} variables, and the data has {p}.")
     problem = LinearProblem(data.matrix, constraints)
-    schedule = Schedule(
-        problem, LOG_DET if method.endswith("dagma") else TRACE_EXP, Settings(**settings), monitor
-    )
-    point = problem.origin(rng) if start is None else start
+    h_kind = LOG_DET if method.endswith("dagma") else TRACE_EXP
+    schedule = Schedule(problem, h_kind, Settings(**settings), monitor, rng)
+    point = problem.origin(rng) + (0 if start is None else start)
     if method.startswith("logll"):
-        outcome = schedule.rounds(schedule.warm_start(point) if start is None else point)
+        outcome = schedule.logll(point, warm_start=start is None)
     else:
         outcome = schedule.baseline(point)
-    weights = outcome.point
+    weights = problem.weights(outcome.point)
     dag, dropped = prune(weights, threshold, constraints.required)
     return Result(
         weights=dag,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dagviz.graphs.dag import break_cycles, edges
+from dagviz.graphs.dag import break_cycles
 from dagviz.solvers.result import DroppedEdge
 
 
@@ -17,8 +17,7 @@ def prune(
     if required is not None:
         large |= required
     dag = break_cycles(np.where(large, weights, 0.0), required)
-    dropped = [
-        DroppedEdge(i, j, float(weights[i, j]), "cycle" if large[i, j] else "threshold")
-        for i, j in edges(weights != dag)
-    ]
-    return dag, tuple(sorted(dropped, key=lambda edge: -abs(edge.weight)))
+    lost = weights != dag
+    order = np.argsort(-np.abs(weights[lost]), kind="stable")
+    columns = (*lost.nonzero(), weights[lost], np.where(large[lost], "cycle", "threshold"))
+    return dag, tuple(map(DroppedEdge, *(column[order].tolist() for column in columns)))

@@ -20,8 +20,10 @@ _L1 = {LOG_DET: 0.03, TRACE_EXP: 0.1}
 _MOST_STAGES = 40
 # A path on the log-det function narrows its domain as it goes, as published.
 _DOMAINS = (1.0, 0.9, 0.8, 0.7, 0.6)
-# A light weight on h lets edges turn round, and a heavy one keeps a good warm start. Round 1 tries each.
-_RESUMING_WEIGHTS = (1.0, 1000.0)
+# A light weight on h lets edges turn round, and a heavy one keeps a good start. Every round tries each.
+_RESUMING_WEIGHTS = (1.0, 100.0)
+_CLOSELY_WATCHED_STAGES = 5
+_NUDGE, _NUDGE_ABOVE_H = 1e-2, 1e-3
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Settings:
     delta: float = 0.2
     decay: float = 0.8
     max_rounds: int = 30
-    tolerance: float = 0.01
+    tolerance: float = 0.02
     max_iterations: int = 20_000
     h_tolerance: float = 1e-8
     h_weight: float | None = None
@@ -50,61 +52,72 @@ class _Phase(NamedTuple):
     done: tuple[float, float]
     spacing: float
     """The ratio between the step numbers of a stage's frames; infinite for its last frame alone."""
+    stride: int = 1
+    """Only one stage in this many is shown."""
 
 
 class Schedule:
     """One run of a gradient method."""
 
-    def __init__(self, problem: Problem, h_kind: int, settings: Settings, monitor: Monitor):
+    def __init__(
+        self, problem: Problem, h_kind: int, settings: Settings, monitor: Monitor, rng: np.random.Generator
+    ):
         self._problem, self._h_kind, self._settings, self._monitor = problem, h_kind, settings, monitor
-        self._done = 0.0
+        self._rng, self._done = rng, 0.0
 
     def baseline(self, point: np.ndarray, name: str = "least squares") -> Outcome:
         """The model's baseline loss with ℓ1."""
         phase = _Phase(name, self._baseline_objective(), (0, 1), spacing=1.4)
         end = self._path(point, phase, self._settings.h_weight or 1.0)
-        self._report(end, phase, 1)
-        return self._outcome(end, "The score has stopped falling, and h is within its tolerance.")
+        return self._finish(end, phase, "The score has stopped falling, and h is within its tolerance.")
 
-    def warm_start(self, point: np.ndarray) -> np.ndarray:
-        return self._path(point, _Phase("warm start", self._baseline_objective(), (0, 0.3), 2), 1.0).point
-
-    def rounds(self, point: np.ndarray) -> Outcome:
+    def logll(self, point: np.ndarray, warm_start: bool) -> Outcome:
         """The likelihood with quasi-MCP, lowering λ and δ for as long as the loss falls."""
         settings = self._settings
-        phase = self._round(1)
-        weights = _RESUMING_WEIGHTS if settings.h_weight is None else (settings.h_weight,)
-        ends = {weight: self._path(point, phase, weight) for weight in weights}
-        weight = min(ends, key=lambda weight: (not self._acyclic(ends[weight]), ends[weight].score))
-        best = ends[weight]
-        message, finished = "λ and δ were held fixed, and the score has stopped falling.", True
-        if settings.decay < 1:
-            message, finished = f"The loss was still falling at round {settings.max_rounds}, the last.", False
-            if weight != weights[-1]:
-                self._report(best, phase, self._done)
-            for number in range(2, settings.max_rounds + 1):
-                if self._monitor.stopped():
-                    break
-                end = self._path(best.point, self._round(number), weight)
-                if not end.loss < best.loss - settings.tolerance or self._acyclic(best) > self._acyclic(end):
-                    message = (
-                        f"The loss stopped falling in round {number}, so round {number - 1} is the result."
-                    )
-                    phase, finished = phase._replace(name="result"), True
-                    break
-                best, phase = end, self._round(number)
-        self._report(best, phase, 1)
-        return self._outcome(best, message, finished)
+        if warm_start:
+            phase = _Phase("warm start", self._baseline_objective(), (0, 0.3), spacing=2)
+            end = self._path(point, phase, 1.0)
+            if self._monitor.stopped():
+                return self._finish(end, phase)
+            point = end.point
+        best, phase = self._round(point, 1)
+        if settings.decay == 1:
+            return self._finish(best, phase, "λ and δ were held fixed, and the score has stopped falling.")
+        for number in range(2, settings.max_rounds + 1):
+            if self._monitor.stopped():
+                break
+            end, next_phase = self._round(best.point, number)
+            fell = end.loss < best.loss - settings.tolerance
+            if not fell or self._acyclic(best) > self._acyclic(end) or self._monitor.stopped():
+                message = f"The loss stopped falling in round {number}, so round {number - 1} is the result."
+                return self._finish(best, phase._replace(name="result"), message)
+            best, phase = end, next_phase
+        message = f"The limit of {settings.max_rounds} on rounds came before the loss stopped falling."
+        return self._finish(best, phase, message, finished=False)
 
     def _baseline_objective(self) -> Objective:
         l1 = _L1[self._h_kind] if self._settings.l1 is None else self._settings.l1
         return Objective(False, l1, math.inf, self._h_kind)
 
-    def _round(self, number: int) -> _Phase:
-        factor = self._settings.decay ** (number - 1)
-        objective = Objective(True, self._settings.lam * factor, self._settings.delta * factor, self._h_kind)
-        done = (1 - 0.7 * 0.7 ** (number - 1), 1 - 0.7 * 0.7**number)
-        return _Phase(f"round {number}", objective, done, 4 if number == 1 else math.inf)
+    def _round(self, point: np.ndarray, number: int) -> tuple[Iterate, _Phase]:
+        settings = self._settings
+        factor = settings.decay ** (number - 1)
+        phase = _Phase(
+            f"round {number}",
+            Objective(True, settings.lam * factor, settings.delta * factor, self._h_kind),
+            done=(1 - 0.7**number, 1 - 0.7 ** (number + 1)),
+            spacing=4 if number == 1 else math.inf,
+            # The augmented Lagrangian takes about four times as many stages as the central path.
+            stride=4 if self._h_kind == TRACE_EXP else 1,
+        )
+        ends = []
+        for weight in _RESUMING_WEIGHTS if settings.h_weight is None else (settings.h_weight,):
+            ends.append(self._path(point, phase, weight))
+            if self._monitor.stopped():
+                break
+        best = min(ends, key=lambda end: (not self._acyclic(end), end.score))
+        self._report(best, phase, phase.done[1])
+        return best, phase
 
     def _path(self, point: np.ndarray, phase: _Phase, weight: float) -> Iterate:
         multiplier, last_h = 0.0, math.inf
@@ -114,14 +127,21 @@ class Schedule:
                 objective = phase.objective._replace(alpha=weight, s=_DOMAINS[level])
             else:
                 objective = phase.objective._replace(alpha=multiplier, rho=weight)
-            first, last = phase.done
-            end = self._stage(point, phase._replace(objective=objective), last - (last - first) * 0.7**stage)
+            done = phase.done[1] - (phase.done[1] - phase.done[0]) * 0.7**stage
+            shown = stage % phase.stride == 0
+            spacing = phase.spacing if shown and stage < _CLOSELY_WATCHED_STAGES else math.inf
+            end = self._stage(point, phase._replace(objective=objective, spacing=spacing), done)
+            if shown:
+                self._report(end, phase, done)
             if self._acyclic(end) or self._monitor.stopped():
                 break
             if self._h_kind == TRACE_EXP and end.h <= last_h / 4:
                 point, last_h, multiplier = end.point, end.h, multiplier + weight * end.h
             else:
                 point, weight = end.point, weight * self._settings.h_growth
+            if end.h > _NUDGE_ABOVE_H:
+                # On standardized data i → j and i ← j can stay exactly level, which is a saddle.
+                point = point * (1 + _NUDGE * self._rng.standard_normal(point.shape))
         return end
 
     def _stage(self, point: np.ndarray, phase: _Phase, done: float) -> Iterate:
@@ -130,14 +150,12 @@ class Schedule:
         steps, next_frame = 0, 1 if self._monitor.watching and phase.spacing < math.inf else most
         while True:
             chunk = min(self._problem.steps_per_check, next_frame - steps, most - steps)
-            iterate = descent.advance(0 if self._monitor.stopped() else chunk)
+            iterate = descent.advance(chunk)
             steps += chunk
-            over = iterate.settled or steps == most or self._monitor.stopped()
-            if over or steps == next_frame:
-                self._report(iterate, phase, done)
-            if over:
+            if iterate.settled or steps == most or self._monitor.stopped():
                 return iterate
             if steps == next_frame:
+                self._report(iterate, phase, done)
                 next_frame = math.ceil(steps * phase.spacing)
 
     def _acyclic(self, iterate: Iterate) -> bool:
@@ -151,8 +169,10 @@ class Schedule:
             weights = self._problem.weights(iterate.point)
             self._monitor.report(Frame(phase.name, self._done, weights, iterate.score, iterate.h, lam, delta))
 
-    def _outcome(self, end: Iterate, message: str, finished: bool = True) -> Outcome:
-        if self._monitor.stopped():
+    def _finish(self, end: Iterate, phase: _Phase, message: str = "", finished: bool = True) -> Outcome:
+        stopped = self._monitor.stopped()
+        self._report(end, phase, self._done if stopped else 1.0)
+        if stopped:
             return Outcome(end.point, "stopped", "Stopped on request.")
         if not self._acyclic(end):
             message, finished = (
