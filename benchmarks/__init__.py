@@ -1,0 +1,1 @@
+"""Speed and accuracy against peer packages. Run each as `python -m benchmarks.NAME`."""
