@@ -15,6 +15,7 @@ from dagviz.graphs.subsets import (
     lowest,
     size_of,
     slot,
+    slots,
     sweep_to,
 )
 from dagviz.jit import kernel
@@ -30,7 +31,7 @@ class SubsetTables:
         if cutoffs.max() > VANISHING:
             # A survivor's weight may vanish once the others are gone; it is then no edge.
             for j, survivors in enumerate(self._survivors(cutoffs)):
-                self.parents[j] = self.parents[j, _columns(survivors, j)]
+                self.parents[j] = self.parents[j, slots(survivors, j)]
 
     def orders_by_edge_count(self) -> dict[int, int]:
         p = len(self.parents)
@@ -43,7 +44,7 @@ class SubsetTables:
     def smallest_weight(self) -> float:
         is_family = np.zeros(self.parents.shape, dtype=bool)
         for j, families in enumerate(self.parents):
-            is_family[j, _columns(families, j)] = True
+            is_family[j, slots(families, j)] = True
         return _smallest_weight(self._stack(), self._data.scales, is_family)
 
     def min_edges(self) -> int:
@@ -76,10 +77,6 @@ class SubsetTables:
         parents = np.zeros((len(cutoffs), 1 << len(cutoffs) - 1), np.int32)
         _decide_zeros(self._stack(), cutoffs, parents)
         return parents
-
-
-def _columns(subsets: np.ndarray, j: int) -> np.ndarray:
-    return (subsets & ((1 << j) - 1)) | (subsets >> (j + 1) << j)
 
 
 @kernel

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from dagviz.graphs.dag import Parents
+from dagviz.graphs.subsets import slots
 from dagviz.jit import kernel
 
 Choices = Callable[[int, np.ndarray], Iterator[tuple[int, np.ndarray]]]
@@ -23,9 +24,7 @@ def distinct_dags(sinks: np.ndarray, choices: Choices) -> Iterator[Parents]:
     def branch(sets: np.ndarray, ends: np.ndarray, fixed: Parents) -> Iterator[Parents]:
         j = len(fixed)
         steps = np.flatnonzero(ends & (1 << j))
-        leading = sets[steps]
-        columns = (leading & ((1 << j) - 1)) | (leading >> (j + 1) << j)
-        for family, taken in choices(j, columns):
+        for family, taken in choices(j, slots(sets[steps], j)):
             if j == p - 1:
                 yield (*fixed, family)
             elif taken.all():

@@ -18,6 +18,11 @@ def slot(subset: int, j: int) -> int:
     return (subset & ((1 << j) - 1)) | (subset >> (j + 1) << j)
 
 
+def slots(subsets: np.ndarray, j: int) -> np.ndarray:
+    """`slot` for a whole array."""
+    return (subsets & ((1 << j) - 1)) | (subsets >> (j + 1) << j)
+
+
 @kernel
 def subset_at(column: int, j: int) -> int:
     return (column & ((1 << j) - 1)) | (column >> j << (j + 1))

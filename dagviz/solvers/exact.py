@@ -1,7 +1,8 @@
 """The global optimum of the edge-count or the quasi-MCP score, for up to 20 variables.
 
-If λ/δ exceeds `certificate_bound`, the quasi-MCP minimiser is the least-squares fit on some support, so
-searching the supports is exact. Otherwise fits are polished, and the result is only the best found.
+If λ/δ exceeds `certificate_bound`, every weight of a quasi-MCP minimiser is 0 or at least δ, so the two
+scores have the same optima at the price λδ/2. Otherwise each support is charged its true penalty, fits
+are polished by coordinate descent, and the result is only the best found.
 """
 
 from collections.abc import Iterator

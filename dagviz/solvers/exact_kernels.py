@@ -8,6 +8,9 @@ from dagviz.graphs.subsets import lowest, size_of, slot, subset_at, sweep_to
 from dagviz.jit import kernel
 from dagviz.scores.proximal import penalty, shrink
 
+# A squared partial correlation below this is rounding error.
+_VANISHING_SQUARE = 1e-18
+
 
 @kernel
 def half_log_determinants(stack: np.ndarray, halves: np.ndarray) -> None:
@@ -135,7 +138,7 @@ def subtract_rebates(
 ) -> None:
     """For the parent sets start…stop − 1: what quasi-MCP saves on the full price of each edge.
 
-    With `sweeps`, each fit is polished first. One that loses a parent is left to the smaller set.
+    With `sweeps`, each fit is polished first. A zero weight earns nothing: the smaller set has that fit.
     """
     p = len(cost)
     slopes = np.empty(p)
@@ -145,14 +148,19 @@ def subtract_rebates(
         while outside:
             j = lowest(outside)
             outside &= outside - 1
+            charged, vanishes = subset & ~required[j], False
             for i in range(p):
                 slopes[i] = stack[size, j, i] * (subset >> i & 1)
-            saved = _rebate(slopes, subset & ~required[j], lam, delta)
+                if charged >> i & 1:
+                    vanishes |= slopes[i] ** 2 < -_VANISHING_SQUARE * stack[size, i, i] * stack[size, j, j]
+            if vanishes:
+                continue
+            saved = _rebate(slopes, charged, lam, delta)
             if sweeps and saved > 0:
                 loss = polish(stack[0], j, slopes, subset, required[j], lam, delta, sweeps)
                 survivors = 0
                 for i in range(p):
                     survivors += slopes[i] != 0
                 if survivors == size:
-                    saved = max(saved, _rebate(slopes, subset & ~required[j], lam, delta) - loss)
+                    saved = max(saved, _rebate(slopes, charged, lam, delta) - loss)
             cost[j, slot(subset, j)] -= saved

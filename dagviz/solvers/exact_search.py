@@ -80,7 +80,8 @@ class ExactSearch:
         """Do the work in short steps, yielding the share that is done."""
         cost, total, p = self._cost, self._total, len(self._cost)
         done = 0.0
-        if self._objective.quasi_mcp:
+        # Under the certificate no optimum has a weight under δ, so the full price is the true penalty.
+        if self._objective.quasi_mcp and not self._objective.certified:
             done = 0.7
             yield from (done * share for share in self._charge_small_weights(*self._objective.quasi_mcp))
         halves = np.zeros(len(total))
@@ -120,12 +121,12 @@ class ExactSearch:
                 yield subset_at(column, j), taken
 
     def _charge_small_weights(self, lam: float, delta: float) -> Iterator[float]:
-        polishing = not self._objective.certified and len(self._cost) <= _MOST_POLISHED_VARIABLES
+        polishing = len(self._cost) <= _MOST_POLISHED_VARIABLES
         sweeps = _SWEEPS_FOR_EACH_FIT if polishing else 0
         stride = _POLISHED_SETS_BETWEEN_PAUSES if polishing else _SETS_BETWEEN_PAUSES
         stack, required, end = self._stack(self._data.matrix), np.array(self._required), len(self._total) - 1
         for start in range(1, end, stride):
-            yield start / end
+            yield (start - 1) / end
             subtract_rebates(self._cost, stack, required, lam, delta, sweeps, start, min(start + stride, end))
 
     def _stack(self, matrix: np.ndarray) -> np.ndarray:
