@@ -56,16 +56,9 @@ def find_decimal(cells: Iterable[str], separator: str) -> tuple[str, list[str]]:
             else:
                 points += with_point is not None
                 commas += with_comma is not None
-    if points or commas:
-        decimal, other = (",", ".") if commas > points else (".", ",")
-        notes = ["Decimal commas were read: 1,5 is one and a half."] if decimal == "," else []
-        if grouped := next((cell for cell in unclear if other in cell), None):
-            notes.append(
-                f"{quoted([grouped])} was read as {to_number(grouped, decimal):.0f}, "
-                f"since other cells use '{decimal}' as the decimal mark."
-            )
-        return decimal, notes
-    if not unclear:
+    if commas > points:
+        return ",", ["Decimal commas were read: 1,5 is one and a half."]
+    if points or not unclear:
         return ".", []
     example = next((cell for cell in unclear if "," in cell), unclear[0])
     doubt = (

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dagviz.errors import InputError
+from dagviz.errors import InputError, quoted
 from dagviz.io.cells import is_number
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+SEPARATORS = ("\t", ";", "|", ",", " ")
 _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_ROWS = 1000
 
@@ -56,6 +56,15 @@ def sample_rows(text: str, separator: str, most: int = _SAMPLE_ROWS) -> list[Row
     return rows[:-1] if cut_short else rows
 
 
+def rows_from_first_mark(text: str, separator: str, start: int) -> list[Row]:
+    """Rows from the first point or comma on: a file may open with many whole numbers."""
+    places = [text.find(mark, start) for mark in ".,"] if separator != "," else []
+    if not (found := [place for place in places if place >= 0]):
+        return []
+    line = text.rfind("\n", 0, min(found)) + 1
+    return sample_rows(text[line : line + _SAMPLE_CHARACTERS + 1], separator, 100)
+
+
 def usual_width(rows: list[Row]) -> int:
     """The number of cells in most rows that hold a number; 0 if none does."""
     widths = Counter(len(row.cells) for row in rows if any(map(is_number, row.cells)))
@@ -70,10 +79,11 @@ def find_separator(text: str, decimal: str | None) -> str:
         # These commas may be decimal marks: between spaces, or in a single column.
         if usual_width(spaced) > 1 or decimal == ",":
             del samples[","]
-        elif decimal is None and len(samples[","][0].cells) == 1 and len(samples[","][1].cells) == 2:
-            if is_number(spaced[1].cells[0]):
+        elif decimal is None and [len(row.cells) for row in samples[","][:2]] == [1, 2]:
+            second = ",".join(samples[","][1].cells)
+            if is_number(second):
                 raise InputError(
-                    f"'{with_commas[0][:60]}' could be one number or two, and the first row has one cell. "
+                    f"{quoted([second])} could be one number or two, and the row above has one cell. "
                     "Set the option decimal to ',' for one or '.' for two."
                 )
 
@@ -81,11 +91,20 @@ def find_separator(text: str, decimal: str | None) -> str:
         return sum(len(row.cells) > 1 and any(map(is_number, row.cells)) for row in samples[separator])
 
     counts = {separator: rows_split(separator) for separator in samples}
+    if counts.get(",", 0) > max(counts.values()) / 2 and len({len(row.cells) for row in samples[","]}) == 1:
+        # Commas split every row alike, so a mark that the first row lacks is part of some text.
+        counts = {mark: count for mark, count in counts.items() if mark in text[: samples[","][0].end]}
     # Rarer marks go first: commas and spaces also occur inside cells.
     for separator, count in counts.items():
         if count > max(counts.values()) / 2 and usual_width(samples[separator]) > 1:
             return separator
     return next((mark for mark in samples if usual_width(samples[mark]) == 1), "\t")
+
+
+def with_plain_spaces(text: str, separator: str) -> str:
+    """Spaced text copied from a web page has no-break spaces, which part cells unless they group digits."""
+    spaced = separator == " " or (separator == "\t" and "\t" not in text)
+    return re.sub(r"\xa0(?:(?<!\d.)|(?!\d{3}\b))", " ", text) if spaced and "\xa0" in text else text
 
 
 def declared_separator(text: str) -> str | None:

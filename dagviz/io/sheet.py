@@ -51,9 +51,9 @@ class Sheet:
             column = self._values[name][complete]
             if name in logged and column.min() <= 0:
                 place = int((column <= 0).argmax())
+                row = self._row_numbers[complete][place]
                 raise InputError(
-                    f"Column {quoted([name])} has {column[place]:g} in row {self._row_numbers[complete][place]}, "
-                    "which has no logarithm."
+                    f"Column {quoted([name])} has {column[place]:g} in row {row}, which has no logarithm."
                 )
             values[:, j] = np.log(column) if name in logged else column
         if logged:
@@ -98,7 +98,8 @@ class Sheet:
         if not complete.any():
             raise InputError(f"Every row has a missing cell ({where}). Leave out the emptiest columns.")
         dropped, cells = int((~complete).sum()), sum(counts.values())
+        missed = f"{cells} missing cell{'s' * (cells > 1)}"
         return complete, [
-            f"Dropped {dropped} of {len(complete)} rows for {cells} missing cell{'s' * (cells > 1)} ({where}); "
+            f"Dropped {dropped} of {len(complete)} rows for {missed} ({where}); "
             f"the first is row {self._row_numbers[complete.argmin()]}."
         ]

@@ -4,18 +4,22 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from dagviz.errors import InputError, quoted
 from dagviz.io.cells import is_missing, is_number, to_number
 from dagviz.io.table_layout import Layout
 from dagviz.io.text import MAX_BYTES
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _CELLS_A_PIECE = 500_000
 # Other spellings of "missing" are found cell by cell, which is slower.
 _COMMON_MISSING = ["", "NA", "*", "?", "NaN", "nan"]
+_GROUP_MARK = re.compile(r"[,\s'’]")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
@@ -28,6 +32,7 @@ class Column:
     texts: int = 0
     other_mark: int = 0
     first_text: tuple[int, str] = (0, "")
+    first_grouped: tuple[int, str] | None = None
 
     def take_values(self) -> np.ndarray:
         values, self.pieces = np.concatenate(self.pieces), []
@@ -77,6 +82,21 @@ def fault(name: str, column: Column, decimal: str) -> str:
     )
 
 
+def grouping_notes(columns: list[Column], decimal: str) -> list[str]:
+    """A thousands mark could also be a slip, so the first is shown."""
+    if not (found := [column.first_grouped for column in columns if column.first_grouped]):
+        return []
+    row, cell = min(found)
+    return [
+        f"Digits are grouped: {quoted([cell])} in row {row} was read as {to_number(cell, decimal):.15g}, "
+        f"with '{decimal}' as the decimal mark (the option decimal)."
+    ]
+
+
+def _as_written(cell: str, decimal: str) -> str:
+    return cell.translate(_SWAP_MARKS) if decimal == "," else cell
+
+
 def _has_other_mark(cell: str) -> bool:
     return is_number(cell) and (to_number(cell, ".") is None or to_number(cell, ",") is None)
 
@@ -87,7 +107,9 @@ def _too_long(row: int, width: int) -> InputError:
     )
 
 
-def _pieces(body: bytes, layout: Layout, decimal: str) -> Iterator[pd.DataFrame]:
+def _pieces(body: bytes, layout: Layout, decimal: str) -> Iterator["pd.DataFrame"]:
+    import pandas as pd
+
     separator, width = layout.separator, len(layout.names)
     # A spare column catches surplus cells, which pandas drops unseen at the start of a piece.
     spare = max(width, *(len(row.cells) for row in layout.rows)) + 1
@@ -98,6 +120,9 @@ def _pieces(body: bytes, layout: Layout, decimal: str) -> Iterator[pd.DataFrame]
         body, separator = body.translate(bytes.maketrans(b",.", b".,")), separator.translate(_SWAP_MARKS)
     # Only an empty cell may be NaN in the last column, so that short rows show.
     missing = {j: _COMMON_MISSING if j < width - 1 else [""] for j in range(spare)}
+    # Before 3.1, pandas' default converter can be wrong in the last digit.
+    old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    exact = {"float_precision": "round_trip"} if old else {}
     try:
         with pd.read_csv(
             io.BytesIO(body),
@@ -108,9 +133,9 @@ def _pieces(body: bytes, layout: Layout, decimal: str) -> Iterator[pd.DataFrame]
             keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=True,
-            float_precision="round_trip",
             low_memory=False,
             chunksize=max(_CELLS_A_PIECE // spare, 1),
+            **exact,
         ) as reader:
             for frame in reader:
                 if frame.index.dtype.kind != "i":
@@ -128,14 +153,14 @@ def _pieces(body: bytes, layout: Layout, decimal: str) -> Iterator[pd.DataFrame]
 
 
 def _read_piece(
-    cells: pd.Series, rows: np.ndarray, column: Column, decimal: str, filled: np.ndarray
+    cells: "pd.Series", rows: np.ndarray, column: Column, decimal: str, filled: np.ndarray
 ) -> np.ndarray:
     """The values of some cells of `column`, which keeps the counts. Clears `filled` at cells of spaces."""
     if cells.dtype.kind in "iuf":
         values = cells.to_numpy(dtype=float, copy=True)
         bad = np.isinf(values)
     else:
-        codes, distinct = pd.factorize(cells)
+        codes, distinct = cells.factorize()
         # The code of an empty cell is −1, which picks the last entry.
         texts = [str(cell).strip() for cell in distinct.tolist()] + [""]
         values = np.array([to_number(text, ".") for text in texts], dtype=float)
@@ -144,12 +169,15 @@ def _read_piece(
         for i in unread.tolist():
             is_bad[i], is_blank[i] = not is_missing(texts[i]), not texts[i]
             is_other[i] = "," in texts[i] and is_number(texts[i])
+        read = np.flatnonzero(np.isfinite(values)).tolist() if column.first_grouped is None else []
+        if (i := next((i for i in read if _GROUP_MARK.search(texts[i])), -1)) >= 0:
+            column.first_grouped = int(rows[(codes == i).argmax()]), _as_written(texts[i], decimal)
         values, bad = values[codes], is_bad[codes]
         filled &= ~is_blank[codes]
         column.other_mark += int(is_other[codes].sum())
     if bad.any() and not column.texts:
-        cell = str(cells.iloc[int(bad.argmax())]).strip()
-        column.first_text = int(rows[bad.argmax()]), cell.translate(_SWAP_MARKS) if decimal == "," else cell
+        first = int(bad.argmax())
+        column.first_text = int(rows[first]), _as_written(str(cells.iloc[first]).strip(), decimal)
     values[bad] = np.nan
     column.texts += int(bad.sum())
     column.numbers += int(np.isfinite(values).sum())

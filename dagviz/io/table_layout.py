@@ -7,9 +7,12 @@ from itertools import pairwise
 from dagviz.errors import MAX_VARIABLES, InputError, check_size, quoted
 from dagviz.io.cells import is_missing, is_number, is_text
 from dagviz.io.csv_export import unguard
-from dagviz.io.separators import Row, sample_rows, split_rows, usual_width
+from dagviz.io.separators import SEPARATORS, Row, sample_rows, split_rows, usual_width
 
 _SUMMARY = re.compile(r"(?i)(?:grand |sub)?(?:totals?|sum|summe|gesamt|mean|average):?")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[-=_:]+|.*[%°/].*|[kcmµn]?[mgslL]|k?(?:Hz|Pa|W)|min|years|days|units?|USD|EUR"
+)
 
 
 @dataclass(frozen=True)
@@ -26,14 +29,16 @@ class Layout:
 
 def find_layout(text: str, separator: str, header: bool | None) -> Layout:
     rows = sample_rows(text, separator)
-    check_size(min((len(row.filled) for row in rows[-2:]), default=0) - 1, 10 * MAX_VARIABLES, "dagviz")
     if not (width := usual_width(rows)):
-        raise InputError("No column of numbers was found. Expected one row a case and one column a variable.")
+        # Rows too long for the sample show no numbers, and no separator either.
+        first_line = text.lstrip().partition("\n")[0]
+        check_size(max(first_line.count(mark) for mark in SEPARATORS) + 1, MAX_VARIABLES, "dagviz")
+        raise InputError(
+            "No column of numbers was found. The file needs rows of data, one column a variable."
+        )
     numeric = _numeric_columns([row for row in rows if len(row.cells) == width])
-    top = _top_row(rows, numeric, width)
+    top = _top_row(text, rows, numeric, width, separator)
     first, above, notes = rows[top], rows[:top], []
-    if above:
-        notes.append(f"Skipped above the table: {_shown(above)}.")
     if header is None and not (header := _is_header(first, rows[top + 1 :], numeric, width)):
         notes.append(
             f"Row {first.number} holds numbers, so it was read as data and the columns were named X1, X2, … "
@@ -55,6 +60,15 @@ def find_layout(text: str, separator: str, header: bool | None) -> Layout:
         names = [labels.get(j, "") for j in range(width)]
     check_size(sum(map(bool, names)), MAX_VARIABLES, "dagviz")
     return Layout(separator, names, first if header else None, above, rows, notes)
+
+
+def title_notes(layout: Layout, is_matrix: bool) -> list[str]:
+    """What was skipped above the table. A matrix's line for n is not skipped."""
+    skipped = [row for row in layout.above if not (is_matrix and " ".join(row.filled).isdecimal())]
+    first = layout.header or layout.rows[0]
+    return (
+        [f"The table starts in row {first.number}. Skipped above it: {_shown(skipped)}."] if skipped else []
+    )
 
 
 def table_body(text: str, layout: Layout) -> tuple[str, list[str]]:
@@ -110,7 +124,7 @@ def _is_caption(row: Row, numeric: list[int]) -> bool:
     return len(row.cells) > 1 and any(map(is_text, cells)) and not any(map(is_number, row.cells))
 
 
-def _top_row(rows: list[Row], numeric: list[int], width: int) -> int:
+def _top_row(text: str, rows: list[Row], numeric: list[int], width: int, separator: str) -> int:
     """The header if there is one, else the first row of data."""
     enough = min(2, len(numeric))
 
@@ -119,12 +133,17 @@ def _top_row(rows: list[Row], numeric: list[int], width: int) -> int:
 
     data = next((i for i, row in enumerate(rows) if is_data(row)), len(rows) - 1)
 
-    def likeness(i: int) -> tuple[bool, int, bool, bool]:
+    def likeness(i: int) -> tuple[int, ...]:
         row = rows[i]
         cells = row.cells[1:] if row.cells[0] == "#" else row.cells
         joined = rows[i + 1].number == row.number + 1
         fits = len([cell for cell in cells if cell]) <= width
-        return fits, len(set(cells) - {""}), not row.cells[0].startswith("#"), joined
+        wordy, bare = not any(map(is_number, cells)), not row.cells[0].startswith("#")
+        # Of two rows that fit alike, the first is the header and the second its units; but
+        # spaces and commas can also split a title above the header into as many cells.
+        prose = separator == " " or (separator == "," and ", " in text[row.start : row.end])
+        units = all(_UNIT.fullmatch(cell) for cell in row.filled)
+        return fits, len(set(cells) - {""}), wordy, bare, joined, not units, not prose, i if prose else 0
 
     def could_be_header(row: Row) -> bool:
         gapped_data = len(row.cells) == width and not any(map(is_text, row.cells))
@@ -196,11 +215,7 @@ def _is_footer(row: Row, layout: Layout) -> bool:
         return False
     if len(row.cells) == len(layout.names) and len(row.filled) > 1 and layout.separator != " ":
         return False
-    if layout.separator == " ":
-        return (
-            not is_number(row.cells[-1])
-            and sum(map(is_text, row.cells))
-            > max(len(row.cells) / 2, sum(map(is_text, layout.rows[0].cells)))
-            or len(row.cells) == 1
-        )
+    if layout.separator == " " and len(row.cells) > 1:
+        usual = max(len(row.cells) / 2, sum(map(is_text, layout.rows[0].cells)))
+        return sum(map(is_text, row.cells)) > usual
     return all(is_text(cell) or is_missing(cell) for cell in row.cells)

@@ -70,8 +70,8 @@ def matrix_sample_size(
     if rows != p or p < 2:
         if n is not None:
             raise InputError(
-                f"The option n is for a covariance or correlation matrix, but this table of {rows} rows and "
-                f"{p} numeric columns is not square. Leave n out for rows of data."
+                f"The option n is for a covariance or correlation matrix, but this table of {rows} rows "
+                f"and {p} numeric columns is not square. Leave n out for rows of data."
             )
         if stated and rows <= p:
             raise InputError(
@@ -86,7 +86,7 @@ def matrix_sample_size(
         if skew.any() or np.isnan(matrix).any():
             return None, []
         raise InputError(
-            "This is a symmetric square, so a covariance or correlation matrix, but its sample size is unknown. "
+            "This symmetric square looks like a covariance or correlation matrix, but has no sample size. "
             "Set the option n, or write the number alone on the first line."
         )
     if skew.any():

@@ -12,10 +12,10 @@ import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_integer, check_size, quoted
 from dagviz.io.cells import find_decimal
-from dagviz.io.separators import declared_separator, find_separator
+from dagviz.io.separators import declared_separator, find_separator, rows_from_first_mark, with_plain_spaces
 from dagviz.io.sheet import Sheet
-from dagviz.io.table_columns import Column, fault, read_columns
-from dagviz.io.table_layout import Layout, find_layout, table_body
+from dagviz.io.table_columns import Column, fault, grouping_notes, read_columns
+from dagviz.io.table_layout import Layout, find_layout, table_body, title_notes
 from dagviz.io.table_matrix import filled_triangle, matrix_sample_size
 from dagviz.io.text import check_bytes, decode, read_bytes
 from dagviz.io.workbook import workbook_text
@@ -67,15 +67,20 @@ def parse_sheet(
     n = None if n is None else check_integer(n, "The sample size n", 1)
     text, separator, decimal, notes = _as_text(content, filename, decimal)
     text = filled_triangle(text) or text
-    layout = find_layout(text, separator or find_separator(text, decimal), header)
+    if separator is None:
+        text = with_plain_spaces(text, find_separator(text, decimal)) if "\xa0" in text else text
+        separator = find_separator(text, decimal)
+    layout = find_layout(text, separator, header)
     if decimal is None:
-        decimal, found = find_decimal((cell for row in layout.rows for cell in row.cells), layout.separator)
+        rows = layout.rows + rows_from_first_mark(text, separator, layout.rows[-1].end)
+        decimal, found = find_decimal((cell for row in rows for cell in row.cells), separator)
         notes += found
     text, skipped = table_body(text, layout)
     body = text.encode(errors="replace")
     del text  # Up to 400 MB.
     columns, row_numbers = read_columns(body, layout, decimal)
-    return _sheet(columns, row_numbers, layout, decimal, n, [*notes, *layout.notes, *skipped])
+    notes += [*layout.notes, *skipped, *grouping_notes(columns, decimal)]
+    return _sheet(columns, row_numbers, layout, decimal, n, notes)
 
 
 def _as_text(
@@ -125,13 +130,13 @@ def _sheet(
             values[name] = column.take_values()
             if column.texts:
                 refusals[name] = fault(name, column, decimal)
+                notes.append(refusals[name])
         else:
             kind = "empty" if not column.texts else "dates" if _DATE.match(column.first_text[1]) else "text"
             aside[kind].append(name)
             if column.numbers:
-                notes.append(
-                    f"Column {quoted([name])} mixes numbers with text such as {quoted([column.first_text[1]])}."
-                )
+                example = quoted([column.first_text[1]])
+                notes.append(f"Column {quoted([name])} mixes numbers with text such as {example}.")
     for kind, names in aside.items():
         notes += [f"Set aside as {kind}: {quoted(names, MAX_VARIABLES)}."] * bool(names)
         refusals |= {
@@ -151,7 +156,7 @@ def _sheet(
     return Sheet(
         names=tuple(values),
         default_columns=tuple(name for name in values if name not in ids),
-        notes=(*notes, *found),
+        notes=(*title_notes(layout, sample_size is not None), *notes, *found),
         preview=tuple(map(tuple, preview)),
         sample_size=sample_size,
         _values=values,
