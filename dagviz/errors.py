@@ -22,8 +22,13 @@ def quoted(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(shown[:most]) + rest
 
 
+def _is_finite(value: Any) -> bool:
+    # math.isfinite overflows on a huge integer.
+    return bool(abs(value) < 1e308)
+
+
 def check_number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e308:
+    if isinstance(value, bool) or not isinstance(value, Real) or not _is_finite(value):
         raise InputError(f"{what} must be a finite number, not {repr(value)[:40]}.")
     if not low <= float(value) <= high:
         bounds = f"at least {low:g}" if high == math.inf else f"between {low:g} and {high:g}"

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 from numba.extending import is_jitted
@@ -37,6 +37,6 @@ def kernel(function: Function) -> Function:
     config: Any = numba.config
     previous, config.CACHE_DIR = config.CACHE_DIR, str(root / _imported_kernels_digest(function.__module__))
     try:
-        return compile_(function)
+        return cast(Function, compile_(function))
     finally:
         config.CACHE_DIR = previous

@@ -80,7 +80,7 @@ class Drawing:
 
     def strokes(self) -> list[Stroke]:
         if self.graph.dtype != bool:
-            labelled = np.count_nonzero(self.graph) <= _MOST_LABELS
+            labelled = len(edges(self.graph)) <= _MOST_LABELS
             return [self._weighted(i, j, labelled) for i, j in edges(self.graph)]
         marks = {} if self.against is None else edge_marks(self.graph, self.against)
         shown = (

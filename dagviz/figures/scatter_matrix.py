@@ -36,7 +36,10 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
         elif row < column:
             parts.append(
                 _text(
-                    x + width / 2, y + height / 2 + 6, f"r = {number(round(correlation[row, column], 2))}", 17
+                    x + width / 2,
+                    y + height / 2 + 6,
+                    f"r = {number(round(float(correlation[row, column]), 2))}",
+                    17,
                 )
             )
         else:

@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from typing import SupportsInt
 
 # Mid tones that stay apart under colour blindness, and read on light and dark backgrounds.
 BLUE, ORANGE, GREEN, PURPLE, GREY, GOLD = "#2b7bd6", "#e2711d", "#12a07c", "#b565c9", "#8b8f9a", "#c9a400"
@@ -33,8 +34,9 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
-def count(value: int, noun: str = "", plural: str = "") -> str:
+def count(whole: SupportsInt, noun: str = "", plural: str = "") -> str:
     """A whole number of any size, with its noun."""
+    value = int(whole)
     digits = f"{value:,}" if value < 10**19 else f"{Decimal(value):.2e}".replace("e+", "e")
     return f"{digits} {noun if value == 1 else plural or noun + 's'}" if noun else digits
 

@@ -76,7 +76,7 @@ def _refuse_collinear(correlation: np.ndarray, names: Sequence[str]) -> None:
         return
     last = next(size for size in range(2, len(names) + 1) if not sound(size)) - 1
     slopes = np.linalg.solve(correlation[:last, :last], correlation[:last, last])
-    others = [names[i] for i in np.flatnonzero(np.abs(slopes) > 1e-6)]
+    others = [names[i] for i in np.flatnonzero(np.abs(slopes) > 1e-6).tolist()]
     if 1 - slopes @ correlation[:last, last] < -1e-6:
         raise InputError(
             f"The matrix is not positive definite: the entries of '{names[last]}' "

@@ -4,9 +4,12 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable
+from itertools import count
 from typing import Any
 
 from dagviz.errors import InputError
+
+_serials = count()
 
 
 class Job:
@@ -16,6 +19,7 @@ class Job:
         self, key: Hashable, work: Callable[["Job"], Any], wanted: Callable[[], bool] = lambda: True
     ):
         self.key = key
+        self.serial = next(_serials)
         self.updates: list[Any] = []
         self.done = 0.0
         self.result: Any = None

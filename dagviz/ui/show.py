@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
 
@@ -35,7 +35,7 @@ def caption(text: str) -> None:
     st.caption(literal(text))
 
 
-def stop(text: str) -> Any:
+def stop(text: str) -> NoReturn:
     """Say why the rest of the page is empty."""
     say(text)
     st.stop()

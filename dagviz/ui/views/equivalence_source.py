@@ -30,6 +30,7 @@ class Source(NamedTuple):
 def choose_source() -> Source:
     """Call it inside a bar of controls."""
     study = state.study()
+    rule: dict[str, float]
     choices = {"sample": "Sample"} if study.upload else {"population": "Population", "sample": "Sample"}
     if (
         controls.segments("equivalence.source", "Covariance", choices, label_visibility="collapsed")
