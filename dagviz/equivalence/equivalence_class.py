@@ -103,7 +103,8 @@ class EquivalenceClass:
         spectrum = np.linalg.eigvalsh(self._data.correlation)
         epsilon = np.finfo(float).eps
         least = max(spectrum[0], epsilon * spectrum[-1])
-        if epsilon / least < self._cutoffs.min() / 2:
+        # Rounding moves a partial correlation by a few times this ratio.
+        if 5 * epsilon / least < self._cutoffs.min():
             return None
         return (
             "The covariance is too ill-conditioned to tell zero from non-zero "

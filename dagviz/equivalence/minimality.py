@@ -101,17 +101,17 @@ def _in_turn(classes: Iterable[Iterator[Parents]]) -> Iterator[Parents]:
 
 def _verdict(n_both: int, n_minimal_only: int, mec_size: int, min_edges: int, true_edges: int) -> str:
     mec = "the true graph's Markov equivalence class"
-    others = _counted(n_minimal_only, "graph")
+    others, fewest = f"{_counted(n_minimal_only, 'graph')} outside it", _counted(min_edges, "edge")
     if n_both == mec_size and not n_minimal_only:
-        return f"The minimal members are exactly {mec}: {_counted(mec_size, 'graph')} with {_counted(min_edges, 'edge')}"
+        return f"The minimal members are exactly {mec}: {_counted(mec_size, 'graph')} with {fewest}"
     if n_both == mec_size:
-        return f"The minimal members are {mec} and {others} outside it, so counting edges cannot single out the truth"
+        return f"The minimal members are {mec} and {others}, so counting edges cannot single out the truth"
     if n_both:
-        outside = f", and {others} outside it" if n_minimal_only else ""
-        return f"The minimal members are {n_both:,} of the {mec_size:,} graphs in {mec}{outside}"
+        rest = f", and {others}" if n_minimal_only else ""
+        return f"The minimal members are {n_both:,} of the {mec_size:,} graphs in {mec}{rest}"
     if min_edges < true_edges:
-        return f"The true graph is not minimal: it has {_counted(true_edges, 'edge')}, and the minimal members have {min_edges}"
-    return f"No minimal member is in {mec}: they have {_counted(min_edges, 'edge')}, and the true graph has {true_edges}"
+        return f"The true graph is not minimal: the minimal members have {fewest}, and it has {true_edges}"
+    return f"No minimal member is in {mec}: they have {fewest}, and the true graph has {true_edges}"
 
 
 def _counted(count: int, noun: str) -> str:

@@ -68,7 +68,8 @@ class SubsetTables:
 
     def _choices(self, j: int, columns: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
         families = self.parents[j, columns]
-        return ((int(family), families == family) for family in np.unique(families))
+        distinct = families[:1] if families.min() == families.max() else np.unique(families)
+        return ((int(family), families == family) for family in distinct)
 
     def _stack(self) -> np.ndarray:
         return np.repeat(self._data.correlation[None], len(self._data.names) + 1, axis=0)
