@@ -18,7 +18,7 @@ def cholesky_loop(covariance: np.ndarray) -> dict[int, int]:
     """The plain way: permute Θ, factor it, and count the entries below the diagonal."""
     precision, p = np.linalg.inv(covariance), len(covariance)
     return Counter(
-        np.count_nonzero(np.abs(np.linalg.cholesky(precision[np.ix_(order, order)])) > 1e-9) - p
+        int(np.count_nonzero(np.abs(np.linalg.cholesky(precision[np.ix_(order, order)])) > 1e-9)) - p
         for order in permutations(range(p))
     )
 
@@ -55,7 +55,7 @@ def main() -> None:
     print(f"\nER2, mean of {len(SEEDS)} models")
     rows = [[label, p, f"{mean:.3f} s"] for (label, p, _), mean in zip(jobs, seconds, strict=True)]
     print_table(["Job", "p", "Time"], rows)
-    share = seconds[1] / seconds[0]
+    share = float(seconds[1] / seconds[0])
     print(f"The histogram at p = 16 takes {share:.3f} of the loop's time; target 0.2: {verdict(share < 0.2)}")
     peak = peak_megabytes(
         "dagviz.EquivalenceClass(dagviz.random_sem(18, 2).covariance()).orders_by_edge_count"
