@@ -1,0 +1,63 @@
+"""Feeds the browser's player, which keeps the frames and shows ten a second."""
+
+import time
+from typing import Any
+
+import streamlit as st
+
+from dagviz.figures.replay import Replay
+from dagviz.scores.edge_count import default_price
+from dagviz.ui import components, jobs, show, state
+from dagviz.ui.views import solver_runs
+from dagviz.ui.views.solver_runs import Side
+
+# Streamlit may merge updates on their way, so each repeats the frames of the last few.
+_REPEATED_UPDATES = 4
+
+
+def render(sides: list[Side], threshold: float) -> bool:
+    """Returns whether all jobs have ended. Until then, the player is fed without rerunning the page."""
+    deadline = time.monotonic() + 0.12
+    for job in solver_runs.running(sides):
+        job.finished.wait(max(0, deadline - time.monotonic()))
+    live = bool(solver_runs.running(sides))
+    sent: list[list[int]] = [[0] * len(sides)] * _REPEATED_UPDATES
+
+    @st.fragment(run_every=0.15 if live else None)
+    def feed() -> None:
+        waiting = solver_runs.running(sides)
+        if live and not waiting:
+            st.rerun()
+        payloads = [_side(side, threshold, first) for side, first in zip(sides, sent.pop(0), strict=True)]
+        sent.append([payload["first"] + len(payload["frames"]) for payload in payloads])
+        view = state.drawing(sides[0].data.matrix).scene
+        data = {
+            "scene": {"width": view.width, "height": view.height, "nodes": [n._asdict() for n in view.nodes]},
+            "sides": payloads,
+            "price": default_price(sides[0].data.n),
+            "status": jobs.status(waiting[0], "Solving") if waiting else "",
+        }
+        components.mount("player", "player", data)
+
+    with show.main_figure():
+        feed()
+    return not live
+
+
+def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
+    replay = state.memo(
+        f"replay-{side.title}",
+        (side.descent, threshold),
+        lambda: Replay(len(side.data.names), side.data, threshold),
+    )
+    replay.catch_up(side.descent.updates)
+    optimum = side.edge_count.result if side.edge_count else None
+    return {
+        "title": side.title,
+        "run": side.descent.serial,
+        "first": first,
+        "frames": replay.frames[first:],
+        "stopped": side.descent.cancelled,
+        "optimum": optimum.score if optimum and optimum.status != "stopped" else None,
+        "proven": bool(optimum and optimum.certified),
+    }

@@ -1,0 +1,121 @@
+"""Where the descent ended, beside the global optima that the theorems speak of."""
+
+from collections import Counter
+
+import numpy as np
+import streamlit as st
+
+from dagviz.figures import panels
+from dagviz.figures.drawing import MARKS
+from dagviz.figures.style import count, number
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.dag import edge_list_text
+from dagviz.graphs.metrics import edge_marks, shd
+from dagviz.scores.edge_count import certificate_bound, default_price
+from dagviz.solvers.diagnosis import VISIBLE_WEIGHT, why_wrong
+from dagviz.solvers.pruning import prune
+from dagviz.solvers.result import DroppedEdge
+from dagviz.ui import show, state
+from dagviz.ui.job_queue import Job
+from dagviz.ui.views.solver_runs import MAX_EXACT, Side
+from dagviz.ui.views.solver_settings import METHODS, SolverSettings
+
+
+def render(sides: list[Side], settings: SolverSettings) -> None:
+    scenario = state.scenario()
+    legend = "A CPDAG keeps an arrow only where all equivalent DAGs agree."
+    if state.study().truth is not None:
+        legend += (
+            " SHD counts the node pairs that differ from the true CPDAG: ↺ reversed, + extra, − missing."
+        )
+    _row("descent", f"Where {METHODS[settings.method]} ended", legend, [_descent(s, settings) for s in sides])
+    if sides[0].quasi_mcp:
+        note = f"The global minimiser at λ = {number(scenario.lam)}, δ = {number(scenario.delta)}, with no threshold."
+        _row("quasi-mcp", "The quasi-MCP optimum", note, [_quasi_mcp(side) for side in sides])
+    else:
+        show.say(f"The global optima are computed for at most {MAX_EXACT} variables.")
+    if sides[0].edge_count:
+        price = number(default_price(sides[0].data.n))
+        note = (
+            f"Each edge costs log(n)/n = {price}. This ignores the sliders, and is invariant by construction."
+        )
+        _row("edge-count", "The edge-count optimum", note, [_edge_count(side) for side in sides])
+
+
+def _row(key: str, title: str, note: str, cards: list[str]) -> None:
+    st.subheader(title, anchor=False)
+    show.caption(note)
+    show.picture(f"result-{key}", panels.row(cards, 30))
+
+
+def _unfinished(side: Side, job: Job | None, has_partial_results: bool = False) -> str | None:
+    if job and job.result and (has_partial_results or job.result.status != "stopped"):
+        return None
+    return panels.card(
+        panels.sentence(job.error if job and job.error else "Stopped before it had a graph."), side.title
+    )
+
+
+def _descent(side: Side, settings: SolverSettings) -> str:
+    if card := _unfinished(side, side.descent, has_partial_results=True):
+        return card
+    result, truth = side.descent.result, state.study().truth
+    dag, dropped = prune(result.unthresholded, settings.threshold)
+    lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, side.data.names)]
+    if truth is not None:
+        before = shd(cpdag(prune(result.unthresholded, 0)[0]), cpdag(truth))
+        lines.insert(0, f"SHD {before} before the threshold, {shd(cpdag(dag), cpdag(truth))} after it.")
+    score = "likelihood" if settings.method.startswith("logll") else "least squares"
+    return _card(side, dag, None if result.status == "stopped" else score, lines, dropped)
+
+
+def _dropped_text(dropped: tuple[DroppedEdge, ...], names: tuple[str, ...]) -> str:
+    sentences = []
+    for reason, opening in (("threshold", "Under the threshold"), ("cycle", "Dropped to break a cycle")):
+        if chosen := [edge for edge in dropped if edge.reason == reason]:
+            named = [edge for edge in chosen if abs(edge.weight) >= VISIBLE_WEIGHT or reason == "cycle"][:8]
+            parts = [
+                f"{names[edge.source]} → {names[edge.target]} ({number(edge.weight, 2)})" for edge in named
+            ]
+            if rest := chosen[len(named) :]:
+                parts.append(f"{count(len(rest), 'weight')} of at most {number(abs(rest[0].weight), 1)}")
+            sentences.append(f"{opening}: {', '.join(parts)}.")
+    return " ".join(sentences)
+
+
+def _quasi_mcp(side: Side) -> str:
+    if (card := _unfinished(side, side.quasi_mcp)) or not side.quasi_mcp:
+        return card or ""
+    result, scenario = side.quasi_mcp.result, state.scenario()
+    ratio, bound = number(scenario.lam / scenario.delta), number(certificate_bound(side.data))
+    if result.certified:
+        proof = f"Certified: λ/δ = {ratio} exceeds the likelihood's curvature, {bound}."
+    else:
+        proof = f"Only the best found: a certificate needs λ/δ above {bound}, and it is {ratio}."
+    return _card(side, result.weights, "quasi-MCP", [proof])
+
+
+def _edge_count(side: Side) -> str:
+    if (card := _unfinished(side, side.edge_count)) or not side.edge_count:
+        return card or ""
+    result = side.edge_count.result
+    return _card(side, result.weights, "edge count", [f"Score {result.score:.6f}.".replace("-", "−")])
+
+
+def _card(
+    side: Side, dag: np.ndarray, score: str | None, lines: list[str], dropped: tuple[DroppedEdge, ...] = ()
+) -> str:
+    pattern, truth = cpdag(dag), state.study().truth
+    if truth is None:
+        edges = np.count_nonzero(dag)
+        listed = edge_list_text(pattern, side.data.names) if edges <= 12 else ""
+        return panels.described(
+            graph_svg(state.drawing(pattern)), side.title, count(edges, "edge"), [listed, *lines]
+        )
+    marks = Counter(edge_marks(pattern, cpdag(truth)).values())
+    wrong = [f"{marks[mark]} {mark}" for mark in MARKS if mark != "right" and marks[mark]]
+    headline = f"SHD {marks.total() - marks['right']}: {', '.join(wrong) or 'the true CPDAG'}"
+    reasons = why_wrong(side.data, truth, dag, score, dropped) if score else []
+    picture = graph_svg(state.drawing(pattern, against=cpdag(truth)))
+    return panels.described(picture, side.title, headline, [*reasons, *lines], "bad" if wrong else "good")

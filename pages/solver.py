@@ -1,0 +1,44 @@
+import streamlit as st
+
+from dagviz.errors import check_size
+from dagviz.solvers.methods import GRADIENT_LIMIT
+from dagviz.ui import controls, shell, state
+from dagviz.ui.penalty_controls import penalty_sliders
+from dagviz.ui.views import solver_player, solver_results, solver_runs
+from dagviz.ui.views.solver_settings import choose_settings
+
+shell.begin_page(
+    "Solver",
+    "Gradient descent lowers the score while it drives h(B), a measure of cycles, to zero. "
+    "The theorems speak of the **global** optimum, and say nothing of where a descent stops.",
+    r"\min_B\ \tfrac12\textstyle\sum_j \log r_j(B) + \sum_{ij} p_{\lambda,\delta}(B_{ij}) \ \text{ s.t. } h(B)=0",
+)
+check_size(state.study().p, GRADIENT_LIMIT, "A gradient solver")
+with controls.bar():
+    settings = choose_settings()
+    st.space("stretch")
+    buttons = st.container(horizontal=True, width="content")
+penalty_sliders()
+sides = solver_runs.start_sides(settings)
+finished = solver_player.render(sides, settings.threshold)
+with buttons:
+    if finished:
+        st.button("Start", type="primary", on_click=solver_runs.restart, help="Run the solver again")
+    else:
+        st.button("Stop", type="primary", on_click=solver_runs.stop, args=(sides,))
+if finished:
+    solver_results.render(sides, settings)
+
+st.subheader("Why h(B) = 0 means acyclic", anchor=False)
+words, symbols = st.columns([3, 2], vertical_alignment="center")
+words.markdown(
+    "Square every weight to get $A = B \\circ B$. Then $(A^k)_{jj}$ adds up the walks of $k$ steps from $j$ back to "
+    "$j$, and no term is negative, so nothing cancels: it is zero just when there is no such walk. Both functions "
+    "sum these over all $j$ and $k$, so they vanish just when there is no cycle. While $h > 0$ the score, built on "
+    "each variable's residual variance $r_j$, is no likelihood, and can lie below the optimum."
+)
+symbols.latex(
+    r"\begin{aligned} \text{NOTEARS: } & \operatorname{tr} e^{A} - p = \textstyle\sum_{k\ge1} "
+    r"\operatorname{tr}(A^k)/k! \\ \text{DAGMA: } & -\log\det(I - A/s) = \textstyle\sum_{k\ge1} "
+    r"\operatorname{tr}(A^k)/(k s^k) \end{aligned}"
+)
