@@ -29,7 +29,7 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
         l1: the ℓ1 weight of least squares (0.03 for DAGMA, 0.1 for NOTEARS).
         threshold: smaller weights are dropped at the end (0.3).
         start: a weight matrix, cyclic or not, in place of zero or of LOGLL's warm start.
-        h_weight: the first weight on h (1; each LOGLL round keeps the better of 1 and 100).
+        h_weight: the first weight on h (1; LOGLL's rounds try both 1 and 100 until 100 does better).
         h_growth: the factor by which that weight grows (10).
         h_tolerance: the h at which a graph counts as acyclic (1e-8).
         max_iterations: the most steps at each weight on h (20,000).
@@ -37,7 +37,7 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
     The LOGLL methods also take:
         lam, delta: quasi-MCP's λ and δ in the first round (0.4, 0.2).
         decay: the factor on both between rounds (0.8); 1 holds them fixed, for one round.
-        tolerance: the rounds end when the loss falls by no more than this (0.02).
+        tolerance: the rounds end when the loss falls by no more than this for each variable (0.002).
         max_rounds: the most rounds (30).
     """
     methods = METHODS[check_choice(model, "The model", METHODS)]

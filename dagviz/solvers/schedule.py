@@ -20,7 +20,8 @@ _L1 = {LOG_DET: 0.03, TRACE_EXP: 0.1}
 _MOST_STAGES = 40
 # A path on the log-det function narrows its domain as it goes, as published.
 _DOMAINS = (1.0, 0.9, 0.8, 0.7, 0.6)
-# A light weight on h lets edges turn round, and a heavy one keeps a good start. Every round tries each.
+# A light weight on h lets edges turn round, and a heavy one keeps a good start. A round tries each.
+# A light one that has lost is not tried again: at a low price it could win with a dense, wrong graph.
 _RESUMING_WEIGHTS = (1.0, 100.0)
 _CLOSELY_WATCHED_STAGES = 5
 _NUDGE, _NUDGE_ABOVE_H = 1e-2, 1e-3
@@ -33,7 +34,7 @@ class Settings:
     delta: float = 0.2
     decay: float = 0.8
     max_rounds: int = 30
-    tolerance: float = 0.02
+    tolerance: float = 0.002
     max_iterations: int = 20_000
     h_tolerance: float = 1e-8
     h_weight: float | None = None
@@ -64,6 +65,7 @@ class Schedule:
     ):
         self._problem, self._h_kind, self._settings, self._monitor = problem, h_kind, settings, monitor
         self._rng, self._done = rng, 0.0
+        self._resuming = list(_RESUMING_WEIGHTS) if settings.h_weight is None else [settings.h_weight]
 
     def baseline(self, point: np.ndarray, name: str = "least squares") -> Outcome:
         """The model's baseline loss with ℓ1."""
@@ -87,7 +89,7 @@ class Schedule:
             if self._monitor.stopped():
                 break
             end, next_phase = self._round(best.point, number)
-            fell = end.loss < best.loss - settings.tolerance
+            fell = end.loss < best.loss - settings.tolerance * len(self._problem.weights(end.point))
             if not fell or self._acyclic(best) > self._acyclic(end) or self._monitor.stopped():
                 message = f"The loss stopped falling in round {number}, so round {number - 1} is the result."
                 return self._finish(best, phase._replace(name="result"), message)
@@ -110,12 +112,13 @@ class Schedule:
             # The augmented Lagrangian takes about four times as many stages as the central path.
             stride=4 if self._h_kind == TRACE_EXP else 1,
         )
-        ends = []
-        for weight in _RESUMING_WEIGHTS if settings.h_weight is None else (settings.h_weight,):
-            ends.append(self._path(point, phase, weight))
+        ends = {}
+        for weight in self._resuming:
+            ends[weight] = self._path(point, phase, weight)
             if self._monitor.stopped():
                 break
-        best = min(ends, key=lambda end: (not self._acyclic(end), end.score))
+        winner, best = min(ends.items(), key=lambda entry: (not self._acyclic(entry[1]), entry[1].score))
+        self._resuming = [weight for weight in self._resuming if weight >= winner]
         self._report(best, phase, phase.done[1])
         return best, phase
 
