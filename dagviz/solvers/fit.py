@@ -37,7 +37,7 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
     The LOGLL methods also take:
         lam, delta: quasi-MCP's λ and δ in the first round (0.4, 0.2).
         decay: the factor on both between rounds (0.8); 1 holds them fixed, for one round.
-        tolerance: the rounds end when the loss falls by no more than this for each variable (0.002).
+        tolerance: the rounds end when the loss falls by no more than this for each variable (0.005).
         max_rounds: the most rounds (30).
     """
     methods = METHODS[check_choice(model, "The model", METHODS)]

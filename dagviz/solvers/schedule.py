@@ -34,7 +34,7 @@ class Settings:
     delta: float = 0.2
     decay: float = 0.8
     max_rounds: int = 30
-    tolerance: float = 0.002
+    tolerance: float = 0.005
     max_iterations: int = 20_000
     h_tolerance: float = 1e-8
     h_weight: float | None = None
