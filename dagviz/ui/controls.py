@@ -96,6 +96,16 @@ def several(
     return _bound(st.multiselect, key, tuple(default), valid, label=label, **options)
 
 
+def pills(key: str, label: str, choices: Mapping[T, str], **options: Any) -> tuple[T, ...]:
+    """Buttons that each switch on and off, all off at first. Their labels are Markdown."""
+
+    def valid(value: Any) -> bool:
+        return isinstance(value, tuple) and all(item in choices for item in value)
+
+    options = {"options": list(choices), "format_func": choices.get, "selection_mode": "multi", **options}
+    return _bound(st.pills, key, (), valid, label=label, **options)
+
+
 def view(page: str, choices: Mapping[str, str]) -> str:
     """The page's switch between views. Only the chosen view is computed."""
     return segments(f"{page}.view", "View", choices, label_visibility="collapsed")
