@@ -1,0 +1,15 @@
+from dagviz.ui import controls, shell
+from dagviz.ui.views import penalty_curve
+
+shell.begin_page(
+    "Penalty",
+    "**quasi-MCP** rises from zero with slope λ, and is flat from δ on. "
+    "Every larger weight pays the same **price** λδ/2, so for a small δ the penalty counts edges.",
+    r"p(t) = \lambda\big(|t| - \tfrac{t^2}{2\delta}\big) \text{ for } |t| < \delta, "
+    r"\text{ else } \tfrac{\lambda\delta}{2}",
+)
+# Each view adds its own controls to the bar.
+VIEWS = {"curve": ("Curve", penalty_curve.render)}
+with (bar := controls.bar()):
+    view = controls.view("penalty", {key: label for key, (label, _) in VIEWS.items()})
+VIEWS[view][1](bar)
