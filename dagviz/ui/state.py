@@ -58,14 +58,16 @@ def history(direction: str) -> list[Diagram]:
 
 def travel(direction: str) -> None:
     """Undo with "past", redo with "future"."""
-    if history(direction):
+    # Fetched first: a newer run can stop this one at any use of the session, and must not find half a step.
+    ahead, behind = history(direction), history("future" if direction == "past" else "past")
+    if ahead:
         left = scenario()
         try:
-            st.session_state.scenario = replace(left, diagram=history(direction)[-1])
+            st.session_state.scenario = replace(left, diagram=ahead[-1])
         except InputError as error:
             return refuse(error)
-        history(direction).pop()
-        history("future" if direction == "past" else "past").append(left.diagram)
+        ahead.pop()
+        behind.append(left.diagram)
 
 
 def refuse(error: InputError) -> None:
