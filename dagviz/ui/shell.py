@@ -27,7 +27,6 @@ def page_file(name: str) -> Path:
 
 
 def _navigation() -> st.Page:
-    st.session_state.navigating = True
     pages = [st.Page(page_file(name), title=title, default=name == "start") for name, title in PAGES.items()]
     return st.navigation(pages, position="top")
 
@@ -40,6 +39,7 @@ def navigate() -> None:
     if st.session_state.arriving:
         st.session_state.page = page.url_path
         jobs.forget_unfinished(spare="experiment")
+    st.session_state.navigating = True
     try:
         page.run()
     except InputError as error:
@@ -50,7 +50,7 @@ def navigate() -> None:
 
 def begin_page(title: str, idea: str, formula: str) -> None:
     """Every page's first call. `idea` is two sentences of Markdown, and `formula` is LaTeX."""
-    if "navigating" not in st.session_state:
+    if not st.session_state.pop("navigating", False):
         # A deep link to a fresh server runs the page without app.py, until navigation has been declared.
         _navigation()
         st.rerun()
