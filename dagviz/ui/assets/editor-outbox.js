@@ -1,0 +1,73 @@
+// Edits that Python has not yet acknowledged, and the model as it will look if they are accepted.
+const FIRST_RETRY_MS = 2000;
+
+export const joins = (edge, a, b) => (edge.from === a && edge.to === b) || (edge.from === b && edge.to === a);
+
+// Only a guess, so that the next gesture need not wait. Python's answer replaces it.
+function foresee(model, { kind, values }) {
+  const { nodes, edges } = model;
+  const index = (name) => nodes.findIndex((node) => node.name === name);
+  const [a, b, c, d] = values.map(index);
+  const edge = edges.find(({ from, to }) => from === a && to === b);
+  const typed = Number(values.at(-1));
+  const usable = Number.isFinite(typed) && typed !== 0;
+  if (kind === "clear") {
+    Object.assign(model, { nodes: [{ name: "X1", noise: 1, place: [0.5, 0] }], edges: [] });
+  } else if (kind === "add_node") {
+    let number = 1;
+    while (index(`X${number}`) >= 0) number++;
+    nodes.push({ name: `X${number}`, noise: 1, place: values[0] ?? model.emptiest });
+  } else if (!nodes[a]) return;
+  else if (kind === "move_node") nodes[a].place = values[1];
+  else if (kind === "set_noise" && usable) nodes[a].noise = typed;
+  else if (kind === "rename_node" && values[1].trim() && index(values[1].trim()) < 0) nodes[a].name = values[1].trim();
+  else if (kind === "delete_node" && nodes.length > 1) {
+    nodes.splice(a, 1);
+    model.edges = edges
+      .filter(({ from, to }) => from !== a && to !== a)
+      .map(({ from, to, ...rest }) => ({ ...rest, from: from - (from > a), to: to - (to > a) }));
+  } else if (kind === "add_edge" && usable && nodes[b] && a !== b && !edges.some((other) => joins(other, a, b))) {
+    edges.push({ from: a, to: b, weight: typed, waiting: true });
+  } else if (!edge) return;
+  else if (kind === "set_weight" && usable) edge.weight = typed;
+  else if (kind === "delete_edge") edges.splice(edges.indexOf(edge), 1);
+  else if (kind === "move_edge" && nodes[c] && nodes[d] && c !== d) {
+    if (!edges.some((other) => other !== edge && joins(other, c, d))) Object.assign(edge, { from: c, to: d, waiting: true });
+  }
+}
+
+export class Outbox {
+  sender = Math.random().toString(36).slice(2);
+  count = 0;
+  edits = [];
+
+  constructor(send) {
+    this.send = send;
+  }
+
+  add(kind, values) {
+    this.edits.push({ number: ++this.count, kind, values });
+    this.post(FIRST_RETRY_MS);
+  }
+
+  post(patience) {
+    this.close();
+    if (!this.edits.length) return;
+    this.send({ sender: this.sender, edits: [...this.edits] });
+    this.retry = setTimeout(() => this.post(2 * patience), patience);
+  }
+
+  acknowledge({ sender, done }) {
+    if (sender === this.sender) this.edits = this.edits.filter((edit) => edit.number > done);
+  }
+
+  preview({ nodes, edges, emptiest }) {
+    const model = structuredClone({ nodes, edges, emptiest });
+    for (const edit of this.edits) foresee(model, edit);
+    return model;
+  }
+
+  close() {
+    clearTimeout(this.retry);
+  }
+}

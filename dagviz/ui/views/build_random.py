@@ -1,0 +1,35 @@
+"""Replaces the drawn model by a random one."""
+
+import streamlit as st
+
+from dagviz.models.diagram import MAX_NODES, Diagram
+from dagviz.models.linear import random_sem
+from dagviz.models.scenario import MAX_SEED
+from dagviz.ui import controls, state
+
+_KINDS = {"ER": "Erdős–Rényi (ER)", "SF": "Scale-free (SF)"}
+
+
+def _generate() -> None:
+    # From the widgets themselves, since a number typed just before the click arrives with it.
+    p, k, kind, seed = (st.session_state[f"build-{name}"] for name in ("p", "k", "kind", "seed"))
+    state.update(diagram=Diagram.of(random_sem(p, k, kind, seed)))
+    st.session_state["random-graph"] = False
+
+
+def render() -> None:
+    panel = st.popover("Random graph", icon=":material/casino:", key="random-graph", on_change="rerun")
+    # Widgets that are declared while it is closed would open with their lowest value, not the saved one.
+    if not panel.open:
+        return
+    with panel:
+        controls.segments("build.kind", "Kind", _KINDS)
+        with controls.bar("random"):
+            controls.number("build.p", "Nodes p", 6, 1, MAX_NODES)
+            controls.number("build.k", "Edges per node k", 1.0, 0.0, 100.0, step=0.5, format="%g")
+            controls.number("build.seed", "Graph seed", 0, 0, MAX_SEED)
+        st.caption(
+            "ER joins all pairs with the same chance; SF grows hubs. Weights are 0.5 to 1.5 in size, "
+            "and noise standard deviations 0.1 to 0.7. Undo brings your model back."
+        )
+        st.button("Generate", type="primary", on_click=_generate)

@@ -1,0 +1,54 @@
+"""What follows from the drawn model: its CPDAG and its four matrices."""
+
+import numpy as np
+
+from dagviz.figures import panels
+from dagviz.figures.drawing import Drawing
+from dagviz.figures.style import count
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.cpdag import cpdag
+from dagviz.models.diagram import Diagram
+from dagviz.models.linear import LinearSEM
+from dagviz.ui import show, state
+
+
+def pattern() -> None:
+    diagram = state.scenario().diagram
+    show.picture("cpdag", state.memo("build.cpdag", diagram, lambda: _pattern_card(diagram)))
+
+
+def matrices() -> None:
+    diagram = state.scenario().diagram
+    show.picture("matrices", state.memo("build.matrices", diagram.model_key, lambda: _matrices(diagram.sem)))
+
+
+def _pattern_card(diagram: Diagram) -> str:
+    graph = cpdag(diagram.sem.weights)
+    arrows = int(np.count_nonzero(graph & ~graph.T))
+    note = (
+        f"{count(arrows, 'arrow')} and {count(len(diagram.edges) - arrows, 'line')}. All DAGs with the same "
+        "independences share each arrow; a line points either way among them."
+        if diagram.edges
+        else "With no edges, the variables are independent, and no other DAG says so."
+    )
+    picture = graph_svg(Drawing(graph, diagram.names, diagram.positions))
+    return panels.row([panels.card(picture, "CPDAG: what independences reveal", note)], 42)
+
+
+def _matrices(sem: LinearSEM) -> str:
+    with np.errstate(over="ignore", invalid="ignore"):
+        shown = [
+            ("Weights B", sem.weights, "Row → column"),
+            ("Noise variances Ω", np.diag(sem.noise_variances), "Each variable's own randomness"),
+            ("Covariance Σ", sem.covariance(), "All that data can show"),
+            ("Precision Θ = Σ⁻¹", sem.precision(), "0: independent given all the others"),
+        ]
+    cards = [panels.card(_table(values, sem.names), title, note) for title, values, note in shown]
+    return panels.row(cards) if len(sem.names) <= 5 else panels.row(cards[:2]) + panels.row(cards[2:])
+
+
+def _table(values: np.ndarray, names: tuple[str, ...]) -> str:
+    # The margin below the largest float leaves room for the shading's arithmetic.
+    if not (np.abs(values) < 1e300).all():
+        return panels.sentence("Too large to compute: weights multiply along paths. Use smaller weights.")
+    return panels.matrix(values, names)

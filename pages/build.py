@@ -1,0 +1,28 @@
+import streamlit as st
+
+from dagviz.ui import controls, shell, show, state
+from dagviz.ui.views import build_editor, build_random, build_results
+
+shell.begin_page(
+    "Build",
+    "Draw the true **DAG**: arrows from causes to effects, with no cycle. "
+    "Each variable is a weighted sum of its parents, plus Gaussian noise of variance ω.",
+    r"X_j = \textstyle\sum_i B_{ij} X_i + N_j, \qquad N_j \sim \mathcal N(0, \omega_j)",
+)
+VIEWS = {"draw": "Draw", "table": "Table"}
+with controls.bar():
+    view = controls.view("build", VIEWS)
+    build_random.render()
+    if upload := state.upload():
+        with st.container(width="stretch"):
+            show.caption(f"The other pages use {upload.filename}, not this model.")
+        st.button("Simulate from this model", on_click=state.set_upload, args=(None,))
+with show.main_figure():
+    editor, pattern = st.columns([2, 1])
+    with editor:
+        build_editor.render(view)
+    with pattern:
+        build_results.pattern()
+if (family := state.scenario().family) != "linear":
+    show.say(f"The data are {family}. These are the matrices of the linear Gaussian model on the same graph.")
+build_results.matrices()
