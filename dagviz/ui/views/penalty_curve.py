@@ -20,6 +20,7 @@ from dagviz.ui.penalty_controls import mount_with_sliders
 
 _SCALINGS = {"raw": "Raw", "standardized": "Standardized"}
 _RIVALS = {"l0": "ℓ0", "l1": "ℓ1", "scad": "SCAD", "mcp": "MCP"}
+_LABEL_LENGTH = 10
 _TERMS = f"""
 **τ** is the smallest non-zero |weight| in any model that gives the true distribution. The theorems assume
 δ < τ; past it the answer may still be right. The price **removes** a true edge if, in the population and with
@@ -97,7 +98,8 @@ def _weights(sem: LinearSEM, scaling: str) -> list[tuple[str, float]]:
         weights = sem.weights if scaling == "raw" else standardized_weights(sem)
     except InputError:
         return []  # The verdicts say why.
-    return [(f"{sem.names[i]}→{sem.names[j]}", float(weights[i, j])) for i, j in np.argwhere(sem.weights)]
+    names = [name if len(name) <= _LABEL_LENGTH else f"{name[: _LABEL_LENGTH - 1]}…" for name in sem.names]
+    return [(f"{names[i]}→{names[j]}", float(weights[i, j])) for i, j in np.argwhere(sem.weights)]
 
 
 def _column(question: str, judge: Callable[[str], Verdict]) -> dict[str, Any]:
