@@ -23,6 +23,12 @@ sides = solver_runs.start_sides(settings)
 finished = solver_player.render(sides, settings.threshold)
 with buttons:
     if finished:
+        st.button(
+            "Continue with order search",
+            on_click=solver_runs.continue_with_order_search,
+            args=(sides, settings.threshold),
+            disabled=any(side.sequel or not side.descent.result for side in sides),
+        )
         st.button("Start", type="primary", on_click=solver_runs.restart, help="Run the solver again")
     else:
         st.button("Stop", type="primary", on_click=solver_runs.stop, args=(sides,))

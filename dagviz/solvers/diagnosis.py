@@ -30,8 +30,7 @@ def why_wrong(
 ) -> list[str]:
     """The causes, or none if the CPDAG is right.
 
-    `score` is what the method minimised: "least squares" or "likelihood" by a local search, or
-    "quasi-MCP" or "edge count" by a global one.
+    `score` is what was minimised: "least squares", "likelihood", "edge count", or (globally) "quasi-MCP".
     """
     pattern = cpdag(truth)
     if np.array_equal(cpdag(dag), pattern):

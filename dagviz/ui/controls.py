@@ -29,7 +29,13 @@ def _bound(
     saved = getattr(state.scenario(), key) if key in _FIELDS else state.scenario().setting(key, default)
     value = saved if valid(saved) else default
     name = key.replace(".", "-")
-    put(name, list(value) if isinstance(value, tuple) else value)
+    shown = list(value) if isinstance(value, tuple) else value
+    put(name, shown)
+    # Also as its default: inside a popover, a widget mounts afresh each time that the popover opens.
+    if widget == st.selectbox:
+        options["index"] = options["options"].index(value)
+    else:
+        options["default" if widget in (st.segmented_control, st.multiselect, st.pills) else "value"] = shown
 
     def store() -> None:
         if key in _FIELDS:

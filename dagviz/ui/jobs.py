@@ -39,6 +39,11 @@ def forget_unfinished(spare: str) -> None:
             forget(slot)
 
 
+def forget_cancelled() -> None:
+    for slot in [slot for slot, job in _slots().items() if job.cancelled]:
+        forget(slot)
+
+
 def start(slot: str, key: Hashable, work: Callable[[Job], object]) -> Job:
     """The job for these inputs, started if it is new. `work` runs in a thread: it must not touch Streamlit."""
     if job := current(slot, key):

@@ -27,7 +27,6 @@ export class Stage {
     if (this.side?.run !== side.run) this.frames = [];
     if (side.first <= this.frames.length) this.frames.splice(side.first, Infinity, ...side.frames);
     Object.assign(this, { side, scene, price, shown: null });
-    this.title.textContent = side.title;
     this.graph.setAttribute("viewBox", `0 16 ${scene.width} ${scene.height - 32}`);
     this.graph.setAttribute("aria-label", `${side.title}: the current graph`);
   }
@@ -54,6 +53,8 @@ export class Stage {
     const frame = this.frames[index] ?? { phase: "starting", cells: [], weights: [] };
     const pair = frame.delta ? `: λ = ${short(frame.lam)}, δ = ${short(frame.delta)}` : "";
     this.phase.textContent = frame.phase + pair;
+    const ending = index === this.frames.length - 1 && this.side.ending;
+    this.title.textContent = this.side.title + (ending ? `: ${ending}` : "");
     this.drawGraph(frame);
     this.drawMatrix(frame);
     this.curves.draw(this.frames, index, this.side, this.price);

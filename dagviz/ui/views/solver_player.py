@@ -6,7 +6,10 @@ from typing import Any
 import streamlit as st
 
 from dagviz.figures.replay import Replay
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.metrics import shd
 from dagviz.scores.edge_count import default_price
+from dagviz.solvers.pruning import prune
 from dagviz.ui import components, jobs, show, state
 from dagviz.ui.views import solver_runs
 from dagviz.ui.views.solver_runs import Side
@@ -50,14 +53,29 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
         (side.descent, threshold),
         lambda: Replay(len(side.data.names), side.data, threshold),
     )
-    replay.catch_up(side.descent.updates)
-    optimum = side.edge_count.result if side.edge_count else None
+    replay.catch_up(side.descent.updates + (side.sequel.updates if side.sequel else []))
+    reference = side.edge_count.result
+    proven = bool(reference and reference.certified)
+    scores = [reference.score] if reference and reference.status != "stopped" else []
+    if scores and not proven:
+        scores += [frame["edgeCountScore"] for frame in replay.frames]
     return {
         "title": side.title,
         "run": side.descent.serial,
+        "sequel": side.sequel.serial if side.sequel else None,
         "first": first,
         "frames": replay.frames[first:],
-        "stopped": side.descent.cancelled,
-        "optimum": optimum.score if optimum and optimum.status != "stopped" else None,
-        "proven": bool(optimum and optimum.certified),
+        "stopped": (side.sequel or side.descent).cancelled,
+        "optimum": min(scores, default=None),
+        "proven": proven if reference else len(side.data.names) <= solver_runs.MAX_EXACT,
+        "ending": _ending(side, threshold),
     }
+
+
+def _ending(side: Side, threshold: float) -> str:
+    """The last frame's distance from the truth, for those who see only the player."""
+    truth, result = state.study().truth, (side.sequel or side.descent).result
+    if truth is None or result is None:
+        return ""
+    dag = result.weights if side.sequel else prune(result.unthresholded, threshold)[0]
+    return f"SHD {shd(cpdag(dag), cpdag(truth))}"

@@ -30,17 +30,21 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
             " SHD counts the node pairs that differ from the true CPDAG: ↺ reversed, + extra, − missing."
         )
     _row("descent", f"Where {METHODS[settings.method]} ended", legend, [_descent(s, settings) for s in sides])
-    if sides[0].quasi_mcp:
-        note = f"The global minimiser at λ = {number(scenario.lam)}, δ = {number(scenario.delta)}, with no threshold."
-        _row("quasi-mcp", "The quasi-MCP optimum", note, [_quasi_mcp(side) for side in sides])
-    else:
-        show.say(f"The global optima are computed for at most {MAX_EXACT} variables.")
-    if sides[0].edge_count:
-        price = number(default_price(sides[0].data.n))
-        note = (
-            f"Each edge costs log(n)/n = {price}. This ignores the sliders, and is invariant by construction."
+    if sequels := [_searched(side, side.sequel) for side in sides if side.sequel]:
+        _row(
+            "sequel", "After order search", "A search over orders of the variables, from that graph.", sequels
         )
-        _row("edge-count", "The edge-count optimum", note, [_edge_count(side) for side in sides])
+    if optima := [_quasi_mcp(side, side.quasi_mcp) for side in sides if side.quasi_mcp]:
+        note = f"The global minimiser at λ = {number(scenario.lam)}, δ = {number(scenario.delta)}, with no threshold."
+        _row("quasi-mcp", "The quasi-MCP optimum", note, optima)
+    note = (
+        f"Each edge costs log(n)/n = {number(default_price(sides[0].data.n))}. "
+        "This ignores the sliders, and is invariant by construction."
+    )
+    if not optima:
+        note += f" Above {MAX_EXACT} variables no optimum is proven, and none is sought for quasi-MCP."
+    title = "The edge-count optimum" if optima else "The best known graph by edge count"
+    _row("edge-count", title, note, [_searched(side, side.edge_count) for side in sides])
 
 
 def _row(key: str, title: str, note: str, cards: list[str]) -> None:
@@ -49,17 +53,17 @@ def _row(key: str, title: str, note: str, cards: list[str]) -> None:
     show.picture(f"result-{key}", panels.row(cards, 30))
 
 
-def _unfinished(side: Side, job: Job | None, has_partial_results: bool = False) -> str | None:
-    if job and job.result and (has_partial_results or job.result.status != "stopped"):
-        return None
-    return panels.card(
-        panels.sentence(job.error if job and job.error else "Stopped before it had a graph."), side.title
-    )
+def _has_graph(job: Job) -> bool:
+    return job.result is not None and (job.result.status != "stopped" or job.result.method != "exact")
+
+
+def _no_graph(side: Side, job: Job) -> str:
+    return panels.card(panels.sentence(job.error or "Stopped before it had a graph."), side.title)
 
 
 def _descent(side: Side, settings: SolverSettings) -> str:
-    if card := _unfinished(side, side.descent, has_partial_results=True):
-        return card
+    if not _has_graph(side.descent):
+        return _no_graph(side, side.descent)
     result, truth = side.descent.result, state.study().truth
     dag, dropped = prune(result.unthresholded, settings.threshold)
     lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, side.data.names)]
@@ -84,10 +88,10 @@ def _dropped_text(dropped: tuple[DroppedEdge, ...], names: tuple[str, ...]) -> s
     return " ".join(sentences)
 
 
-def _quasi_mcp(side: Side) -> str:
-    if (card := _unfinished(side, side.quasi_mcp)) or not side.quasi_mcp:
-        return card or ""
-    result, scenario = side.quasi_mcp.result, state.scenario()
+def _quasi_mcp(side: Side, job: Job) -> str:
+    if not _has_graph(job):
+        return _no_graph(side, job)
+    result, scenario = job.result, state.scenario()
     ratio, bound = number(scenario.lam / scenario.delta), number(certificate_bound(side.data))
     if result.certified:
         proof = f"Certified: λ/δ = {ratio} exceeds the likelihood's curvature, {bound}."
@@ -96,11 +100,12 @@ def _quasi_mcp(side: Side) -> str:
     return _card(side, result.weights, "quasi-MCP", [proof])
 
 
-def _edge_count(side: Side) -> str:
-    if (card := _unfinished(side, side.edge_count)) or not side.edge_count:
-        return card or ""
-    result = side.edge_count.result
-    return _card(side, result.weights, "edge count", [f"Score {result.score:.6f}.".replace("-", "−")])
+def _searched(side: Side, job: Job) -> str:
+    if not _has_graph(job):
+        return _no_graph(side, job)
+    stopped = job.result.status == "stopped"
+    line = f"{'Stopped early. ' * stopped}Score {job.result.score:.6f}.".replace("-", "−")
+    return _card(side, job.result.weights, None if stopped else "edge count", [line])
 
 
 def _card(

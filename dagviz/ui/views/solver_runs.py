@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from dagviz.errors import InputError
 from dagviz.figures.replay import still_of
 from dagviz.models.covariance import Covariance
 from dagviz.solvers.fit import fit
+from dagviz.solvers.pruning import prune
 from dagviz.solvers.result import Frame
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
@@ -19,12 +21,15 @@ class Side(NamedTuple):
     title: str
     data: Covariance
     descent: Job
-    edge_count: Job | None
+    edge_count: Job
+    """The global optimum up to MAX_EXACT variables, and beyond that an order search's best."""
     quasi_mcp: Job | None
+    sequel: Job | None
+    """An order search that continues from the descent's graph."""
 
     @property
     def jobs(self) -> list[Job]:
-        return [job for job in (self.descent, self.edge_count, self.quasi_mcp) if job]
+        return [job for job in (self.descent, self.edge_count, self.quasi_mcp, self.sequel) if job]
 
 
 def _fitting(data: Covariance, method: str, record: bool = False, **options: Any) -> Callable[[Job], object]:
@@ -57,15 +62,27 @@ def start_sides(settings: SolverSettings) -> list[Side]:
     }
     sides = []
     for title, data in matrices.items():
-        edge_count = quasi_mcp = None
+        best = "exact" if study.p <= MAX_EXACT else "order-search"
+        edge_count = jobs.start(f"edge-count-{title}", source, _fitting(data, best, seed=study.seed))
+        quasi_mcp = None
         if study.p <= MAX_EXACT:
-            edge_count = jobs.start(f"edge-count-{title}", source, _fitting(data, "exact"))
             pair: dict[str, Any] = {"lam": scenario.lam, "delta": scenario.delta}
             quasi_mcp = jobs.start(
                 f"quasi-mcp-{title}", (source, *pair.values()), _fitting(data, "exact", **pair)
             )
-        sides.append(Side(title, data, descents[title], edge_count, quasi_mcp))
+        sequel = jobs.current(f"sequel-{title}", (descents[title], settings.threshold))
+        sides.append(Side(title, data, descents[title], edge_count, quasi_mcp, sequel))
     return sides
+
+
+def continue_with_order_search(sides: list[Side], threshold: float) -> None:
+    for side in sides:
+        start = prune(side.descent.result.unthresholded, threshold)[0]
+        work = _fitting(side.data, "order-search", True, start=start, seed=state.study().seed)
+        try:
+            jobs.start(f"sequel-{side.title}", (side.descent, threshold), work)
+        except InputError as error:
+            state.refuse(error)
 
 
 def running(sides: list[Side]) -> list[Job]:
@@ -78,6 +95,7 @@ def stop(sides: list[Side]) -> None:
 
 
 def restart() -> None:
+    """Run the descents again, and whatever else was stopped."""
     for title in SIDES:
-        for name in ("descent", "edge-count", "quasi-mcp"):
-            jobs.forget(f"{name}-{title}")
+        jobs.forget(f"descent-{title}")
+    jobs.forget_cancelled()

@@ -1,0 +1,77 @@
+"""The Solver page's player, its gap to the optimum, and stopping."""
+
+import re
+
+from playwright.sync_api import expect
+
+# Looks at the player on every animation frame until it has stepped `steps` times.
+WATCH = """async (root, steps) => {
+    const seen = new Set();
+    let blank = 0;
+    while (seen.size < steps) {
+        await new Promise(requestAnimationFrame);
+        const whole = root.isConnected && root.querySelectorAll('.graph .node').length === 8;
+        blank += !whole || root.querySelectorAll('.plot-line').length !== 6;
+        seen.add(root.querySelector('.counter').textContent);
+    }
+    return blank;
+}"""
+
+
+def click(tab, name):
+    tab.page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_play_pause_step_and_scrub(tab):
+    tab.open("solver").sees("The edge-count optimum")
+    player, scrubber = tab.part("player"), tab.page.get_by_role("slider", name="Frame")
+    scrubber.fill("0")
+    expect(player.locator(".phase")).to_have_text(["warm start"] * 2)
+    click(tab, "Play")
+    assert player.locator(".root").evaluate(WATCH, 12) == 0
+    click(tab, "Pause")
+    paused_at = int(scrubber.input_value())
+    click(tab, "Step forward")
+    click(tab, "Step back")
+    click(tab, "Step back")
+    expect(scrubber).to_have_value(str(paused_at - 1))
+    expect(player.locator(".track").first).to_contain_text(re.compile("warm start.*round 1"))
+
+    tab.press("Hold λ, δ").sees("λ and δ were held fixed")
+    click(tab, "Go to the end")
+    expect(player.locator(".phase")).to_have_text(["round 1: λ = 0.4, δ = 0.2"] * 2)
+
+
+def test_order_search_closes_the_gap_that_least_squares_leaves(tab):
+    tab.open("solver").choose("Method", "DAGMA, least squares").sees("least squares itself prefers")
+    click(tab, "Go to the end")
+    gaps = tab.part("player").locator(".gap .plot-title")
+    expect(gaps).to_have_text(["Gap to optimum 0", re.compile(r"Gap to optimum 0\.\d")])
+    expect(tab.part("result-descent").locator("strong").last).to_contain_text("reversed")
+    tab.press("Continue with order search")
+    expect(gaps).to_have_text(["Gap to optimum 0"] * 2)
+    expect(tab.part("result-sequel").locator("strong")).to_have_text(["SHD 0: the true CPDAG"] * 2)
+
+
+def test_the_threshold_and_the_certificate_are_explained(tab):
+    tab.open("solver").sees("Only the best found").press("Small enough").sees("Certified: λ/δ")
+    tab.press("Paper's pair")
+    tab.page.get_by_role("slider", name="Threshold").press("End")
+    tab.sees("Lost to the threshold: 2 of the true edges").sees("Under the threshold: X1 → X3")
+
+
+def test_the_schedule_shows_its_settings_and_a_cut_run_says_so(tab):
+    tab.open("solver").sees("The edge-count optimum").press("Schedule")
+    expect(tab.page.get_by_role("spinbutton", name="Factor on λ, δ")).to_have_value("0.80")
+    tab.choose("Steps a stage", "10").sees("Not converged")
+
+
+def test_a_long_run_streams_and_can_be_stopped(tab):
+    tab.open("build").press("Random graph").enter("Nodes p", 150).enter("Edges per node k", 2)
+    click(tab, "Generate")
+    tab.settle().page.get_by_test_id("stTopNavLink").filter(has_text="Solver", visible=True).first.click()
+    expect(tab.part("player").locator(".track span")).to_have_count(2)
+    click(tab, "Stop")
+    expect(tab.part("result-descent").locator(".card")).to_have_text([re.compile("Stopped")] * 2)
+    tab.sees("The best known graph by edge count")
+    expect(tab.part("player").locator(".gap .plot-title")).to_have_text([re.compile("best known")] * 2)
