@@ -55,6 +55,7 @@ METHODS: dict[str, dict[str, Method]] = {
         "logll-notears": _LOGLL,
         "dagma": _LEAST_SQUARES,
         "notears": _LEAST_SQUARES,
+        "varsort": Method("varsort", context=("rng",)),
     },
 }
 

@@ -19,6 +19,7 @@ PAGES = {
     "equivalence": "Equivalence class",
     "minimality": "Minimality",
     "solver": "Solver",
+    "scale": "Scale invariance",
 }
 
 

@@ -1,0 +1,144 @@
+"""The Scale invariance page's cards, and its findings in words."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from dagviz.experiments.scale import LimitPoint, Shift, Sweep
+from dagviz.figures import panels
+from dagviz.figures.drawing import Drawing
+from dagviz.figures.style import count, number
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.dag import edges
+from dagviz.graphs.metrics import shd
+from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
+from dagviz.solvers.result import Result
+
+Draw = Callable[..., Drawing]
+
+_REASONS = {
+    "dagma": "Its loss depends on the units.",
+    "varsort": "It orders the variables by variance.",
+    "logll-dagma": "Its start, δ and threshold have units.",
+    "auto": "Invariant by construction: its score uses only correlations.",
+}
+
+
+def titles(p: int) -> dict[str, str]:
+    return {
+        "dagma": "Least squares",
+        "varsort": "VarSort",
+        "logll-dagma": "LOGLL by gradient",
+        "auto": "Global optimum" if p <= MAX_SUBSET_VARIABLES else "Best known",
+    }
+
+
+def _differences(graph: np.ndarray, other: np.ndarray) -> frozenset[tuple[int, int]]:
+    differs = graph != other
+    return frozenset(edges(differs | differs.T))
+
+
+def _pair(before: np.ndarray, after: np.ndarray, draw: Draw) -> list[str]:
+    glow = _differences(before, after)
+    return [graph_svg(draw(graph, glow=glow)) for graph in (before, after)]
+
+
+def grid(
+    before: Mapping[str, Result], after: Mapping[str, Result], truth: np.ndarray | None, draw: Draw
+) -> str:
+    cards = []
+    for method, title in titles(len(before["auto"].names)).items():
+        old, new = before[method].cpdag, after[method].cpdag
+        change = shd(old, new)
+        lines = [f"{count(change, 'pair')} of nodes." * (change > 0), _REASONS[method]]
+        if truth is not None:
+            true = cpdag(truth)
+            lines.append(f"Pairs wrong: {shd(old, true)}, then {shd(new, true)}.")
+        if {before[method].status, after[method].status} != {"converged"}:
+            lines.append("It did not converge.")
+        sides = zip(_pair(old, new, draw), ("original", "rescaled"), strict=True)
+        body = panels.row((panels.card(svg, note=note, tone="plain") for svg, note in sides), 21)
+        headline, tone = ("changed", "bad") if change else ("same", "good")
+        cards.append(panels.described(body, title, headline, lines, f"{tone} paired"))
+    return panels.row(cards[:2]) + panels.row(cards[2:])
+
+
+def factor_list(names: Sequence[str], factors: np.ndarray, most: int = 6) -> str:
+    moved = [f"{name} × {number(s)}" for name, s in zip(names, factors, strict=True) if abs(s - 1) > 1e-9]
+    return ", ".join(moved[:most]) + f" and {len(moved) - most} more" * (len(moved) > most) or "all 1"
+
+
+def signed(value: float, digits: int = 4) -> str:
+    return "0" if abs(value) < 1e-12 else "+" * (value > 0) + number(value, digits)
+
+
+def shift_cards(found: Sequence[Shift], draw: Draw) -> str:
+    return panels.row((panels.card(graph_svg(draw(shift.dag)), shift.title) for shift in found), 20)
+
+
+def shift_table(found: Sequence[Shift]) -> str:
+    def rows(loss: str, pairs: list[tuple[float, float]]) -> list[list[str]]:
+        return [
+            [loss, *(f"{number(old, 4)} → {number(new, 4)}" for old, new in pairs)],
+            ["shift", *(signed(new - old) for old, new in pairs)],
+        ]
+
+    body = rows("Likelihood, ½ Σ log rⱼ", [shift.likelihood for shift in found])
+    body += rows("Least squares, ½ Σ rⱼ", [shift.least_squares for shift in found])
+    header = ["Original → rescaled", *(shift.title for shift in found)]
+    return panels.text_table(header, body, ["", "good", "", "" if _shifts_alike(found) else "bad"])
+
+
+def _shifts_alike(found: Sequence[Shift]) -> bool:
+    moves = [shift.least_squares[1] - shift.least_squares[0] for shift in found]
+    return bool(np.ptp(moves) <= 1e-12 * max(max(shift.least_squares) for shift in found))
+
+
+def shift_finding(found: Sequence[Shift], factors: np.ndarray) -> str:
+    return (
+        f"Every graph's likelihood shifts by Σ log sⱼ = {signed(float(np.log(factors).sum()))}, so their "
+        "ranking stays. "
+    ) + (
+        "Here least squares happens to shift alike too."
+        if _shifts_alike(found)
+        else "Least squares shifts by different amounts."
+    )
+
+
+def flip_finding(found: Sweep, names: Sequence[str]) -> str:
+    name, partner = names[found.variable], names[found.partner]
+    if found.flip is None:
+        return f"Least squares does not flip an arrow between {name} and {partner} at these factors."
+    low, high = found.flip
+    where = (
+        f"about {number((low * high) ** 0.5)}" if high < 1.05 * low else f"{number(low)} to {number(high)}"
+    )
+    return (
+        f"Least squares flips its arrow between {name} and {partner} when {name} is multiplied by {where}. "
+        f"Their variances are equal at {number(found.equal_variance)}."
+    )
+
+
+def limit_cards(original: LimitPoint, point: LimitPoint, draw: Draw) -> str:
+    graphs = _pair(original.optimum.cpdag, point.optimum.cpdag, draw)
+    old, new = ("certified" if each.optimum.certified else "best found" for each in (original, point))
+    title, tone = ("Rescaled: changed", "bad") if point.change else ("Rescaled: same", "good")
+    return panels.row([panels.card(graphs[0], "Original", old), panels.card(graphs[1], title, new, tone)], 30)
+
+
+def limit_finding(point: LimitPoint, delta: float) -> str:
+    weights = np.abs(point.optimum.weights)
+    small = np.count_nonzero((weights > 0) & (weights < delta))
+    under = f"{count(small, 'weight')} under δ = {number(delta)}"
+    if point.change and small:
+        return (
+            f"The CPDAG changed. The new optimum has {under}, where an edge costs less than its full price."
+        )
+    if point.change:
+        return "The CPDAG changed, with no weight under δ now: the original fit was the one that δ affected."
+    if small:
+        return f"The CPDAG is the same, though with {under} nothing guarantees it."
+    return (
+        f"The CPDAG is the same: no weight is under δ = {number(delta)}, so every edge pays the full price."
+    )

@@ -1,0 +1,93 @@
+"""VarSort: order the variables by variance, then run a lasso on each one's predecessors.
+
+After Reisach, Seiler and Weichwald, "Beware of the Simulated DAG!" (NeurIPS 2021). As there, the lasso is
+adaptive and BIC picks its strength, so the units act only through the order.
+"""
+
+import math
+import warnings
+
+import networkx as nx
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import lars_path_gram
+
+from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.dag import check_dag
+from dagviz.models.covariance import Covariance
+from dagviz.scores.edge_count import edge_count_score
+from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.result import Frame, Result, Status
+
+# Standard deviations this close, in relative terms, differ by rounding error alone.
+_TIED = 1e-9
+_POPULATION_N = 10**9
+
+
+def varsort(
+    data: Covariance, constraints: Constraints, monitor: Monitor, *, rng: np.random.Generator
+) -> Result:
+    order = variance_order(data, rng)
+    if constraints.required.any():
+        check_dag(constraints.required, data.names)
+        order = list(nx.lexicographical_topological_sort(nx.DiGraph(constraints.required), order.index))
+    weights = data.regress(constraints.required)[0]
+    status: Status = "converged"
+    message = "Each variable was regressed on those of smaller variance."
+    for place, child in enumerate(order):
+        if monitor.stopped():
+            status, message = "stopped", f"Stopped after {place} of {len(order)} variables."
+            break
+        kept = np.flatnonzero(constraints.required[:, child]).tolist()
+        free = [i for i in order[:place] if constraints.allowed[i, child] and i not in kept]
+        if free:
+            slopes = _slopes(data, child, kept, free)
+            weights[kept + free, child] = slopes * data.scales[child] / data.scales[kept + free]
+        if monitor.watching:
+            monitor.report(Frame("regressions", (place + 1) / len(order), weights.copy()))
+    score = edge_count_score(data, weights != 0)
+    return Result(weights, data.names, "varsort", status, False, score, weights.copy(), message=message)
+
+
+def variance_order(data: Covariance, rng: np.random.Generator) -> list[int]:
+    """The variables by rising variance, with ties in random order."""
+    p = len(data.names)
+    rising = np.argsort(data.scales)
+    level, lot = np.zeros(p), np.zeros(p)
+    level[rising[1:]] = np.cumsum(np.diff(np.log(data.scales[rising])) > _TIED)
+    # Lots are dealt in an order that ignores units and column order.
+    lot[np.lexsort((data.names, np.square(data.correlation).sum(axis=0).round(9)))] = rng.permutation(p)
+    return np.lexsort((lot, level)).tolist()
+
+
+def _slopes(data: Covariance, child: int, kept: list[int], free: list[int]) -> np.ndarray:
+    """Standardized slopes on `kept`, which pay no penalty, and then on `free`."""
+    rest, correlation = [*free, child], data.correlation
+    on_kept = np.linalg.solve(correlation[np.ix_(kept, kept)], correlation[np.ix_(kept, rest)])
+    partial = correlation[np.ix_(rest, rest)] - correlation[np.ix_(rest, kept)] @ on_kept
+    chosen = _lasso_by_bic(partial, data.n or _POPULATION_N, len(kept) + len(free))
+    return np.concatenate([on_kept[:, -1] - on_kept[:, :-1] @ chosen, chosen])
+
+
+def _lasso_by_bic(covariance: np.ndarray, n: int, predictors: int) -> np.ndarray:
+    """The adaptive lasso of the last variable on the others."""
+    gram, shared, total = covariance[:-1, :-1], covariance[:-1, -1], covariance[-1, -1]
+    full = np.linalg.solve(gram, shared)
+    residual = max(total - shared @ full, 1e-16)
+    # In units of the noise, or the path would end early on a child that its parents nearly determine.
+    size = np.abs(full) / math.sqrt(residual)
+    with warnings.catch_warnings():
+        # A predecessor with no slope becomes a column of zeros, which LARS rightly drops.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        path = lars_path_gram(
+            shared * size / math.sqrt(residual),
+            gram * np.outer(size, size),
+            n_samples=1,
+            method="lasso",
+            max_iter=10 * len(full),
+        )[2]
+    # The step that drops a variable leaves rounding error in its place.
+    path = np.where(np.abs(path) > 1e-12, path, 0) * np.abs(full)[:, None]
+    errors = path - full[:, None]
+    misfit = (errors * (gram @ errors)).sum(axis=0) / residual * max(n - predictors - 1, 1)
+    return path[:, np.argmin(misfit + math.log(n) * np.count_nonzero(path, axis=0))]

@@ -1,0 +1,65 @@
+"""The Scale invariance page's choice of units, and its way of running work that can be stopped."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
+
+import numpy as np
+import streamlit as st
+
+from dagviz.experiments.scale import FACTORS, Watch, reversing_factors, standardizing_factors
+from dagviz.figures.style import number
+from dagviz.ui import controls, jobs, show, state
+from dagviz.ui.job_queue import Job
+
+T = TypeVar("T")
+_UNITS = {"standardize": "Standardize", "reverse": "Reverse the variance order", "factors": "Own factors"}
+_MOST_SLIDERS = 6
+
+
+def choose_units() -> str:
+    return controls.segments("scale.units", "Units", _UNITS, label_visibility="collapsed")
+
+
+def factors_for(units: str) -> np.ndarray:
+    """One factor for each variable. For "factors" this adds a row of sliders."""
+    study = state.study()
+    if units != "factors":
+        return (standardizing_factors if units == "standardize" else reversing_factors)(study.covariance)
+    defaults = [10.0] + [1.0] * (study.p - 1)
+    with controls.bar("factors"):
+        for j in range(study.p) if study.p <= _MOST_SLIDERS else [choose_variable()]:
+            factor_slider(f"scale.factor{j}", j, FACTORS, defaults[j])
+    saved = [state.scenario().setting(f"scale.factor{j}") for j in range(study.p)]
+    return np.array(
+        [s if s in FACTORS else default for s, default in zip(saved, defaults, strict=True)], float
+    )
+
+
+def choose_variable(key: str = "scale.variable", default: int = 0) -> int:
+    return controls.select(
+        key, "Variable to rescale", dict(enumerate(state.study().names)), default, width=180
+    )
+
+
+def factor_slider(key: str, variable: int, factors: Sequence[float], default: float) -> float:
+    label = f"Factor on {show.literal(state.study().names[variable])}"
+    return controls.steps(key, label, {factor: number(factor) for factor in factors}, default)
+
+
+def compute(key: Hashable, doing: str, work: Callable[[Watch], T]) -> T:
+    """A job behind a progress bar and a Stop button. Views share a slot, so leaving one ends its work."""
+    slot, key = "scale", (state.study().key, key)
+
+    def watched(job: Job) -> T:
+        return work(Watch(lambda done: setattr(job, "done", done), job.should_stop))
+
+    holder = st.empty()
+    if (job := jobs.current(slot, key)) and job.cancelled:
+        holder.button("Run again", type="primary", on_click=jobs.forget, args=(slot,))
+        show.stop("Stopped before the result was ready.")
+    job = jobs.start(slot, key, watched)
+    if not job.finished.wait(0.5):
+        holder.button("Stop", on_click=setattr, args=(job, "cancelled", True))
+    result = jobs.compute(slot, key, doing, watched)
+    holder.empty()
+    return result

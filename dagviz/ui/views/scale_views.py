@@ -1,0 +1,135 @@
+"""The four views of the Scale invariance page. Each is given the page's row of controls."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from dagviz.errors import check_size
+from dagviz.experiments import scale
+from dagviz.figures import scale_cards, scale_charts
+from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
+from dagviz.solvers.methods import GRADIENT_LIMIT
+from dagviz.solvers.result import Result
+from dagviz.ui import controls, show, state
+from dagviz.ui.penalty_controls import penalty_sliders
+from dagviz.ui.views.scale_controls import choose_units, choose_variable, compute, factor_slider, factors_for
+
+# Beyond this many variables a sweep visits fewer factors.
+_MOST_FOR_FINE_SWEEPS = 10
+
+
+def grid(bar: Any) -> None:
+    study = state.study()
+    check_size(study.p, GRADIENT_LIMIT, "A gradient solver")
+    with bar:
+        units = choose_units()
+    data, factors = study.covariance, factors_for(units)
+    # Kept apart from the job, so that new units refit only the rescaled side.
+    original: dict[str, Result] = state.memo("scale-original", study.key, dict)
+
+    def work(watch: scale.Watch) -> tuple[dict[str, Result], dict[str, Result]]:
+        if not original:
+            results = scale.fit_all(data, study.seed, watch.part(0, 2))
+            if watch.stop():
+                return results, {}
+            original.update(results)
+            watch = watch.part(1, 2)
+        return original, scale.fit_all(data.rescaled(factors), study.seed, watch)
+
+    before, after = compute(("grid", tuple(factors)), "Fitting four methods in both units", work)
+    with show.main_figure():
+        show.picture("scale-grid", scale_cards.grid(before, after, study.truth, state.drawing))
+    show.caption(
+        f"Factors: {scale_cards.factor_list(study.names, factors)}. Each picture is a CPDAG: it keeps an arrow "
+        "only where all Markov equivalent graphs agree. Edges that differ glow. Least squares is DAGMA, LOGLL "
+        "is DAGMA on the likelihood with quasi-MCP, and the last card minimises the likelihood plus a fixed "
+        "price for each edge."
+    )
+
+
+def sweep(bar: Any) -> None:
+    study = state.study()
+    check_size(study.p, GRADIENT_LIMIT, "A gradient solver")
+    if study.p < 2:
+        show.stop("An arrow needs two variables. Add one on the Build page.")
+    data = study.covariance
+    with bar:
+        variable = choose_variable()
+        others = {j: name for j, name in enumerate(study.names) if j != variable}
+        partner = controls.select(
+            "scale.partner", "Its arrow with", others, scale.closest_partner(data, variable), width=180
+        )
+        decades = controls.select("scale.decades", "Factors", {1: "0.1 to 10", 6: "1e−6 to 1e6"}, width=170)
+    factors = np.logspace(-decades, decades, 25 if study.p <= _MOST_FOR_FINE_SWEEPS else 7).tolist()
+    found = compute(
+        ("sweep", variable, partner, decades),
+        f"Fitting four methods at {len(factors)} factors",
+        lambda watch: scale.sweep(data, variable, partner, factors, study.seed, watch),
+    )
+    with show.main_figure():
+        show.say(scale_cards.flip_finding(found, study.names))
+        show.chart("scale-sweep", scale_charts.sweep_chart(found, study.names), 390)
+        show.caption(
+            "Numbers: the pairs of nodes at which the method's CPDAG differs from its own at factor 1."
+        )
+
+
+def why(bar: Any) -> None:
+    study = state.study()
+    with bar:
+        units = choose_units()
+    data, factors = study.covariance, factors_for(units)
+    best = compute("why", "Finding the best graph", lambda watch: watch.fit(data, "auto", seed=study.seed))
+    found = state.memo(
+        "scale-shifts", (study.key, tuple(factors)), lambda: scale.shifts(data, factors, best.weights)
+    )
+    with show.main_figure():
+        show.say(scale_cards.shift_finding(found, factors))
+        show.picture(
+            "scale-why", scale_cards.shift_cards(found, state.drawing) + scale_cards.shift_table(found)
+        )
+    show.caption(
+        f"Factors sⱼ: {scale_cards.factor_list(study.names, factors)}. In any graph, rescaling multiplies rⱼ, "
+        "the variance that variable j's parents leave unexplained, by sⱼ². The logarithm turns that into a "
+        "constant; a plain sum does not. The likelihood is shown as a loss: lower is better."
+    )
+
+
+def limit(bar: Any) -> None:
+    study, lam, delta = state.study(), state.scenario().lam, state.scenario().delta
+    if study.p > MAX_SUBSET_VARIABLES:
+        show.stop(
+            f"Finding the quasi-MCP optimum takes at most {MAX_SUBSET_VARIABLES} variables; there are {study.p}."
+        )
+    data = study.covariance
+    factors = scale.FACTORS[:: 1 if study.p <= _MOST_FOR_FINE_SWEEPS else 4]
+    with bar:
+        variable = choose_variable()
+        factor = factor_slider("scale.limit-factor", variable, factors, 100.0)
+    penalty_sliders()
+    points = compute(
+        ("limit", variable, lam, delta),
+        f"Finding the optimum at {len(factors)} factors",
+        lambda watch: scale.limit_sweep(data, variable, factors, lam, delta, watch),
+    )
+    point = points[factor]
+    with show.main_figure():
+        show.say(scale_cards.limit_finding(point, delta), "warn" if point.change else "good")
+        left, right = st.columns(2, vertical_alignment="center")
+        with left:
+            if point.smallest is None:
+                show.say("In the original units the optimum has no edges, so there is no weight to follow.")
+            else:
+                figure = scale_charts.limit_chart(list(points.values()), study.names[variable], delta, factor)
+                show.chart("scale-limit", figure, 320)
+        with right:
+            show.picture("scale-limit-graphs", scale_cards.limit_cards(points[1.0], point, state.drawing))
+    show.caption(
+        "A weight i → j is multiplied by sⱼ/sᵢ, but δ stays. The chart follows the smallest weight of the "
+        "original optimum; a rival graph's weight can fall under δ sooner. A certified result is proven to be "
+        "the global optimum, which needs a large λ/δ; any other is the best found."
+    )
+
+
+VIEWS = {"grid": grid, "sweep": sweep, "why": why, "limit": limit}

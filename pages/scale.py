@@ -1,0 +1,16 @@
+import streamlit as st
+
+from dagviz.ui import controls, shell
+from dagviz.ui.views.scale_views import VIEWS
+
+shell.begin_page(
+    "Scale invariance",
+    "Metres or millimetres should not decide what causes what. Multiplying each variable by a factor $s_j$ moves "
+    "the likelihood $\\ell_n$ of **every** graph by the same amount, but least squares can change its answer.",
+    r"\ell_n(G;\, XS) = \ell_n(G;\, X) + \textstyle\sum_j \log s_j",
+)
+bar = controls.bar()
+with bar:
+    view = controls.view("scale", {"grid": "Methods", "sweep": "Sweep", "why": "Why", "limit": "The limit"})
+    st.space("stretch")
+VIEWS[view](bar)
