@@ -7,7 +7,8 @@ from dagviz.ui.views import data_upload, data_views
 shell.begin_page(
     "Data",
     "A linear solver sees the data only through their sample covariance. "
-    "**Standardizing** divides each variable by its standard deviation: the units change, and the causes do not.",
+    "**Standardizing** divides each variable by its standard deviation: the units change, and the causes "
+    "do not.",
     r"\hat\Sigma = \tfrac1n (X-\bar X)^\top (X-\bar X), \qquad Z_j = \frac{X_j - \bar X_j}{\hat\sigma_j}",
 )
 VIEWS = {

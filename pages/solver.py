@@ -11,7 +11,7 @@ shell.begin_page(
     "Solver",
     "Gradient descent lowers the score while it drives h(B), a measure of cycles, to zero. "
     "The theorems speak of the **global** optimum, and say nothing of where a descent stops.",
-    r"\min_B\ \tfrac12\textstyle\sum_j \log r_j(B) + \sum_{ij} p_{\lambda,\delta}(B_{ij}) \ \text{ s.t. } h(B)=0",
+    r"\min_B\ \tfrac12\textstyle\sum_j \log r_j(B) + \sum_{ij} p(B_{ij}) \ \text{ s.t. } h(B)=0",
 )
 check_size(state.study().p, GRADIENT_LIMIT, "A gradient solver")
 with controls.bar():
@@ -38,10 +38,11 @@ if finished:
 st.subheader("Why h(B) = 0 means acyclic", anchor=False)
 words, symbols = st.columns([3, 2], vertical_alignment="center")
 words.markdown(
-    "Square every weight to get $A = B \\circ B$. Then $(A^k)_{jj}$ adds up the walks of $k$ steps from $j$ back to "
-    "$j$, and no term is negative, so nothing cancels: it is zero just when there is no such walk. Both functions "
-    "sum these over all $j$ and $k$, so they vanish just when there is no cycle. While $h > 0$ the score, built on "
-    "each variable's residual variance $r_j$, is no likelihood, and can lie below the optimum."
+    "Square every weight to get $A = B \\circ B$. Then $(A^k)_{jj}$ adds up the walks of $k$ steps from "
+    "$j$ back to $j$, and no term is negative, so nothing cancels: it is zero just when there is no such "
+    "walk. Both functions sum these over all $j$ and $k$, so they vanish just when there is no cycle. "
+    "While $h > 0$ the score, built on each variable's residual variance $r_j$, is no likelihood, and can "
+    "lie below the optimum."
 )
 symbols.latex(
     r"\begin{aligned} \text{NOTEARS: } & \operatorname{tr} e^{A} - p = \textstyle\sum_{k\ge1} "

@@ -12,7 +12,7 @@ MAX_MATRIX_CELLS = 30
 
 
 def card(body: str, title: str = "", note: str = "", tone: str = "", pick: str | None = None) -> str:
-    """A framed figure. `tone` is "good", "bad", "accent" or "plain"; `pick` makes it a button with that value."""
+    """A framed figure. `tone` is "good", "bad", "accent" or "plain". `pick` makes it a button."""
     button = "" if pick is None else f' data-pick="{escape(pick)}" tabindex="0" role="button"'
     head = f"<figcaption>{escape(title)}</figcaption>" if title else ""
     foot = f'<p class="note">{escape(note)}</p>' if note else ""
@@ -60,7 +60,8 @@ def matrix(values: np.ndarray, names: Sequence[str], glow: np.ndarray | None = N
             return f'<td class="zero">{text}</td>'
         shade = f"{BLUE if value > 0 else ORANGE}{round(25 + 110 * abs(value) / largest):02x}"
         marked = ' class="glow"' if glow is not None and glow[i, j] else ""
-        return f'<td{marked} style="background:{shade}" title="{labels[i]}, {labels[j]}: {value:.6g}">{text}</td>'
+        hint = f"{labels[i]}, {labels[j]}: {value:.6g}"
+        return f'<td{marked} style="background:{shade}" title="{hint}">{text}</td>'
 
     head = "".join(f'<th scope="col" title="{label}"><span>{label}</span></th>' for label in labels)
     body = "".join(

@@ -23,7 +23,8 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
     for row, column in np.ndindex(p, p):
         x, y = _LEFT + column * _WIDTH / p, row * _HEIGHT / p + 4
         parts.append(
-            f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" rx="5" fill="{GREY}" opacity=".1"/>'
+            f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" rx="5" '
+            f'fill="{GREY}" opacity=".1"/>'
         )
         if row > column:
             points = np.column_stack(
@@ -64,6 +65,6 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
 
 def _text(x: float, y: float, text: str, size: int, anchor: str = "middle") -> str:
     return (
-        f'<text class="ink-text" x="{x:.0f}" y="{y:.0f}" font-size="{size}" text-anchor="{anchor}" fill="{INK}">'
-        f"{escape(text)}</text>"
+        f'<text class="ink-text" x="{x:.0f}" y="{y:.0f}" font-size="{size}" text-anchor="{anchor}" '
+        f'fill="{INK}">{escape(text)}</text>'
     )

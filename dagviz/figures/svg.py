@@ -37,8 +37,9 @@ def graph_svg(drawing: Drawing, pick_glowing: bool = False) -> str:
         )
     summary = edge_list_text(drawing.graph, drawing.names) if len(strokes) <= 30 else f"{len(strokes)} edges"
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="dag" viewBox="0 0 {view.width:.0f} {view.height:.0f}" '
-        f'role="group" aria-label="{escape(summary or "no edges")}" font-family="sans-serif" text-anchor="middle">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="dag" role="group" '
+        f'viewBox="0 0 {view.width:.0f} {view.height:.0f}" aria-label="{escape(summary or "no edges")}" '
+        'font-family="sans-serif" text-anchor="middle">'
         f"{''.join(lines + nodes + labels)}</svg>"
     )
 
@@ -62,7 +63,7 @@ def _edge(nodes: tuple[Node, ...], stroke: Stroke) -> tuple[str, Point]:
     ink = ' class="ink"' * (stroke.colour == INK)
     markup = f'<g{ink} stroke="{stroke.colour}" fill="{stroke.colour}">'
     if stroke.glow:
-        markup += f'<path class="glow" {path} stroke="{GOLD}" stroke-width="20" stroke-linecap="round" opacity=".4"/>'
+        markup += f'<path class="glow" {path} stroke="{GOLD}" stroke-width="20" opacity=".4"/>'
     dash = f' stroke-dasharray="{stroke.dash}"' if stroke.dash else ""
     markup += f'<path {path} stroke-width="{stroke.width:.1f}"{dash}/>'
     if stroke.directed:
@@ -79,8 +80,8 @@ def _label(at: Point, text: str, colour: str, size: float) -> str:
     place = f'x="{at[0]:.1f}" y="{at[1] + size / 3:.1f}" font-size="{size:.0f}" font-weight="600"'
     ink = ' class="ink-text"' * (colour == INK)
     return (
-        f'<text class="halo" {place} stroke="{PAPER}" stroke-width="7" stroke-linejoin="round" aria-hidden="true">'
-        f'{escape(text)}</text><text{ink} {place} fill="{colour}">{escape(text)}</text>'
+        f'<text class="halo" {place} stroke="{PAPER}" stroke-width="7" stroke-linejoin="round" '
+        f'aria-hidden="true">{escape(text)}</text><text{ink} {place} fill="{colour}">{escape(text)}</text>'
     )
 
 

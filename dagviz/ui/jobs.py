@@ -45,7 +45,7 @@ def forget_cancelled() -> None:
 
 
 def start(slot: str, key: Hashable, work: Callable[[Job], object]) -> Job:
-    """The job for these inputs, started if it is new. `work` runs in a thread: it must not touch Streamlit."""
+    """The job for these inputs, started if it is new. `work` runs in a thread, without Streamlit."""
     if job := current(slot, key):
         return job
     context = get_script_run_ctx()

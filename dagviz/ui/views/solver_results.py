@@ -35,7 +35,7 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
             "sequel", "After order search", "A search over orders of the variables, from that graph.", sequels
         )
     if optima := [_quasi_mcp(side, side.quasi_mcp) for side in sides if side.quasi_mcp]:
-        note = f"The global minimiser at λ = {number(scenario.lam)}, δ = {number(scenario.delta)}, with no threshold."
+        note = f"The global minimiser at λ = {number(scenario.lam)}, δ = {number(scenario.delta)}."
         _row("quasi-mcp", "The quasi-MCP optimum", note, optima)
     note = (
         f"Each edge costs log(n)/n = {number(default_price(sides[0].data.n))}. "
