@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,8 @@ import numba
 from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# The cache folder is a global setting of numba, and jobs import solvers from several threads.
+_CONFIG_LOCK = threading.Lock()
 
 
 @cache
@@ -35,8 +38,10 @@ def kernel(function: Function) -> Function:
     )
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or Path(__file__).parent / "__pycache__")
     config: Any = numba.config
-    previous, config.CACHE_DIR = config.CACHE_DIR, str(root / _imported_kernels_digest(function.__module__))
-    try:
-        return cast(Function, compile_(function))
-    finally:
-        config.CACHE_DIR = previous
+    folder = str(root / _imported_kernels_digest(function.__module__))
+    with _CONFIG_LOCK:
+        previous, config.CACHE_DIR = config.CACHE_DIR, folder
+        try:
+            return cast(Function, compile_(function))
+        finally:
+            config.CACHE_DIR = previous
