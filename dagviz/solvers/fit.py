@@ -25,6 +25,12 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
 
     "exact" takes `price` for each edge (log(n)/n), or else quasi-MCP's `lam` and `delta`.
 
+    "order-search" takes `price`, or else `lam` and `delta` for the price λδ/2, and:
+        start: a DAG to search from. The result never scores worse.
+        effort: a factor on the length of the search (1).
+
+    "auto" is "exact" up to 16 variables and "order-search" beyond, with that method's options.
+
     "dagma", "notears", "logll-dagma" and "logll-notears" take:
         l1: the ℓ1 weight of least squares (0.03 for DAGMA, 0.1 for NOTEARS).
         threshold: smaller weights are dropped at the end (0.3).

@@ -9,10 +9,12 @@ from dagviz.errors import MAX_VARIABLES, check_integer, check_number, check_posi
 from dagviz.solvers.result import Result
 
 GRADIENT_LIMIT = 200
+_INSTANT_EXACT = 16
 
 OPTION_CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "decay": partial(check_number, low=0.01, high=1),
     "delta": check_positive,
+    "effort": partial(check_number, low=0.01, high=1000),
     "h_growth": partial(check_number, low=2, high=1000),
     "h_tolerance": check_positive,
     "h_weight": partial(check_number, low=1e-12, high=1e12),
@@ -51,6 +53,9 @@ _LOGLL = _LEAST_SQUARES._replace(options=_ROUNDS + _PATH)
 METHODS: dict[str, dict[str, Method]] = {
     "linear": {
         "exact": Method("exact", ("price", "lam", "delta")),
+        "order-search": Method(
+            "order_search", ("price", "lam", "delta", "start", "effort"), context=("rng",)
+        ),
         "logll-dagma": _LOGLL,
         "logll-notears": _LOGLL,
         "dagma": _LEAST_SQUARES,
@@ -59,5 +64,7 @@ METHODS: dict[str, dict[str, Method]] = {
     },
 }
 
-AUTO: dict[str, Callable[[int], str]] = {"linear": lambda p: "exact"}
+AUTO: dict[str, Callable[[int], str]] = {
+    "linear": lambda p: "exact" if p <= _INSTANT_EXACT else "order-search"
+}
 """For each model, its best method for p variables."""

@@ -1,0 +1,174 @@
+"""Regressions that gain or lose one parent in O(parents · p), and rate any such change by a look-up.
+
+A slot holds one variable's regression: the parts of the correlation matrix, swept on its parents, that
+later sweeps need. These are the diagonal, the variable's own row and the parents' rows. Adding or
+dropping c then takes own[c]² / diagonal[c] off the residual variance; the diagonal is negative just at
+the parents. Slot j belongs to variable j, and two more are for trials.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from dagviz.graphs.constraints import Constraints
+from dagviz.jit import kernel
+
+FORBIDDEN, OPTIONAL, REQUIRED = 0, 1, 2
+DIAGONAL, OWN, FIRST_PARENT = 0, 1, 2
+# A smaller residual variance is rounding error.
+_NOISE = 1e-15
+# Gains this close are tied, and the earlier candidate wins, so that rounding does not choose.
+_TIE = 1 + 1e-7
+
+
+class Tables(NamedTuple):
+    correlation: np.ndarray
+    rules: np.ndarray
+    """[child, parent]: FORBIDDEN, OPTIONAL or REQUIRED."""
+    rows: np.ndarray
+    """A pool for all slots. It has room for a complete graph, but only rows in use take memory."""
+    free: np.ndarray
+    """A stack of the unused rows, whose height is kept in its first entry."""
+    row_ids: np.ndarray
+    """Each slot's rows: DIAGONAL, OWN, then one for each parent."""
+    parents: np.ndarray
+    """Each slot's number of parents, then the parents."""
+    pivot: np.ndarray
+
+    @classmethod
+    def empty(cls, correlation: np.ndarray, constraints: Constraints) -> "Tables":
+        p = len(correlation)
+        slots = p + 2
+        fixed = FIRST_PARENT * slots
+        size = fixed + p * (p + 7) // 2
+        row_ids = np.zeros((slots, FIRST_PARENT + p), dtype=np.uint32)
+        row_ids[:, :FIRST_PARENT] = np.arange(fixed).reshape(slots, FIRST_PARENT)
+        free = np.arange(size, fixed - 1, -1, dtype=np.uint32)
+        free[0] = size - fixed
+        rules = np.where(constraints.required, REQUIRED, constraints.allowed).T.astype(np.uint8, order="C")
+        parents = np.zeros((slots, p + 1), dtype=np.uint32)
+        return cls(correlation.copy(), rules, np.empty((size, p)), free, row_ids, parents, np.empty(p))
+
+
+@kernel
+def resize(t: Tables, slot: int, count: int) -> None:
+    """Take rows from the pool, or return them, until the slot has room for just `count` parents."""
+    held = np.int64(t.parents[slot, 0])
+    for k in range(count, held):
+        t.free[0] += 1
+        t.free[t.free[0]] = t.row_ids[slot, FIRST_PARENT + k]
+    for k in range(held, count):
+        t.row_ids[slot, FIRST_PARENT + k] = t.free[t.free[0]]
+        t.free[0] -= 1
+    t.parents[slot, 0] = count
+
+
+@kernel
+def copy_slot(t: Tables, source: int, target: int) -> None:
+    count = np.int64(t.parents[source, 0])
+    resize(t, target, count)
+    for k in range(count):
+        t.parents[target, k + 1] = t.parents[source, k + 1]
+    for k in range(FIRST_PARENT + count):
+        old, new = t.row_ids[source, k], t.row_ids[target, k]
+        for x in range(len(t.pivot)):
+            t.rows[new, x] = t.rows[old, x]
+
+
+@kernel
+def toggle(t: Tables, slot: int, c: int) -> None:
+    """Add the parent c by a sweep, or drop it by the reverse sweep."""
+    p, count, diagonal = len(t.pivot), np.int64(t.parents[slot, 0]), t.row_ids[slot, DIAGONAL]
+    inverse = 1 / t.rows[diagonal, c]
+    if inverse > 0:
+        for x in range(p):
+            t.pivot[x] = t.correlation[c, x]
+        for k in range(count):
+            row, factor = t.row_ids[slot, FIRST_PARENT + k], t.correlation[c, t.parents[slot, k + 1]]
+            for x in range(p):
+                t.pivot[x] -= factor * t.rows[row, x]
+        for k in range(count):
+            t.pivot[t.parents[slot, k + 1]] = t.rows[t.row_ids[slot, FIRST_PARENT + k], c]
+        resize(t, slot, count + 1)
+        t.parents[slot, count + 1] = c
+        row = t.row_ids[slot, FIRST_PARENT + count]
+        for x in range(p):
+            t.rows[row, x] = t.pivot[x] * inverse
+        t.rows[row, c] = -inverse
+    else:
+        count -= 1
+        k = 0
+        while k < count and t.parents[slot, k + 1] != c:
+            k += 1
+        row = t.row_ids[slot, FIRST_PARENT + k]
+        for x in range(p):
+            t.pivot[x] = t.rows[row, x]
+        t.parents[slot, k + 1] = t.parents[slot, count + 1]
+        t.row_ids[slot, FIRST_PARENT + k] = t.row_ids[slot, FIRST_PARENT + count]
+        t.row_ids[slot, FIRST_PARENT + count] = row
+        resize(t, slot, count)
+    for k in range(OWN, FIRST_PARENT + count):
+        row = t.row_ids[slot, k]
+        factor = t.rows[row, c] * inverse
+        for x in range(p):
+            t.rows[row, x] -= factor * t.pivot[x]
+        t.rows[row, c] = factor if inverse > 0 else -factor
+    for x in range(p):
+        t.rows[diagonal, x] -= t.pivot[x] * t.pivot[x] * inverse
+    t.rows[diagonal, c] = -inverse
+
+
+@kernel
+def cost(t: Tables, slot: int, node: int, price: float) -> float:
+    """The variable's term of the edge-count score."""
+    return math.log(max(t.rows[t.row_ids[slot, OWN], node], _NOISE)) / 2 + price * t.parents[slot, 0]
+
+
+@kernel
+def load(t: Tables, node: int, lists: np.ndarray, which: int) -> None:
+    """Regress `node` on the parents in row `which` of `lists`: afresh, so that no rounding piles up."""
+    resize(t, node, np.int64(0))
+    diagonal, own = t.row_ids[node, DIAGONAL], t.row_ids[node, OWN]
+    for x in range(len(t.pivot)):
+        t.rows[diagonal, x] = 1.0
+        t.rows[own, x] = t.correlation[node, x]
+    for k in range(lists[which, 0]):
+        parent = np.int64(lists[which, k + 1])
+        t.rows[diagonal, parent] = max(t.rows[diagonal, parent], _NOISE)
+        toggle(t, node, parent)
+
+
+@kernel
+def note_parents(t: Tables, slot: int, lists: np.ndarray, which: int) -> None:
+    for k in range(t.parents[slot, 0] + 1):
+        lists[which, k] = t.parents[slot, k]
+
+
+@kernel
+def settle(t: Tables, slot: int, node: int, order: np.ndarray, place: int, barred: int, share: float) -> None:
+    """Drop and add parents among order[:place], except `barred`, while that lowers the score.
+
+    A parent is worth its price if it explains more than `share` of the residual variance.
+    """
+    diagonal, own = t.row_ids[slot, DIAGONAL], t.row_ids[slot, OWN]
+    # Each change lowers the score; the bound is for gains that are only rounding error.
+    for _ in range(2 * place + 2):
+        residual = t.rows[own, node]
+        choice, bar = -1, residual * share / (1 - share)
+        for k in range(t.parents[slot, 0]):
+            c = t.parents[slot, k + 1]
+            if t.rows[own, c] ** 2 * _TIE < -bar * t.rows[diagonal, c] and t.rules[node, c] != REQUIRED:
+                choice, bar = np.int64(c), -(t.rows[own, c] ** 2) / t.rows[diagonal, c]
+        if choice < 0:
+            bar = residual * share * _TIE
+            for k in range(place):
+                c = order[k]
+                square, variance = t.rows[own, c] ** 2, t.rows[diagonal, c]
+                if square > bar * abs(variance) and variance > _NOISE:
+                    gain = square / variance
+                    if c != barred and t.rules[node, c] != FORBIDDEN and residual - gain > _NOISE:
+                        choice, bar = np.int64(c), gain * _TIE
+        if choice < 0:
+            break
+        toggle(t, slot, choice)
