@@ -72,16 +72,23 @@ def begin_page(title: str, idea: str, formula: str) -> None:
 
 def _example_picker() -> None:
     def load() -> None:
-        if st.session_state.example:
-            state.load_diagram(preset_diagram(st.session_state.example))
+        if version == st.session_state.get("example_version", 0) and st.session_state[key]:
+            state.load_diagram(preset_diagram(st.session_state[key]))
 
     upload = state.upload()
-    controls.put("example", None if upload else state.scenario().diagram.preset_name)
+    current = None if upload else state.scenario().diagram.preset_name
+    # A new widget when the model changes elsewhere. Otherwise an edit that is already on its way
+    # brings the old choice with it, which reads as a pick and reloads the example.
+    version = st.session_state.get("example_version", 0)
+    if st.session_state.get(f"example-{version}", current) != current:
+        st.session_state.example_version = version = version + 1
+    key = f"example-{version}"
+    controls.put(key, current)
     st.selectbox(
         "Worked example",
         list(PRESETS),
         index=None,
-        key="example",
+        key=key,
         on_change=load,
         placeholder=upload.filename if upload else "your own model",
         label_visibility="collapsed",

@@ -27,10 +27,11 @@ def scenario() -> Scenario:
 
 def set_scenario(new: Scenario) -> None:
     """Any change of the diagram can be undone on the Build page."""
-    if new.diagram != scenario().diagram:
-        st.session_state.past = [*history("past"), scenario().diagram][-_UNDO_STEPS:]
-        st.session_state.future = []
-    st.session_state.scenario = new
+    left, past, future = scenario(), history("past"), history("future")
+    st.session_state.scenario = new  # the last use of the session, for the reason given in `travel`
+    if new.diagram != left.diagram:
+        past[:] = [*past, left.diagram][-_UNDO_STEPS:]
+        future.clear()
 
 
 def update(**changes: Any) -> None:

@@ -92,6 +92,16 @@ def test_keyboard_tables_and_random_graphs(tab):
     expect(tab.part("editor").get_by_role("table", name="Edges").locator("tbody tr")).to_have_count(8)
 
 
+def test_rapid_edits_are_each_applied_once(tab):
+    box = item(tab.open("build"), "Add node").bounding_box()
+    # Uneven pauses, so that edits arrive before, during and just after runs.
+    for step in range(25):
+        tab.page.mouse.click(box["x"] + 9, box["y"] + 9, delay=step % 5 * 15)
+    for step in range(22):
+        tab.page.keyboard.press("Control+z", delay=step % 5 * 15)
+    assert len(matrix(acknowledged(tab), "Weights")) == 4 + 25 - 22
+
+
 def test_two_taps_draw_an_edge(browser, address):
     tab = Tab(browser, address, has_touch=True).open("build").press("Clear").press("Add node")
     tab.page.touchscreen.tap(*handle_point(tab, "X2"))

@@ -29,6 +29,8 @@ export function keep(View) {
     root.view.send = component.setTriggerValue;
     root.view.update(component.data);
     return () => {
+      // Streamlit also calls this for an update that a newer one overtook, while the component lives on.
+      if (root.isConnected) return;
       root.view?.close?.();
       root.view = null;
       root.replaceChildren();
