@@ -5,8 +5,9 @@ from dagviz.ui.views.scale_views import VIEWS
 
 shell.begin_page(
     "Scale invariance",
-    "Metres or millimetres should not decide what causes what. Multiplying each variable by a factor $s_j$ moves "
-    "the likelihood $\\ell_n$ of **every** graph by the same amount, but least squares can change its answer.",
+    "Metres or millimetres should not decide what causes what. Multiplying each variable by a factor "
+    "$s_j$ moves the likelihood $\\ell_n$ of **every** graph by the same amount, but least squares can "
+    "change its answer.",
     r"\ell_n(G;\, XS) = \ell_n(G;\, X) + \textstyle\sum_j \log s_j",
 )
 bar = controls.bar()

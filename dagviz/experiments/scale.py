@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dagviz.graphs.metrics import shd
+from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.models.covariance import Covariance
 from dagviz.solvers.fit import fit
 from dagviz.solvers.result import Result
@@ -26,6 +27,9 @@ class Watch(NamedTuple):
         return Watch(lambda done: self.progress((index + done) / parts), self.stop)
 
     def fit(self, data: Covariance, method: str, **options: Any) -> Result:
+        # "auto" gives up the exact search once it is slow, but a claim about the optimum is worth the wait.
+        if method == "auto" and len(data.names) <= MAX_SUBSET_VARIABLES:
+            method = "exact"
         return fit(data, method, progress=lambda frame: self.progress(frame.done), stop=self.stop, **options)
 
 
@@ -166,7 +170,7 @@ class LimitPoint(NamedTuple):
     change: int
     """The SHD from the optimum in the original units."""
     smallest: float | None
-    """The smallest |weight| of that original optimum once rescaled; None if it has no edges."""
+    """The smallest |weight| of this optimum; None if it has no edges."""
 
 
 def limit_sweep(
@@ -186,8 +190,7 @@ def limit_sweep(
         rescaled = scale_one(data, variable, factor)
         optimum = watch.part(k, len(todo)).fit(rescaled, "exact", lam=lam, delta=delta)
         original = points[1.0].optimum if points else optimum
-        units = rescaled.scales / data.scales
-        sizes = np.abs(original.weights * units / units[:, None])[original.weights != 0]
+        sizes = np.abs(optimum.weights[optimum.weights != 0])
         smallest = float(sizes.min()) if sizes.size else None
         points[factor] = LimitPoint(factor, optimum, shd(optimum.cpdag, original.cpdag), smallest)
     return dict(sorted(points.items()))

@@ -19,7 +19,7 @@ Draw = Callable[..., Drawing]
 
 _REASONS = {
     "dagma": "Its loss depends on the units.",
-    "varsort": "It orders the variables by variance.",
+    "varsort": "Sorts by variance; ties fall by chance.",
     "logll-dagma": "Its start, δ and threshold have units.",
     "auto": "Invariant by construction: its score uses only correlations.",
 }
@@ -74,10 +74,15 @@ def signed(value: float, digits: int = 4) -> str:
 
 
 def shift_cards(found: Sequence[Shift], draw: Draw) -> str:
-    return panels.row((panels.card(graph_svg(draw(shift.dag)), shift.title) for shift in found), 20)
+    """The graphs, each above its column of losses."""
+    cards = [panels.card(graph_svg(draw(shift.dag))) for shift in found]
+    key = panels.card(
+        panels.sentence("rⱼ is the variance of variable j that its parents leave."), tone="plain"
+    )
+    return f'<div class="columns">{panels.row([key, *cards], 23)}{_shift_table(found)}</div>'
 
 
-def shift_table(found: Sequence[Shift]) -> str:
+def _shift_table(found: Sequence[Shift]) -> str:
     def rows(loss: str, pairs: list[tuple[float, float]]) -> list[list[str]]:
         return [
             [loss, *(f"{number(old, 4)} → {number(new, 4)}" for old, new in pairs)],

@@ -76,7 +76,7 @@ def sweep_chart(found: Sweep, names: Sequence[str]) -> go.Figure:
                     hovertemplate="× %{x:.3g}: %{text} pairs changed",
                 )
             )
-    lanes["auto"] += "<br>(invariant by<br>construction)"
+    lanes["auto"] += "<br>(invariant by construction)"
     yaxis = {
         "tickvals": [0, 1, 2, 3],
         "ticktext": list(lanes.values()),
@@ -93,7 +93,7 @@ def sweep_chart(found: Sweep, names: Sequence[str]) -> go.Figure:
 
 
 def limit_chart(points: Sequence[LimitPoint], name: str, delta: float, chosen: float) -> go.Figure:
-    """The original optimum's smallest weight as the units change, marked by what the optimum then does."""
+    """The optimum's smallest weight at each factor, marked by whether its CPDAG is the original one."""
     factors = [point.factor for point in points]
     line = {"color": PURPLE, "dash": "dash", "width": 3}
     traces = [go.Scatter(x=[factors[0], factors[-1]], y=[delta] * 2, name="δ", mode="lines", line=line)]

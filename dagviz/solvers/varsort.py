@@ -74,8 +74,10 @@ def _lasso_by_bic(covariance: np.ndarray, n: int, predictors: int) -> np.ndarray
     gram, shared, total = covariance[:-1, :-1], covariance[:-1, -1], covariance[-1, -1]
     full = np.linalg.solve(gram, shared)
     residual = max(total - shared @ full, 1e-16)
+    # LARS loses one of two predecessors that tie exactly, as in a symmetric population, so tilt them.
+    adaptive = np.abs(full) * (1 + _TIED * np.arange(len(full)))
     # In units of the noise, or the path would end early on a child that its parents nearly determine.
-    size = np.abs(full) / math.sqrt(residual)
+    size = adaptive / math.sqrt(residual)
     with warnings.catch_warnings():
         # A predecessor with no slope becomes a column of zeros, which LARS rightly drops.
         warnings.simplefilter("ignore", ConvergenceWarning)
@@ -87,7 +89,7 @@ def _lasso_by_bic(covariance: np.ndarray, n: int, predictors: int) -> np.ndarray
             max_iter=10 * len(full),
         )[2]
     # The step that drops a variable leaves rounding error in its place.
-    path = np.where(np.abs(path) > 1e-12, path, 0) * np.abs(full)[:, None]
+    path = np.where(np.abs(path) > 1e-12, path, 0) * adaptive[:, None]
     errors = path - full[:, None]
     misfit = (errors * (gram @ errors)).sum(axis=0) / residual * max(n - predictors - 1, 1)
     return path[:, np.argmin(misfit + math.log(n) * np.count_nonzero(path, axis=0))]

@@ -41,10 +41,10 @@ def grid(bar: Any) -> None:
     with show.main_figure():
         show.picture("scale-grid", scale_cards.grid(before, after, study.truth, state.drawing))
     show.caption(
-        f"Factors: {scale_cards.factor_list(study.names, factors)}. Each picture is a CPDAG: it keeps an arrow "
-        "only where all Markov equivalent graphs agree. Edges that differ glow. Least squares is DAGMA, LOGLL "
-        "is DAGMA on the likelihood with quasi-MCP, and the last card minimises the likelihood plus a fixed "
-        "price for each edge."
+        f"Factors: {scale_cards.factor_list(study.names, factors)}. Each picture is a CPDAG: it keeps an "
+        "arrow only where all Markov equivalent graphs agree. Edges that differ glow. Least squares is "
+        "DAGMA, LOGLL is DAGMA on the likelihood with quasi-MCP, and the last card minimises the "
+        "likelihood loss plus a fixed price for each edge."
     )
 
 
@@ -86,13 +86,11 @@ def why(bar: Any) -> None:
     )
     with show.main_figure():
         show.say(scale_cards.shift_finding(found, factors))
-        show.picture(
-            "scale-why", scale_cards.shift_cards(found, state.drawing) + scale_cards.shift_table(found)
-        )
+        show.picture("scale-why", scale_cards.shift_cards(found, state.drawing))
     show.caption(
-        f"Factors sⱼ: {scale_cards.factor_list(study.names, factors)}. In any graph, rescaling multiplies rⱼ, "
-        "the variance that variable j's parents leave unexplained, by sⱼ². The logarithm turns that into a "
-        "constant; a plain sum does not. The likelihood is shown as a loss: lower is better."
+        f"Factors sⱼ: {scale_cards.factor_list(study.names, factors)}. In any graph, rescaling "
+        "multiplies rⱼ by sⱼ². The logarithm turns that into a constant; a plain sum does not. "
+        "The likelihood is shown as a loss: lower is better."
     )
 
 
@@ -100,7 +98,7 @@ def limit(bar: Any) -> None:
     study, lam, delta = state.study(), state.scenario().lam, state.scenario().delta
     if study.p > MAX_SUBSET_VARIABLES:
         show.stop(
-            f"Finding the quasi-MCP optimum takes at most {MAX_SUBSET_VARIABLES} variables; there are {study.p}."
+            f"The quasi-MCP optimum takes at most {MAX_SUBSET_VARIABLES} variables; there are {study.p}."
         )
     data = study.covariance
     factors = scale.FACTORS[:: 1 if study.p <= _MOST_FOR_FINE_SWEEPS else 4]
@@ -118,17 +116,17 @@ def limit(bar: Any) -> None:
         show.say(scale_cards.limit_finding(point, delta), "warn" if point.change else "good")
         left, right = st.columns(2, vertical_alignment="center")
         with left:
-            if point.smallest is None:
-                show.say("In the original units the optimum has no edges, so there is no weight to follow.")
+            if all(each.smallest is None for each in points.values()):
+                show.say("The optimum has no edges at any factor, so there is no weight to follow.")
             else:
                 figure = scale_charts.limit_chart(list(points.values()), study.names[variable], delta, factor)
                 show.chart("scale-limit", figure, 320)
         with right:
             show.picture("scale-limit-graphs", scale_cards.limit_cards(points[1.0], point, state.drawing))
     show.caption(
-        "A weight i → j is multiplied by sⱼ/sᵢ, but δ stays. The chart follows the smallest weight of the "
-        "original optimum; a rival graph's weight can fall under δ sooner. A certified result is proven to be "
-        "the global optimum, which needs a large λ/δ; any other is the best found."
+        "A weight i → j is multiplied by sⱼ/sᵢ, but δ stays. The chart shows the optimum's smallest "
+        "weight at each factor: under δ an edge is cheap, so the optimum can change. A certified result is "
+        "proven to be the global optimum, which needs a large λ/δ; any other is the best found."
     )
 
 

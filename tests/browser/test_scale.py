@@ -1,0 +1,54 @@
+import numpy as np
+from playwright.sync_api import expect
+
+from dagviz import preset, random_sem
+
+
+def upload(tab, path, rows, names):
+    np.savetxt(path, rows, delimiter=",", header=",".join(names), comments="")
+    tab.open("data").press("Upload").upload(path)
+
+
+def fits_the_window(tab):
+    box = tab.part("main-figure").bounding_box()
+    return box["y"] + box["height"] <= 720
+
+
+def test_every_view_makes_its_point_on_one_screen(tab):
+    tab.open("scale").press("Present").sees("Invariant by construction")
+    verdicts = tab.part("main-figure").locator(".described strong")
+    expect(verdicts.first).to_have_text("changed")
+    tab.press("Reverse the variance order")
+    expect(verdicts).to_have_text(["changed", "changed", "changed", "same"])
+    tab.press("Own factors").sees("X1 × 10.")
+    assert fits_the_window(tab)
+    tab.page.get_by_role("slider", name="Factor on X1").press("ArrowRight")
+    tab.sees("X1 × 30.")
+    for view, finding in [
+        ("Why", f"Σ log sⱼ = +{np.log(30):.4g}"),
+        ("Sweep", "Least squares flips its arrow"),
+        ("The limit", "The CPDAG changed"),
+    ]:
+        tab.press(view).sees(finding)
+        assert fits_the_window(tab), view
+    tab.sees("best found").press("Small enough").sees("certified")
+
+
+def test_uploaded_data_need_no_truth(tab, tmp_path):
+    upload(tab, tmp_path / "own.csv", preset("fork").sample(400), ["<b>rain</b>", "*mud*", "delay"])
+    tab.go("Scale invariance").sees("Factors: <b>rain</b> ×")
+    expect(tab.part("main-figure")).not_to_contain_text("Pairs wrong")
+    tab.press("Sweep").sees("when <b>rain</b> is multiplied")
+    tab.press("Why").sees("Every graph's likelihood shifts")
+    tab.press("The limit").sees("The CPDAG")
+
+
+def test_a_long_sweep_can_be_stopped(tab, tmp_path):
+    upload(tab, tmp_path / "wide.csv", random_sem(20, 2).sample(300), [f"v{j}" for j in range(20)])
+    tab.page.get_by_test_id("stTopNavLink").filter(has_text="Scale invariance", visible=True).first.click()
+    tab.page.get_by_text("Sweep", exact=True).click()
+    tab.sees("Fitting four methods at 7 factors")
+    tab.page.get_by_role("button", name="Stop", exact=True).click()
+    tab.settle().sees("Stopped before the result was ready")
+    tab.page.get_by_role("button", name="Run again").click()
+    tab.sees("Fitting four methods at 7 factors")
