@@ -11,6 +11,11 @@ from playwright.sync_api import expect
 
 from tests.shared import ROOT
 
+# Repeats config.toml, so that a slip there cannot open a test server to the network.
+STREAMLIT_RUN = (
+    *(sys.executable, "-m", "streamlit", "run"),
+    *("--server.address=127.0.0.1", "--browser.gatherUsageStats=false"),
+)
 PATIENCE_MS = 120_000
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -23,7 +28,7 @@ expect.set_options(timeout=PATIENCE_MS / 2)
 
 
 @contextmanager
-def serve(command=(sys.executable, "-m", "streamlit", "run", "app.py"), port_flag="--server.port", **popen):
+def serve(command=(*STREAMLIT_RUN, "app.py"), port_flag="--server.port", **popen):
     """Yields the address and the process of a fresh server."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
