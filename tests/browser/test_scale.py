@@ -36,9 +36,9 @@ def test_every_view_makes_its_point_on_one_screen(tab):
 
 def test_uploaded_data_need_no_truth(tab, tmp_path):
     upload(tab, tmp_path / "own.csv", preset("fork").sample(400), ["<b>rain</b>", "*mud*", "delay"])
-    tab.go("Scale invariance").sees("Factors: <b>rain</b> ×")
+    tab.go("Scale invariance").sees("*mud* ×")
     expect(tab.part("main-figure")).not_to_contain_text("Pairs wrong")
-    tab.press("Sweep").sees("when <b>rain</b> is multiplied")
+    tab.press("Sweep").sees("Factor on <b>rain</b>")
     tab.press("Why").sees("Every graph's likelihood shifts")
     tab.press("The limit").sees("The CPDAG")
 
