@@ -20,7 +20,7 @@ with controls.bar():
     buttons = st.container(horizontal=True, width="content")
 penalty_sliders()
 sides = solver_runs.start_sides(settings)
-finished = solver_player.render(sides, settings.threshold)
+finished = solver_runs.finish_soon(sides)
 with buttons:
     if finished:
         st.button(
@@ -32,6 +32,7 @@ with buttons:
         st.button("Start", type="primary", on_click=solver_runs.restart, help="Run the solver again")
     else:
         st.button("Stop", type="primary", on_click=solver_runs.stop, args=(sides,))
+solver_player.render(sides, settings.threshold, live=not finished)
 if finished:
     solver_results.render(sides, settings)
 

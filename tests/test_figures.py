@@ -6,11 +6,14 @@ import pytest
 import dagviz
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing, bend, scene
+from dagviz.figures.replay import Replay, still_of
 from dagviz.figures.scatter_matrix import scatter_matrix
 from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.layout import layout
 from dagviz.models.diagram import Diagram
+from dagviz.scores.edge_count import edge_count_score
+from dagviz.solvers.pruning import prune
 
 AWKWARD_NAMES = ("R&D spend", "a-b", "größe", "=1+1", "<b>x</b>", "![x](y)")
 
@@ -70,3 +73,13 @@ def test_numbers_are_short():
         "40,320 orders",
         "1.00e400",
     ]
+
+
+def test_each_replayed_frame_has_the_score_of_its_pruned_graph():
+    data = dagviz.Covariance(np.cov(dagviz.random_sem(8, 2).sample(500).T), 500)
+    frames = []
+    dagviz.fit(data, "logll-dagma", progress=frames.append)
+    replay = Replay(8, data, 0.3)
+    replay.catch_up([still_of(frame) for frame in frames])
+    expected = [edge_count_score(data, prune(frame.weights, 0.3)[0]) for frame in frames]
+    assert [frame["edgeCountScore"] for frame in replay.frames] == pytest.approx(expected)

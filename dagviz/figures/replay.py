@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dagviz.graphs.dag import break_cycles, to_parents
 from dagviz.models.covariance import Covariance
-from dagviz.scores.edge_count import edge_count_score
-from dagviz.solvers.pruning import prune
+from dagviz.scores.edge_count import default_price
 from dagviz.solvers.result import Frame
 
 _MOST_WEIGHTS = 1500
@@ -34,7 +34,7 @@ class Replay:
 
     def __init__(self, p: int, data: Covariance | None, threshold: float):
         self._p, self._data, self._threshold = p, data, threshold
-        self._scores: dict[bytes, float] = {}
+        self._losses: dict[tuple[int, int], float] = {}
         self.frames: list[dict[str, Any]] = []
 
     def catch_up(self, stills: list[Still]) -> None:
@@ -62,10 +62,13 @@ class Replay:
             return None
         weights = np.zeros((self._p, self._p))
         weights.flat[still.cells] = np.where(np.abs(still.weights) >= threshold, still.weights, 0)
-        dag = prune(weights, threshold)[0] != 0
-        if (key := np.packbits(dag).tobytes()) not in self._scores:
-            self._scores[key] = edge_count_score(self._data, dag)
-        return self._scores[key]
+        dag = break_cycles(weights) != 0
+        # From frame to frame most variables keep their parents, so each family is regressed once.
+        families = list(enumerate(to_parents(dag)))
+        if new := [node for node, parents in families if (node, parents) not in self._losses]:
+            residuals = self._data.regress(dag & np.isin(np.arange(self._p), new))[1] / self._data.scales**2
+            self._losses |= {families[node]: math.log(residuals[node]) / 2 for node in new}
+        return sum(map(self._losses.__getitem__, families)) + default_price(self._data.n) * int(dag.sum())
 
 
 def _finite(value: float | None) -> float | None:

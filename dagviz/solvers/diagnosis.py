@@ -45,7 +45,8 @@ def why_wrong(
         if np.array_equal(cpdag(dag), pattern):
             return reasons
     lead = edge_count_score(data, dag) - edge_count_score(data, truth)
-    margin = f"{abs(lead):.2g}, the price of {abs(lead) / default_price(data.n):.2g} edges"
+    in_edges = abs(lead) / default_price(data.n)
+    margin = f"{abs(lead):.2g}, the price of {in_edges:,.{1 if in_edges < 10 else 0}f} edges"
     if abs(lead) <= _TIE:
         return [*reasons, "This graph ties with the truth: the score cannot tell them apart."]
     if lead < 0:

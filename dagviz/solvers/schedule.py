@@ -23,7 +23,7 @@ _DOMAINS = (1.0, 0.9, 0.8, 0.7, 0.6)
 # A light weight on h lets edges turn round, and a heavy one keeps a good start. A round tries each.
 # A light one that has lost is not tried again: at a low price it could win with a dense, wrong graph.
 _RESUMING_WEIGHTS = (1.0, 100.0)
-_CLOSELY_WATCHED_STAGES = 5
+_CLOSELY_WATCHED_STAGES, _UNSHOWN_STEPS = 5, 8
 _NUDGE, _NUDGE_ABOVE_H = 1e-2, 1e-3
 
 
@@ -133,7 +133,7 @@ class Schedule:
             done = phase.done[1] - (phase.done[1] - phase.done[0]) * 0.7**stage
             shown = stage % phase.stride == 0
             spacing = phase.spacing if shown and stage < _CLOSELY_WATCHED_STAGES else math.inf
-            end = self._stage(point, phase._replace(objective=objective, spacing=spacing), done)
+            end = self._stage(point, phase._replace(objective=objective, spacing=spacing), done, stage > 0)
             if shown:
                 self._report(end, phase, done)
             if self._acyclic(end) or self._monitor.stopped():
@@ -147,10 +147,12 @@ class Schedule:
                 point = point * (1 + _NUDGE * self._rng.standard_normal(point.shape))
         return end
 
-    def _stage(self, point: np.ndarray, phase: _Phase, done: float) -> Iterate:
+    def _stage(self, point: np.ndarray, phase: _Phase, done: float, resumed: bool) -> Iterate:
         descent = self._problem.descent(point, phase.objective)
         most = self._settings.max_iterations
-        steps, next_frame = 0, 1 if self._monitor.watching and phase.spacing < math.inf else most
+        # The first steps under a heavier weight on h overshoot, and as frames they would flicker.
+        first_frame = min(_UNSHOWN_STEPS, most) if resumed else 1
+        steps, next_frame = 0, first_frame if self._monitor.watching and phase.spacing < math.inf else most
         while True:
             chunk = min(self._problem.steps_per_check, next_frame - steps, most - steps)
             iterate = descent.advance(chunk)

@@ -45,12 +45,12 @@ export class Curves {
     const gaps = frames.map(({ edgeCountScore }) =>
       edgeCountScore == null || side.optimum == null ? null : Math.max(0, edgeCountScore - side.optimum),
     );
-    // The first frames are far off. The axis is cut to where the descent ends, or its gap would look like none.
-    const ended = gaps[frames.findLastIndex((frame) => kindOf(frame) !== "order")] ?? 0;
-    const top = Math.max(4 * ended, 8 * price);
     const gap = gaps[index] == null ? "…" : short(gaps[index] < 1e-9 ? 0 : gaps[index], 2);
     const title = `Gap to ${side.proven ? "optimum" : "best known"} ${gap}`;
     this.plots.gap.element.hidden = frames.length > 0 && frames[0].edgeCountScore == null;
-    curve("gap", title, gaps, { min: 0, max: top }, "var(--green)");
+    // On a log axis, since the first frames are far off. A closed gap lies on its floor.
+    const floor = 10 ** Math.floor(Math.log10(price / 5));
+    const lifted = gaps.map((value) => (value == null ? null : Math.max(value, floor)));
+    curve("gap", title, lifted, { log: true, min: floor, max: Math.max(100 * floor, extent(gaps).max ?? 0) }, "var(--green)");
   }
 }

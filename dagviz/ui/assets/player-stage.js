@@ -2,8 +2,10 @@
 import { html, short, svg } from "./dom.js";
 import { edgeShape, nodeShape, weightStyle } from "./graph.js";
 import { Curves } from "./player-curves.js";
+import { drawMatrix } from "./player-matrix.js";
 
 const MOST_EDGES = 400;
+const MOST_DETAILED = 25;
 const FAINTEST = 0.02;
 
 export class Stage {
@@ -26,6 +28,9 @@ export class Stage {
   receive(side, { scene, price }) {
     if (this.side?.run !== side.run) this.frames = [];
     if (side.first <= this.frames.length) this.frames.splice(side.first, Infinity, ...side.frames);
+    if (JSON.stringify(scene) !== JSON.stringify(this.scene)) {
+      this.graph.replaceChildren((this.edges = svg("g")), ...scene.nodes.map(nodeShape));
+    }
     Object.assign(this, { side, scene, price, shown: null });
     this.graph.setAttribute("viewBox", `0 16 ${scene.width} ${scene.height - 32}`);
     this.graph.setAttribute("aria-label", `${side.title}: the current graph`);
@@ -56,52 +61,36 @@ export class Stage {
     const ending = index === this.frames.length - 1 && this.side.ending;
     this.title.textContent = this.side.title + (ending ? `: ${ending}` : "");
     this.drawGraph(frame);
-    this.drawMatrix(frame);
+    drawMatrix(this.matrix, this.scene.nodes, frame);
     this.curves.draw(this.frames, index, this.side, this.price);
   }
 
   drawGraph({ cells, weights, threshold }) {
     const { nodes } = this.scene;
     const p = nodes.length;
-    const count = Math.min(MOST_EDGES, weights.filter((weight) => Math.abs(weight) >= Math.min(FAINTEST, threshold)).length);
-    const drawn = new Set(cells.slice(0, count));
-    const edges = cells.slice(0, count).map((cell, k) => {
+    const visible = weights.filter((weight) => Math.abs(weight) >= Math.min(FAINTEST, threshold)).length;
+    const shown = cells.slice(0, Math.min(MOST_EDGES, visible));
+    const drawn = new Set(shown);
+    const edges = shown.map((cell, k) => {
       const [i, j] = [Math.floor(cell / p), cell % p];
-      const kept = Math.abs(weights[k]) >= threshold;
-      const style = { ...weightStyle(weights[k]), opacity: kept ? 1 : 0.3, curve: drawn.has(j * p + i) ? 22 : 0 };
-      return edgeShape(nodes, nodes[i], nodes[j], { ...style, label: null });
+      const opacity = Math.abs(weights[k]) >= threshold ? 1 : 0.3;
+      return [nodes[i], nodes[j], { ...weightStyle(weights[k]), opacity, label: null, curve: drawn.has(j * p + i) ? 22 : 0 }];
     });
-    this.graph.replaceChildren(...edges.map((edge) => edge.line).reverse(), ...nodes.map(nodeShape));
+    const lines = p > MOST_DETAILED ? plainEdges(edges) : edges.map((edge) => edgeShape(nodes, ...edge).line).reverse();
+    this.edges.replaceChildren(...lines);
   }
+}
 
-  drawMatrix({ cells, weights }) {
-    const { nodes } = this.scene;
-    const p = nodes.length;
-    const margin = p <= 12 ? 36 : 0;
-    const size = (240 - margin) / p;
-    const [x, y] = [(j) => margin + j * size, (i) => margin * 0.7 + i * size];
-    const parts = [svg("rect", { x: x(0), y: y(0), width: p * size, height: p * size, rx: 4, style: "fill:var(--panel)" })];
-    const lines = p <= 12 ? nodes.map((_, k) => `M${x(k)} ${y(0)}V${y(p)}M${x(0)} ${y(k)}H${x(p)}`) : [];
-    const grid = svg("path", { d: lines.join(""), "stroke-width": 2, style: "stroke:var(--paper)" });
-    const text = (left, top, words, font) =>
-      svg("text", { class: "ink-text", x: left, y: top + font / 3, "font-size": font }, words);
-    const largest = Math.max(1, Math.abs(weights[0] ?? 0) / 2);
-    cells.forEach((cell, k) => {
-      const [i, j, weight] = [Math.floor(cell / p), cell % p, weights[k]];
-      const opacity = Math.min(1, Math.sqrt(Math.abs(weight) / largest)) * (p <= 6 ? 0.55 : 1);
-      const fill = `fill:${weightStyle(weight).colour}`;
-      // Negative weights are round, so that colour is not the only cue.
-      parts.push(svg("rect", { x: x(j), y: y(i), width: size, height: size, rx: weight < 0 ? size / 2 : 0, opacity, style: fill }));
-      if (p <= 6 && Math.abs(weight) >= 0.005) {
-        parts.push(text(x(j + 0.5), y(i + 0.5), short(Number(weight.toFixed(2)), 2), Math.min(20, size * 0.37)));
-      }
-    });
-    nodes.forEach(({ label }, k) => {
-      if (!margin) return;
-      const font = Math.min(18, size * 0.6);
-      parts.push(text(x(k + 0.5), y(0) - 12, label.slice(0, 3), font), text(16, y(k + 0.5), label.slice(0, 3), font));
-    });
-    this.matrix.setAttribute("viewBox", `0 0 240 ${y(p)}`);
-    this.matrix.replaceChildren(...parts, grid);
+// Straight and in a few paths, since an element for each edge would stall the browser.
+function plainEdges(edges) {
+  const paths = new Map();
+  for (const [a, b, { colour, opacity, width }] of edges) {
+    const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
+    const [ux, uy] = [(b.x - a.x) / length, (b.y - a.y) / length];
+    const [x, y] = [b.x - ux * b.rx, b.y - uy * b.ry];
+    const wing = (side) => `M${Math.round(x - 16 * ux + side * uy)} ${Math.round(y - 16 * uy - side * ux)}L${x | 0} ${y | 0}`;
+    const style = `fill:none;stroke:${colour};stroke-opacity:${opacity};stroke-width:${Math.round(width)}`;
+    paths.set(style, `${paths.get(style) ?? ""}M${a.x | 0} ${a.y | 0}L${x | 0} ${y | 0}${wing(8)}${wing(-8)}`);
   }
+  return [...paths].map(([style, d]) => svg("path", { style, d }));
 }

@@ -54,13 +54,13 @@ class Player {
     this.live = Boolean(data.status);
     this.status.textContent = data.status;
     this.tracks.replaceChildren(...this.stages.map((stage) => stage.track(this.last + 1)));
-    this.draw();
+    // While frames stream in, the clock alone draws them.
+    if (!this.live || !this.playing || !this.scrubber.max) this.draw();
   }
 
   tick() {
     if (!this.playing) return;
     if (this.position < this.last) this.position += 1;
-    else if (this.live) return;
     this.playing = this.live || this.position < this.last;
     this.draw();
   }

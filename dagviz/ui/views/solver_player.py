@@ -1,6 +1,5 @@
 """Feeds the browser's player, which keeps the frames and shows ten a second."""
 
-import time
 from typing import Any
 
 import streamlit as st
@@ -15,18 +14,14 @@ from dagviz.ui.views import solver_runs
 from dagviz.ui.views.solver_runs import Side
 
 # Streamlit may merge updates on their way, so each repeats the frames of the last few.
-_REPEATED_UPDATES = 4
+_REPEATED_UPDATES = 3
 
 
-def render(sides: list[Side], threshold: float) -> bool:
-    """Returns whether all jobs have ended. Until then, the player is fed without rerunning the page."""
-    deadline = time.monotonic() + 0.12
-    for job in solver_runs.running(sides):
-        job.finished.wait(max(0, deadline - time.monotonic()))
-    live = bool(solver_runs.running(sides))
+def render(sides: list[Side], threshold: float, live: bool) -> None:
+    """While `live`, the player is fed without rerunning the page."""
     sent: list[list[int]] = [[0] * len(sides)] * _REPEATED_UPDATES
 
-    @st.fragment(run_every=0.15 if live else None)
+    @st.fragment(run_every=0.3 if live else None)
     def feed() -> None:
         waiting = solver_runs.running(sides)
         if live and not waiting:
@@ -44,7 +39,6 @@ def render(sides: list[Side], threshold: float) -> bool:
 
     with show.main_figure():
         feed()
-    return not live
 
 
 def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:

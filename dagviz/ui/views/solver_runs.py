@@ -1,5 +1,6 @@
 """The Solver page's jobs. Each side is given its own matrix, and nothing from the other."""
 
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -87,6 +88,12 @@ def continue_with_order_search(sides: list[Side], threshold: float) -> None:
 
 def running(sides: list[Side]) -> list[Job]:
     return [job for side in sides for job in side.jobs if not job.finished.is_set()]
+
+
+def finish_soon(sides: list[Side]) -> bool:
+    """Whether all jobs end within a moment. Small ones do, and the page is then drawn just once."""
+    deadline = time.monotonic() + 0.12
+    return all(job.finished.wait(max(0, deadline - time.monotonic())) for job in running(sides))
 
 
 def stop(sides: list[Side]) -> None:

@@ -1,0 +1,69 @@
+"""The Solver page in Chromium: its frame rate, and how soon Stop answers. `python -m benchmarks.solver_page`"""
+
+import re
+import shutil
+import subprocess
+import time
+from statistics import median
+
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.harness import print_table, verdict
+from tests.browser.driver import CHROMIUM_FLAGS, Tab, serve
+
+# From the click until the page offers Start again, which it does once every job has ended.
+STOP = """async () => {
+    const button = (text) => [...document.querySelectorAll('button')].find((b) => b.innerText === text);
+    const start = performance.now();
+    button('Stop').click();
+    while (!button('Start')) await new Promise(requestAnimationFrame);
+    return (performance.now() - start) / 1000;
+}"""
+
+
+def open_solver(tab: Tab, p: int) -> None:
+    tab.open("build").press("Random graph").enter("Nodes p", p).enter("Edges per node k", 2)
+    tab.page.get_by_role("button", name="Generate").click()
+    tab.settle().page.get_by_test_id("stTopNavLink").filter(has_text="Solver", visible=True).first.click()
+
+
+def frames_a_second(tab: Tab) -> float:
+    tab.sees("ended").settle()
+    scrubber = tab.page.get_by_role("slider", name="Frame")
+    scrubber.fill("0")
+    tab.page.get_by_role("button", name="Play").click()
+    start = time.monotonic()
+    tab.page.wait_for_timeout(4000)
+    return int(scrubber.input_value()) / (time.monotonic() - start)
+
+
+def seconds_to_stop(tab: Tab) -> float:
+    expect(tab.part("player").locator(".phase")).to_have_text([re.compile("warm start")] * 2)
+    tab.page.wait_for_timeout(500)
+    seconds = tab.page.evaluate(STOP)
+    tab.sees("Stopped").settle().page.get_by_role("button", name="Start").click()
+    tab.page.get_by_role("button", name="Stop").wait_for()
+    return seconds
+
+
+def main() -> None:
+    rows = []
+    with serve(stdout=subprocess.DEVNULL) as (address, _), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        for p in (10, 50):
+            open_solver(tab := Tab(browser, address), p)
+            rate = frames_a_second(tab)
+            rows.append([f"Frames a second, p = {p}", f"{rate:.1f}", f"10: {verdict(rate > 9.5)}"])
+            tab.context.close()
+        for p in (100, 200):
+            open_solver(tab := Tab(browser, address), p)
+            seconds = median(seconds_to_stop(tab) for _ in range(3))
+            rows.append(
+                [f"Stop, p = {p}, median of 3", f"{seconds:.2f} s", f"0.5 s: {verdict(seconds <= 0.5)}"]
+            )
+            tab.context.close()
+    print_table(["Measure", "Result", "Target"], rows)
+
+
+if __name__ == "__main__":
+    main()
