@@ -105,7 +105,7 @@ def shift_finding(found: Sequence[Shift], factors: np.ndarray) -> str:
         f"Every graph's likelihood shifts by Σ log sⱼ = {signed(float(np.log(factors).sum()))}, so their "
         "ranking stays. "
     ) + (
-        "Here least squares happens to shift alike too."
+        "Here least squares shifts alike too, to within rounding."
         if _shifts_alike(found)
         else "Least squares shifts by different amounts."
     )
