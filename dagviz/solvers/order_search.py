@@ -11,7 +11,7 @@ from dagviz.errors import InputError, check_number
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import break_cycles, check_dag
 from dagviz.models.covariance import Covariance
-from dagviz.scores.edge_count import default_price, edge_count_score
+from dagviz.scores.edge_count import default_price
 from dagviz.scores.penalties import edge_price
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.order_search_annealing import Annealing
@@ -40,17 +40,18 @@ def order_search(
     first = _admissible(start, data, constraints)
     order = pivoted_order(data.correlation)
     inward, outward = np.ix_(order, order), np.ix_(np.argsort(order), np.argsort(order))
-    search = Annealing(data.correlation[inward], constraints.permuted(order), first[inward], price, rng)
+    search = Annealing(
+        data.correlation[inward], constraints.permuted(order), first[inward], price, effort, rng
+    )
 
     def report(done: float) -> None:
         if monitor.watching:
-            dag = search.best_dag()[outward]
-            monitor.report(Frame(_PHASE, done, data.regress(dag)[0], edge_count_score(data, dag, price)))
+            monitor.report(Frame(_PHASE, done, *_refit(data, search.best_dag()[outward], price)))
 
     report(0.0)
     status: Status = "converged"
     early, shown_score, shown_done = 0, np.inf, 0.0
-    for done in search.steps(effort):
+    for done in search.steps():
         if monitor.stopped():
             status = "stopped"
             break
@@ -62,8 +63,7 @@ def order_search(
     else:
         report(1.0)
 
-    dag = search.best_dag()[outward]
-    weights, score = data.regress(dag)[0], edge_count_score(data, dag)
+    weights, score = _refit(data, search.best_dag()[outward], default_price(data.n))
     message = _message(status, price, lam is not None)
     return Result(weights, data.names, "order-search", status, False, score, weights.copy(), message=message)
 
@@ -100,12 +100,19 @@ def _choose_price(data: Covariance, price: float | None, lam: float | None, delt
 
 def _admissible(start: np.ndarray | None, data: Covariance, constraints: Constraints) -> np.ndarray:
     """The required edges, and those of `start` that the constraints leave room for."""
+    check_dag(constraints.required, data.names)
     if start is None:
         return constraints.required
     if len(start) != len(data.names):
         raise InputError(f"start is a matrix for {len(start)} variables, and the data has {len(data.names)}.")
     edges = (check_dag(start, data.names) != 0) & constraints.allowed | constraints.required
     return break_cycles(edges.astype(float), constraints.required) != 0
+
+
+def _refit(data: Covariance, dag: np.ndarray, price: float) -> tuple[np.ndarray, float]:
+    """The least-squares weights and the edge-count score, from one regression."""
+    weights, residuals = data.regress(dag)
+    return weights, float(np.log(residuals / data.scales**2).sum() / 2 + price * dag.sum())
 
 
 def _message(status: Status, price: float, from_quasi_mcp: bool) -> str:

@@ -1,20 +1,28 @@
 """The schedule of the order search: descend, anneal in rounds, and polish."""
 
+import math
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import topological_order
-from dagviz.solvers.order_search_moves import Walk, advance
+from dagviz.solvers.order_search_moves import TOLERANCE, Walk, advance
 from dagviz.solvers.order_search_tables import Tables, cost, load, resize
 
-# Temperatures and reaches are in prices.
-_HOT, _COOL, _COLD = 1.5, 0.3, 0.02
+# Temperatures, and the loss at which a move gives up on a direction, are in prices.
+_HOT, _COOL, _COLD = 1.8, 0.25, 0.02
 _REACH, _FAR = 6.0, 30.0
-_ROUNDS = 2
-_SWEEPS = 100
-_LEVELS = 12
+_LEVELS = 6
+# A sweep moves each variable once. A round has one for every two variables, within this range.
+_SWEEPS_RANGE = (20, 60)
+# Large problems get fewer rounds: as many as anneal this many variables in all, within the range.
+_VARIABLES_IN_ALL_ROUNDS, _ROUNDS_RANGE = 800, (3, 8)
+# The search ends once so many rounds have arrived at the best score.
+_AGREEING_ROUNDS = 3
+# In multiplications, roughly. It bounds the time on large, dense graphs.
+_WORK_PER_RUN = 1e9
 # Under this range every edge pays, and above it none does.
 _PRICE_RANGE = (1e-12, 18.0)
 
@@ -28,9 +36,11 @@ class Annealing:
         constraints: Constraints,
         start: np.ndarray,
         price: float,
+        effort: float,
         rng: np.random.Generator,
     ):
         self._p, self._price, self._rng = len(start), float(np.clip(price, *_PRICE_RANGE)), rng
+        self._effort, self._constrained = effort, constraints.binding
         self._tables, self._walk = Tables.empty(correlation, constraints), Walk.empty(self._p)
         self._best_parents = _parent_lists(start)
         self.best_score = np.inf
@@ -41,23 +51,38 @@ class Annealing:
         dag[self._best_parents[:, 1:][listed], listed.nonzero()[0]] = True
         return dag
 
-    def steps(self, effort: float) -> Iterator[float]:
+    def steps(self) -> Iterator[float]:
         """Yields the share done, every few hundredths of a second at most."""
         for _ in self._resume(self.best_dag()):
             yield 0.0
         self.best_score = float(self._walk.costs.sum())
-        for _ in self._descend(max(1, self._p // 4)):
+        yield 0.0
+        # Small batches let a watcher see the first improvements one by one.
+        for _ in self._descend(batch=max(1, self._p // 4)):
             yield 0.0
-        for round_ in range(_ROUNDS):
-            for level, heat in enumerate(np.geomspace(_HOT, _COOL, _LEVELS)):
-                for _ in self._run(self._sweeps(effort * _SWEEPS / _LEVELS), heat, _REACH):
-                    yield (round_ + level / _LEVELS) / _ROUNDS
-            for _ in self._descend(self._p):
-                yield (round_ + 1) / _ROUNDS
-        for _ in self._resume(self.best_dag()):
+        yield from self._rounds()
+        for _ in chain(self._resume(self.best_dag()), self._descend(batch=self._p)):
             yield 1.0
-        for _ in self._descend(self._p):
-            yield 1.0
+
+    def _rounds(self) -> Iterator[float]:
+        sweeps = self._effort * float(np.clip(self._p / 2, *_SWEEPS_RANGE)) / _LEVELS
+        temperatures = np.geomspace(_HOT, _COOL, _LEVELS).tolist()
+        rounds = int(np.clip(_VARIABLES_IN_ALL_ROUNDS // self._p, *_ROUNDS_RANGE))
+        scores = []
+        for round_ in range(rounds):
+            if self._constrained and round_:
+                # Constraints wall orders off by losses that annealing cannot climb, so shuffle first.
+                for _ in self._run(self._sweeps(3), math.inf, math.inf):
+                    yield round_ / rounds
+            for level, heat in enumerate(temperatures):
+                for _ in self._run(self._sweeps(sweeps), heat, _REACH):
+                    yield (round_ + level / _LEVELS) / rounds
+            for _ in self._descend(batch=self._p):
+                yield (round_ + 1) / rounds
+            scores.append(self._walk.costs.sum())
+            good_enough = self.best_score + 2 * TOLERANCE * self._price
+            if sum(score <= good_enough for score in scores) >= _AGREEING_ROUNDS:
+                return
 
     def _resume(self, dag: np.ndarray) -> Iterator[None]:
         self._walk.order[:] = topological_order(dag)
@@ -69,19 +94,21 @@ class Annealing:
             self._walk.costs[node] = cost(self._tables, node, node, self._price)
             yield
 
-    def _descend(self, size: int) -> Iterator[None]:
+    def _descend(self, batch: int) -> Iterator[None]:
+        """Exchange parents, move every variable twice to about its best place, and exchange again."""
         for heat in (0.0, _COLD, _COLD, 0.0):
-            nodes = self._sweeps(1)
-            for first in range(0, self._p, size):
-                yield from self._run(nodes[first : first + size], heat, _FAR)
+            nodes = self._rng.permutation(self._p)
+            for first in range(0, self._p, batch):
+                yield from self._run(nodes[first : first + batch], heat, _FAR)
 
     def _sweeps(self, count: float) -> np.ndarray:
-        return np.resize(self._rng.permutation(self._p), int(count * self._p) + 0)
+        return self._rng.permutation(self._p)[np.arange(math.ceil(count * self._p)) % self._p]
 
     def _run(self, nodes: np.ndarray, heat: float, reach: float) -> Iterator[None]:
         chances = self._rng.random(len(nodes))
-        while len(nodes):
-            done, _, self.best_score = advance(
+        budget = _WORK_PER_RUN * max(self._effort, 1)
+        while len(nodes) and budget > 0:
+            done, work, self.best_score = advance(
                 self._tables,
                 self._walk,
                 nodes,
@@ -92,7 +119,7 @@ class Annealing:
                 self._best_parents,
                 self.best_score,
             )
-            nodes, chances = nodes[done:], chances[done:]
+            nodes, chances, budget = nodes[done:], chances[done:], budget - work
             yield
 
 

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagviz.jit import kernel
 from dagviz.solvers.order_search_tables import (
     DIAGONAL,
     FORBIDDEN,
     OWN,
     REQUIRED,
     Tables,
+    as_index,
     copy_slot,
     cost,
+    lean_kernel,
     load,
     note_parents,
     settle,
@@ -48,7 +49,7 @@ class Walk(NamedTuple):
         return cls(order, np.zeros(p), np.zeros(p), lists[0], lists[1], changed)
 
 
-@kernel
+@lean_kernel
 def _shift(order: np.ndarray, source: int, target: int) -> None:
     node, step = order[source], 1 if target > source else -1
     for place in range(source, target, step):
@@ -56,14 +57,14 @@ def _shift(order: np.ndarray, source: int, target: int) -> None:
     order[target] = node
 
 
-@kernel
+@lean_kernel
 def _explore(t: Tables, w: Walk, home: int, step: int, price: float, reach: float) -> tuple[int, float]:
     """Try places in one direction until the loss passes `reach`. Returns the last one, and the work."""
     p, share = len(w.order), -math.expm1(-2 * price)
-    node, place = np.int64(w.order[home]), home
+    node, place = as_index(w.order[home]), home
     mover, mover_cost, loss, work = node, w.costs[node], 0.0, 0.0
     while 0 <= place + step < p and loss < reach and work < WORK_PER_CALL:
-        other = np.int64(w.order[place + step])
+        other = as_index(w.order[place + step])
         if (t.rules[other, node] if step > 0 else t.rules[node, other]) == REQUIRED:
             break
         w.order[place], w.order[place + step] = other, node
@@ -85,7 +86,7 @@ def _explore(t: Tables, w: Walk, home: int, step: int, price: float, reach: floa
                 copy_slot(t, slot, trial)
             if variance < 0:
                 toggle(t, trial, parent)
-            settle(t, trial, child, w.order, child_place, np.int64(-1), share)
+            settle(t, trial, child, w.order, child_place, as_index(-1), share)
             new_cost = cost(t, trial, child, price)
             work += p * (t.parents[trial, 0] + 8.0) ** 2
             if side == 0:
@@ -100,7 +101,7 @@ def _explore(t: Tables, w: Walk, home: int, step: int, price: float, reach: floa
     return place, work
 
 
-@kernel
+@lean_kernel
 def _draw(losses: np.ndarray, first: int, last: int, temperature: float, chance: float) -> int:
     """A place from first to last, with odds exp(−loss / temperature). Overwrites the losses."""
     least = 0.0
@@ -118,11 +119,11 @@ def _draw(losses: np.ndarray, first: int, last: int, temperature: float, chance:
     return first
 
 
-@kernel
+@lean_kernel
 def _move(t: Tables, w: Walk, home: int, price: float, heat: float, reach: float, chance: float) -> float:
-    node = np.int64(w.order[home])
-    first, work = _explore(t, w, home, np.int64(-1), price, reach * price)
-    last, more_work = _explore(t, w, home, np.int64(1), price, reach * price)
+    node = as_index(w.order[home])
+    first, work = _explore(t, w, home, as_index(-1), price, reach * price)
+    last, more_work = _explore(t, w, home, as_index(1), price, reach * price)
     w.losses[home] = 0.0
     target = _draw(w.losses, first, last, heat * price, chance)
     mover_done = False
@@ -131,20 +132,20 @@ def _move(t: Tables, w: Walk, home: int, price: float, heat: float, reach: float
             load(t, node, w.mover_parents, place)
             w.costs[node], mover_done = cost(t, node, node, price), True
         if w.changed[place, 1]:
-            other = np.int64(w.order[place])
+            other = as_index(w.order[place])
             load(t, other, w.passed_parents, place)
             w.costs[other] = cost(t, other, other, price)
     _shift(w.order, home, target)
     return work + more_work
 
 
-@kernel
+@lean_kernel
 def _exchange(t: Tables, w: Walk, place: int, price: float) -> float:
     """Settle a variable's parents, then see whether others would do better than any one of them."""
-    p, node, share = len(w.order), np.int64(w.order[place]), -math.expm1(-2 * price)
+    p, node, share = len(w.order), as_index(w.order[place]), -math.expm1(-2 * price)
     work, k = 0.0, 0
     while k <= t.parents[node, 0] and work < WORK_PER_CALL:
-        barred = np.int64(t.parents[node, k]) if k else -1
+        barred = as_index(t.parents[node, k]) if k else -1
         k += 1
         if barred >= 0 and t.rules[node, barred] == REQUIRED:
             continue
@@ -152,7 +153,7 @@ def _exchange(t: Tables, w: Walk, place: int, price: float) -> float:
         if barred >= 0:
             toggle(t, p, barred)
             settle(t, p, node, w.order, place, barred, share)
-        settle(t, p, node, w.order, place, np.int64(-1), share)
+        settle(t, p, node, w.order, place, as_index(-1), share)
         work += p * (t.parents[p, 0] + 8.0) * 16
         if cost(t, p, node, price) < w.costs[node] - TOLERANCE * price:
             note_parents(t, p, w.mover_parents, place)
@@ -162,7 +163,7 @@ def _exchange(t: Tables, w: Walk, place: int, price: float) -> float:
     return work
 
 
-@kernel
+@lean_kernel
 def advance(
     t: Tables,
     w: Walk,
@@ -180,7 +181,7 @@ def advance(
     """
     p, done, work = len(w.order), 0, 0.0
     while done < len(nodes) and work < WORK_PER_CALL:
-        place = np.int64(0)
+        place = as_index(0)
         while w.order[place] != nodes[done]:
             place += 1
         if heat > 0:

@@ -7,12 +7,13 @@ the parents. Slot j belongs to variable j, and two more are for trials.
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from dagviz.graphs.constraints import Constraints
-from dagviz.jit import kernel
+from dagviz.jit import Function, kernel
 
 FORBIDDEN, OPTIONAL, REQUIRED = 0, 1, 2
 DIAGONAL, OWN, FIRST_PARENT = 0, 1, 2
@@ -20,6 +21,16 @@ DIAGONAL, OWN, FIRST_PARENT = 0, 1, 2
 _NOISE = 1e-15
 # Gains this close are tied, and the earlier candidate wins, so that rounding does not choose.
 _TIE = 1 + 1e-7
+
+# numba compiles a kernel again for each integer type, and each literal, that it is called with.
+as_index = cast(Callable[[Any], int], np.int64)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that cannot allocate, and so need not count references to each array at each call."""
+    compiled = kernel(function)
+    cast(Any, compiled).targetoptions["_nrt"] = False
+    return compiled
 
 
 class Tables(NamedTuple):
@@ -51,10 +62,10 @@ class Tables(NamedTuple):
         return cls(correlation.copy(), rules, np.empty((size, p)), free, row_ids, parents, np.empty(p))
 
 
-@kernel
+@lean_kernel
 def resize(t: Tables, slot: int, count: int) -> None:
     """Take rows from the pool, or return them, until the slot has room for just `count` parents."""
-    held = np.int64(t.parents[slot, 0])
+    held = as_index(t.parents[slot, 0])
     for k in range(count, held):
         t.free[0] += 1
         t.free[t.free[0]] = t.row_ids[slot, FIRST_PARENT + k]
@@ -64,9 +75,9 @@ def resize(t: Tables, slot: int, count: int) -> None:
     t.parents[slot, 0] = count
 
 
-@kernel
+@lean_kernel
 def copy_slot(t: Tables, source: int, target: int) -> None:
-    count = np.int64(t.parents[source, 0])
+    count = as_index(t.parents[source, 0])
     resize(t, target, count)
     for k in range(count):
         t.parents[target, k + 1] = t.parents[source, k + 1]
@@ -76,10 +87,10 @@ def copy_slot(t: Tables, source: int, target: int) -> None:
             t.rows[new, x] = t.rows[old, x]
 
 
-@kernel
+@lean_kernel
 def toggle(t: Tables, slot: int, c: int) -> None:
     """Add the parent c by a sweep, or drop it by the reverse sweep."""
-    p, count, diagonal = len(t.pivot), np.int64(t.parents[slot, 0]), t.row_ids[slot, DIAGONAL]
+    p, count, diagonal = len(t.pivot), as_index(t.parents[slot, 0]), t.row_ids[slot, DIAGONAL]
     inverse = 1 / t.rows[diagonal, c]
     if inverse > 0:
         for x in range(p):
@@ -119,33 +130,33 @@ def toggle(t: Tables, slot: int, c: int) -> None:
     t.rows[diagonal, c] = -inverse
 
 
-@kernel
+@lean_kernel
 def cost(t: Tables, slot: int, node: int, price: float) -> float:
     """The variable's term of the edge-count score."""
     return math.log(max(t.rows[t.row_ids[slot, OWN], node], _NOISE)) / 2 + price * t.parents[slot, 0]
 
 
-@kernel
+@lean_kernel
 def load(t: Tables, node: int, lists: np.ndarray, which: int) -> None:
     """Regress `node` on the parents in row `which` of `lists`: afresh, so that no rounding piles up."""
-    resize(t, node, np.int64(0))
+    resize(t, node, as_index(0))
     diagonal, own = t.row_ids[node, DIAGONAL], t.row_ids[node, OWN]
     for x in range(len(t.pivot)):
         t.rows[diagonal, x] = 1.0
         t.rows[own, x] = t.correlation[node, x]
     for k in range(lists[which, 0]):
-        parent = np.int64(lists[which, k + 1])
+        parent = as_index(lists[which, k + 1])
         t.rows[diagonal, parent] = max(t.rows[diagonal, parent], _NOISE)
         toggle(t, node, parent)
 
 
-@kernel
+@lean_kernel
 def note_parents(t: Tables, slot: int, lists: np.ndarray, which: int) -> None:
     for k in range(t.parents[slot, 0] + 1):
         lists[which, k] = t.parents[slot, k]
 
 
-@kernel
+@lean_kernel
 def settle(t: Tables, slot: int, node: int, order: np.ndarray, place: int, barred: int, share: float) -> None:
     """Drop and add parents among order[:place], except `barred`, while that lowers the score.
 
@@ -159,7 +170,7 @@ def settle(t: Tables, slot: int, node: int, order: np.ndarray, place: int, barre
         for k in range(t.parents[slot, 0]):
             c = t.parents[slot, k + 1]
             if t.rows[own, c] ** 2 * _TIE < -bar * t.rows[diagonal, c] and t.rules[node, c] != REQUIRED:
-                choice, bar = np.int64(c), -(t.rows[own, c] ** 2) / t.rows[diagonal, c]
+                choice, bar = as_index(c), -(t.rows[own, c] ** 2) / t.rows[diagonal, c]
         if choice < 0:
             bar = residual * share * _TIE
             for k in range(place):
@@ -168,7 +179,7 @@ def settle(t: Tables, slot: int, node: int, order: np.ndarray, place: int, barre
                 if square > bar * abs(variance) and variance > _NOISE:
                     gain = square / variance
                     if c != barred and t.rules[node, c] != FORBIDDEN and residual - gain > _NOISE:
-                        choice, bar = np.int64(c), gain * _TIE
+                        choice, bar = as_index(c), gain * _TIE
         if choice < 0:
             break
-        toggle(t, slot, choice)
+        toggle(t, slot, as_index(choice))
