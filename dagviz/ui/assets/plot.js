@@ -6,6 +6,7 @@
 //     markers: [{ x, y, colour, hollow, label, hint }],
 //     bands: [{ from, to, colour, label }],                            stretches of x
 //     rules: [{ x or y, colour, label }],
+//     x: { leastTicks },                                               for a narrow chart
 //     legend: false,                                                   otherwise it lists the named series
 //   })
 //
@@ -56,7 +57,7 @@ export class Plot {
       title ? this.text(width / 2, 1.1 * em, title, { class: "plot-title" }) : [],
       key.entries,
       bands.map((band) => this.band(band)),
-      this.x.ticks(size.width / (4.5 * em)).map((tick) => this.xTick(tick)),
+      this.x.ticks(Math.max(size.width / (4.5 * em), x.leastTicks ?? 0)).map((tick) => this.xTick(tick)),
       yTicks.map((tick) => this.yTick(tick)),
       svg("path", { class: "plot-frame", d: `M${left} ${top}V${bottom}H${right}` }),
       this.text((left + right) / 2, height - 0.35 * em, x.label),
