@@ -1,7 +1,7 @@
 import streamlit as st
 
-from dagviz.ui import controls, shell
-from dagviz.ui.views import minimality_comparison
+from dagviz.ui import controls, shell, show, state
+from dagviz.ui.views import minimality_comparison, minimality_faithfulness, minimality_mec
 from dagviz.ui.views.equivalence_source import choose_source
 
 shell.begin_page(
@@ -11,8 +11,22 @@ shell.begin_page(
     "it has no others.",
     r"\text{faithful} \;\Longrightarrow\; G\big(\mathcal E_{\min}(\Theta)\big) = \mathcal M(G)",
 )
-with controls.bar():
+bar = controls.bar()
+with bar:
+    view = controls.view(
+        "minimality", {"comparison": "Comparison", "mec": "MEC", "faithfulness": "Faithfulness"}
+    )
     st.space("stretch")
-    source = choose_source()
-source.disclose()
-minimality_comparison.render(source)
+if view == "faithfulness":
+    minimality_faithfulness.render(bar)
+elif view == "mec":
+    minimality_mec.render(bar)
+elif obstacle := minimality_comparison.obstacle():
+    if state.study().upload:
+        show.stop(obstacle)
+    show.caption(f"{obstacle} Here is the MEC, which depends on the graph alone.")
+    minimality_mec.render(bar)
+else:
+    with bar:
+        source = choose_source()
+    minimality_comparison.render(source)

@@ -1,44 +1,43 @@
 """The minimal members against the true graph's Markov equivalence class."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
 from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
-from dagviz.equivalence.minimality import compare
-from dagviz.figures import panels
+from dagviz.equivalence.minimality import Comparison, compare
+from dagviz.figures import minimality_cards
 from dagviz.figures.style import count
-from dagviz.figures.svg import graph_svg
-from dagviz.models.linear import LinearSEM
 from dagviz.ui import jobs, show, state
 from dagviz.ui.views.equivalence_source import Source
 
 
-def render(source: Source) -> None:
+def obstacle() -> str | None:
+    """Why the minimal members cannot be found, if so."""
     study = state.study()
-    truth = study.truth
-    if truth is None:
-        show.stop("Uploaded data have no true graph to compare with.")
+    if study.family != "linear":
+        return "E(Θ) and its minimal members hold only for linear Gaussian models."
     if study.p > MAX_TABLE_VARIABLES:
-        show.stop(
+        return (
             f"Finding the minimal members takes at most {MAX_TABLE_VARIABLES} variables; there are {study.p}."
         )
-    found = jobs.compute(
-        "comparison", source.key, "Searching all orders", lambda _: compare(source.eq, truth, 6)
-    )
-    groups = [
-        _group("In both", found.n_both, found.both, "good"),
-        _group("Minimal only", found.n_minimal_only, found.minimal_only, "bad"),
-        _group("MEC only", found.n_mec_only, found.mec_only, "bad"),
-    ]
+    return None
+
+
+def render(source: Source) -> None:
+    truth = state.study().truth
+
+    def search(_: object) -> Comparison:
+        return compare(source.eq, source.eq.minimal_classes[0] if truth is None else truth, 6)
+
+    source.disclose()
+    found = jobs.compute("comparison", source.key, "Searching all orders", search)
     with show.main_figure():
-        show.say(found.verdict, "warn" if found.n_minimal_only or found.n_mec_only else "good")
-        show.picture("comparison", panels.row(groups))
-
-
-def _group(title: str, total: int, examples: Sequence[LinearSEM | np.ndarray], tone: str) -> str:
-    cards = [panels.card(graph_svg(state.drawing(example)), tone=tone) for example in examples]
-    note = count(total) + f", {len(examples)} shown" * (len(examples) < total)
-    return panels.gallery(
-        cards or [panels.sentence("none")], title, note, width=8.5, share=min(len(cards), 3) or 0.5
-    )
+        if truth is None:
+            members = count(found.n_both + found.n_minimal_only, "minimal member")
+            show.say(
+                f"{'' if found.counts_exact else 'About '}{members} with "
+                f"{count(source.eq.min_edges, 'edge')}. Uploaded data have no true graph to compare with."
+            )
+            show.picture("comparison", minimality_cards.minimal_alone(found, state.drawing))
+        else:
+            show.say(found.verdict, "warn" if found.n_minimal_only or found.n_mec_only else "good")
+            show.picture("comparison", minimality_cards.comparison(found, state.drawing))
+    if note := minimality_cards.classes_note(found):
+        show.caption(note)

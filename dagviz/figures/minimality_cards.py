@@ -1,0 +1,108 @@
+"""The pictures of the Minimality page. `draw` turns a graph or a model into a Drawing on placed nodes."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from dagviz.equivalence.faithfulness import Faithfulness, Finding
+from dagviz.equivalence.minimality import Comparison, MinimalClass
+from dagviz.figures import panels
+from dagviz.figures.drawing import Drawing
+from dagviz.figures.style import count, number
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.cpdag import cpdag
+from dagviz.models.linear import LinearSEM
+
+Draw = Callable[..., Drawing]
+Graphs = Sequence[LinearSEM | np.ndarray]
+_MOST_CLASSES = 3
+
+
+def comparison(found: Comparison, draw: Draw) -> str:
+    """In both, minimal only and MEC only. The minimal ones are split by class if they span several."""
+    groups = [_group("In both", count(found.n_both), found.both, draw, "good", found.n_both)]
+    if len(found.classes) > 1:
+        others = [c for c in found.classes if not c.is_true]
+        groups += _by_class(
+            others, found.minimal_only, draw, "Minimal only: class", "bad", 1 + bool(found.n_both)
+        )
+    else:
+        total = found.n_minimal_only
+        groups.append(_group("Minimal only", count(total), found.minimal_only, draw, "bad", total))
+    groups.append(_group("MEC only", count(found.n_mec_only), found.mec_only, draw, "bad", found.n_mec_only))
+    return panels.row(groups, height=22 if len(found.classes) > 1 or found.n_both > 3 else 40)
+
+
+def minimal_alone(found: Comparison, draw: Draw) -> str:
+    members = [*found.both, *found.minimal_only]
+    return panels.row(_by_class(found.classes, members, draw, "Class", "", 1), height=22)
+
+
+def _by_class(
+    classes: Sequence[MinimalClass],
+    members: Sequence[LinearSEM],
+    draw: Draw,
+    title: str,
+    tone: str,
+    first: int,
+) -> list[str]:
+    patterns = [cpdag(member.weights) for member in members]
+    groups = []
+    for place, found in enumerate(classes[:_MOST_CLASSES], first):
+        pattern = cpdag(found.dag)
+        inside = [m for m, own in zip(members, patterns, strict=True) if np.array_equal(own, pattern)]
+        shown: Graphs = inside[: 6 if len(classes) == 1 else 2] or [found.dag]
+        groups.append(_group(f"{title} {place}", count(found.size, "DAG"), shown, draw, tone, found.size))
+    return groups
+
+
+def _group(title: str, size: str, examples: Graphs, draw: Draw, tone: str, total: int) -> str:
+    cards = [panels.card(graph_svg(draw(example)), tone=tone) for example in examples]
+    note = size + f", {len(examples)} shown" * (len(examples) < total)
+    share = min(len(cards), 3) if len(cards) != 4 else 2
+    return panels.gallery(cards or [panels.sentence("none")], title, note, width=8.5, share=share or 0.5)
+
+
+def classes_note(found: Comparison) -> str:
+    """A sentence if the minimal members span several classes."""
+    if len(found.classes) == 1:
+        return ""
+    hidden = sum(not c.is_true for c in found.classes) > _MOST_CLASSES
+    return (
+        f"The minimal members span {'' if found.counts_exact else 'at least '}{len(found.classes)} Markov "
+        f"equivalence classes{', of which the first few are shown' * hidden}."
+    )
+
+
+def minimal_classes(found: Comparison, draw: Draw) -> list[str]:
+    """A card with the CPDAG of each of the first two classes of minimal members."""
+    return [
+        panels.card(
+            graph_svg(draw(cpdag(c.dag))),
+            "Minimal: the MEC" if c.is_true else "Minimal: not the MEC",
+            f"CPDAG of {count(c.size, 'DAG')}",
+            "good" if c.is_true else "bad",
+        )
+        for c in found.classes[:2]
+    ]
+
+
+def independences(report: Faithfulness, names: Sequence[str]) -> str:
+    def cells(finding: Finding) -> tuple[str, str, str]:
+        return (
+            finding.statement.text(names),
+            "d-separated" if finding.separated else "connected",
+            number(finding.correlation) + " ✗ mismatch" * finding.mismatch + " ✓" * finding.separated,
+        )
+
+    tones = ["bad" if f.mismatch else "good" if f.separated else "" for f in report.findings]
+    header = "Statement", "Graph", "Partial correlation"
+    return panels.text_table(header, map(cells, report.findings), tones)
+
+
+def faithfulness_verdict(report: Faithfulness, found: Comparison | None) -> str:
+    if report.n_unfaithful:
+        verdict = f"Unfaithful: {count(report.n_unfaithful, 'independence')} that the graph does not imply."
+    else:
+        verdict = "Faithful." if report.set_limit is None else "No mismatch among the statements tried."
+    return f"{verdict} {found.verdict}" if found else verdict

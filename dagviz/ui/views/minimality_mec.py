@@ -1,0 +1,112 @@
+"""The true graph's Markov equivalence class: its CPDAG, a walk by covered edges, and its DAGs by the page."""
+
+from itertools import islice
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dagviz.figures import panels
+from dagviz.figures.style import count
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.cpdag import covered_edges, cpdag, v_structures
+from dagviz.graphs.dag import edges, find_cycle
+from dagviz.graphs.markov import markov_class, markov_class_size
+from dagviz.ui import controls, show, state
+
+_PAGE_SIZE = 4
+_MOST_PAGES = 1000
+_MOST_NAMED = 8
+_REVERSED = "minimality.reversed"
+
+
+def render(bar: DeltaGenerator) -> None:
+    study = state.study()
+    if study.truth is None:
+        show.stop("Uploaded data have no true graph, so its Markov equivalence class is unknown.")
+    truth = study.truth != 0
+    pattern, size = state.memo("mec", truth.tobytes(), lambda: (cpdag(truth), markov_class_size(truth)))
+    dag = _walked(truth, pattern)
+    pages, page = min(-(-size // _PAGE_SIZE), _MOST_PAGES), 1
+    with bar:
+        at_truth = np.array_equal(dag, truth)
+        st.button("Back to the true graph", on_click=_go_to, args=(truth, truth), disabled=at_truth)
+        if pages > 1:
+            page = controls.number("minimality.page", "Page of DAGs", 1, 1, pages)
+    first = (page - 1) * _PAGE_SIZE
+    listed = state.memo(
+        "mec-page",
+        (truth.tobytes(), page),
+        lambda: list(islice(markov_class(truth), first, first + _PAGE_SIZE)),
+    )
+
+    def pick(value: str) -> None:
+        # A second click can arrive before the picture that answers the first.
+        now = _walked(truth, pattern)
+        reachable = {f"dag-{first + place}": member for place, member in enumerate(listed)}
+        reachable |= {f"{i},{j}": _turned(now, [(i, j)]) for i, j in covered_edges(now)}
+        _go_to(reachable.get(value, now), truth)
+
+    colliders = v_structures(truth)
+    members = [
+        panels.card(
+            graph_svg(state.drawing(member)), tone="accent" * np.array_equal(member, dag), pick=f"dag-{place}"
+        )
+        for place, member in enumerate(listed, first)
+    ]
+    listing = f"{first + 1:,} to {first + len(listed):,} of {count(size)}"
+    cards = [
+        panels.gallery([_pattern_card(pattern, colliders), _walk_card(dag, truth)], share=2),
+        panels.gallery(members, "DAGs", listing, width=9),
+    ]
+    with show.main_figure():
+        show.say(
+            f"The class holds {count(size, 'DAG')}, with the same {count(truth.sum(), 'adjacent pair')} "
+            f"and {count(len(colliders), 'v-structure')}."
+        )
+        show.picture("mec", panels.row(cards, 42), pick)
+    st.caption(
+        "The **CPDAG** keeps an arrow only where all DAGs of the class agree. A **v-structure** is a → c ← b "
+        "with no edge between a and b. An edge is **covered** if its ends share all their other parents: "
+        "reversing it stays in the class, and such reversals reach all of it. The class is counted without "
+        "listing it."
+        + f" The pages list its first {_MOST_PAGES * _PAGE_SIZE:,} DAGs."
+        * (size > _MOST_PAGES * _PAGE_SIZE)
+    )
+
+
+def _pattern_card(pattern: np.ndarray, colliders: list[tuple[int, int, int]]) -> str:
+    names = state.study().names
+    glow = frozenset((parent, c) for a, c, b in colliders for parent in (a, b))
+    named = [f"{names[a]} → {names[c]} ← {names[b]}" for a, c, b in colliders[:_MOST_NAMED]]
+    more = f" and {len(colliders) - len(named):,} more" * (len(named) < len(colliders))
+    note = f"V-structures glow: {', '.join(named)}{more}" if named else "No v-structures"
+    return panels.card(graph_svg(state.drawing(pattern, glow=glow)), "The CPDAG", note)
+
+
+def _walk_card(dag: np.ndarray, truth: np.ndarray) -> str:
+    covered, turned = covered_edges(dag), (truth & ~dag).sum()
+    return panels.card(
+        graph_svg(state.drawing(dag, glow=frozenset(covered)), pick_glowing=True),
+        f"{count(turned, 'edge')} reversed" if turned else "The true graph",
+        "Covered edges glow: click one to reverse it" if covered else "No covered edge: alone in its class",
+        "accent",
+    )
+
+
+def _turned(dag: np.ndarray, reversed_edges: list[tuple[int, int]]) -> np.ndarray:
+    turned = dag.copy()
+    for i, j in reversed_edges:
+        turned[i, j], turned[j, i] = False, True
+    return turned
+
+
+def _walked(truth: np.ndarray, pattern: np.ndarray) -> np.ndarray:
+    """The DAG that the user has reached, or the true one if the saved reversals leave its class."""
+    saved = set(str(state.scenario().setting(_REVERSED, "")).split())
+    dag = _turned(truth, [(i, j) for i, j in edges(truth) if f"{i},{j}" in saved])
+    return truth if find_cycle(dag) or not np.array_equal(cpdag(dag), pattern) else dag
+
+
+def _go_to(dag: np.ndarray, truth: np.ndarray) -> None:
+    state.set_setting(_REVERSED, " ".join(f"{i},{j}" for i, j in edges(truth & ~dag)) or None)
