@@ -20,6 +20,7 @@ PAGES = {
     "minimality": "Minimality",
     "solver": "Solver",
     "scale": "Scale invariance",
+    "consistency": "Consistency",
 }
 
 

@@ -16,12 +16,16 @@ _ready = threading.Event()
 
 
 def exercise_kernels() -> None:
+    # Imported here, so that the first page does not wait for numba.
+    from dagviz.experiments.consistency_optima import Regressions
+
     sem = dagviz.preset("diamond")
     members = dagviz.EquivalenceClass(sem.covariance())
     _ = members.tau, members.orders_by_edge_count, next(members.minimal())
     for method in ("logll-dagma", "exact"):
         dagviz.fit(sem.sample(100), method)
     dagviz.fit(sem.sample(100), "exact", lam=0.4, delta=0.2)
+    Regressions(sem.covariance()[None]).optima(0.4, 0.2)
 
 
 def _compile_then_load() -> None:

@@ -1,0 +1,121 @@
+"""The three views of the Consistency page. Each is given the page's row of controls."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from dagviz.errors import InputError
+from dagviz.experiments import consistency, delta_study, penalty_map
+from dagviz.experiments.consistency_optima import MAX_VARIABLES
+from dagviz.experiments.scale import Watch
+from dagviz.figures import consistency_charts, consistency_map
+from dagviz.models.presets import preset
+from dagviz.ui import controls, jobs, show, state
+from dagviz.ui.penalty_controls import penalty_sliders
+
+T = TypeVar("T")
+_ALWAYS = "Pick a worked example above, or open the δ study, which brings its own models."
+_TERMS = "E_min is the models with the fewest edges that give the true distribution"
+
+
+def samples(bar: Any) -> None:
+    target, scenario = _target(), state.scenario()
+    with bar:
+        choices = {number: f"{number} repeats" for number in (40, 100, consistency.MAX_REPEATS)}
+        repeats = controls.segments("consistency.repeats", "Repeats", choices, label_visibility="collapsed")
+    penalty_sliders()
+    key = target, repeats, scenario.seed
+    drawn = state.memo("consistency-samples", key, lambda: consistency.Samples(*key))
+    pair = scenario.lam, scenario.delta
+    tally = _compute("tally", (key, pair), "Solving every sample", lambda watch: drawn.tally(*pair, watch))
+    with show.main_figure():
+        show.chart("consistency-shares", consistency_charts.shares_chart(tally), height=385)
+        show.caption(consistency_charts.shares_sentence(tally))
+    show.caption(
+        f"{_TERMS}, and the MEC is the graphs with the true graph's independences. Bands are 95% Wilson "
+        "intervals. All four scores use the sliders' λ on raw data, every order of the variables is scored, "
+        "and no weight is thresholded. An optimum is certified, that is, proved global, when λ/δ exceeds the "
+        "likelihood's curvature. The other three scores show the best found by descent from every set of "
+        "parents; for least squares + ℓ1, which is convex within an order, that is the global optimum."
+    )
+
+
+def pair_map(bar: Any) -> None:
+    target, scenario = _target(), state.scenario()
+    penalty_sliders()
+    grid = _compute("map", target, "Solving every pair", lambda watch: penalty_map.penalty_map(target, watch))
+    pair = scenario.lam, scenario.delta
+    figure = consistency_map.map_figure(grid, *pair, penalty_map.spot(target, *pair), state.drawing)
+    with show.main_figure():
+        show.picture("consistency-map", figure, on_pick=_move_point)
+    show.caption(
+        "Click the map or move the sliders. Each cell is the optimum of likelihood + quasi-MCP on the "
+        f"population, with no sampling error. {_TERMS}. τ is the smallest weight in any model that gives it, "
+        "and the theorems assume δ < τ and a small λ. Above the solid line the optimum is certified, that "
+        "is, proved global; below it, it is the best found."
+    )
+
+
+def delta(bar: Any) -> None:
+    hidden = {"label_visibility": "collapsed"}
+    with bar:
+        models = {name: name.capitalize() for name in delta_study.MODELS}
+        name = controls.segments("consistency.model", "Model", models, **hidden)
+    with controls.bar("delta"):
+        solvers = {"logll-dagma": "LOGLL-DAGMA", "logll-notears": "LOGLL-NOTEARS"}
+        method = controls.segments("consistency.solver", "Solver", solvers, **hidden)
+        lams = {lam: f"λ = {lam}" for lam in (0.02, 0.1, 0.4)}
+        lam = controls.segments("consistency.lam", "λ", lams, 0.4, **hidden)
+        counts = {number: f"{number} starts" for number in (20, 50, 200)}
+        starts = controls.segments("consistency.starts", "Starts", counts, **hidden)
+    settings = lam, starts, method, state.scenario().seed
+    study = _compute(
+        f"delta-{name}",
+        settings,
+        "Solving from every start",
+        lambda watch: delta_study.delta_study(preset(name), *settings, watch),
+    )
+    with show.main_figure():
+        show.chart("consistency-delta", consistency_charts.delta_chart(study), height=410)
+    show.caption(
+        f"The {name}'s population, solved from {starts} starts with weights drawn from U[−5, 5], with λ and "
+        f"δ held fixed and weights under {delta_study.THRESHOLD} dropped. The best start ends with the "
+        "lowest score. SHD counts the pairs of variables on which its Markov class and the true one "
+        f"differ. {_TERMS}; the distance is that of the weights to the nearest of them, and a start reaches "
+        "E_min if it ends on one of their graphs (with a 95% Wilson band). The theorems assume δ < τ, the "
+        "smallest weight in any model of that distribution. They speak of the optimum, which a gradient "
+        "solver can miss."
+    )
+
+
+VIEWS = {"samples": samples, "map": pair_map, "delta": delta}
+
+
+def _target() -> consistency.Target:
+    study = state.study()
+    if (sem := study.sem) is None:
+        reason = "Uploaded data have no known truth" if study.upload else "This model is not linear Gaussian"
+        show.stop(f"{reason}, so there is no E_min to compare with. {_ALWAYS}")
+    if study.p > MAX_VARIABLES:
+        show.stop(
+            f"This view scores every order of the variables many times over, so it takes at most "
+            f"{MAX_VARIABLES} variables, and there are {study.p}. {_ALWAYS}"
+        )
+    try:
+        key = state.scenario().diagram.model_key
+        return state.memo("consistency-target", key, lambda: consistency.Target(sem))
+    except InputError as error:
+        show.stop(f"{error} {_ALWAYS}")
+
+
+def _compute(slot: str, key: Hashable, doing: str, work: Callable[[Watch], T]) -> T:
+    return jobs.compute(
+        f"consistency-{slot}",
+        key,
+        doing,
+        lambda job: work(Watch(lambda done: setattr(job, "done", done), job.should_stop)),
+    )
+
+
+def _move_point(cell: str) -> None:
+    lam, delta = map(float, cell.split(","))
+    state.update(lam=lam, delta=delta)

@@ -1,0 +1,15 @@
+import streamlit as st
+
+from dagviz.ui import controls, shell
+from dagviz.ui.views.consistency_views import VIEWS
+
+shell.begin_page(
+    "Consistency",
+    "With enough data, the best-scoring graphs are the sparsest ones that give the true distribution. "
+    "The penalty need not shrink as $n$ grows: one **small enough** pair λ, δ serves for good.",
+    r"P\big(\text{every optimal graph is in } \mathcal{E}_{\min}\big) \xrightarrow{n \to \infty} 1",
+)
+with (bar := controls.bar()):
+    view = controls.view("consistency", {"samples": "Samples", "map": "Map", "delta": "δ study"})
+    st.space("stretch")
+VIEWS[view](bar)

@@ -1,0 +1,41 @@
+"""The Consistency page: the samples, the map and the δ study."""
+
+from playwright.sync_api import expect
+
+LINES = "plot => plot.data.filter(trace => !trace.fill).map(trace => trace.y)"
+
+
+def lines(tab):
+    return tab.page.locator(".js-plotly-plot").evaluate(LINES)
+
+
+def test_the_pair_moves_the_shares_and_the_point_on_the_map(tab):
+    tab.open("consistency").sees("on the MEC in 40. Its optima are the best found")
+    assert lines(tab)[0][0] < lines(tab)[0][-1] == 1
+    tab.press("100 repeats").sees("in 100 of 100 samples")
+    tab.page.get_by_role("slider", name="λ").press("End")
+    tab.sees("in 0 of 100 samples").settle()
+    assert lines(tab)[0][-1] == 0
+
+    tab.press("Map").sees("The penalty removes needed edges")
+    tab.page.locator('[data-pick="1,0.001"]').click()
+    tab.sees("The optimum is E_min").sees("One of 3 optimal graphs. Certified")
+    slider, point = tab.page.get_by_role("slider", name="δ"), tab.page.locator(".your-point")
+    expect(slider).to_have_attribute("aria-valuetext", "0.001")
+    before = point.get_attribute("cx")
+    slider.press("End")
+    tab.sees("Best found")
+    assert float(point.get_attribute("cx")) > float(before)
+
+
+def test_the_delta_study_follows_its_controls_and_outlives_an_upload(tab, tmp_path):
+    path = tmp_path / "rows.csv"
+    path.write_text("a,b\n" + "".join(f"{k / 2},{k * k % 7 / 3}\n" for k in (3, 1, 4, 15, 9, 2, 6, 5, 8, 7)))
+    tab.open("data").upload(path).go("Consistency")
+    tab.sees("Uploaded data have no known truth").press("δ study").sees("τ = 0.333")
+    tab.press("Collider").sees("τ = 0.222").press("Diamond").sees("τ = 0.162")
+    for label in ("λ = 0.1", "50 starts"):
+        before = lines(tab)
+        assert lines(tab.press(label)) != before
+    before = lines(tab.sees("from 50 starts").press("20 starts"))
+    assert lines(tab.press("LOGLL-NOTEARS")) != before
