@@ -1,7 +1,7 @@
 import streamlit as st
 
 from dagviz.ui import controls, shell
-from dagviz.ui.views import equivalence_gallery, equivalence_order
+from dagviz.ui.views import equivalence_gallery, equivalence_histogram, equivalence_map, equivalence_order
 from dagviz.ui.views.equivalence_source import choose_source
 
 shell.begin_page(
@@ -10,7 +10,12 @@ shell.begin_page(
     "**precision** Θ = Σ⁻¹. These models are the **members** of the equivalence class E(Θ).",
     r"\mathcal E(\Theta) = \{(B,\Omega) \text{ acyclic} : (I-B)\,\Omega^{-1}(I-B)^\top = \Theta\}",
 )
-VIEWS = {"members": ("Members", equivalence_gallery.render), "order": ("One order", equivalence_order.render)}
+VIEWS = {
+    "members": ("Members", equivalence_gallery.render),
+    "order": ("One order", equivalence_order.render),
+    "map": ("Map of orders", equivalence_map.render),
+    "histogram": ("Histogram", equivalence_histogram.render),
+}
 with controls.bar():
     view = controls.view("equivalence", {key: label for key, (label, _) in VIEWS.items()})
     st.space("stretch")
