@@ -110,3 +110,8 @@ def test_large_models_limit_the_conditioning_sets():
 def test_slider_steps_hold_the_exact_values(own):
     steps = weight_steps(own, [-own / 3])
     assert {own, -own / 3} < set(steps) and 0 not in steps and 15 < len(steps) < 45
+
+
+def test_faint_edges_are_not_passed_off_as_cancellation():
+    assert "so weak" in check_faithfulness(LinearSEM(np.eye(3, k=1) * 1e-6, np.ones(3))).warning
+    assert check_faithfulness(preset("cancelling-triangle")).warning is None

@@ -18,6 +18,8 @@ from dagviz.models.linear import LinearSEM
 # Each conditioning set costs a p × p matrix. This allows every set up to p = 11.
 _MOST_CELLS = 500_000
 _NEAREST_MISSES = 3
+# In correlation units. A path of three such edges falls below VANISHING.
+_FAINT_WEIGHT = 1e-3
 
 
 class Statement(NamedTuple):
@@ -107,6 +109,8 @@ class Faithfulness:
     """Partial correlations that vanish with no d-separation behind them."""
     set_limit: int | None
     """The size of the largest conditioning set tried, or None if all were."""
+    warning: str | None
+    """A sentence if a mismatch may come from a very weak edge, and not from cancellation."""
 
 
 def check_faithfulness(sem: LinearSEM, most: int = 200) -> Faithfulness:
@@ -123,10 +127,15 @@ def check_faithfulness(sem: LinearSEM, most: int = 200) -> Faithfulness:
     connected = nearest_first[~separated[nearest_first]]
     n_unfaithful = int((correlations[connected] == 0).sum())
     ranked = np.insert(connected, min(n_unfaithful + _NEAREST_MISSES, len(connected)), separated.nonzero()[0])
+    strengths = np.abs(sem.weights * population.scales[:, None] / population.scales)[sem.weights != 0]
+    faint = (
+        f"Some edges are so weak that a partial correlation can fall under {VANISHING:g} without being zero."
+    )
     return Faithfulness(
         tuple(Finding(statements[k], bool(separated[k]), float(correlations[k])) for k in ranked[:most]),
         len(statements),
         int(separated.sum()),
         n_unfaithful,
         None if statements.complete else statements.largest_set,
+        faint if n_unfaithful and strengths.min() < _FAINT_WEIGHT else None,
     )

@@ -30,7 +30,8 @@ def comparison(found: Comparison, draw: Draw) -> str:
         total = found.n_minimal_only
         groups.append(_group("Minimal only", count(total), found.minimal_only, draw, "bad", total))
     groups.append(_group("MEC only", count(found.n_mec_only), found.mec_only, draw, "bad", found.n_mec_only))
-    return panels.row(groups, height=22 if len(found.classes) > 1 or found.n_both > 3 else 40)
+    one_line = len(found.both) + len(found.minimal_only) + len(found.mec_only) <= 5
+    return panels.row(groups, height=40 if one_line else 24)
 
 
 def minimal_alone(found: Comparison, draw: Draw) -> str:

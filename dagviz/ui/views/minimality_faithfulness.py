@@ -49,7 +49,8 @@ def render(bar: DeltaGenerator) -> None:
         "faithfulness", key, "Testing independences", lambda _: _test(tried)
     )
 
-    model = graph_svg(state.drawing(tried.weights, glow=frozenset([edge] if edge else [])))
+    labels = {edge: number(tried.weights[edge])} if edge else {}
+    model = graph_svg(state.drawing(tried.weights, glow=frozenset(labels), labels=labels))
     previewing = not np.array_equal(tried.weights, sem.weights)
     graphs = [panels.card(model, "Preview" if previewing else "The model")]
     graphs += minimality_cards.minimal_classes(found, state.drawing) if found else []
@@ -75,7 +76,8 @@ def render(bar: DeltaGenerator) -> None:
 def _test(sem: LinearSEM) -> tuple[Faithfulness, Comparison | None, str | None]:
     eq = EquivalenceClass(sem.covariance(), sem.names)
     found = compare(eq, sem.weights, most=0) if len(sem.names) <= MAX_TABLE_VARIABLES else None
-    return check_faithfulness(sem), found, eq.warning
+    report = check_faithfulness(sem)
+    return report, found, eq.warning or report.warning
 
 
 def _choose_edge(sem: LinearSEM) -> Edge:
