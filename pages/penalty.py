@@ -1,5 +1,5 @@
 from dagviz.ui import controls, shell
-from dagviz.ui.views import penalty_curve
+from dagviz.ui.views import penalty_curve, penalty_landscape, penalty_scoreboard
 
 shell.begin_page(
     "Penalty",
@@ -9,7 +9,11 @@ shell.begin_page(
     r"\text{ else } \tfrac{\lambda\delta}{2}",
 )
 # Each view adds its own controls to the bar.
-VIEWS = {"curve": ("Curve", penalty_curve.render)}
+VIEWS = {
+    "curve": ("Curve", penalty_curve.render),
+    "scoreboard": ("Scoreboard", penalty_scoreboard.render),
+    "landscape": ("Landscape", penalty_landscape.render),
+}
 with (bar := controls.bar()):
     view = controls.view("penalty", {key: label for key, (label, _) in VIEWS.items()})
 VIEWS[view][1](bar)

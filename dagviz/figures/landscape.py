@@ -1,0 +1,36 @@
+"""One landscape as plain data, for the browser to draw."""
+
+from typing import Any
+
+import numpy as np
+
+from dagviz.experiments.landscape import REACH, Landscape, Minimum, Path
+
+_GRID = np.linspace(-REACH, REACH, 361)
+
+
+def landscape_panel(scaling: str, landscape: Landscape, path: Path) -> dict[str, Any]:
+    curves = [landscape.curve(axis, _GRID * landscape.units[axis]) for axis in (0, 1)]
+    span = sum(np.ptp(curve) for curve in curves)
+    minima, reached = landscape.minima(), landscape.reached(path)
+    names = landscape.data.names
+    best = sorted({_graph(minimum, names) for minimum in minima if minimum.is_global}, reverse=True)
+    if reached:
+        ending = f"Solver: {_graph(reached, names)}, {'global' if reached.is_global else 'only local'}"
+    else:
+        ending = "Solver: " + ("short of a minimum" if path.status == "converged" else path.status)
+    return {
+        "title": f"{'Likelihood' if landscape.likelihood else 'Least squares'}, {scaling}",
+        "units": landscape.units.tolist(),
+        # Their sum runs from 0 at the lowest point to 1 at the highest.
+        "curves": [((curve - curve.min()) / span).round(6).tolist() for curve in curves],
+        "minima": [minimum._asdict() for minimum in minima],
+        "path": path.points.tolist(),
+        "best": f"Best: {best[0]}" if len(best) == 1 else f"Tie: {', '.join(best)}",
+        "ending": ending,
+    }
+
+
+def _graph(minimum: Minimum, names: tuple[str, ...]) -> str:
+    forward, backward = minimum.point
+    return f"{names[0]} {'→' if forward else '←'} {names[1]}" if forward or backward else "no edge"

@@ -1,0 +1,90 @@
+"""The scoreboard as HTML: each score's winners, and the ranking."""
+
+from collections.abc import Callable
+from html import escape
+
+import numpy as np
+
+from dagviz.equivalence.scoreboard import CRITERIA, Scoreboard
+from dagviz.figures import panels
+from dagviz.figures.drawing import Drawing
+from dagviz.figures.style import count, number
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.dag import edge_list_text, from_parents
+
+MAX_ROWS = 50
+_MOST_LISTED_EDGES = 12
+_MOST_LOSS_ERROR = 1e-6
+
+
+def tie_sentence(board: Scoreboard) -> str:
+    members, spread = board.members, float(np.ptp(board.losses))
+    who = count(len(members), "member")
+    if members.sampled:
+        who = f"A sample: {who} from {count(members.total_orders, 'random order')}"
+    loss = f"ℓₙ = {number(round(float(board.losses[0]), 12), 4)}"
+    if len(members) == 1:
+        return f"{who}, with {loss}: there is nothing to rank."
+    if spread > _MOST_LOSS_ERROR:
+        return f"{who}. They should tie on likelihood, but rounding parts them by {number(spread, 2)}."
+    return f"{who}, all tied on likelihood: {loss} (largest gap {number(spread, 1)})."
+
+
+def verdict(board: Scoreboard, criterion: str) -> tuple[str, str]:
+    """How the winners stand to the MEC, and the tone of that."""
+    inside = board.winners_in_mec(criterion)
+    if board.mec_size is None:
+        return "True graph unknown", ""
+    if board.crowns_mec(criterion):
+        return "✓ Exactly the MEC", "good"
+    if inside == len(board.winners(criterion)):
+        return f"Only {count(inside)} of the MEC's {count(board.mec_size)}", ""
+    if inside:
+        return f"✗ {'The MEC' if inside == board.mec_size else 'Part of the MEC'}, and others", "bad"
+    return "✗ Not the MEC", "bad"
+
+
+def podium(board: Scoreboard, draw: Callable[[np.ndarray], Drawing]) -> str:
+    cards = panels.row(_column(board, criterion, draw) for criterion in CRITERIA)
+    return f"<h3>{escape(tie_sentence(board))}</h3>{cards}"
+
+
+def _column(board: Scoreboard, criterion: str, draw: Callable[[np.ndarray], Drawing]) -> str:
+    winners, p = board.winners(criterion), board.members.orders.shape[1]
+    shown = winners[: 4 if p <= 6 else 1]
+    weights = [board.members.sem(row).weights for row in shown]
+    # Side by side there is no room for the weights.
+    alone = len(shown) == 1
+    graphs = "".join(graph_svg(draw(matrix if alone else matrix != 0)) for matrix in weights)
+    height = 36 if len(shown) <= 2 else 18
+    grid = f"display:grid;grid-template-columns:repeat({2 - alone},1fr);--graph-height:{height}vh"
+    words, tone = verdict(board, criterion)
+    body = (
+        f'<div style="flex:1;align-content:center;min-height:36vh;{grid}">{graphs}</div>'
+        f'<strong style="text-align:center;font-size:1.15rem">{escape(words)}</strong>'
+    )
+    fewest, most = board.members.edge_counts[winners].min(), board.members.edge_counts[winners].max()
+    edges = f"{fewest} to " * int(fewest < most) + count(most, "edge")
+    complete = " (complete)" * int(fewest == p * (p - 1) // 2 > 1)
+    drawn = f" ({len(shown)} drawn)" * (len(shown) < len(winners))
+    title = f"{CRITERIA[criterion]}: {number(float(board.scores[criterion].min()))}"
+    return panels.card(body, title, f"{count(len(winners), 'winner')}{drawn}, {edges}{complete}", tone)
+
+
+def ranking(board: Scoreboard, criterion: str, names: tuple[str, ...]) -> str:
+    """The best members by one criterion, with each score and, in brackets, its rank."""
+    ranks = {key: board.ranks(key) for key in CRITERIA}
+    best = np.argsort(ranks[criterion], kind="stable")[:MAX_ROWS]
+
+    def graph(row: int) -> str:
+        if (edges := board.members.edge_counts[row]) > _MOST_LISTED_EDGES or not edges:
+            return count(edges, "edge")
+        return edge_list_text(from_parents(board.members.parents[row]), names)
+
+    def cells(row: int) -> list[str]:
+        scores = [f"{number(float(board.scores[key][row]), 4)} (#{ranks[key][row]:,})" for key in CRITERIA]
+        inside = "unknown" if board.in_mec is None else "yes" if board.in_mec[row] else "no"
+        return [graph(row), inside, number(round(float(board.losses[row]), 12), 4), *scores]
+
+    tones = [] if board.in_mec is None else ["good" * bool(board.in_mec[row]) for row in best]
+    return panels.text_table(["Member", "In the MEC", "ℓₙ", *CRITERIA.values()], map(cells, best), tones)
