@@ -39,7 +39,7 @@ class Optima(NamedTuple):
     """The optimal graphs, sorted, with repeats: one entry for each order."""
 
     def within(self, wanted: np.ndarray) -> np.ndarray:
-        return np.isin(self.graphs, wanted).all(axis=1)
+        return np.asarray(np.isin(self.graphs, wanted).all(axis=1))
 
     def equal(self, wanted: np.ndarray) -> np.ndarray:
         distinct = 1 + np.count_nonzero(np.diff(self.graphs), axis=1)

@@ -31,7 +31,7 @@ def test_the_pair_moves_the_shares_and_the_point_on_the_map(tab):
 def test_the_delta_study_follows_its_controls_and_outlives_an_upload(tab, tmp_path):
     path = tmp_path / "rows.csv"
     path.write_text("a,b\n" + "".join(f"{k / 2},{k * k % 7 / 3}\n" for k in (3, 1, 4, 15, 9, 2, 6, 5, 8, 7)))
-    tab.open("data").upload(path).go("Consistency")
+    tab.open("data").press("Upload").upload(path).sees("Every page now uses").go("Consistency")
     tab.sees("Uploaded data have no known truth").press("δ study").sees("τ = 0.333")
     tab.press("Collider").sees("τ = 0.222").press("Diamond").sees("τ = 0.162")
     for label in ("λ = 0.1", "50 starts"):

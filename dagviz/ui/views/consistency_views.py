@@ -56,7 +56,7 @@ def pair_map(bar: Any) -> None:
 
 
 def delta(bar: Any) -> None:
-    hidden = {"label_visibility": "collapsed"}
+    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     with bar:
         models = {name: name.capitalize() for name in delta_study.MODELS}
         name = controls.segments("consistency.model", "Model", models, **hidden)
