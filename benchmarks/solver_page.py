@@ -1,4 +1,4 @@
-"""The Solver page in Chromium: its frame rate, and how soon Stop answers. `python -m benchmarks.solver_page`"""
+"""The Solver page in Chromium: its frame rate, and how soon Stop answers."""
 
 import re
 import shutil

@@ -13,6 +13,8 @@ _HOMES = {
     "EquivalenceClass": "equivalence.equivalence_class",
     "InputError": "errors",
     "LinearSEM": "models.linear",
+    "LogisticSEM": "models.logistic",
+    "NeuralSEM": "models.neural",
     "Table": "models.table",
     "cpdag": "graphs.cpdag",
     "fit": "solvers.fit",

@@ -5,8 +5,8 @@ from typing import Any
 
 from dagviz.errors import InputError, check_choice, check_integer, check_number
 from dagviz.models.diagram import Diagram, preset_diagram
+from dagviz.models.families import FAMILIES
 
-FAMILIES = ("linear",)
 PAPER_PAIR = (0.4, 0.2)
 LAM_RANGE = (1e-3, 10.0)
 DELTA_RANGE = (1e-4, 2.0)

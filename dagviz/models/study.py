@@ -8,6 +8,7 @@ import numpy as np
 
 from dagviz.errors import InputError
 from dagviz.models.covariance import Covariance
+from dagviz.models.families import Model, model_of
 from dagviz.models.linear import LinearSEM
 from dagviz.models.scenario import Scenario
 from dagviz.models.table import Table
@@ -27,8 +28,8 @@ class Study:
         self.upload = upload
         self.family = scenario.family
         self.seed = scenario.seed
-        self._model = scenario.diagram.sem
-        self.names = upload.table.names if upload else self._model.names
+        self._drawn = scenario.diagram.sem
+        self.names = upload.table.names if upload else self._drawn.names
         self.p = len(self.names)
         self.n = (upload.table.sample_size or len(upload.table.values)) if upload else scenario.n
 
@@ -40,12 +41,17 @@ class Study:
     @property
     def truth(self) -> np.ndarray | None:
         """The true graph, if one is known."""
-        return None if self.upload else self._model.weights
+        return None if self.upload else self._drawn.weights
 
     @property
     def sem(self) -> LinearSEM | None:
         """The model behind the data, if it is known and linear Gaussian."""
-        return None if self.upload or self.family != "linear" else self._model
+        return None if self.upload or self.family != "linear" else self._drawn
+
+    @cached_property
+    def model(self) -> Model:
+        """What simulates the data, unless they are uploaded."""
+        return model_of(self.family, self._drawn, self.seed)
 
     @cached_property
     def population(self) -> Covariance:
@@ -53,14 +59,14 @@ class Study:
         if self.upload:
             raise InputError("Uploaded data have no known population covariance.")
         with np.errstate(over="ignore", invalid="ignore"):
-            return Covariance(self._model.covariance(), None, self.names)
+            return Covariance(self._drawn.covariance(), None, self.names)
 
     @cached_property
     def table(self) -> Table:
         if self.upload:
             return self.upload.table
         with np.errstate(over="ignore", invalid="ignore"):
-            return Table(self._model.sample(self.n, self.seed), self.names)
+            return Table(self.model.sample(self.n, self.seed), self.names)
 
     @property
     def covariance(self) -> Covariance:

@@ -67,5 +67,10 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
     given = {name: OPTION_CHECKS[name](value, name) for name, value in options.items() if value is not None}
     context = {"method": chosen, "rng": rng}
     given |= {name: context[name] for name in entry.context}
-    covariance = as_covariance(source)
-    return entry.load()(covariance, Constraints.none(p), Monitor(progress, stop), **given)
+    if model != "linear":
+        if isinstance(source, Covariance):
+            raise InputError(f"The {model} model needs rows of data, and a covariance matrix has none.")
+        source.check_rows()
+    elif not entry.takes_table:
+        source = as_covariance(source)
+    return entry.load()(source, Constraints.none(p), Monitor(progress, stop), **given)

@@ -1,5 +1,6 @@
 """What a solver reports while it runs, and what it returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -51,6 +52,8 @@ class Result:
     dropped: tuple[DroppedEdge, ...] = ()
     message: str = ""
     """Why the method ended, in a sentence."""
+    predict: Callable[[np.ndarray], np.ndarray] | None = None
+    """For logistic and neural fits: from rows of data to each variable's fitted mean given its parents."""
 
     @cached_property
     def cpdag(self) -> np.ndarray:

@@ -1,0 +1,49 @@
+"""Non-linear data: Xⱼ is a random one-layer network of its parents, plus Gaussian noise."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dagviz.errors import check_integer, check_square
+from dagviz.graphs.dag import topological_order
+from dagviz.models.linear import LinearSEM, generator
+from dagviz.models.logistic import sigmoid
+
+_UNITS = 100
+_NETWORK_STREAM = 3
+_ROWS_AT_ONCE = 20_000
+
+
+class NeuralSEM:
+    """Each node of `graph` gets 100 sigmoid units, with weights ±U[0.5, 2] drawn from `seed`."""
+
+    def __init__(
+        self, graph: ArrayLike, noise_variances: ArrayLike, names: Sequence[str] | None = None, seed: int = 0
+    ):
+        checked = LinearSEM(check_square(graph, "The graph") != 0, noise_variances, names)
+        self.graph = checked.weights != 0
+        self.names, self.noise_variances = checked.names, checked.noise_variances
+        rng = generator(seed, _NETWORK_STREAM)
+        # For each node, a row of first-layer weights for each parent, and then the output weights.
+        shapes = [(parents + 1, _UNITS) for parents in self.graph.sum(axis=0)]
+        self._layers = [rng.uniform(0.5, 2, shape) * rng.choice([-1, 1], shape) for shape in shapes]
+
+    def predict(self, values: np.ndarray) -> np.ndarray:
+        """For each row and variable, the variable's mean given its parents' values in that row."""
+        return np.column_stack([self._mean(node, values) for node in range(len(self.names))])
+
+    def sample(self, n: int, seed: int = 0) -> np.ndarray:
+        """n rows of data."""
+        noise = generator(seed).standard_normal((check_integer(n, "The sample size n", 1), len(self.names)))
+        values = noise * np.sqrt(self.noise_variances)
+        for node in topological_order(self.graph):
+            values[:, node] += self._mean(node, values)
+        return values
+
+    def _mean(self, node: int, values: np.ndarray) -> np.ndarray:
+        inputs, layers = values[:, self.graph[:, node]], self._layers[node]
+        if not inputs.shape[1]:
+            return np.zeros(len(values))
+        blocks = np.array_split(inputs, 1 + len(inputs) // _ROWS_AT_ONCE)
+        return np.concatenate([sigmoid(block @ layers[:-1]) @ layers[-1] for block in blocks])
