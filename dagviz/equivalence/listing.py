@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dagviz.equivalence.catalogue import Catalogue
+from dagviz.graphs.dag import bits
 
 SORTS = {
     "fewest": "Fewest edges first",
@@ -58,7 +59,7 @@ def table_rows(members: Catalogue, rows: np.ndarray, names: Sequence[str]) -> It
             member = members.sem(row)
             for child, mask in new:
                 incoming = member.weights[:, child]
-                weights = "; ".join(f"{names[i]}: {incoming[i]:.6g}" for i in np.flatnonzero(incoming))
+                weights = "; ".join(f"{names[i]}: {incoming[i]:.6g}" for i in bits(mask))
                 written[child, mask] = weights, float(f"{member.noise_variances[child]:.6g}")
         yield [
             int(members.edge_counts[row]),

@@ -40,9 +40,9 @@ def step_cards(built: Construction, step: str, names: Sequence[str]) -> list[str
     if step == "factor":
         factor = _matrix(np.eye(len(names)) - built.slopes, ordered, built.filled[built.in_order])
         return [panels.card(factor, "I − L"), _diagonal(built.residuals, ordered, "D")]
-    cards = [panels.card(_matrix(built.precision, names), "Θ")]
+    cards = [panels.card(_matrix(built.precision, names), "Θ", "The inverse of the covariance Σ")]
     if step == "permute":
-        cards.append(panels.card(_matrix(built.permuted, ordered), "Θ permuted"))
+        cards.append(panels.card(_matrix(built.permuted, ordered), "Θ permuted", "In the chosen order"))
     if step == "rebuild":
         note = f"Largest relative difference: {number(built.error, 2)}"
         cards.append(panels.card(_matrix(member.precision(), names), "Θ rebuilt", note))

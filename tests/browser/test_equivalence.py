@@ -21,8 +21,8 @@ def test_members_are_sorted_filtered_downloaded_and_paged(tab):
     tab.press("Sample").sees("24 distinct members from 24 orders").sees("every member is complete")
     tab.press("Zeros")
     page.get_by_text("Fisher-z test", exact=True).click()
-    tab.sees("rejects at 0.01").press("Zeros")
-    cards.first.click()
+    tab.sees("rejects at 0.01").settle().press("Zeros")
+    cards.filter(has_text="the true graph").click()
     tab.settle().press("5 Rebuild Θ").sees("The rebuilt Θ differs: the rule for zeros dropped 2 weights")
 
 
@@ -63,5 +63,5 @@ def test_a_wide_upload_is_sampled_and_paged(tab, tmp_path):
     tab.press("Sort and filter").choose("With the edges", "v0 → v1").sees("Passing the filters").sees(
         "Page 1 of"
     )
-    tab.page.get_by_role("heading", name="Equivalence class").click()
+    tab.page.mouse.click(5, 400)
     tab.press("Histogram").sees("A sample: 2,000 random orders").sees("others may have fewer")
