@@ -2,7 +2,7 @@ import streamlit as st
 
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 from dagviz.ui import controls, shell, show, state
-from dagviz.ui.views import data_upload, data_views
+from dagviz.ui.views import data_family, data_upload, data_views
 
 shell.begin_page(
     "Data",
@@ -20,6 +20,7 @@ VIEWS = {
 with controls.bar():
     view = controls.view("data", {key: label for key, (label, _) in VIEWS.items()})
     st.space("stretch")
+    data_family.choose()
     if upload := state.upload():
         label = show.literal(f"Simulate in place of {upload.filename}")
         st.button(label, on_click=state.set_upload, args=(None,))
@@ -27,3 +28,4 @@ with controls.bar():
         controls.number("n", "Sample size n", 1000, 1, MAX_ROWS, step=100)
         controls.number("seed", "Seed", 0, 0, MAX_SEED)
 VIEWS[view][1]()
+data_family.explain()

@@ -4,7 +4,7 @@ from dagviz.errors import check_size
 from dagviz.solvers.methods import GRADIENT_LIMIT
 from dagviz.ui import controls, shell, state
 from dagviz.ui.penalty_controls import penalty_sliders
-from dagviz.ui.views import solver_player, solver_results, solver_runs
+from dagviz.ui.views import data_family, solver_functions, solver_player, solver_results, solver_runs
 from dagviz.ui.views.solver_settings import choose_settings
 
 shell.begin_page(
@@ -13,28 +13,35 @@ shell.begin_page(
     "The theorems speak of the **global** optimum, and say nothing of where a descent stops.",
     r"\min_B\ \tfrac12\textstyle\sum_j \log r_j(B) + \sum_{ij} p(B_{ij}) \ \text{ s.t. } h(B)=0",
 )
+family = state.study().family
 check_size(state.study().p, GRADIENT_LIMIT, "A gradient solver")
 with controls.bar():
     settings = choose_settings()
     st.space("stretch")
     buttons = st.container(horizontal=True, width="content")
-penalty_sliders()
+if settings.uses_sliders:
+    penalty_sliders()
 sides = solver_runs.start_sides(settings)
 finished = solver_runs.finish_soon(sides)
 with buttons:
-    if finished:
+    if finished and family == "linear":
         st.button(
             "Continue with order search",
             on_click=solver_runs.continue_with_order_search,
             args=(sides, settings.threshold),
             disabled=any(side.sequel or not side.descent.result for side in sides),
         )
+    if finished:
         st.button("Start", type="primary", on_click=solver_runs.restart, help="Run the solver again")
     else:
         st.button("Stop", type="primary", on_click=solver_runs.stop, args=(sides,))
 solver_player.render(sides, settings.threshold, live=not finished)
 if finished:
     solver_results.render(sides, settings)
+    if family == "neural":
+        solver_functions.render(sides)
+if family != "linear":
+    data_family.general_theorem()
 
 st.subheader("Why h(B) = 0 means acyclic", anchor=False)
 words, symbols = st.columns([3, 2], vertical_alignment="center")

@@ -17,6 +17,11 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
     p = len(names)
     low, high = values.min(axis=0), values.max(axis=0)
     shares = 0.04 + 0.92 * (values[:MAX_SCATTER_ROWS] - low) / (high - low)
+    # Two-valued columns are jittered, or all their dots would coincide.
+    binary = ((values == low) | (values == high)).all(axis=0)
+    shares[:, binary] = (
+        0.55 * shares[:, binary] + np.random.default_rng(0).uniform(0.05, 0.4, shares.shape)[:, binary]
+    )
     correlation = np.atleast_2d(np.corrcoef(values.T))
     width, height = _WIDTH / p - _GAP, _HEIGHT / p - _GAP
     parts = []

@@ -85,5 +85,5 @@ def _refuse_collinear(correlation: np.ndarray, names: Sequence[str]) -> None:
     relation = "duplicates (is collinear with)" if len(others) == 1 else "is collinear with"
     raise InputError(
         f"'{names[last]}' {relation} {quoted(others)}, to within rounding, so the covariance is singular. "
-        "Leave one of them out, or give it noise of its own."
+        "In a table, leave one of them out; in a drawn model, use smaller weights or more noise."
     )

@@ -22,7 +22,7 @@ def exercise_kernels() -> None:
     sem = dagviz.preset("diamond")
     members = dagviz.EquivalenceClass(sem.covariance())
     _ = members.tau, members.orders_by_edge_count, next(members.minimal())
-    for method in ("logll-dagma", "exact"):
+    for method in ("logll-dagma", "exact", "order-search"):
         dagviz.fit(sem.sample(100), method)
     dagviz.fit(sem.sample(100), "exact", lam=0.4, delta=0.2)
     Regressions(sem.covariance()[None]).optima(0.4, 0.2)

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from dagviz.figures.drawing import scene
 from dagviz.figures.replay import Replay
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
@@ -28,11 +29,11 @@ def render(sides: list[Side], threshold: float, live: bool) -> None:
             st.rerun()
         payloads = [_side(side, threshold, first) for side, first in zip(sides, sent.pop(0), strict=True)]
         sent.append([payload["first"] + len(payload["frames"]) for payload in payloads])
-        view = state.drawing(sides[0].data.matrix).scene
+        view = scene(state.study().names, state.positions())
         data = {
             "scene": {"width": view.width, "height": view.height, "nodes": [n._asdict() for n in view.nodes]},
             "sides": payloads,
-            "price": default_price(sides[0].data.n),
+            "price": default_price((sides[0].data or state.study()).n),
             "status": jobs.status(waiting[0], "Solving") if waiting else "",
         }
         components.mount("player", "player", data)
@@ -45,10 +46,10 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
     replay = state.memo(
         f"replay-{side.title}",
         (side.descent, threshold),
-        lambda: Replay(len(side.data.names), side.data, threshold),
+        lambda: Replay(state.study().p, side.data, threshold),
     )
     replay.catch_up(side.descent.updates + (side.sequel.updates if side.sequel else []))
-    reference = side.edge_count.result
+    reference = side.edge_count.result if side.edge_count else None
     proven = bool(reference and reference.certified)
     scores = [reference.score] if reference and reference.status != "stopped" else []
     if scores and not proven:
@@ -61,7 +62,7 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
         "frames": replay.frames[first:],
         "stopped": (side.sequel or side.descent).cancelled,
         "optimum": min(scores, default=None),
-        "proven": proven if reference else len(side.data.names) <= solver_runs.MAX_EXACT,
+        "proven": proven if reference else state.study().p <= solver_runs.MAX_EXACT,
         "ending": _ending(side, threshold),
     }
 

@@ -19,17 +19,29 @@ from dagviz.solvers.result import DroppedEdge
 from dagviz.ui import show, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.views.solver_runs import MAX_EXACT, Side
-from dagviz.ui.views.solver_settings import METHODS, SolverSettings
+from dagviz.ui.views.solver_settings import METHODS, SolverSettings, other_score
 
 
 def render(sides: list[Side], settings: SolverSettings) -> None:
-    scenario = state.scenario()
     legend = "A CPDAG keeps an arrow only where all equivalent DAGs agree."
     if state.study().truth is not None:
         legend += (
             " SHD counts the node pairs that differ from the true CPDAG: ↺ reversed, + extra, − missing."
         )
-    _row("descent", f"Where {METHODS[settings.method]} ended", legend, [_descent(s, settings) for s in sides])
+    descents = [_descent(side, side.descent, settings.threshold) for side in sides]
+    logistic = state.study().family == "logistic"
+    _row("descent", f"Where {'they' if logistic else METHODS[settings.method]} ended", legend, descents)
+    if rivals := [_descent(side, side.rival, settings.threshold) for side in sides if side.rival]:
+        title = f"Where {METHODS[other_score(settings.method)]} ended"
+        _row("rival", title, "The other score, on the same data.", rivals)
+    if sides[0].data:
+        _optima(sides, sides[0].data.n)
+    else:
+        show.caption("Global optima are known only for linear Gaussian models.")
+
+
+def _optima(sides: list[Side], n: int | None) -> None:
+    scenario = state.scenario()
     if sequels := [_searched(side, side.sequel) for side in sides if side.sequel]:
         _row(
             "sequel", "After order search", "A search over orders of the variables, from that graph.", sequels
@@ -38,13 +50,13 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
         note = f"The global minimiser at λ = {number(scenario.lam)}, δ = {number(scenario.delta)}."
         _row("quasi-mcp", "The quasi-MCP optimum", note, optima)
     note = (
-        f"Each edge costs log(n)/n = {number(default_price(sides[0].data.n))}. "
+        f"Each edge costs log(n)/n = {number(default_price(n))}. "
         "This ignores the sliders, and is invariant by construction."
     )
     if not optima:
         note += f" Above {MAX_EXACT} variables no optimum is proven, and none is sought for quasi-MCP."
     title = "The edge-count optimum" if optima else "The best known graph by edge count"
-    _row("edge-count", title, note, [_searched(side, side.edge_count) for side in sides])
+    _row("edge-count", title, note, [_searched(side, side.edge_count) for side in sides if side.edge_count])
 
 
 def _row(key: str, title: str, note: str, cards: list[str]) -> None:
@@ -61,16 +73,16 @@ def _no_graph(side: Side, job: Job) -> str:
     return panels.card(panels.sentence(job.error or "Stopped before it had a graph."), side.title)
 
 
-def _descent(side: Side, settings: SolverSettings) -> str:
-    if not _has_graph(side.descent):
-        return _no_graph(side, side.descent)
-    result, truth = side.descent.result, state.study().truth
-    dag, dropped = prune(result.unthresholded, settings.threshold)
-    lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, side.data.names)]
+def _descent(side: Side, job: Job, threshold: float) -> str:
+    if not _has_graph(job):
+        return _no_graph(side, job)
+    result, truth = job.result, state.study().truth
+    dag, dropped = prune(result.unthresholded, threshold)
+    lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, state.study().names)]
     if truth is not None:
         before = shd(cpdag(prune(result.unthresholded, 0)[0]), cpdag(truth))
         lines.insert(0, f"SHD {before} before the threshold, {shd(cpdag(dag), cpdag(truth))} after it.")
-    score = "likelihood" if settings.method.startswith("logll") else "least squares"
+    score = "likelihood" if result.method.startswith("logll") else "least squares"
     return _card(side, dag, None if result.status == "stopped" else score, lines, dropped)
 
 
@@ -89,7 +101,7 @@ def _dropped_text(dropped: tuple[DroppedEdge, ...], names: tuple[str, ...]) -> s
 
 
 def _quasi_mcp(side: Side, job: Job) -> str:
-    if not _has_graph(job):
+    if not (side.data and _has_graph(job)):
         return _no_graph(side, job)
     result, scenario = job.result, state.scenario()
     ratio, bound = number(scenario.lam / scenario.delta), number(certificate_bound(side.data))
@@ -114,13 +126,13 @@ def _card(
     pattern, truth = cpdag(dag), state.study().truth
     if truth is None:
         edges = np.count_nonzero(dag)
-        listed = edge_list_text(pattern, side.data.names) if edges <= 12 else ""
+        listed = edge_list_text(pattern, state.study().names) if edges <= 12 else ""
         return panels.described(
             graph_svg(state.drawing(pattern)), side.title, count(edges, "edge"), [listed, *lines]
         )
     marks = Counter(edge_marks(pattern, cpdag(truth)).values())
     wrong = [f"{marks[mark]} {mark}" for mark in MARKS if mark != "right" and marks[mark]]
     headline = f"SHD {marks.total() - marks['right']}: {', '.join(wrong) or 'the true CPDAG'}"
-    reasons = why_wrong(side.data, truth, dag, score, dropped) if score else []
+    reasons = why_wrong(side.data, truth, dag, score, dropped) if score and side.data else []
     picture = graph_svg(state.drawing(pattern, against=cpdag(truth)))
     return panels.described(picture, side.title, headline, [*reasons, *lines], "bad" if wrong else "good")

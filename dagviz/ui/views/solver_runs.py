@@ -1,7 +1,7 @@
 """The Solver page's jobs. Each side is given its own matrix, and nothing from the other."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from dagviz.errors import InputError
@@ -12,74 +12,95 @@ from dagviz.solvers.pruning import prune
 from dagviz.solvers.result import Frame
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
-from dagviz.ui.views.solver_settings import SolverSettings
+from dagviz.ui.views.solver_settings import SolverSettings, other_score
 
 MAX_EXACT = 20
-SIDES = ("Raw", "Standardized")
 
 
 class Side(NamedTuple):
     title: str
-    data: Covariance
+    method: str
+    data: Covariance | None
+    """None for a logistic or neural model, which has no edge-count score."""
     descent: Job
-    edge_count: Job
+    edge_count: Job | None = None
     """The global optimum up to MAX_EXACT variables, and beyond that an order search's best."""
-    quasi_mcp: Job | None
-    sequel: Job | None
+    quasi_mcp: Job | None = None
+    sequel: Job | None = None
     """An order search that continues from the descent's graph."""
+    rival: Job | None = None
+    """For a neural model, the other score on the same data."""
 
     @property
     def jobs(self) -> list[Job]:
-        return [job for job in (self.descent, self.edge_count, self.quasi_mcp, self.sequel) if job]
+        return [
+            job for job in (self.descent, self.edge_count, self.quasi_mcp, self.sequel, self.rival) if job
+        ]
 
 
-def _fitting(data: Covariance, method: str, record: bool = False, **options: Any) -> Callable[[Job], object]:
+def _fitting(data: Any, method: str, record: bool = False, **options: Any) -> Callable[[Job], object]:
+    study = state.study()
+
     def work(job: Job) -> object:
         def report(frame: Frame) -> None:
             job.done = frame.done
             if record and frame.weights is not None:
                 job.updates.append(still_of(frame))
 
-        return fit(data, method, progress=report, stop=job.should_stop, **options)
+        return fit(data, method, study.family, study.seed, progress=report, stop=job.should_stop, **options)
 
     return work
 
 
+def _descent(place: int, data: Any, method: str, settings: SolverSettings) -> Job:
+    options = settings.options_for(method)
+    key = state.study().key, settings.on_population, method, tuple(options.items())
+    return jobs.start(f"descent-{place}", key, _fitting(data, method, True, **options))
+
+
 def start_sides(settings: SolverSettings) -> list[Side]:
     """Starts whatever has not run for the current inputs. The two descents go first, and run at once."""
-    study, scenario = state.study(), state.scenario()
-    raw = study.population if settings.on_population else study.covariance
+    study = state.study()
+    if study.family == "logistic":
+        # Zeros and ones have no units to change, so the sides are the two penalties.
+        pair = {"quasi-MCP": settings.method, "ℓ1": other_score(settings.method)}
+        return [
+            Side(title, method, None, _descent(place, study.table, method, settings))
+            for place, (title, method) in enumerate(pair.items())
+        ]
+    raw: Any = study.table if study.family == "neural" else None
+    raw = raw or (study.population if settings.on_population else study.covariance)
     source = study.key, settings.on_population
-    matrices = dict(
-        zip(SIDES, state.memo("solver-data", source, lambda: (raw, raw.standardized())), strict=True)
-    )
-    descents = {
-        title: jobs.start(
-            f"descent-{title}",
-            (source, settings.method, settings.options),
-            _fitting(data, settings.method, True, seed=study.seed, **dict(settings.options)),
-        )
-        for title, data in matrices.items()
-    }
-    sides = []
-    for title, data in matrices.items():
-        best = "exact" if study.p <= MAX_EXACT else "order-search"
-        edge_count = jobs.start(f"edge-count-{title}", source, _fitting(data, best, seed=study.seed))
-        quasi_mcp = None
-        if study.p <= MAX_EXACT:
-            pair: dict[str, Any] = {"lam": scenario.lam, "delta": scenario.delta}
-            quasi_mcp = jobs.start(
-                f"quasi-mcp-{title}", (source, *pair.values()), _fitting(data, "exact", **pair)
-            )
-        sequel = jobs.current(f"sequel-{title}", (descents[title], settings.threshold))
-        sides.append(Side(title, data, descents[title], edge_count, quasi_mcp, sequel))
-    return sides
+    scalings = state.memo("solver-data", source, lambda: {"Raw": raw, "Standardized": raw.standardized()})
+    sides = [
+        Side(title, settings.method, None, _descent(place, data, settings.method, settings))
+        for place, (title, data) in enumerate(scalings.items())
+    ]
+    if study.family == "neural":
+        method = other_score(settings.method)
+        return [
+            side._replace(rival=_descent(2 + place, scalings[side.title], method, settings))
+            for place, side in enumerate(sides)
+        ]
+    return [_with_optima(side, scalings[side.title], source, settings.threshold) for side in sides]
+
+
+def _with_optima(side: Side, data: Covariance, source: Hashable, threshold: float) -> Side:
+    provable = len(data.names) <= MAX_EXACT
+    best = _fitting(data, "exact" if provable else "order-search")
+    edge_count, quasi_mcp = jobs.start(f"edge-count-{side.title}", source, best), None
+    if provable:
+        lam, delta = state.scenario().lam, state.scenario().delta
+        work = _fitting(data, "exact", lam=lam, delta=delta)
+        quasi_mcp = jobs.start(f"quasi-mcp-{side.title}", (source, lam, delta), work)
+    sequel = jobs.current(f"sequel-{side.title}", (side.descent, threshold))
+    return side._replace(data=data, edge_count=edge_count, quasi_mcp=quasi_mcp, sequel=sequel)
 
 
 def continue_with_order_search(sides: list[Side], threshold: float) -> None:
     for side in sides:
         start = prune(side.descent.result.unthresholded, threshold)[0]
-        work = _fitting(side.data, "order-search", True, start=start, seed=state.study().seed)
+        work = _fitting(side.data, "order-search", True, start=start)
         try:
             jobs.start(f"sequel-{side.title}", (side.descent, threshold), work)
         except InputError as error:
@@ -103,6 +124,6 @@ def stop(sides: list[Side]) -> None:
 
 def restart() -> None:
     """Run the descents again, and whatever else was stopped."""
-    for title in SIDES:
-        jobs.forget(f"descent-{title}")
+    for place in range(2):
+        jobs.forget(f"descent-{place}")
     jobs.forget_cancelled()

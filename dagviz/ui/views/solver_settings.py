@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from dagviz.solvers.methods import METHODS as SOLVERS
 from dagviz.ui import controls, state
 
 METHODS = {
@@ -13,55 +14,80 @@ METHODS = {
     "notears": "NOTEARS, least squares",
 }
 _ITERATIONS = {steps: f"{steps:,}" for steps in (10, 100, 1000, 5000, 20_000, 100_000)}
-_H_WEIGHTS = {0.0: "automatic"} | {
-    weight: f"{weight:g}" for weight in (0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0)
-}
+_H_WEIGHTS = {0.0: "automatic"} | {weight: f"{weight:g}" for weight in (0.1, 1.0, 10.0, 100.0, 1e3, 1e4)}
 _H_TOLERANCES = {tolerance: f"{tolerance:g}" for tolerance in (1e-12, 1e-10, 1e-8, 1e-6, 1e-4, 1e-2)}
 
 
 class SolverSettings(NamedTuple):
     method: str
-    options: tuple[tuple[str, Any], ...]
+    options: dict[str, Any]
     threshold: float
     """Applied afterwards, so that moving it does not run the solver again."""
     on_population: bool
+    uses_sliders: bool
+
+    def options_for(self, method: str) -> dict[str, Any]:
+        taken = SOLVERS[state.study().family][method].options
+        return {name: value for name, value in self.options.items() if name in taken}
+
+
+def other_score(method: str) -> str:
+    """The baseline of a LOGLL method, and the reverse."""
+    return method.removeprefix("logll-") if method.startswith("logll") else f"logll-{method}"
 
 
 def choose_settings() -> SolverSettings:
     """Call it inside a bar of controls."""
-    scenario = state.scenario()
-    method = controls.select("solver.method", "Method", METHODS)
+    scenario, family = state.scenario(), state.study().family
+    offered = [name for name in METHODS if name in SOLVERS[family]]
+    if family == "logistic":
+        offered = [name for name in offered if name.startswith("logll")]
+    method = controls.select("solver.method", "Method", {name: METHODS[name] for name in offered})
     threshold = controls.slider("solver.threshold", "Threshold", 0.3, 0.0, 1.0, step=0.01, width=190)
-    in_rounds = method.startswith("logll")
-    hold = controls.toggle(
-        "solver.hold", "Hold λ, δ", disabled=not in_rounds, help="One round at the sliders' pair"
-    )
+    in_rounds = method.startswith("logll") or family != "linear"
+    hold = controls.toggle("solver.hold", "Hold λ, δ", disabled=not in_rounds, help="Just one round")
     options: dict[str, Any] = {}
-    with st.popover("Schedule"):
-        on_population = bool(state.study().sem) and controls.toggle(
-            "solver.population", "Use the population Σ"
+    on_population, uses_sliders = False, True
+    if family == "linear":
+        with st.popover("Schedule"):
+            if state.study().sem:
+                on_population = controls.toggle("solver.population", "Use the population Σ")
+            options = _schedule(method, hold)
+    else:
+        uses_sliders = controls.toggle(
+            "solver.own-pair", "Set λ, δ", help=f"Else a pair that suits {family} data"
         )
-        with controls.bar("rounds"):
-            if in_rounds:
-                decay = controls.number(
-                    "solver.decay", "Factor on λ, δ", 0.8, 0.05, 1.0, step=0.05, disabled=hold
-                )
-                options |= {"lam": scenario.lam, "delta": scenario.delta, "decay": 1 if hold else decay}
-                options["max_rounds"] = controls.number("solver.rounds", "Most rounds", 30, 1, 100)
-                options["tolerance"] = controls.number(
-                    "solver.tolerance", "Least gain a round", 0.01, 0.0, 1.0
-                )
-            kind, l1 = ("dagma", 0.03) if method.endswith("dagma") else ("notears", 0.1)
-            options["l1"] = controls.number(f"solver.l1-{kind}", "ℓ1 of least squares", l1, 0.0, 10.0)
-        with controls.bar("path"):
-            options["h_weight"] = (
-                controls.select("solver.h-weight", "First weight on h", _H_WEIGHTS, width=150) or None
+    if family == "logistic":
+        options["intercepts"] = controls.toggle("solver.intercepts", "Intercepts", bool(state.upload()))
+    if uses_sliders:
+        options |= {"lam": scenario.lam, "delta": scenario.delta}
+    if hold:
+        options["decay"] = 1
+    return SolverSettings(method, options, threshold, on_population, uses_sliders)
+
+
+def _schedule(method: str, hold: bool) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    with controls.bar("rounds"):
+        if method.startswith("logll"):
+            options["decay"] = controls.number(
+                "solver.decay", "Factor on λ, δ", 0.8, 0.05, 1.0, step=0.05, disabled=hold
             )
-            options["h_growth"] = controls.number("solver.h-growth", "Its growth", 10, 2, 1000)
-            options["h_tolerance"] = controls.select(
-                "solver.h-tolerance", "Final h", _H_TOLERANCES, 1e-8, width=150
+            options["max_rounds"] = controls.number("solver.rounds", "Most rounds", 30, 1, 100)
+            options["tolerance"] = controls.number(
+                "solver.tolerance", "Least gain a variable", 0.005, 0.0, 1.0, step=0.001, format="%g"
             )
-            options["max_iterations"] = controls.select(
-                "solver.steps", "Steps a stage", _ITERATIONS, 20_000, width=150
-            )
-    return SolverSettings(method, tuple(options.items()), threshold, on_population)
+        kind, l1 = ("dagma", 0.03) if method.endswith("dagma") else ("notears", 0.1)
+        options["l1"] = controls.number(f"solver.l1-{kind}", "ℓ1 of least squares", l1, 0.0, 10.0)
+    with controls.bar("path"):
+        options["h_weight"] = (
+            controls.select("solver.h-weight", "First weight on h", _H_WEIGHTS, width=150) or None
+        )
+        options["h_growth"] = controls.number("solver.h-growth", "Its growth", 10, 2, 1000)
+        options["h_tolerance"] = controls.select(
+            "solver.h-tolerance", "Final h", _H_TOLERANCES, 1e-8, width=150
+        )
+        options["max_iterations"] = controls.select(
+            "solver.steps", "Steps a stage", _ITERATIONS, 20_000, width=150
+        )
+    return options
