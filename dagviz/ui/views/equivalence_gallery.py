@@ -125,7 +125,7 @@ def _card(members: Catalogue, row: int, sort: str) -> str:
         "orders": f"{orders} · {edges}",
         "l1": f"ℓ1 {number(members.l1_norms[row])} · {edges}",
         "noise": f"noise {number(members.total_noise[row])} · {edges}",
-    }.get(sort, orders) + " · true" * is_true
+    }.get(sort, orders) + " · the true graph" * is_true
     return panels.card(graph_svg(state.drawing(member)), note=note, tone="accent" * is_true, pick=str(row))
 
 
