@@ -1,0 +1,115 @@
+"""What an experiment runs, and what each run leaves behind."""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+from dagviz.errors import (
+    MAX_VARIABLES,
+    InputError,
+    check_choice,
+    check_integer,
+    check_number,
+    check_positive,
+    check_size,
+)
+from dagviz.experiments.contenders import methods_for, most_variables
+from dagviz.graphs.random import GRAPH_KINDS
+from dagviz.models.families import FAMILIES
+from dagviz.models.scenario import MAX_CELLS, MAX_ROWS, MAX_SEED
+
+SCALINGS = ("raw", "standardized")
+MAX_RUNS = 100_000
+TIMED_OUT, FAILED = "timed out", "failed"
+STATUSES = ("converged", "not converged", TIMED_OUT, FAILED)
+
+
+class Run(NamedTuple):
+    """One method on one data set. The seed alone draws the model, the data and the method's choices."""
+
+    model: str
+    graph: str
+    k: float
+    p: int
+    n: int
+    scaling: str
+    method: str
+    seed: int
+
+
+class Record(NamedTuple):
+    run: Run
+    status: str
+    shd: float | None
+    """Between CPDAGs. None after a failure or a time-out."""
+    edges: int | None
+    true_edges: int
+    seconds: float
+    """CPU time, without compiling, drawing the data or scoring."""
+    time_limit: float
+    message: str
+    versions: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every combination of the listed values, on the seeds `seed`, `seed` + 1, and so on."""
+
+    model: str
+    p: tuple[int, ...]
+    k: tuple[float, ...]
+    graph: tuple[str, ...]
+    scaling: tuple[str, ...]
+    methods: tuple[str, ...]
+    repeats: int
+    n: int
+    time_limit: float
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_choice(self.model, "The model", FAMILIES)
+        axes = {name: getattr(self, name) for name in ("p", "k", "graph", "scaling", "methods")}
+        for name, values in axes.items():
+            if not values:
+                raise InputError(f"Choose at least one value for {name}.")
+            if len(set(values)) < len(values):
+                raise InputError(f"A value for {name} is listed twice.")
+        self._check_data()
+        for method in self.methods:
+            check_choice(method, f"A method for the {self.model} model", methods_for(self.model))
+            check_size(max(self.p), most_variables(method, self.model, max(self.p)), f"The method '{method}'")
+        check_positive(self.time_limit, "The time limit")
+        check_integer(self.repeats, "The number of repeats", 1, MAX_RUNS)
+        check_integer(self.seed, "The seed", 0, MAX_SEED - self.repeats + 1)
+        if (size := self.repeats * math.prod(map(len, axes.values()))) > MAX_RUNS:
+            raise InputError(f"The grid has {size:,} runs, and the limit is {MAX_RUNS:,}.")
+
+    def _check_data(self) -> None:
+        for p in self.p:
+            check_integer(p, "The number of nodes p", 1, MAX_VARIABLES)
+        for k in self.k:
+            check_number(k, "The edges per node k", 0, MAX_VARIABLES)
+        for kind in self.graph:
+            check_choice(kind, "The kind of graph", GRAPH_KINDS)
+        for scaling in self.scaling:
+            check_choice(scaling, "The scaling", SCALINGS)
+        if self.model == "logistic" and "standardized" in self.scaling:
+            raise InputError("Logistic data is binary, and cannot be standardized. Use the scaling 'raw'.")
+        p = max(self.p)
+        if check_integer(self.n, "The sample size n", 1, MAX_ROWS) <= p:
+            raise InputError(f"n = {self.n} rows are too few for p = {p} variables: n must exceed p.")
+        if self.n * p > MAX_CELLS:
+            raise InputError(
+                f"n = {self.n:,} rows of {p} variables exceed the limit of {MAX_CELLS:,} values."
+            )
+
+    def runs(self) -> list[Run]:
+        """One repeat after another, so that an unfinished experiment already covers the whole grid."""
+        seeds = range(self.seed, self.seed + self.repeats)
+        return [
+            Run(self.model, graph, float(k), p, self.n, scaling, method, seed)
+            for seed, p, graph, k, scaling, method in product(
+                seeds, sorted(self.p), self.graph, self.k, self.scaling, self.methods
+            )
+        ]

@@ -1,0 +1,92 @@
+"""The paper's figures as grids, each at the paper's size and at one for a classroom."""
+
+from typing import Any, NamedTuple
+
+from dagviz.errors import check_choice
+from dagviz.experiments.grid import SCALINGS, Grid
+from dagviz.models.families import PAPER_SAMPLE_SIZES
+
+SIZES = ("classroom", "paper")
+_LINEAR_METHODS = (
+    *("auto", "logll-dagma", "logll-notears", "logll-population"),
+    *("dagma", "notears", "golem", "varsort", "pc", "ges"),
+)
+_PAPER = {
+    "model": "linear",
+    "p": (10, 20, 50, 70, 100),
+    "k": (1, 2, 4),
+    "graph": ("ER", "SF"),
+    "scaling": ("raw",),
+    "methods": (*_LINEAR_METHODS, "empty"),
+    "repeats": 10,
+    "time_limit": 600.0,
+}
+_CLASSROOM = {"repeats": 3, "time_limit": 20.0}
+_ER2 = {"k": (2,), "graph": ("ER",)}
+_GENERAL = {"p": (10, 20, 40), "methods": ("logll-dagma", "dagma", "linear-auto", "empty")}
+_SMALL_GRAPHS = {"p": (6, 9, 12), "k": (1, 2)}
+
+
+class Preset(NamedTuple):
+    title: str
+    question: str
+    paper: dict[str, Any]
+    """The fields of its grid that differ from the paper's main experiment."""
+    classroom: dict[str, Any]
+    """Those that differ again in a classroom."""
+    measure: str = "shd"
+    """What its chart shows first: "shd" or "seconds"."""
+
+
+PRESETS = {
+    "exact": Preset(
+        "Exact comparison",
+        "With eight variables every order can be tried. How close does each method come to that?",
+        {**_ER2, "p": (8,), "methods": (*_LINEAR_METHODS, "exact-population", "exact-sample", "empty")},
+        {"repeats": 5},
+    ),
+    "raw": Preset("Raw data", "How does the error grow with the size of the graph?", {}, _SMALL_GRAPHS),
+    "standardized": Preset(
+        "Standardized data",
+        "Which methods still beat the empty graph once every variance is 1?",
+        {"scaling": ("standardized",)},
+        _SMALL_GRAPHS,
+    ),
+    "scaling": Preset(
+        "Raw beside standardized",
+        "The same data sets in two units: which methods change their answer?",
+        {**_ER2, "p": (10, 50), "scaling": SCALINGS},
+        {"p": (10, 15)},
+    ),
+    "neural": Preset(
+        "Neural model",
+        "Does the likelihood with quasi-MCP (LOGLL) beat least squares with ℓ1 (DAGMA)?",
+        {**_GENERAL, "model": "neural", "k": (1, 2), "scaling": SCALINGS},
+        {"p": (5,), "k": (1,), "graph": ("ER",), "repeats": 2},
+    ),
+    "logistic": Preset(
+        "Logistic model",
+        "On binary data, does the likelihood do better with quasi-MCP (LOGLL) or with ℓ1 (DAGMA)?",
+        {**_GENERAL, "model": "logistic"},
+        {"p": (6, 8, 10), "k": (1, 2), "graph": ("ER",)},
+    ),
+    "time": Preset(
+        "Run time",
+        "What does each method cost as the graph grows?",
+        {**_ER2, "methods": _LINEAR_METHODS},
+        {"p": (5, 10, 15, 20), "repeats": 2},
+        "seconds",
+    ),
+}
+
+
+def choose_grid(preset: str | None, size: str = "classroom", **changes: Any) -> Grid:
+    """A preset's grid with some fields changed; None keeps a field. With no preset, the model's own."""
+    given = {name: tuple(v) if isinstance(v, list) else v for name, v in changes.items() if v is not None}
+    if preset is None:
+        preset = given["model"] if given.get("model") in ("logistic", "neural") else "raw"
+    entry = PRESETS[check_choice(preset, "The preset", PRESETS)]
+    smaller = _CLASSROOM | entry.classroom if check_choice(size, "The size", SIZES) == "classroom" else {}
+    fields: dict[str, Any] = _PAPER | entry.paper | smaller | given
+    rows = PAPER_SAMPLE_SIZES[check_choice(fields["model"], "The model", PAPER_SAMPLE_SIZES)]
+    return Grid(**{"n": rows, **fields})

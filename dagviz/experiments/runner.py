@@ -1,0 +1,62 @@
+"""Spreads runs over processes, threads or a Dask cluster. The results are the same on each."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import takewhile
+from typing import Any
+
+from joblib import Parallel, delayed, parallel_config
+from threadpoolctl import threadpool_limits
+
+from dagviz.errors import InputError, quoted
+from dagviz.experiments.grid import TIMED_OUT, Grid, Record, Run
+from dagviz.experiments.trial import perform
+
+_CONNECT_SECONDS = 10
+
+
+def remaining(grid: Grid, saved: Iterable[Record]) -> list[Run]:
+    """The runs with no record yet, and those that ran out of a shorter time limit."""
+    done = {r.run for r in saved if r.status != TIMED_OUT or r.time_limit >= grid.time_limit}
+    return [run for run in grid.runs() if run not in done]
+
+
+def in_processes(runs: Sequence[Run], time_limit: float, workers: int) -> Iterator[Record]:
+    """Records as their runs end."""
+    # One BLAS thread for each run: its CPU time is then all on its own clock, and sums keep their order.
+    with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
+        yield from _parallel(workers)(delayed(perform)(run, time_limit) for run in runs)
+
+
+def in_threads(
+    runs: Sequence[Run], time_limit: float, workers: int, cancelled: Callable[[], bool]
+) -> Iterator[Record]:
+    """For a server: no process is started, and `cancelled` ends even the runs under way, unrecorded."""
+    wanted = takewhile(lambda _: not cancelled(), runs)
+    parallel = _parallel(workers, backend="threading", pre_dispatch="n_jobs")
+    for record in parallel(delayed(perform)(run, time_limit, cancelled) for run in wanted):
+        if not cancelled():
+            yield record
+
+
+def on_cluster(runs: Sequence[Run], time_limit: float, scheduler: str) -> Iterator[Record]:
+    with _client(scheduler), parallel_config("dask"):
+        yield from _parallel(-1)(delayed(perform)(run, time_limit) for run in runs)
+
+
+def _parallel(workers: int, **options: Any) -> Parallel:
+    return Parallel(workers, return_as="generator_unordered", batch_size=1, **options)
+
+
+@contextmanager
+def _client(scheduler: str) -> Iterator[None]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install the extra 'dagviz[dask]'.") from None
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {quoted([scheduler])}: {error}") from None
+    with client:
+        yield

@@ -1,0 +1,104 @@
+"""One run: draw the data, fit within the time limit, and measure the distance from the truth."""
+
+import platform
+import time
+from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
+
+import numpy as np
+
+from dagviz.equivalence.equivalence_class import EquivalenceClass
+from dagviz.errors import InputError
+from dagviz.experiments.contenders import EMPTY, EXACT_REFERENCES, ON_POPULATION, fit_arguments
+from dagviz.experiments.grid import FAILED, TIMED_OUT, Record, Run
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.markov import markov_class_size
+from dagviz.graphs.metrics import shd
+from dagviz.models.covariance import Covariance
+from dagviz.models.families import model_of, paper_sem
+from dagviz.models.linear import LinearSEM
+from dagviz.models.table import Table, as_covariance, as_table
+from dagviz.solvers.fit import fit
+
+_PACKAGES = ("dagviz", "numpy", "scipy", "numba", "scikit-learn", "causal-learn")
+Stop = Callable[[], bool]
+
+
+@cache
+def versions() -> str:
+    packages = (f"{name}={version(name)}" for name in _PACKAGES)
+    return " ".join([*packages, f"python={platform.python_version()}"])
+
+
+def true_model(run: Run) -> LinearSEM:
+    return paper_sem(run.model, run.p, run.k, run.graph, run.seed)
+
+
+def perform(run: Run, time_limit: float, cancelled: Stop | None = None) -> Record:
+    """Never raises: an error becomes a record of a failure."""
+    started = None
+    sem = true_model(run)
+    truth, true_edges = cpdag(sem.weights), int(np.count_nonzero(sem.weights))
+
+    def spent() -> float:
+        # The thread's own clock, so that neither other runs nor other programs use up the limit.
+        return 0.0 if started is None else time.thread_time() - started
+
+    def stop() -> bool:
+        return spent() > time_limit or (cancelled is not None and cancelled())
+
+    def unfinished(status: str, message: str) -> Record:
+        return Record(run, status, None, None, true_edges, round(spent(), 6), time_limit, message, versions())
+
+    try:
+        data = _data(run, sem)
+        if run.method != EMPTY:
+            _rehearse(*fit_arguments(run.method, run.model, run.p))
+        started = time.thread_time()
+        dags, status, message = _solve(run, data, stop)
+        seconds = spent()
+    except Exception as error:
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        return unfinished(FAILED, cause)
+    if status == "stopped" or seconds > time_limit:
+        return unfinished(TIMED_OUT, f"Not finished within {time_limit:g} s of CPU time.")
+    distance, edges = _mean_shd(dags, truth), int(np.count_nonzero(dags[0]))
+    return Record(
+        run, status, distance, edges, true_edges, round(seconds, 6), time_limit, message, versions()
+    )
+
+
+def _data(run: Run, sem: LinearSEM) -> Table | Covariance:
+    data: Table | Covariance
+    if run.method in ON_POPULATION:
+        data = Covariance(sem.covariance())
+    else:
+        data = as_table(model_of(run.model, sem, run.seed).sample(run.n, run.seed))
+    return data.standardized() if run.scaling == "standardized" else data
+
+
+def _solve(run: Run, data: Table | Covariance, stop: Stop) -> tuple[list[np.ndarray], str, str]:
+    """One DAG from each Markov class of the answer, the status, and anything amiss."""
+    if run.method == EMPTY:
+        return [np.zeros((run.p, run.p))], "converged", ""
+    if run.method in EXACT_REFERENCES:
+        members = EquivalenceClass(as_covariance(data))
+        if not members.minimal_classes_complete:
+            raise InputError("E_min meets too many Markov classes to average over.")
+        return members.minimal_classes, "converged", members.warning or ""
+    result = fit(data, *fit_arguments(run.method, run.model, run.p), seed=run.seed, stop=stop)
+    return [result.weights], result.status, "" if result.status == "converged" else result.message
+
+
+def _mean_shd(dags: list[np.ndarray], truth: np.ndarray) -> float:
+    """E_min is made of whole Markov classes, so its mean over members weights each class by its size."""
+    sizes = [markov_class_size(dag) for dag in dags] if len(dags) > 1 else [1]
+    return sum(size * shd(cpdag(dag), truth) for size, dag in zip(sizes, dags, strict=True)) / sum(sizes)
+
+
+@cache
+def _rehearse(method: str, model: str) -> None:
+    """A tiny run, once in each process, so that imports and compiling are not charged to a real one."""
+    run = Run(model, "ER", 1.0, 3, 100, "raw", method, 0)
+    _solve(run, _data(run, true_model(run)), lambda: False)

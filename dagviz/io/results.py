@@ -1,0 +1,131 @@
+"""Experiment results as CSV, one line for each run, so that a file can grow and survive a kill."""
+
+import csv
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_integer, check_number, quoted
+from dagviz.experiments.contenders import LABELS
+from dagviz.experiments.grid import FAILED, SCALINGS, STATUSES, TIMED_OUT, Record, Run
+from dagviz.graphs.random import GRAPH_KINDS
+from dagviz.io.csv_export import unguard, write_csv
+from dagviz.io.text import decode, read_bytes
+from dagviz.models.families import FAMILIES
+from dagviz.models.scenario import MAX_ROWS, MAX_SEED
+
+FORMAT_VERSION = 1
+COLUMNS = (
+    *("format_version", "model", "graph", "k", "p", "n", "scaling", "method", "seed", "status"),
+    *("shd", "edges", "true_edges", "seconds", "time_limit", "message", "versions"),
+)
+_HEADER = write_csv(COLUMNS, [])
+
+
+def results_csv(records: Iterable[Record]) -> str:
+    return write_csv(COLUMNS, map(_cells, records))
+
+
+def _cells(record: Record) -> list[object]:
+    values = record.run._asdict() | record._asdict()
+    values |= {"format_version": FORMAT_VERSION, "message": " ".join(record.message.split())}
+    return [values[column] for column in COLUMNS]
+
+
+def parse_results(content: bytes) -> list[Record]:
+    """The last record of each run. A last line that was cut short is left out."""
+    header, *lines = decode(content)[0].split("\n")
+    columns = _split(header, 1)
+    if "format_version" not in columns:
+        raise InputError("This is not a file of dagviz results: it has no column 'format_version'.")
+    records = {}
+    for number, line in enumerate(lines, 2):
+        if not line.strip():
+            continue
+        try:
+            record = _record(columns, _split(line, number), number)
+        except InputError:
+            if number <= len(lines):
+                raise
+        else:
+            records[record.run] = record
+    return list(records.values())
+
+
+def _split(line: str, number: int) -> list[str]:
+    try:
+        return next(csv.reader([line], strict=True), [])
+    except csv.Error as error:
+        raise InputError(f"Line {number} is not valid CSV: {error}.") from None
+
+
+def _record(columns: list[str], cells: list[str], line: int) -> Record:
+    if len(cells) != len(columns):
+        raise InputError(f"Line {line} has {len(cells)} cells, and the header has {len(columns)}.")
+    row = dict(zip(columns, cells, strict=True))
+    if row["format_version"] != str(FORMAT_VERSION):
+        raise InputError(
+            f"Line {line} has the format version {quoted([row['format_version']])}, and this dagviz "
+            f"reads version {FORMAT_VERSION}. A later version needs a later dagviz."
+        )
+    if missing := [column for column in COLUMNS if column not in row]:
+        raise InputError(f"The results have no column {quoted(missing)}.")
+
+    def number(column: str, low: float = 0, high: float = 1e15) -> float:
+        try:
+            value: object = float(row[column])
+        except ValueError:
+            value = row[column]
+        return check_number(value, f"'{column}' in line {line}", low, high)
+
+    def whole(column: str, low: float = 0, high: float = 1e15) -> int:
+        return check_integer(number(column, low, high), f"'{column}' in line {line}")
+
+    def choice(column: str, choices: Iterable[str]) -> str:
+        return check_choice(row[column], f"'{column}' in line {line}", choices)
+
+    run = Run(
+        model=choice("model", FAMILIES),
+        graph=choice("graph", GRAPH_KINDS),
+        k=number("k", 0, MAX_VARIABLES),
+        p=whole("p", 1, MAX_VARIABLES),
+        n=whole("n", 1, MAX_ROWS),
+        scaling=choice("scaling", SCALINGS),
+        method=choice("method", LABELS),
+        seed=whole("seed", 0, MAX_SEED),
+    )
+    status = choice("status", STATUSES)
+    finished = status not in (TIMED_OUT, FAILED)
+    return Record(
+        run=run,
+        status=status,
+        shd=number("shd") if finished else None,
+        edges=whole("edges") if finished else None,
+        true_edges=whole("true_edges"),
+        seconds=number("seconds"),
+        time_limit=number("time_limit", 0, float("inf")),
+        message=unguard(row["message"]),
+        versions=unguard(row["versions"]),
+    )
+
+
+def resume(path: Path) -> tuple[list[Record], Callable[[Record], None]]:
+    """The records already in a file, and a function that adds one. Any other file is left untouched."""
+    content = read_bytes(path) if os.path.exists(path) else b""
+    header = _HEADER.encode()
+    if not (header.startswith(content) or content.startswith((header, header[:-1] + b"\r\n"))):
+        raise InputError(f"'{path}' is not a results file that this dagviz can add to. Choose another file.")
+    whole_lines = content[: content.rfind(b"\n") + 1]
+    saved = parse_results(whole_lines) if whole_lines else []
+
+    def append(text: str) -> None:
+        try:
+            with path.open("ab") as file:
+                file.write(text.encode())
+        except OSError as error:
+            raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
+
+    append("")
+    os.truncate(path, len(whole_lines))
+    append("" if whole_lines else _HEADER)
+    return saved, lambda record: append(results_csv([record]).removeprefix(_HEADER))
