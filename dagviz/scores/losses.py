@@ -9,8 +9,11 @@ import math
 import numpy as np
 
 from dagviz.jit import kernel
+from dagviz.scores.logistic_loss import logistic_loss
 
-LEAST_SQUARES, LOG_LIKELIHOOD = 0, 1
+LEAST_SQUARES, LOG_LIKELIHOOD, CYCLIC_LIKELIHOOD, CYCLIC_EQUAL_VARIANCES, LOGISTIC, CENTRED_LOGISTIC = range(
+    6
+)
 
 
 @kernel
@@ -57,9 +60,56 @@ def log_likelihood(
 
 
 @kernel
+def _add_volume_term(weights: np.ndarray, gradient: np.ndarray) -> float:
+    """−log|det(I − B)|, which is zero on a DAG. Adds its gradient, (I − B)⁻ᵀ, to `gradient`."""
+    p = len(weights)
+    # Gauss–Jordan elimination turns [(I − B)ᵀ | I] into [I | (I − B)⁻ᵀ].
+    rows, value = np.zeros((p, 2 * p)), 0.0
+    for i in range(p):
+        for j in range(p):
+            rows[i, j] = -weights[j, i]
+        rows[i, i] += 1
+        rows[i, p + i] = 1
+    for k in range(p):
+        best = k
+        for i in range(k + 1, p):
+            if abs(rows[i, k]) > abs(rows[best, k]):
+                best = i
+        pivot = rows[best, k]
+        if pivot == 0:
+            return np.inf
+        value -= math.log(abs(pivot))
+        for j in range(2 * p):
+            rows[best, j], rows[k, j] = rows[k, j], rows[best, j] / pivot
+        for i in range(p):
+            factor = rows[i, k]
+            if i != k and factor != 0:
+                for j in range(2 * p):
+                    rows[i, j] -= factor * rows[k, j]
+    for i in range(p):
+        for j in range(p):
+            gradient[i, j] += rows[i, p + j]
+    return value
+
+
+@kernel
 def loss(
     kind: int, data: np.ndarray, weights: np.ndarray, gradient: np.ndarray, curvature: np.ndarray
 ) -> float:
+    """The cyclic kinds are GOLEM's: ½ Σ log rⱼ, or ½ p log Σ rⱼ, less log|det(I − B)|."""
+    if kind >= LOGISTIC:
+        return logistic_loss(data, weights, gradient, curvature, kind == CENTRED_LOGISTIC)
     if kind == LEAST_SQUARES:
         return least_squares(data, weights, gradient, curvature)
-    return log_likelihood(data, weights, gradient, curvature)
+    if kind == CYCLIC_EQUAL_VARIANCES:
+        p, total = len(weights), 2 * least_squares(data, weights, gradient, curvature)
+        if not total > 0:
+            return np.inf
+        value = p * math.log(total) / 2
+        for i in range(p):
+            for j in range(p):
+                gradient[i, j] *= p / total
+                curvature[i, j] *= p / total
+    else:
+        value = log_likelihood(data, weights, gradient, curvature)
+    return value if kind == LOG_LIKELIHOOD else value + _add_volume_term(weights, gradient)

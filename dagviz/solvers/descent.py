@@ -1,4 +1,4 @@
-"""The linear model's inner loop: accelerated proximal gradient, compiled.
+"""The linear and logistic models' inner loop: accelerated proximal gradient, compiled.
 
 Each weight's step is divided by the objective's curvature along it, which evens out both the
 variables' units and the stiffness of a heavy weight on h. The gradient at the look-ahead point is
@@ -8,10 +8,11 @@ A step that does not lower the objective is taken back: momentum restarts, or th
 
 import numpy as np
 
+from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
 from dagviz.jit import kernel
 from dagviz.scores.acyclicity import acyclicity
-from dagviz.scores.losses import LEAST_SQUARES, LOG_LIKELIHOOD, loss
+from dagviz.scores.losses import CENTRED_LOGISTIC, LEAST_SQUARES, LOG_LIKELIHOOD, loss
 from dagviz.scores.proximal import penalty, shrink
 from dagviz.solvers.problem import Iterate, Objective
 
@@ -30,6 +31,18 @@ _JITTER = 1e-3
 _REQUIRED_SQUARE = 0.1
 
 
+def check_start(start: np.ndarray | None, p: int) -> None:
+    if start is not None and len(start) != p:
+        raise InputError(f"start is a matrix for {len(start)} variables, and the data has {p}.")
+
+
+def visible_weights(point: np.ndarray, constraints: Constraints) -> np.ndarray:
+    """The point without its diagonal, and with no zero on a required edge, which would read as no edge."""
+    weights = np.where(constraints.required & (point == 0), np.finfo(float).tiny, point)
+    np.fill_diagonal(weights, 0)
+    return weights
+
+
 class LinearProblem:
     def __init__(self, covariance: np.ndarray, constraints: Constraints):
         self.covariance = np.array(covariance, order="C")
@@ -44,22 +57,31 @@ class LinearProblem:
         return _JITTER * sizes * rng.standard_normal(sizes.shape)
 
     def weights(self, point: np.ndarray) -> np.ndarray:
-        # A zero would read as no edge.
-        return np.where(self.constraints.required & (point == 0), np.finfo(float).tiny, point)
+        return visible_weights(point, self.constraints)
 
-    def descent(self, point: np.ndarray, objective: Objective) -> "LinearDescent":
-        return LinearDescent(self, point, objective)
+    def descent(self, point: np.ndarray, objective: Objective) -> "MatrixDescent":
+        kind = LOG_LIKELIHOOD if objective.likelihood else LEAST_SQUARES
+        return MatrixDescent(kind, self.covariance, self.constraints, point, objective)
 
 
-class LinearDescent:
-    def __init__(self, problem: LinearProblem, point: np.ndarray, objective: Objective):
-        allowed, required = problem.constraints.allowed, problem.constraints.required
+class MatrixDescent:
+    def __init__(
+        self,
+        loss_kind: int,
+        data: np.ndarray,
+        constraints: Constraints,
+        point: np.ndarray,
+        objective: Objective,
+    ):
+        # Intercepts lie on the diagonal, where neither the penalty nor h sees them.
+        intercepts = np.eye(len(point), dtype=bool) & (loss_kind == CENTRED_LOGISTIC)
+        allowed, required = constraints.allowed | intercepts, constraints.required
         self._points = np.zeros((3, 3, *point.shape))
         self._state = np.zeros(10)
         self._arguments = (
-            LOG_LIKELIHOOD if objective.likelihood else LEAST_SQUARES,
-            problem.covariance,
-            np.where(allowed, np.where(required, 0.0, objective.lam), -1.0),
+            loss_kind,
+            data,
+            np.where(allowed, np.where(required | intercepts, 0.0, objective.lam), -1.0),
             required * _REQUIRED_SQUARE,
             float(objective.delta),
             objective.h_kind,
@@ -110,12 +132,14 @@ def _evaluate(
         for j in range(p):
             squares[i, j] = weights[i, j] * weights[i, j] + floors[i, j]
             charge += penalty(weights[i, j], lams[i, j], delta)
+        squares[i, i] = 0
     h = acyclicity(h_kind, squares, s, slope)
     if not h < np.inf:
         return np.inf, np.inf, np.inf, np.inf
     value = loss(loss_kind, data, weights, gradient, curvature)
     pull = 2 * (alpha + rho * h)
     for i in range(p):
+        slope[i, i] = 0
         for j in range(p):
             gradient[i, j] += pull * slope[i, j] * weights[i, j]
             curvature[i, j] += pull * slope[i, j]

@@ -45,6 +45,16 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
         decay: the factor on both between rounds (0.8); 1 holds them fixed, for one round.
         tolerance: the rounds end when the loss falls by no more than this for each variable (0.005).
         max_rounds: the most rounds (30).
+
+    "golem" takes `l1` (0.002), a fixed `h_weight` (5), `threshold`, `max_iterations`, and `start` in
+    place of its equal-variance fit.
+
+    "pc" takes `alpha`, the level of its independence tests (0.05). It and "ges" need a sample size.
+
+    The model "logistic" reads each column's lower value as 0 and its higher as 1; weights are log-odds.
+    "auto" is "logll-dagma"; "dagma" and "notears" are the likelihood with ℓ1. The options are as above,
+    with lower defaults for `l1` (0.005), `lam` (0.02) and `tolerance` (0.0001), and:
+        intercepts: whether each variable has one (False, as in the paper; real data needs them).
     """
     methods = METHODS[check_choice(model, "The model", METHODS)]
     check_choice(method, "The method", ["auto", *methods])

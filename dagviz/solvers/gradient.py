@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
 from dagviz.models.covariance import Covariance
 from dagviz.scores.acyclicity import LOG_DET, TRACE_EXP
 from dagviz.scores.edge_count import edge_count_score
-from dagviz.solvers.descent import LinearProblem
+from dagviz.solvers.descent import LinearProblem, check_start
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.pruning import prune
 from dagviz.solvers.result import Result
@@ -27,9 +26,7 @@ def gradient(
     start: np.ndarray | None = None,
     **settings: Any,
 ) -> Result:
-    p = len(data.names)
-    if start is not None and len(start) != p:
-        raise InputError(f"start is a matrix for {len(start)} variables, and the data has {p}.")
+    check_start(start, len(data.names))
     problem = LinearProblem(data.matrix, constraints)
     h_kind = LOG_DET if method.endswith("dagma") else TRACE_EXP
     schedule = Schedule(problem, h_kind, Settings(**settings), monitor, rng)

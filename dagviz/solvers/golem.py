@@ -1,0 +1,71 @@
+"""GOLEM: the Gaussian likelihood of a possibly cyclic graph, with ℓ1 and a fixed, soft weight on h.
+
+After Ng, Ghassami and Zhang, "On the Role of Sparsity and DAG Constraints for Learning Linear DAGs"
+(NeurIPS 2020), with their coefficients. As there, the fit with equal noise variances comes first.
+"""
+
+import math
+
+import numpy as np
+
+from dagviz.graphs.constraints import Constraints
+from dagviz.models.covariance import Covariance
+from dagviz.scores.acyclicity import TRACE_EXP
+from dagviz.scores.edge_count import edge_count_score
+from dagviz.scores.losses import CYCLIC_EQUAL_VARIANCES, CYCLIC_LIKELIHOOD
+from dagviz.solvers.descent import LinearProblem, MatrixDescent, check_start
+from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.problem import Objective
+from dagviz.solvers.pruning import prune
+from dagviz.solvers.result import Frame, Result, Status
+
+DEFAULTS: dict[str, dict[str, float]] = {"golem": {"l1": 0.002, "h_weight": 5.0}}
+_EQUAL_VARIANCES_L1 = 0.02
+_FRAME_SPACING = 1.4
+
+
+def golem(
+    data: Covariance,
+    constraints: Constraints,
+    monitor: Monitor,
+    *,
+    rng: np.random.Generator,
+    l1: float = DEFAULTS["golem"]["l1"],
+    h_weight: float = DEFAULTS["golem"]["h_weight"],
+    threshold: float = 0.3,
+    start: np.ndarray | None = None,
+    max_iterations: int = 20_000,
+) -> Result:
+    check_start(start, len(data.names))
+    problem = LinearProblem(data.matrix, constraints)
+    point = problem.origin(rng) + (0 if start is None else start)
+    phases = [("unequal variances", CYCLIC_LIKELIHOOD, l1)]
+    if start is None:
+        phases.insert(0, ("equal variances", CYCLIC_EQUAL_VARIANCES, _EQUAL_VARIANCES_L1))
+    for number, (phase, kind, lam) in enumerate(phases):
+        objective = Objective(True, lam, math.inf, TRACE_EXP, alpha=h_weight)
+        descent = MatrixDescent(kind, problem.covariance, constraints, point, objective)
+        steps, next_frame, ended = 0, 1, False
+        while not ended:
+            chunk = min(problem.steps_per_check, next_frame - steps, max_iterations - steps)
+            end, steps = descent.advance(chunk), steps + chunk
+            finished = end.settled or steps == max_iterations
+            ended = monitor.stopped() or finished
+            if ended or steps == next_frame:
+                done = (number + (1 if finished else math.log(steps, max_iterations))) / len(phases)
+                monitor.report(Frame(phase, done, problem.weights(end.point), end.score, end.h))
+                next_frame = math.ceil(steps * _FRAME_SPACING)
+        point = end.point
+        if monitor.stopped():
+            break
+
+    status: Status = "converged"
+    message = "The score has stopped falling. GOLEM only discourages cycles, so any that remain are cut."
+    if monitor.stopped():
+        status, message = "stopped", "Stopped on request."
+    elif not end.settled:
+        status, message = "not converged", f"The score was still falling after {max_iterations} iterations."
+    weights = problem.weights(point)
+    dag, dropped = prune(weights, threshold, constraints.required)
+    score = edge_count_score(data, dag)
+    return Result(dag, data.names, "golem", status, False, score, weights, dropped, message)
