@@ -84,7 +84,7 @@ def choose_grid(preset: str | None, size: str = "classroom", **changes: Any) -> 
     """A preset's grid with some fields changed; None keeps a field. With no preset, the model's own."""
     given = {name: tuple(v) if isinstance(v, list) else v for name, v in changes.items() if v is not None}
     if preset is None:
-        preset = given["model"] if given.get("model") in ("logistic", "neural") else "raw"
+        preset = changes["model"] if changes.get("model") in ("logistic", "neural") else "raw"
     entry = PRESETS[check_choice(preset, "The preset", PRESETS)]
     smaller = _CLASSROOM | entry.classroom if check_choice(size, "The size", SIZES) == "classroom" else {}
     fields: dict[str, Any] = _PAPER | entry.paper | smaller | given

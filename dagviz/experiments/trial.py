@@ -2,9 +2,11 @@
 
 import platform
 import time
+import tomllib
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
 
 import numpy as np
 
@@ -21,14 +23,21 @@ from dagviz.models.linear import LinearSEM
 from dagviz.models.table import Table, as_covariance, as_table
 from dagviz.solvers.fit import fit
 
-_PACKAGES = ("dagviz", "numpy", "scipy", "numba", "scikit-learn", "causal-learn")
+_PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "causal-learn")
 Stop = Callable[[], bool]
 
 
 @cache
 def versions() -> str:
     packages = (f"{name}={version(name)}" for name in _PACKAGES)
-    return " ".join([*packages, f"python={platform.python_version()}"])
+    return " ".join([f"dagviz={_own_version()}", *packages, f"python={platform.python_version()}"])
+
+
+def _own_version() -> str:
+    try:
+        return version("dagviz")
+    except PackageNotFoundError:  # run from a checkout, without installing
+        return tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]["version"]
 
 
 def true_model(run: Run) -> LinearSEM:
