@@ -12,6 +12,7 @@ from dagviz.solvers.result import Result
 
 GRADIENT_LIMIT = 200
 LOGISTIC_LIMIT = 100
+NEURAL_LIMIT = 50
 _INSTANT_EXACT = 16
 
 
@@ -31,6 +32,7 @@ OPTION_CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "h_weight": partial(check_number, low=1e-12, high=1e12),
     "intercepts": _check_flag,
     "l1": partial(check_number, low=0),
+    "l2": partial(check_number, low=0, high=1e6),
     "lam": partial(check_number, low=0),
     "max_iterations": partial(check_integer, low=1),
     "max_rounds": partial(check_integer, low=1, high=100),
@@ -38,6 +40,7 @@ OPTION_CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "start": check_square,
     "threshold": partial(check_number, low=0),
     "tolerance": partial(check_number, low=0),
+    "units": partial(check_integer, low=1, high=100),
 }
 
 
@@ -65,6 +68,9 @@ _LEAST_SQUARES = Method("gradient", _PATH, GRADIENT_LIMIT, ("method", "rng"))
 _LOGLL = _LEAST_SQUARES._replace(options=_ROUNDS + _PATH)
 _LOGISTIC_L1 = Method("logistic", (*_PATH, "intercepts"), LOGISTIC_LIMIT, ("method", "rng"))
 _LOGISTIC_LOGLL = _LOGISTIC_L1._replace(options=_ROUNDS + _LOGISTIC_L1.options)
+_NEURAL_PATH = (*(name for name in _PATH if name != "start"), "units", "l2")
+_NEURAL_L1 = Method("neural", _NEURAL_PATH, NEURAL_LIMIT, ("method", "rng"))
+_NEURAL_LOGLL = _NEURAL_L1._replace(options=_ROUNDS + _NEURAL_PATH)
 
 METHODS: dict[str, dict[str, Method]] = {
     "linear": {
@@ -89,10 +95,17 @@ METHODS: dict[str, dict[str, Method]] = {
         "dagma": _LOGISTIC_L1,
         "notears": _LOGISTIC_L1,
     },
+    "neural": {
+        "logll-dagma": _NEURAL_LOGLL,
+        "logll-notears": _NEURAL_LOGLL,
+        "dagma": _NEURAL_L1,
+        "notears": _NEURAL_L1,
+    },
 }
 
 AUTO: dict[str, Callable[[int], str]] = {
     "linear": lambda p: "exact" if p <= _INSTANT_EXACT else "order-search",
     "logistic": lambda p: "logll-dagma",
+    "neural": lambda p: "logll-dagma",
 }
 """For each model, its best method for p variables."""
