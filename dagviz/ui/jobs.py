@@ -15,6 +15,8 @@ from dagviz.ui.job_queue import Job, JobQueue
 T = TypeVar("T")
 # At least three, so that both sides of the Solver page and their optimum run at once.
 QUEUE = JobQueue(workers=max(3, os.cpu_count() or 1), capacity=200)
+# Work of minutes or hours waits apart, so that it never holds up the other pages.
+_LONG_QUEUE = JobQueue(workers=2, capacity=50)
 
 
 def _slots() -> dict[str, Job]:
@@ -44,20 +46,20 @@ def forget_cancelled() -> None:
         forget(slot)
 
 
-def start(slot: str, key: Hashable, work: Callable[[Job], object]) -> Job:
+def start(slot: str, key: Hashable, work: Callable[[Job], object], long: bool = False) -> Job:
     """The job for these inputs, started if it is new. `work` runs in a thread, without Streamlit."""
     if job := current(slot, key):
         return job
     context = get_script_run_ctx()
     session = context.session_id if context else ""
     job = Job(key, work, lambda: not runtime.exists() or runtime.get_instance().is_active_session(session))
-    QUEUE.submit(job)
+    (_LONG_QUEUE if long else QUEUE).submit(job)
     _slots()[slot] = job
     return job
 
 
 def status(job: Job, doing: str) -> str:
-    if place := QUEUE.place(job):
+    if place := QUEUE.place(job) or _LONG_QUEUE.place(job):
         return f"Waiting for the server: place {place} in the queue"
     return doing + (
         " (the first launch compiles the solvers, which takes up to a minute)" * warm_up.compiling()

@@ -1,9 +1,10 @@
 import { short } from "./dom.js";
 
-// An axis { min, max, log, integer }. Ends that are not given come from `values`.
+// An axis { min, max, log, integer, marks }. Ends that are not given come from `values`.
+// `marks` is a list of { value, label }, in place of round values.
 export class PlotAxis {
-  constructor({ min, max, log = false, integer = false }, values) {
-    Object.assign(this, { log, integer });
+  constructor({ min, max, log = false, integer = false, marks }, values) {
+    Object.assign(this, { log, integer, marks });
     let [low, high] = [Infinity, -Infinity];
     for (const value of values) {
       if (this.holds(value)) [low, high] = [Math.min(low, this.warp(value)), Math.max(high, this.warp(value))];
@@ -30,6 +31,7 @@ export class PlotAxis {
 
   // At most about `count` round values, with their labels.
   ticks(count) {
+    if (this.marks) return this.marks;
     const decades = this.log && this.high - this.low >= 2;
     const [low, high] = this.log && !decades ? [10 ** this.low, 10 ** this.high] : [this.low, this.high];
     const rough = Math.max((high - low) / Math.max(count, 2), decades || this.integer ? 1 : 0);
