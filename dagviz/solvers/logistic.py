@@ -30,8 +30,9 @@ DEFAULTS: dict[str, dict[str, float]] = {
 }
 """For each method, the options whose defaults differ from the linear model's."""
 
+# For the same reason h weighs less, or it would fix the edges' directions before the data had a say.
+_H_SCALE = 0.01
 _JITTER = 1e-3
-_H_SCALE = 1.0
 
 
 class LogisticProblem:
