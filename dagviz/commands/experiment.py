@@ -50,6 +50,7 @@ def run(options: argparse.Namespace) -> int:
 
     from dagviz.errors import check_integer
     from dagviz.experiments import runner
+    from dagviz.experiments.cost import duration, estimated_seconds
     from dagviz.experiments.presets import choose_grid
     from dagviz.experiments.summary import markdown
     from dagviz.experiments.trial import versions
@@ -67,6 +68,7 @@ def run(options: argparse.Namespace) -> int:
         _tell("Some saved runs come from other package versions. To repeat them, choose another --out.")
 
     if options.scheduler is None:
+        _tell(f"Estimated time: {duration(estimated_seconds(runs, grid.time_limit, workers))}.")
         arrivals = runner.in_processes(runs, grid.time_limit, workers)
     else:
         arrivals = runner.on_cluster(runs, grid.time_limit, options.scheduler)

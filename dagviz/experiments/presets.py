@@ -24,7 +24,7 @@ _PAPER = {
 _CLASSROOM = {"repeats": 3, "time_limit": 20.0}
 _ER2 = {"k": (2,), "graph": ("ER",)}
 _GENERAL = {"p": (10, 20, 40), "methods": ("logll-dagma", "dagma", "linear-auto", "empty")}
-_SMALL_GRAPHS = {"p": (6, 9, 12), "k": (1, 2)}
+_SMALL_GRAPHS = {"p": (6, 10, 14), "k": (1, 2)}
 
 
 class Preset(NamedTuple):
@@ -56,7 +56,7 @@ PRESETS = {
         "Raw beside standardized",
         "The same data sets in two units: which methods change their answer?",
         {**_ER2, "p": (10, 50), "scaling": SCALINGS},
-        {"p": (10, 15)},
+        {"p": (10, 20)},
     ),
     "neural": Preset(
         "Neural model",
@@ -68,13 +68,13 @@ PRESETS = {
         "Logistic model",
         "On binary data, does the likelihood do better with quasi-MCP (LOGLL) or with ℓ1 (DAGMA)?",
         {**_GENERAL, "model": "logistic"},
-        {"p": (6, 8, 10), "k": (1, 2), "graph": ("ER",)},
+        {"p": (6, 10, 14), "k": (1, 2), "graph": ("ER",)},
     ),
     "time": Preset(
         "Run time",
         "What does each method cost as the graph grows?",
         {**_ER2, "methods": _LINEAR_METHODS},
-        {"p": (5, 10, 15, 20), "repeats": 2},
+        {"p": (5, 10, 15, 20)},
         "seconds",
     ),
 }

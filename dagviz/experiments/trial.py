@@ -1,6 +1,7 @@
 """One run: draw the data, fit within the time limit, and measure the distance from the truth."""
 
 import platform
+import threading
 import time
 import tomllib
 from collections.abc import Callable
@@ -24,6 +25,8 @@ from dagviz.models.table import Table, as_covariance, as_table
 from dagviz.solvers.fit import fit
 
 _PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "causal-learn")
+# Two threads that import one package at once can each meet it half made.
+_REHEARSAL_LOCK = threading.Lock()
 Stop = Callable[[], bool]
 
 
@@ -110,4 +113,5 @@ def _mean_shd(dags: list[np.ndarray], truth: np.ndarray) -> float:
 def _rehearse(method: str, model: str) -> None:
     """A tiny run, once in each process, so that imports and compiling are not charged to a real one."""
     run = Run(model, "ER", 1.0, 3, 100, "raw", method, 0)
-    _solve(run, _data(run, true_model(run)), lambda: False)
+    with _REHEARSAL_LOCK:
+        _solve(run, _data(run, true_model(run)), lambda: False)

@@ -21,6 +21,7 @@ PAGES = {
     "solver": "Solver",
     "scale": "Scale invariance",
     "consistency": "Consistency",
+    "experiments": "Experiments",
 }
 
 

@@ -1,0 +1,104 @@
+"""An experiment's summary as the panels that the browser draws.
+
+Several sizes p give a line for each method. One or two give a row for each method, which reads better.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from dagviz.experiments.contenders import EMPTY, LABELS
+from dagviz.experiments.grid import Record, Run
+from dagviz.experiments.summary import Cell, Setting, summarize
+from dagviz.figures.style import GREY, SERIES
+
+MAX_PANELS = 24
+_AXIS_LABELS = {"shd": "SHD (lower is better)", "seconds": "CPU seconds"}
+_SHORTEST_TIME = 1e-4
+_BLUE, _ORANGE, _GREEN, _PURPLE, _, _GOLD, _SKY, _ROSE, _VIOLET, _BROWN = SERIES
+# Colour, symbol and dash. Likelihood methods are solid or long-dashed, and least-squares ones dashed.
+_LOOKS = {
+    "auto": ("var(--ink)", "star", "solid"),
+    "logll-dagma": (_BLUE, "circle", "solid"),
+    "logll-notears": (_SKY, "square", "solid"),
+    "logll-population": (_VIOLET, "diamond", "longdash"),
+    "dagma": (_ORANGE, "triangle-up", "dash"),
+    "notears": (_ROSE, "triangle-down", "dash"),
+    "golem": (_GOLD, "hexagon", "dashdot"),
+    "varsort": (_BROWN, "bowtie", "dashdot"),
+    "pc": (_GREEN, "cross", "dot"),
+    "ges": (_PURPLE, "x", "dot"),
+    "exact-population": (_GREEN, "triangle-right", "solid"),
+    "exact-sample": (_ROSE, "triangle-left", "longdash"),
+    "exact": ("var(--ink)", "square", "dash"),
+    "order-search": ("var(--ink)", "diamond", "dot"),
+    "linear-auto": ("var(--ink)", "star", "dashdot"),
+    EMPTY: (GREY, "bar", "longdash"),
+}
+
+
+def describe(setting: Setting, method: str) -> str:
+    return f"{LABELS[method]} on {setting.model} {setting.graphs}, p = {setting.p}, {setting.scaling}"
+
+
+def outcome(record: Record) -> str:
+    result = record.status if record.shd is None else f"SHD {record.shd:g}"
+    return f"seed {record.run.seed}: {result}"
+
+
+def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure: str) -> dict[str, Any]:
+    """`planned` fixes the panels and the legend, so that nothing moves as the records arrive."""
+    settings = sorted({Setting.of(run) for run in planned})
+    present = {run.method for run in planned} - ({EMPTY} if measure == "seconds" else set())
+    methods = [method for method in LABELS if method in present]
+    in_rows = len({s.p for s in settings}) <= 2 and len({s._replace(scaling="") for s in settings}) <= 3
+    groups: dict[Setting, list[Setting]] = defaultdict(list)
+    for setting in settings:
+        groups[setting._replace(scaling="") if in_rows else setting._replace(p=0)].append(setting)
+    table = summarize(records)
+    mixed = len({(s.model, s.n) for s in settings}) > 1
+    panels = [
+        {
+            "title": _title(members, in_rows, mixed),
+            "sizes": sorted({setting.p for setting in members}),
+            "scalings": sorted({setting.scaling for setting in members}),
+            "points": [
+                _point(setting, method, cell, measure)
+                for setting in members
+                for method, cell in table.get(setting, {}).items()
+                if method in present
+            ],
+        }
+        for members in list(groups.values())[:MAX_PANELS]
+    ]
+    looks = [dict(zip(("colour", "symbol", "dash"), _LOOKS[method], strict=True)) for method in methods]
+    return {
+        "inRows": in_rows,
+        "label": _AXIS_LABELS[measure],
+        "log": measure == "seconds",
+        "methods": [{"id": m, "name": LABELS[m], **look} for m, look in zip(methods, looks, strict=True)],
+        "panels": panels,
+        "hiddenPanels": len(groups) - len(panels),
+    }
+
+
+def _title(members: list[Setting], in_rows: bool, mixed: bool) -> str:
+    first = members[0]
+    parts = [f"{first.model}, n = {first.n:,}"] * mixed + [first.graphs] + [f"p = {first.p}"] * in_rows
+    return ", ".join(parts + [first.scaling] * (len({setting.scaling for setting in members}) == 1))
+
+
+def _point(setting: Setting, method: str, cell: Cell, measure: str) -> dict[str, Any]:
+    mean, error = cell.estimate(measure)
+    return {
+        "method": method,
+        "p": setting.p,
+        "scaling": setting.scaling,
+        "mean": max(mean, _SHORTEST_TIME) if mean is not None and measure == "seconds" else mean,
+        "error": error,
+        "value": cell.value(measure),
+        "losses": cell.losses,
+        "name": describe(setting, method),
+        "run": cell.records[0].run._asdict(),
+        "repeats": [{"seed": record.run.seed, "label": outcome(record)} for record in cell.records[:20]],
+    }
