@@ -4,6 +4,7 @@ from typing import Any
 
 from dagviz.errors import InputError, check_choice, check_size, quoted
 from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import generator
 from dagviz.models.table import as_covariance, as_table
@@ -11,7 +12,7 @@ from dagviz.solvers.methods import AUTO, METHODS, OPTION_CHECKS
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Result
 
-_COMMON_OPTIONS = ("names", "progress", "stop")
+_COMMON_OPTIONS = ("names", "knowledge", "progress", "stop")
 _SOLVER_STREAM = 2
 
 
@@ -20,6 +21,7 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
 
     An option given as None keeps its default. Every method takes:
         names: one for each variable.
+        knowledge: a Knowledge, which the result's DAG obeys. "pc" and "ges" refuse it.
         progress: called with each Frame of the run.
         stop: called often; once it returns True, the run ends with the status "stopped".
 
@@ -59,10 +61,12 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
     methods = METHODS[check_choice(model, "The model", METHODS)]
     check_choice(method, "The method", ["auto", *methods])
     rng = generator(seed, _SOLVER_STREAM)
-    names, progress, stop = (options.pop(name, None) for name in _COMMON_OPTIONS)
-    for name, callback in (("progress", progress), ("stop", stop)):
-        if callback is not None and not callable(callback):
-            raise InputError(f"{name} must be a function, not {repr(callback)[:40]}.")
+    names, knowledge = options.pop("names", None), options.pop("knowledge", None)
+    monitor = take_monitor(options)
+    if knowledge is not None and not isinstance(knowledge, Knowledge):
+        raise InputError(
+            f"knowledge must be a Knowledge, as read_knowledge returns, not {repr(knowledge)[:40]}."
+        )
 
     source = as_covariance(data, names) if isinstance(data, Covariance) else as_table(data, names)
     p = len(source.names)
@@ -83,4 +87,14 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
         source.check_rows()
     elif not entry.takes_table:
         source = as_covariance(source)
-    return entry.load()(source, Constraints.none(p), Monitor(progress, stop), **given)
+    constraints = Constraints.none(p) if knowledge is None else knowledge.constraints(source.names)
+    return entry.load()(source, constraints, monitor, **given)
+
+
+def take_monitor(options: dict[str, Any]) -> Monitor:
+    """Removes `progress` and `stop` from the options."""
+    progress, stop = options.pop("progress", None), options.pop("stop", None)
+    for name, callback in (("progress", progress), ("stop", stop)):
+        if callback is not None and not callable(callback):
+            raise InputError(f"{name} must be a function, not {repr(callback)[:40]}.")
+    return Monitor(progress, stop)

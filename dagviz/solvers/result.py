@@ -57,4 +57,5 @@ class Result:
 
     @cached_property
     def cpdag(self) -> np.ndarray:
+        """The DAG's Markov class: what the data can orient. Background knowledge adds no arrows to it."""
         return cpdag(self.weights)

@@ -1,0 +1,119 @@
+"""Which edges to trust: how often each is found again when the data are resampled."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dagviz.errors import InputError, check_integer
+from dagviz.models.covariance import Covariance
+from dagviz.models.linear import generator
+from dagviz.models.table import Table, as_covariance, as_table
+from dagviz.solvers.fit import fit, take_monitor
+from dagviz.solvers.result import Frame
+
+MAX_RESAMPLES = 10_000
+_RESAMPLING_STREAM = 7
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeFrequencies:
+    """Shares of the fitted resamples, by their CPDAGs. adjacent = directed + directed.T + undirected."""
+
+    names: tuple[str, ...]
+    adjacent: np.ndarray
+    """The share in which i and j are joined in any way. Symmetric."""
+    directed: np.ndarray
+    """[i, j] is the share with a compelled i → j."""
+    undirected: np.ndarray
+    """The share in which i and j are joined, and the Markov class has both directions. Symmetric."""
+    resamples: int
+    """How many were fitted. With none, every share is 0."""
+    failed: int
+    """How many more could not be fitted, since a column came out constant or collinear."""
+    notes: tuple[str, ...] = ()
+    """What a reader of the shares should be told."""
+
+
+def bootstrap(
+    data: Any,
+    resamples: int = 100,
+    method: str = "auto",
+    model: str = "linear",
+    seed: int = 0,
+    **options: Any,
+) -> EdgeFrequencies:
+    """Fit `resamples` data sets of n rows drawn with replacement, and count the edges of their CPDAGs.
+
+    A covariance matrix with its n is redrawn from the Wishart distribution. The options are those of
+    `fit`. `progress` gets a Frame after each resample; after `stop`, the finished ones are counted.
+    """
+    wanted = check_integer(resamples, "The number of resamples", 1, MAX_RESAMPLES)
+    rng, monitor = generator(seed, _RESAMPLING_STREAM), take_monitor(options)
+    source = _checked(data, options.pop("names", None), model)
+    p = len(source.names)
+    directed, undirected = np.zeros((p, p)), np.zeros((p, p))
+    fitted, unconverged, failures = 0, 0, []
+    for attempt in range(wanted):
+        if monitor.stopped():
+            break
+        try:
+            sample = _checked(_resample(source, rng), None, model)
+        except InputError as error:
+            failures.append(str(error))
+        else:
+            result = fit(sample, method, model, int(rng.integers(2**32)), stop=monitor.stopped, **options)
+            if result.status == "stopped":
+                break
+            directed += result.cpdag & ~result.cpdag.T
+            undirected += result.cpdag & result.cpdag.T
+            fitted, unconverged = fitted + 1, unconverged + (result.status == "not converged")
+        monitor.report(Frame("bootstrap", (attempt + 1) / wanted))
+
+    if len(failures) == wanted:
+        raise InputError(f"No resample could be fitted: too few rows differ. In the first: {failures[0]}")
+    notes = []
+    if isinstance(source, Covariance):
+        notes.append(
+            "A covariance matrix has no rows to resample, so matrices were drawn from the Wishart "
+            f"distribution for n = {source.n}. That assumes Gaussian data."
+        )
+    if failures:
+        notes.append(
+            f"{len(failures)} of {fitted + len(failures)} resamples are left out of the shares, since a "
+            "column came out constant or collinear."
+        )
+    if unconverged:
+        notes.append(f"{unconverged} of {fitted} fits did not converge. Their graphs are counted.")
+    if fitted + len(failures) < wanted:
+        notes.append(f"Stopped after {fitted + len(failures)} of {wanted} resamples.")
+    counts = (directed + directed.T + undirected, directed, undirected)
+    adjacent, directed, undirected = (count / max(fitted, 1) for count in counts)
+    return EdgeFrequencies(source.names, adjacent, directed, undirected, fitted, len(failures), tuple(notes))
+
+
+def _checked(data: Any, names: Any, model: str) -> Table | Covariance:
+    """Rows, or else a covariance matrix with its n. Refuses what no method could fit."""
+    if not isinstance(data, Covariance):
+        table = as_table(data, names)
+        if table.sample_size is None:
+            if model == "linear":
+                as_covariance(table)
+            else:
+                table.check_rows()
+            return table
+    covariance = as_covariance(data, names)
+    if covariance.n is None:
+        raise InputError("The bootstrap needs a sample size, and this covariance matrix has none.")
+    return covariance
+
+
+def _resample(source: Table | Covariance, rng: np.random.Generator) -> Table | Covariance:
+    if isinstance(source, Table):
+        n = len(source.values)
+        return Table(source.values[rng.integers(n, size=n)], source.names)
+    from scipy.stats import wishart  # slow to import, and seldom needed
+
+    assert source.n is not None
+    scatter = wishart.rvs(source.n - 1, source.correlation, random_state=rng)
+    return Covariance(scatter / source.n * np.outer(source.scales, source.scales), source.n, source.names)
