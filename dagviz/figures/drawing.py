@@ -116,3 +116,10 @@ def bend(nodes: tuple[Node, ...], source: int, target: int) -> float:
         if 0.1 < along < 0.9 and abs(aside) < room:
             return (aside - math.copysign(room, aside)) / (2 * along * (1 - along))
     return 0
+
+
+def control_point(nodes: tuple[Node, ...], source: int, target: int) -> tuple[float, float]:
+    """Of the edge as a quadratic curve: its midpoint, if it is straight."""
+    a, b = nodes[source], nodes[target]
+    aside = bend(nodes, source, target) / (math.hypot(b.x - a.x, b.y - a.y) or 1)
+    return (a.x + b.x) / 2 - aside * (b.y - a.y), (a.y + b.y) / 2 + aside * (b.x - a.x)

@@ -5,6 +5,7 @@ from html import escape
 
 import numpy as np
 
+from dagviz.figures import attachments
 from dagviz.figures.style import BLUE, ORANGE, number
 
 MAX_MATRIX_TEXT = 10
@@ -44,9 +45,21 @@ def sentence(text: str) -> str:
     return f'<p class="sentence">{escape(text)}</p>'
 
 
-def matrix(values: np.ndarray, names: Sequence[str], glow: np.ndarray | None = None) -> str:
-    """A shaded table: with its numbers while they fit, and its top left corner if it is large."""
-    p = min(len(names), MAX_MATRIX_CELLS)
+def matrix(
+    values: np.ndarray,
+    names: Sequence[str],
+    glow: np.ndarray | None = None,
+    most: int = MAX_MATRIX_CELLS,
+    decimals: int | None = None,
+) -> str:
+    """A shaded table: with its numbers while they fit, and its top left corner if it is large.
+
+    It is saved whole and unrounded.
+    """
+    source = attachments.of_matrix(values, names)
+    if decimals is not None:
+        values = values.round(decimals)
+    p = min(len(names), most)
     labels = [escape(name) for name in names[:p]]
     largest = np.abs(values).max() or 1
     diagonal = np.sqrt(np.abs(np.diag(values)))
@@ -71,15 +84,29 @@ def matrix(values: np.ndarray, names: Sequence[str], glow: np.ndarray | None = N
     )
     caption = f"<caption>The first {p} of {len(names)} variables</caption>" if p < len(names) else ""
     size = "roomy" if p <= 4 else "tight" if p <= MAX_MATRIX_TEXT else "tiny"
-    return f'<table class="matrix {size}">{caption}<tr><td></td>{head}</tr>{body}</table>'
+    return f'<table class="matrix {size}" {source}>{caption}<tr><td></td>{head}</tr>{body}</table>'
 
 
-def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], tones: Iterable[str] = ()) -> str:
-    """Text in large type. `tones` gives "good", "bad" or "" for the first rows."""
+def text_table(
+    header: Sequence[str],
+    rows: Iterable[Sequence[str | float]],
+    tones: Iterable[str] = (),
+    saved: Iterable[Sequence[object]] | None = None,
+) -> str:
+    """Text in large type. `tones` gives "good", "bad" or "" for the first rows.
+
+    Numbers are shown short and saved in full. Where cells mix them with words, `saved` gives the
+    file's header and rows.
+    """
+    rows = list(rows)
+    source = attachments.of_table([header, *rows] if saved is None else saved)
+    texts = ([cell if isinstance(cell, str) else number(cell) for cell in cells] for cells in rows)
     tone = iter(tones)
     head = "".join(f'<th scope="col">{escape(text)}</th>' for text in header)
     body = "".join(
         f'<tr class="{next(tone, "")}">{"".join(f"<td>{escape(text)}</td>" for text in cells)}</tr>'
-        for cells in rows
+        for cells in texts
     )
-    return f'<div class="scroll" tabindex="0"><table class="text"><tr>{head}</tr>{body}</table></div>'
+    return (
+        f'<div class="scroll" tabindex="0"><table class="text" {source}><tr>{head}</tr>{body}</table></div>'
+    )

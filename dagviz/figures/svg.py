@@ -1,23 +1,37 @@
 """A Drawing as SVG. Attributes give the colours of a saved file; on a page, CSS classes override them."""
 
 import math
+import re
 from html import escape
 
-from dagviz.figures.drawing import Drawing, Node, Scene, Stroke, bend
+from dagviz.figures import attachments
+from dagviz.figures.drawing import Drawing, Node, Scene, Stroke, control_point
 from dagviz.figures.style import GOLD, GREY, INK, PAPER, number
 from dagviz.graphs.dag import edge_list_text
 
 Point = tuple[float, float]
 MAX_DRAWN_EDGES = 2500
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def graph_svg(drawing: Drawing, pick_glowing: bool = False) -> str:
     """With `pick_glowing`, the glowing edges are buttons whose value is "source,target"."""
+    return _svg(drawing, attachments.of_graph(drawing), MAX_DRAWN_EDGES, pick_glowing)
+
+
+def graph_svg_file(drawing: Drawing) -> str:
+    """With every edge, and a size of its own."""
+    size = f'width="{drawing.scene.width:.0f}" height="{drawing.scene.height:.0f}"'
+    markup = _svg(drawing, f'{size} style="background:{PAPER}"', drawing.graph.size, pick_glowing=False)
+    return _NOT_IN_XML.sub(" ", markup) + "\n"
+
+
+def _svg(drawing: Drawing, attributes: str, most_edges: int, pick_glowing: bool) -> str:
     view = drawing.scene
     strokes = sorted(drawing.strokes(), key=lambda stroke: -stroke.width)
-    hidden = max(0, len(strokes) - MAX_DRAWN_EDGES)
+    hidden = max(0, len(strokes) - most_edges)
     lines, labels = [], []
-    for stroke in strokes[:MAX_DRAWN_EDGES]:
+    for stroke in strokes[:most_edges]:
         line, middle = _edge(view.nodes, stroke)
         if pick_glowing and stroke.glow:
             name = escape(f"{drawing.names[stroke.source]} → {drawing.names[stroke.target]}")
@@ -39,7 +53,7 @@ def graph_svg(drawing: Drawing, pick_glowing: bool = False) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="dag" role="group" '
         f'viewBox="0 0 {view.width:.0f} {view.height:.0f}" aria-label="{escape(summary or "no edges")}" '
-        'font-family="sans-serif" text-anchor="middle">'
+        f'font-family="sans-serif" text-anchor="middle" {attributes}>'
         f"{''.join(lines + nodes + labels)}</svg>"
     )
 
@@ -52,8 +66,7 @@ def _rim(node: Node, toward: Point, gap: float) -> Point:
 
 def _edge(nodes: tuple[Node, ...], stroke: Stroke) -> tuple[str, Point]:
     a, b = nodes[stroke.source], nodes[stroke.target]
-    aside = bend(nodes, stroke.source, stroke.target) / (math.hypot(b.x - a.x, b.y - a.y) or 1)
-    cx, cy = (a.x + b.x) / 2 - aside * (b.y - a.y), (a.y + b.y) / 2 + aside * (b.x - a.x)
+    cx, cy = control_point(nodes, stroke.source, stroke.target)
     (sx, sy), (tx, ty) = _rim(a, (cx, cy), 1), _rim(b, (cx, cy), 2)
     length = math.hypot(tx - cx, ty - cy) or 1
     head = (9 + 1.7 * stroke.width) * stroke.directed

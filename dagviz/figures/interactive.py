@@ -1,0 +1,57 @@
+"""A Drawing as one self-contained pyvis page, to zoom and to drag."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+from dagviz.figures.drawing import Drawing, Stroke, bend
+from dagviz.figures.style import GOLD, INK, PAPER, number
+
+_OPTIONS = {
+    "physics": {"enabled": False},
+    "layout": {"improvedLayout": False},
+    "interaction": {"tooltipDelay": 100, "keyboard": {"enabled": True, "bindToWindow": False}},
+    "nodes": {"borderWidth": 2, "font": {"size": 18, "face": "sans-serif", "color": INK}},
+    "edges": {"arrowStrikethrough": False, "font": {"size": 16, "face": "sans-serif", "strokeWidth": 6}},
+}
+_NODE_COLOURS = {"background": PAPER, "border": INK, "highlight": {"background": PAPER, "border": GOLD}}
+
+
+def graph_page(drawing: Drawing) -> str:
+    from pyvis.network import Network  # Slow to import.
+
+    network = Network(directed=True, bgcolor=PAPER, cdn_resources="in_line")
+    network.set_options(json.dumps(_OPTIONS))
+    noise = drawing.noise_variances
+    for i, node in enumerate(drawing.scene.nodes):
+        title = node.name if noise is None else f"{node.name}: noise variance {number(noise[i], 6)}"
+        network.add_node(i, node.name, "ellipse", _NODE_COLOURS, title=title, x=node.x, y=node.y)
+    for stroke in drawing.strokes():
+        network.add_edge(int(stroke.source), int(stroke.target), **_edge(drawing, stroke))
+    # pyvis's own template links Bootstrap from a CDN, and runs a title that contains "href" as HTML.
+    templates = network.templateEnv
+    library = max(name for name in templates.list_templates() if name.endswith("/vis-network.min.js"))
+    page = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+    network.template = templates.from_string(page, {"library": library})
+    return network.generate_html(notebook=True)  # Only so does it take the template given.
+
+
+def _edge(drawing: Drawing, stroke: Stroke) -> dict[str, Any]:
+    nodes = drawing.scene.nodes
+    a, b = nodes[stroke.source], nodes[stroke.target]
+    aside = bend(nodes, stroke.source, stroke.target) / (math.hypot(b.x - a.x, b.y - a.y) or 1)
+    title = f"{a.name} {'→' if stroke.directed else '—'} {b.name}"
+    if drawing.graph.dtype != bool:
+        title += f": {number(drawing.graph[stroke.source, stroke.target], 6)}"
+    curve = {"type": "curvedCCW" if aside > 0 else "curvedCW", "roundness": min(1, 1.1 * abs(aside))}
+    return {
+        "title": title,
+        "label": stroke.label,
+        "color": stroke.colour,
+        "width": stroke.width,
+        "arrows": {"to": {"enabled": bool(stroke.directed), "scaleFactor": 0.7}},
+        "dashes": [int(length) for length in stroke.dash.split()] or False,
+        "smooth": curve if aside else False,
+        "background": {"enabled": stroke.glow, "color": f"{GOLD}66", "size": 20},
+    }
