@@ -18,8 +18,8 @@ _LAWS = {
     ("linear", "ges"): (0.35, 2.9, 1.4),
     ("logistic", "logll-dagma"): (0.06, 3.5, 0.3),
     ("logistic", "dagma"): (0.03, 3.5, 0.3),
-    ("neural", "logll-dagma"): (6.0, 1.5, 0.0),
-    ("neural", "dagma"): (3.0, 1.5, 0.0),
+    ("neural", "logll-dagma"): (1.5, 2.0, 0.0),
+    ("neural", "dagma"): (0.45, 1.8, 0.0),
 }
 _SET_UP_SECONDS = 0.005
 _PURE_PYTHON = ("pc", "ges")

@@ -62,7 +62,7 @@ PRESETS = {
         "Neural model",
         "Does the likelihood with quasi-MCP (LOGLL) beat least squares with ℓ1 (DAGMA)?",
         {**_GENERAL, "model": "neural", "k": (1, 2), "scaling": SCALINGS},
-        {"p": (5,), "k": (1,), "graph": ("ER",), "repeats": 2},
+        {"p": (5, 10), "k": (1,), "graph": ("ER",)},
     ),
     "logistic": Preset(
         "Logistic model",
