@@ -97,9 +97,7 @@ METHODS: dict[str, dict[str, Method]] = {
     },
     "neural": {
         "logll-dagma": _NEURAL_LOGLL,
-        "logll-notears": _NEURAL_LOGLL,
         "dagma": _NEURAL_L1,
-        "notears": _NEURAL_L1,
     },
 }
 
