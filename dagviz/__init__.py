@@ -27,8 +27,10 @@ _HOMES = {
     "quasi_mcp": "scores.penalties",
     "random_sem": "models.linear",
     "read_knowledge": "io.knowledge",
+    "read_graph": "io.graphs",
     "read_table": "io.tables",
     "shd": "graphs.metrics",
+    "write_graph": "io.graphs",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,1 @@
+"""One module a format, each with `read(text) -> Draft` and `write(graph) -> str`."""
