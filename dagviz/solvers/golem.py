@@ -10,9 +10,9 @@ import numpy as np
 
 from dagviz.graphs.constraints import Constraints
 from dagviz.models.covariance import Covariance
-from dagviz.scores.acyclicity import TRACE_EXP
+from dagviz.scores.acyclicity import TRACE_EXP, acyclicity
 from dagviz.scores.edge_count import edge_count_score
-from dagviz.scores.losses import CYCLIC_EQUAL_VARIANCES, CYCLIC_LIKELIHOOD
+from dagviz.scores.losses import CYCLIC_EQUAL_VARIANCES, CYCLIC_LIKELIHOOD, loss
 from dagviz.solvers.descent import LinearProblem, MatrixDescent, check_start
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.problem import Objective
@@ -21,6 +21,7 @@ from dagviz.solvers.result import Frame, Result, Status
 
 DEFAULTS: dict[str, dict[str, float]] = {"golem": {"l1": 0.002, "h_weight": 5.0}}
 _EQUAL_VARIANCES_L1 = 0.02
+_ADAM_STEPS, _ADAM_RATE = 1000, 0.01
 _FRAME_SPACING = 1.4
 
 
@@ -42,6 +43,7 @@ def golem(
     phases = [("unequal variances", CYCLIC_LIKELIHOOD, l1)]
     if start is None:
         phases.insert(0, ("equal variances", CYCLIC_EQUAL_VARIANCES, _EQUAL_VARIANCES_L1))
+        point = _lead_in(problem, point, h_weight, min(_ADAM_STEPS, max_iterations), monitor)
     for number, (phase, kind, lam) in enumerate(phases):
         objective = Objective(True, lam, math.inf, TRACE_EXP, alpha=h_weight)
         descent = MatrixDescent(kind, problem.covariance, constraints, point, objective)
@@ -69,3 +71,30 @@ def golem(
     dag, dropped = prune(weights, threshold, constraints.required)
     score = edge_count_score(data, dag)
     return Result(dag, data.names, "golem", status, False, score, weights, dropped, message)
+
+
+def _lead_in(
+    problem: LinearProblem, point: np.ndarray, h_weight: float, steps: int, monitor: Monitor
+) -> np.ndarray:
+    """Short Adam steps on the equal-variance objective, as its authors take throughout.
+
+    They choose the basin: from zero, the long steps of our own descent reach worse minima.
+    """
+    allowed = problem.constraints.allowed
+    point = point * allowed
+    gradient, curvature, slope, mean, square = np.zeros((5, *point.shape))
+    for step in range(1, steps + 1):
+        if monitor.stopped():
+            break
+        value = loss(CYCLIC_EQUAL_VARIANCES, problem.covariance, point, gradient, curvature)
+        h = acyclicity(TRACE_EXP, point * point, 1.0, slope)
+        if not math.isfinite(value + h):
+            break
+        if step & (step - 1) == 0:
+            score = value + _EQUAL_VARIANCES_L1 * float(np.abs(point).sum())
+            monitor.report(Frame("equal variances", 0.0, problem.weights(point), score, h))
+        gradient += _EQUAL_VARIANCES_L1 * np.sign(point) + 2 * h_weight * slope * point
+        mean += 0.1 * (gradient - mean)
+        square += 0.001 * (gradient**2 - square)
+        point -= _ADAM_RATE * allowed * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+    return point
