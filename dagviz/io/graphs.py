@@ -24,18 +24,18 @@ MAX_MEGABYTES = 25
 class Format(NamedTuple):
     label: str
     extension: str
-    """With its dot."""
+    """Without a leading dot."""
 
 
 FORMATS = {
-    "dagitty": Format("DAGitty text", ".dagitty"),
-    "tetrad": Format("Tetrad text", ".txt"),
-    "dot": Format("DOT (Graphviz)", ".dot"),
-    "gml": Format("GML", ".gml"),
-    "graphml": Format("GraphML", ".graphml"),
-    "bnlearn": Format("bnlearn model string", ".bnlearn.txt"),
-    "edges": Format("Edge list (CSV)", ".edges.csv"),
-    "matrix": Format("Adjacency matrix (CSV)", ".csv"),
+    "dagitty": Format("DAGitty text", "dagitty"),
+    "tetrad": Format("Tetrad text", "txt"),
+    "dot": Format("DOT (Graphviz)", "dot"),
+    "gml": Format("GML", "gml"),
+    "graphml": Format("GraphML", "graphml"),
+    "bnlearn": Format("bnlearn model string", "bnlearn.txt"),
+    "edges": Format("Edge list (CSV)", "edges.csv"),
+    "matrix": Format("Adjacency matrix (CSV)", "csv"),
 }
 _MODULES = dict(zip(FORMATS, (dagitty, tetrad, dot, gml, graphml, bnlearn, edge_list, matrix), strict=True))
 _SUFFIXES = {**{key: key for key in FORMATS}, "txt": "tetrad", "csv": "matrix", "gv": "dot", "dag": "dagitty"}
@@ -117,7 +117,7 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise InputError(f"Expected the path of a file, not {repr(path)[:60]}.")
     if format is None and (format := _named_format(os.fspath(path))) is None:
-        extensions = ", ".join(entry.extension for entry in FORMATS.values())
+        extensions = ", ".join(f".{entry.extension}" for entry in FORMATS.values())
         raise InputError(f"'{path}' names no graph format. End it in one of {extensions}, or set format.")
     text = graph_text(graph, format)
     try:

@@ -1,4 +1,4 @@
-"""Edge lists: a row for each edge, with `from`, `to` and perhaps `weight`. A row with no `to` is a lone node."""
+"""Edge lists: rows of `from`, `to` and perhaps `weight`. A row with no `to` is a lone node."""
 
 import re
 
@@ -55,7 +55,7 @@ def read(text: str) -> Draft:
                 "and begins no other graph format."
             )
         draft.notes.append(
-            f"There is no header such as from,to, so {quoted([' → '.join(rows[0].cells[:2])])} is the first edge."
+            f"With no header such as from,to, {quoted([' → '.join(rows[0].cells[:2])])} is an edge."
         )
     records = [{key: "".join(row.cells[place : place + 1]) for key, place in columns.items()} for row in rows]
     decimal, notes = decimal_mark((record.get("weight", "") for record in records), separator)

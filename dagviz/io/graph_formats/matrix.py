@@ -99,9 +99,9 @@ def _layout(rows: list[Row]) -> tuple[list[str], list[Row]]:
     counting = any(top == [str(k + start) for k in range(len(top))] for start in (0, 1))
     named = not top[0] or not all(map(_is_entry, top)) or (counting and len(rows) == len(top) + 1)
     # A mistyped entry in the first row does not make it a header.
-    if len(rows) == len(top) == width and (top[0] and _is_entry(top[0])):
-        named = False
-    elif len(rows) == width - 1 and all(map(_is_entry, top[1:])) and top[0]:
+    bare = len(rows) == len(top) == width and _is_entry(top[0])
+    row_names_only = len(rows) == width - 1 and all(map(_is_entry, top[1:]))
+    if top[0] and (bare or row_names_only):
         named = False
     elif len(top) == width - 1 == len(rows) - 1:
         named = True
@@ -132,7 +132,8 @@ def _is_title(rows: list[Row], width: int) -> bool:
     top = rows[0]
     if all(map(_is_entry, top.cells)):
         return False
-    return len(rows) > width + 1 or (len(top.filled) == 1 and width > 2 and bool(top.cells[0]))
+    surplus = len(rows) > width + 1 and len(top.cells) != width
+    return surplus or (len(top.filled) == 1 and width > 2 and bool(top.cells[0]))
 
 
 def write(graph: Graph) -> str:
