@@ -70,8 +70,8 @@ def residual_gradient(
 
 
 @kernel
-def residual_variances(networks: np.ndarray, batches: np.ndarray, n: int, variances: np.ndarray) -> None:
-    """Fill in each variable's residual variance over the first n rows of the batches."""
+def error_moments(networks: np.ndarray, batches: np.ndarray, n: int, moments: np.ndarray) -> None:
+    """Fill in the means and the variances of the networks' errors, over the first n rows of the batches."""
     size = batches.shape[2]
     hidden, errors = np.empty((networks.shape[2], size), _F), np.empty(size, _F)
     for j in range(len(networks)):
@@ -82,4 +82,5 @@ def residual_variances(networks: np.ndarray, batches: np.ndarray, n: int, varian
                 error = np.float64(errors[row])
                 total += error
                 squares += error * error
-        variances[j] = squares / n - (total / n) ** 2
+        moments[0, j] = total / n
+        moments[1, j] = max(squares / n - (total / n) ** 2, 0.0)

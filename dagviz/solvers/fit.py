@@ -57,6 +57,13 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
     "auto" is "logll-dagma"; "dagma" and "notears" are the likelihood with ℓ1. The options are as above,
     with lower defaults for `l1` (0.005), `lam` (0.02) and `tolerance` (0.0001), and:
         intercepts: whether each variable has one (False, as in the paper; real data needs them).
+
+    The model "neural" gives each variable one hidden sigmoid layer; a weight is the norm of the
+    first-layer weights on one input. It takes up to 50 variables and 500,000 values. "auto" is
+    "logll-dagma"; "dagma" is least squares. The options are as above without `start`, with other defaults
+    for `l1` (0.01), `h_tolerance` (1e-6) and LOGLL's `lam` (0.03), `delta` (2) and `h_weight` (100), and:
+        units: hidden units for each variable (40 for LOGLL, 30 for least squares).
+        l2: a ridge of ½·l2 times the sum of both layers' squared weights (0.0001).
     """
     methods = METHODS[check_choice(model, "The model", METHODS)]
     check_choice(method, "The method", ["auto", *methods])

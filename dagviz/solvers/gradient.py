@@ -1,5 +1,6 @@
 """NOTEARS, DAGMA and their LOGLL forms for the linear model."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from dagviz.scores.acyclicity import LOG_DET, TRACE_EXP
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers.descent import LinearProblem, check_start
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.pruning import prune
+from dagviz.solvers.pruning import pruned_result
 from dagviz.solvers.result import Result
 from dagviz.solvers.schedule import Schedule, Settings
 
@@ -35,16 +36,5 @@ def gradient(
         outcome = schedule.logll(point, warm_start=start is None)
     else:
         outcome = schedule.baseline(point)
-    weights = problem.weights(outcome.point)
-    dag, dropped = prune(weights, threshold, constraints.required)
-    return Result(
-        weights=dag,
-        names=data.names,
-        method=method,
-        status=outcome.status,
-        certified=False,
-        score=edge_count_score(data, dag),
-        unthresholded=weights,
-        dropped=dropped,
-        message=outcome.message,
-    )
+    result = pruned_result(outcome, problem, threshold, constraints, data.names, method)
+    return replace(result, score=edge_count_score(data, result.weights))

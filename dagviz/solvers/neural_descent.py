@@ -11,7 +11,7 @@ import numpy as np
 
 from dagviz.graphs.constraints import Constraints
 from dagviz.scores.acyclicity import acyclicity
-from dagviz.scores.neural import BIASES, OUTPUTS, residual_variances
+from dagviz.scores.neural import BIASES, OUTPUTS, error_moments
 from dagviz.solvers.neural_steps import SMALLEST_VARIANCE, take_steps
 from dagviz.solvers.problem import Iterate, Objective
 
@@ -54,18 +54,18 @@ class NeuralProblem:
         # A zero would read as no edge.
         return np.maximum(self.norms(point), self.constraints.required * np.finfo(float).tiny)
 
-    def variances(self, point: np.ndarray) -> np.ndarray:
-        """Each variable's residual variance, as a share of its own."""
-        variances = np.empty(len(point))
-        residual_variances(point, self._batches, len(self.rows), variances)
-        return variances
+    def moments(self, point: np.ndarray) -> np.ndarray:
+        """The means and the variances of the networks' errors, in the point's coordinates."""
+        moments = np.empty((2, len(point)))
+        error_moments(point, self._batches, len(self.rows), moments)
+        return moments
 
     def descent(self, point: np.ndarray, objective: Objective) -> "NeuralDescent":
         return NeuralDescent(self, point, objective)
 
 
 class NeuralDescent:
-    """After each window of steps that does not lower the objective, the rate falls; after the last, it ends."""
+    """The rate falls after each window of steps that brings no new low; past the last rate, it settles."""
 
     def __init__(self, problem: NeuralProblem, point: np.ndarray, objective: Objective):
         allowed, required = problem.constraints.allowed, problem.constraints.required
@@ -76,12 +76,12 @@ class NeuralDescent:
         self._networks[:, :BIASES] *= allowed.T[:, :, None]
         # h is finite at zero. The factor falls ever faster, so that zero is reached.
         factor = 0.9
-        while math.isinf(self._cyclicity(problem.norms(self._networks))):
+        while factor and math.isinf(self._cyclicity(problem.norms(self._networks))):
             self._networks[:, :BIASES] *= factor
             factor **= 1.5
         self._norms = problem.norms(self._networks)
         self._momenta, self._powers = np.zeros_like(self._networks), np.zeros(point.shape[:2])
-        self._variances = problem.variances(self._networks)
+        self._variances = problem.moments(self._networks)[1]
         self._taken, self._level, self._lowest = 0, 0, math.inf
         self._picks = np.empty((0, _BATCH), np.int64)
 
@@ -137,7 +137,7 @@ class NeuralDescent:
 
     def _evaluate(self) -> Iterate:
         problem, objective, norms = self._problem, self._objective, self._norms
-        variances = (problem.variances(self._networks) + SMALLEST_VARIANCE) * problem.scales**2
+        variances = (problem.moments(self._networks)[1] + SMALLEST_VARIANCE) * problem.scales**2
         loss = float(np.sum(np.log(variances) if objective.likelihood else variances) / 2)
         sizes = np.minimum(norms, objective.delta)
         penalty = np.sum(self._lams * sizes * (1 - sizes / (2 * objective.delta)))

@@ -19,7 +19,6 @@ SMALLEST_VARIANCE = 1e-6
 _MOMENTUM, _POWER_MEMORY, _VARIANCE_MEMORY = 0.9, 0.99, 0.95
 # Output weights of zero would hide every input's gradient, and the network could never gain a parent.
 _SHORTEST_OUTPUTS = 1.0
-_OUTPUT_PACE = 1.0
 _F = np.float32
 
 
@@ -45,7 +44,11 @@ def take_steps(
     alpha: float,
     rho: float,
 ) -> None:
-    """One step for each batch of row numbers in `picks`. A negative entry of `lams` forbids an edge."""
+    """One step for each batch of row numbers in `picks`; the first five arrays carry the state.
+
+    `powers` are Adam's mean squared gradients, and `variances` running means of the batches' residual
+    variances. A negative entry of `lams` forbids an edge.
+    """
     p, layers, units = networks.shape
     size = picks.shape[1]
     batch, hidden, errors = np.empty((p + 1, size), _F), np.empty((units, size), _F), np.empty(size, _F)
@@ -60,6 +63,7 @@ def take_steps(
         for j in range(p):
             variance = residual_gradient(networks[j], batch, j, hidden, errors, gradient)
             variances[j] += (1 - _VARIANCE_MEMORY) * (variance - variances[j])
+            # Turns the gradient of half the residual variance into that of the loss.
             factor = 1 / (variances[j] + SMALLEST_VARIANCE) if likelihood else scales[j] ** 2
             for i in range(layers):
                 if i < p and lams[i, j] < 0:
@@ -70,8 +74,6 @@ def take_steps(
                     power += gradient[i, unit] * gradient[i, unit]
                 powers[j, i] += (1 - _POWER_MEMORY) * (power / units - powers[j, i])
                 pace = rate / (math.sqrt(powers[j, i] * unbiased) + 1e-6)
-                if i > p:
-                    pace *= _OUTPUT_PACE
                 length = _move(networks, momenta, gradient, j, i, _F(pace))
                 if i < p:
                     # In the data's own units, where the penalty and h are defined.
@@ -79,9 +81,9 @@ def take_steps(
                     curvature = factor / pace * scales[i] ** 2
                     stiffer = curvature + l2 + 2 * (alpha + rho * h) * slope[i, j]
                     wanted[i, j] = shrink(lengths[i, j] * curvature / stiffer, stiffer, lams[i, j], delta)
-                elif i > p:
+                elif i == layers + OUTPUTS:
                     kept = 1 / (1 + l2 * scales[j] ** 2 * pace / factor)
-                    _rescale(networks, j, layers + OUTPUTS, max(kept, _SHORTEST_OUTPUTS / length))
+                    _rescale(networks, j, i, max(kept, _SHORTEST_OUTPUTS / length))
         h = _cyclicity(wanted, floors, h_kind, s, squares, slope)
         if not h < np.inf:
             # h rises with every norm, so it stays finite if none grows.
