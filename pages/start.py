@@ -35,9 +35,8 @@ with show.main_figure():
     show.picture("rivals", panels.row(cards, 34))
     shared, question = st.columns([2, 3], vertical_alignment="center")
     with shared:
-        table = panels.matrix(covariance.matrix[:6, :6], study.names[:6])
-        title = "Their one covariance Σ" + " (its first 6 variables)" * (study.p > 6)
-        show.picture("covariance", panels.card(table, title, tone="plain"))
+        table = panels.matrix(covariance.matrix, study.names, most=6)
+        show.picture("covariance", panels.card(table, "Their one covariance Σ", tone="plain"))
     with question:
         if found.rivals:
             total = "At least " * found.sampled + count(found.members, "model")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dagviz.figures.drawing import Drawing
-from dagviz.io.csv_export import write_csv
+from dagviz.io.csv_export import write_csv, write_matrix
 
 # Users' text cannot look like this, since its quotes are escaped.
 _ATTACHED = re.compile(r' data-source="([^"]*)"')
@@ -58,8 +58,7 @@ def restore(attachment: str) -> Drawing | str:
         return write_csv(source["rows"][0], source["rows"][1:])
     names = tuple(source["names"])
     if "matrix" in source:
-        rows = zip(names, _unpacked(source["matrix"], len(names)).tolist(), strict=True)
-        return write_csv(["", *names], ([name, *values] for name, values in rows))
+        return write_matrix(_unpacked(source["matrix"], len(names)), names)
     return Drawing(
         _unpacked(source["graph"], len(names)),
         names,

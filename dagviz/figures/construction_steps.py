@@ -58,7 +58,7 @@ def _matrix(values: np.ndarray, names: Sequence[str], glow: np.ndarray | None = 
 def _diagonal(values: np.ndarray, names: Sequence[str], title: str) -> str:
     if len(names) <= 4:
         return panels.card(_matrix(np.diag(values), names), title)
-    rows = ((name, number(value)) for name, value in zip(names, values.tolist(), strict=True))
+    rows = zip(names, values.tolist(), strict=True)
     return panels.card(panels.text_table(["Variable", "Diagonal"], rows), title)
 
 

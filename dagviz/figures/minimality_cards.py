@@ -98,7 +98,8 @@ def independences(report: Faithfulness, names: Sequence[str]) -> str:
 
     tones = ["bad" if f.mismatch else "good" if f.separated else "" for f in report.findings]
     header = "Statement", "Graph", "Partial correlation"
-    return panels.text_table(header, map(cells, report.findings), tones)
+    exact = [(*cells(f)[:2], f.correlation, "yes" if f.mismatch else "no") for f in report.findings]
+    return panels.text_table(header, map(cells, report.findings), tones, [(*header, "Mismatch"), *exact])
 
 
 def faithfulness_verdict(report: Faithfulness, found: Comparison | None) -> str:

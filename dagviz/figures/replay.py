@@ -21,6 +21,10 @@ class Still(NamedTuple):
     cells: np.ndarray
     weights: np.ndarray
 
+    def threshold(self, chosen: float) -> float:
+        # A search over graphs has no small weights to cut.
+        return 0 if self.frame.phase == "order search" else chosen
+
 
 def still_of(frame: Frame) -> Still:
     flat = np.zeros(0) if frame.weights is None else frame.weights.ravel()
@@ -32,8 +36,8 @@ def still_of(frame: Frame) -> Still:
 class Replay:
     """Turns stills into the player's frames, each once, however often it is asked."""
 
-    def __init__(self, p: int, data: Covariance | None, threshold: float):
-        self._p, self._data, self._threshold = p, data, threshold
+    def __init__(self, p: int, data: Covariance | None, threshold: float, required: np.ndarray | None = None):
+        self._p, self._data, self._threshold, self._required = p, data, threshold, required
         self._losses: dict[tuple[int, int], float] = {}
         self.frames: list[dict[str, Any]] = []
 
@@ -42,8 +46,7 @@ class Replay:
 
     def _convert(self, still: Still) -> dict[str, Any]:
         frame = still.frame
-        # A search over graphs has no small weights to cut.
-        threshold = 0 if frame.phase == "order search" else self._threshold
+        threshold = still.threshold(self._threshold)
         return {
             "phase": frame.phase,
             "score": _finite(frame.score),
@@ -62,7 +65,9 @@ class Replay:
             return None
         weights = np.zeros((self._p, self._p))
         weights.flat[still.cells] = np.where(np.abs(still.weights) >= threshold, still.weights, 0)
-        dag = break_cycles(weights) != 0
+        if self._required is not None:
+            weights[self._required] = 1
+        dag = break_cycles(weights, self._required) != 0
         # From frame to frame most variables keep their parents, so each family is regressed once.
         families = list(enumerate(to_parents(dag)))
         if new := [node for node, parents in families if (node, parents) not in self._losses]:

@@ -92,7 +92,12 @@ def _shift_table(found: Sequence[Shift]) -> str:
     body = rows("Likelihood, ½ Σ log rⱼ", [shift.likelihood for shift in found])
     body += rows("Least squares, ½ Σ rⱼ", [shift.least_squares for shift in found])
     header = ["Original → rescaled", *(shift.title for shift in found)]
-    return panels.text_table(header, body, ["", "good", "", "" if _shifts_alike(found) else "bad"])
+    losses = [
+        f"{loss}, {units}" for loss in ("Likelihood", "Least squares") for units in ("original", "rescaled")
+    ]
+    exact = [(shift.title, *shift.likelihood, *shift.least_squares) for shift in found]
+    tones = ["", "good", "", "" if _shifts_alike(found) else "bad"]
+    return panels.text_table(header, body, tones, [("Graph", *losses), *exact])
 
 
 def _shifts_alike(found: Sequence[Shift]) -> bool:

@@ -86,5 +86,12 @@ def ranking(board: Scoreboard, criterion: str, names: tuple[str, ...]) -> str:
         inside = "unknown" if board.in_mec is None else "yes" if board.in_mec[row] else "no"
         return [graph(row), inside, number(round(float(board.losses[row]), 12), 4), *scores]
 
+    def exact(row: int) -> list[object]:
+        edges = edge_list_text(from_parents(board.members.parents[row]), names)
+        figures = [column[key][row] for column in (board.scores, ranks) for key in CRITERIA]
+        return [edges, cells(row)[1], board.losses[row], *figures]
+
     tones = [] if board.in_mec is None else ["good" * bool(board.in_mec[row]) for row in best]
-    return panels.text_table(["Member", "In the MEC", "ℓₙ", *CRITERIA.values()], map(cells, best), tones)
+    header = ["Member", "In the MEC", "ℓₙ", *CRITERIA.values()]
+    saved = [[*header, *(f"Rank by {title}" for title in CRITERIA.values())], *map(exact, best)]
+    return panels.text_table(header, map(cells, best), tones, saved)

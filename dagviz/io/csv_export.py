@@ -2,8 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
+
+import numpy as np
 
 # Apostrophes are part of the pattern so that text which already has one survives the round trip.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-=+@＝＋－＠])")
@@ -25,6 +27,11 @@ def unguard(text: str) -> str:
 def write_csv(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
     """Comma-separated text. Numbers keep every digit; None and NaN become empty cells."""
     return "".join(",".join(map(_cell, row)) + "\n" for row in chain([header], rows))
+
+
+def write_matrix(values: np.ndarray, names: Sequence[str]) -> str:
+    """A square matrix, with the names above and to the left."""
+    return write_csv(["", *names], ([name, *row] for name, row in zip(names, values.tolist(), strict=True)))
 
 
 def _cell(value: object) -> str:

@@ -5,9 +5,10 @@ from typing import Any
 import streamlit as st
 
 from dagviz.errors import InputError
+from dagviz.io.csv_export import write_csv
 from dagviz.models.scenario import DELTA_RANGE, LAM_RANGE, PAPER_PAIR
 from dagviz.scores.edge_count import small_enough_pair
-from dagviz.ui import components, state
+from dagviz.ui import export, state
 
 
 def penalty_sliders() -> None:
@@ -24,7 +25,13 @@ def mount_with_sliders(name: str, **data: Any) -> None:
         "ranges": {"lam": LAM_RANGE, "delta": DELTA_RANGE},
         "stamp": st.session_state.get("pair_stamp"),
     }
-    components.mount(name, name, sliders | data, pair=_set_pair)
+    export.mount(name, name, sliders | data, _offer_table, pair=_set_pair)
+
+
+def _offer_table(rows: list[list[str]]) -> export.Offer:
+    # A cell that spans several rows arrives in the first of them only.
+    filled = [row + rows[1][len(row) :] for row in rows[1:]]
+    return export.Offer(tables={"verdicts.csv": write_csv(rows[0], filled)})
 
 
 def _set_pair(request: dict[str, Any]) -> None:

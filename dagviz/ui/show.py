@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
 
-from dagviz.ui import components, state
+from dagviz.figures import attachments
+from dagviz.ui import export, state
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -48,7 +49,19 @@ def main_figure() -> Any:
 
 def picture(key: str, markup: str, on_pick: Callable[[str], None] | None = None) -> None:
     """SVG or HTML from dagviz.figures. `on_pick` gets the value of a clicked `data-pick` element."""
-    components.mount("picture", key, {"markup": markup}, **({"pick": on_pick} if on_pick else {}))
+    shown, sources = attachments.detach(markup)
+
+    def save(ticket: str) -> export.Offer | None:
+        if ticket not in sources:  # The picture has changed since the click.
+            return None
+        source = attachments.restore(sources[ticket])
+        return (
+            export.Offer(tables={f"{key}.csv": source}) if isinstance(source, str) else export.Offer(source)
+        )
+
+    export.mount(
+        "picture", key, {"markup": shown, "name": key}, save, **({"pick": on_pick} if on_pick else {})
+    )
 
 
 def chart(key: str, figure: "go.Figure", height: int = 400, **options: Any) -> Any:

@@ -20,6 +20,7 @@ class Editor {
       tool("Tidy", "tidy", "Put causes above their effects"),
       tool("Clear", "clear", "Start again from one node"),
       Object.values(this.travels),
+      button("Export", () => this.send("save", true), { title: "Zoom into the graph, or save it and its tables" }),
     );
     const views = Object.values(this.views).map((view) => view.element);
     root.append(html("div", { class: "card editor" }, toolbar, views, this.status));

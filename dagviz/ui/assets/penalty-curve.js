@@ -1,6 +1,7 @@
 import { clamp, html, keep, short } from "./dom.js";
 import { PenaltyRow } from "./penalty-row.js";
 import { penaltyShapes } from "./penalty-shapes.js";
+import { saveButton } from "./picture-save.js";
 import { Plot } from "./plot.js";
 
 const MOST_LABELS = 12;
@@ -13,7 +14,9 @@ class PenaltyCurve {
     this.plots = ["penalty", "derivative", "thresholding"].map((name) => new Plot(name));
     this.verdicts = html("table", { class: "verdicts", "aria-live": "polite" });
     const charts = html("div", { class: "charts" }, this.plots.map((plot) => plot.element));
-    root.append(this.row.element, charts, html("div", { class: "verdicts-frame" }, this.verdicts));
+    const cells = () => [...this.verdicts.rows].map((row) => [...row.cells].map((cell) => cell.textContent));
+    const save = saveButton(this.verdicts, "Save the table", () => this.send("save", cells()));
+    root.append(this.row.element, charts, html("div", { class: "saves" }, save), html("div", { class: "verdicts-frame" }, this.verdicts));
   }
 
   close() {

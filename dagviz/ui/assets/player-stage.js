@@ -1,6 +1,7 @@
 // One side of the player: the graph, the weight matrix and the curves at a given frame.
 import { html, short, svg } from "./dom.js";
 import { edgeShape, nodeShape, weightStyle } from "./graph.js";
+import { saveButton } from "./picture-save.js";
 import { Curves } from "./player-curves.js";
 import { drawMatrix } from "./player-matrix.js";
 
@@ -9,7 +10,7 @@ const MOST_DETAILED = 25;
 const FAINTEST = 0.02;
 
 export class Stage {
-  constructor() {
+  constructor(save) {
     this.frames = [];
     this.title = html("b");
     this.phase = html("span", { class: "phase" });
@@ -18,14 +19,17 @@ export class Stage {
     this.curves = new Curves();
     const pictures = html("div", { class: "pictures" }, this.graph, this.matrix);
     const caption = html("figcaption", {}, this.title, this.phase);
-    this.element = html("figure", { class: "card stage" }, caption, pictures, this.curves.element);
+    this.save = saveButton(pictures, "Save this frame's graph and weights", () => save(this.shown));
+    this.element = html("figure", { class: "card stage" }, caption, html("div", { class: "saves" }, this.save), pictures, this.curves.element);
   }
 
   close() {
     this.curves.close();
   }
 
-  receive(side, { scene, price }) {
+  receive(side, { scene, price, status }) {
+    this.save.hidden = Boolean(status);
+    this.save.classList.toggle("large-graph", scene.nodes.length > 12);
     if (this.side?.run !== side.run) this.frames = [];
     if (side.first <= this.frames.length) this.frames.splice(side.first, Infinity, ...side.frames);
     if (JSON.stringify(scene) !== JSON.stringify(this.scene)) {

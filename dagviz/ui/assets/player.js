@@ -43,7 +43,11 @@ class Player {
 
   update(data) {
     data.sides.forEach((side, index) => {
-      if (!this.stages[index]) this.sides.append((this.stages[index] = new Stage()).element);
+      const save = (frame) => {
+        this.seek(this.position);
+        this.send("save", [index, frame]);
+      };
+      if (!this.stages[index]) this.sides.append((this.stages[index] = new Stage(save)).element);
       const stage = this.stages[index];
       if (stage.side?.run !== side.run) [this.position, this.playing] = [0, true];
       else if (stage.side.sequel !== side.sequel) this.playing = true;

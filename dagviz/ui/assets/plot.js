@@ -12,10 +12,10 @@
 //
 // Colours are CSS, such as "var(--blue)". Call `plot.close()` when the view closes.
 import { clamp, html, svg } from "./dom.js";
+import { saveImage } from "./picture-file.js";
 import { PlotAxis } from "./plot-axis.js";
 
 const PLOT_DASHES = { solid: null, dash: "9 6", dot: "1 6", dashdot: "11 5 1 5", longdash: "17 6" };
-const PLOT_STYLES = ["fill", "stroke", "stroke-width", "opacity", "font-size", "font-weight", "paint-order"];
 
 export class Plot {
   constructor(filename = "chart") {
@@ -179,22 +179,7 @@ export class Plot {
     });
   }
 
-  // The style sheet stays behind, so its effect is written into the copy.
   save(filename) {
-    const copy = this.canvas.cloneNode(true);
-    const originals = this.canvas.querySelectorAll("*");
-    copy.querySelectorAll("*").forEach((node, index) => {
-      const style = getComputedStyle(originals[index]);
-      node.setAttribute("style", PLOT_STYLES.map((name) => `${name}:${style.getPropertyValue(name)}`).join(";"));
-    });
-    const paper = getComputedStyle(this.element).backgroundColor;
-    copy.prepend(svg("rect", { width: "100%", height: "100%", fill: paper }));
-    copy.setAttribute("font-family", "sans-serif");
-    copy.setAttribute("width", this.element.clientWidth);
-    copy.setAttribute("height", this.element.clientHeight);
-    const file = new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
-    const link = html("a", { href: URL.createObjectURL(file), download: `${filename}.svg` });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+    saveImage(this.canvas, filename);
   }
 }

@@ -11,9 +11,11 @@ from typing import Any
 import streamlit as st
 
 from dagviz.errors import InputError
+from dagviz.figures.drawing import Drawing
+from dagviz.io.csv_export import write_csv
 from dagviz.models import edits
 from dagviz.models.diagram import Diagram
-from dagviz.ui import components, state
+from dagviz.ui import export, state
 
 _EDITS: dict[str, Callable[..., Diagram]] = {
     "add_node": edits.add_node,
@@ -82,4 +84,15 @@ def render(mode: str) -> None:
         "done": receipt.done,
         "refusal": receipt.refusal if receipt.refused_on is diagram else "",
     }
-    components.mount("editor", "editor", data, edits=_receive)
+    export.mount("editor", "editor", data, _offer, edits=_receive)
+
+
+def _offer(_: object) -> export.Offer:
+    diagram = state.scenario().diagram
+    names, sem = diagram.names, diagram.sem
+    edges = ((names[i], names[j], weight) for i, j, weight in diagram.edges)
+    tables = {
+        "edges.csv": write_csv(["from", "to", "weight"], edges),
+        "nodes.csv": write_csv(["node", "noise variance"], zip(names, diagram.noise_variances, strict=True)),
+    }
+    return export.Offer(Drawing(sem.weights, names, diagram.positions, sem.noise_variances), tables)

@@ -40,14 +40,13 @@ def covariance() -> None:
     rows = []
     for title, part in (("Raw covariance", "matrix"), ("Standardized", "correlation")):
         matrices = {f"{title}: {source}": getattr(data, part) for source, data in sources.items()}
+        tables = {name: panels.matrix(values, study.names) for name, values in matrices.items()}
         if study.sem:
             error = np.subtract(*matrices.values())
-            matrices[f"Sampling error, at most {number(np.abs(error).max(), 2)}"] = error.round(
-                2 - int(np.log10(np.abs(error).max() or 1)) + 1
-            )
-        rows.append(
-            panels.row(panels.card(panels.matrix(m, study.names), name) for name, m in matrices.items())
-        )
+            largest = np.abs(error).max()
+            table = panels.matrix(error, study.names, decimals=3 - int(np.log10(largest or 1)))
+            tables[f"Sampling error, at most {number(largest, 2)}"] = table
+        rows.append(panels.row(panels.card(table, name) for name, table in tables.items()))
     with show.main_figure():
         show.picture("covariances", "".join(rows))
 

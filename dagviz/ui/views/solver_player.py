@@ -2,15 +2,16 @@
 
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from dagviz.figures.drawing import scene
 from dagviz.figures.replay import Replay
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
+from dagviz.io.csv_export import write_matrix
 from dagviz.scores.edge_count import default_price
-from dagviz.solvers.pruning import prune
-from dagviz.ui import components, jobs, show, state
+from dagviz.ui import export, jobs, show, state
 from dagviz.ui.views import solver_runs
 from dagviz.ui.views.solver_runs import Side
 
@@ -36,17 +37,29 @@ def render(sides: list[Side], threshold: float, live: bool) -> None:
             "price": default_price((sides[0].data or state.study()).n),
             "status": jobs.status(waiting[0], "Solving") if waiting else "",
         }
-        components.mount("player", "player", data)
+        export.mount("player", "player", data, lambda at: _offer(sides[at[0]], at[1], threshold))
 
     with show.main_figure():
         feed()
+
+
+def _offer(side: Side, frame: int, threshold: float) -> export.Offer | None:
+    """A frame's graph without its faint edges, and its weights with them."""
+    stills = side.descent.updates + (side.sequel.updates if side.sequel else [])
+    if not 0 <= frame < len(stills):
+        return None
+    still, names = stills[frame], state.study().names
+    weights = np.zeros((len(names), len(names)))
+    weights.flat[still.cells] = still.weights
+    kept = np.where(np.abs(weights) >= still.threshold(threshold), weights, 0)
+    return export.Offer(state.drawing(kept), {"weights.csv": write_matrix(weights, names)})
 
 
 def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
     replay = state.memo(
         f"replay-{side.title}",
         (side.descent, threshold),
-        lambda: Replay(state.study().p, side.data, threshold),
+        lambda: Replay(state.study().p, side.data, threshold, solver_runs.required_edges()),
     )
     replay.catch_up(side.descent.updates + (side.sequel.updates if side.sequel else []))
     reference = side.edge_count.result if side.edge_count else None
@@ -72,5 +85,5 @@ def _ending(side: Side, threshold: float) -> str:
     truth, result = state.study().truth, (side.sequel or side.descent).result
     if truth is None or result is None:
         return ""
-    dag = result.weights if side.sequel else prune(result.unthresholded, threshold)[0]
+    dag = result.weights if side.sequel else solver_runs.pruned(result, threshold)[0]
     return f"SHD {shd(cpdag(dag), cpdag(truth))}"
