@@ -2,7 +2,7 @@ import streamlit as st
 
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 from dagviz.ui import controls, shell, show, state
-from dagviz.ui.views import data_family, data_upload, data_views
+from dagviz.ui.views import data_background, data_family, data_upload, data_views
 
 shell.begin_page(
     "Data",
@@ -16,6 +16,7 @@ VIEWS = {
     "covariance": ("Covariance", data_views.covariance),
     "variances": ("Variances", data_views.variances),
     "upload": ("Upload", data_upload.render),
+    "background": ("Reference and knowledge", data_background.render),
 }
 with controls.bar():
     view = controls.view("data", {key: label for key, (label, _) in VIEWS.items()})

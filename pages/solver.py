@@ -4,7 +4,14 @@ from dagviz.errors import check_size
 from dagviz.solvers.methods import GRADIENT_LIMIT
 from dagviz.ui import controls, shell, state
 from dagviz.ui.penalty_controls import penalty_sliders
-from dagviz.ui.views import data_family, solver_functions, solver_player, solver_results, solver_runs
+from dagviz.ui.views import (
+    data_family,
+    solver_functions,
+    solver_player,
+    solver_results,
+    solver_runs,
+    solver_takeaway,
+)
 from dagviz.ui.views.solver_settings import choose_settings
 
 shell.begin_page(
@@ -40,6 +47,7 @@ if finished:
     solver_results.render(sides, settings)
     if family == "neural":
         solver_functions.render(sides)
+    solver_takeaway.render(sides, settings)
 if family != "linear":
     data_family.general_theorem()
 

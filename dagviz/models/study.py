@@ -1,12 +1,14 @@
 """The data under study, simulated or uploaded, and what is known of their truth."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from dagviz.errors import InputError
+from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Model, model_of
 from dagviz.models.linear import LinearSEM
@@ -18,6 +20,12 @@ from dagviz.models.table import Table
 class Upload:
     filename: str
     table: Table
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    """The options of `read_table` that give the table."""
+    reference: np.ndarray | None = None
+    """A graph on the table's columns, which stands in for the truth."""
+    positions: tuple[tuple[float, ...], ...] | None = None
+    knowledge: Knowledge | None = None
 
 
 class Study:
@@ -28,8 +36,8 @@ class Study:
         self.upload = upload
         self.family = scenario.family
         self.seed = scenario.seed
-        self._drawn = scenario.diagram.sem
-        self.names = upload.table.names if upload else self._drawn.names
+        self.drawn = scenario.diagram.sem
+        self.names = upload.table.names if upload else self.drawn.names
         self.p = len(self.names)
         self.n = (upload.table.sample_size or len(upload.table.values)) if upload else scenario.n
 
@@ -40,18 +48,22 @@ class Study:
 
     @property
     def truth(self) -> np.ndarray | None:
-        """The true graph, if one is known."""
-        return None if self.upload else self._drawn.weights
+        """The true graph, or an upload's reference graph, if there is one."""
+        return self.upload.reference if self.upload else self.drawn.weights
+
+    @property
+    def knowledge(self) -> Knowledge | None:
+        return self.upload.knowledge if self.upload else None
 
     @property
     def sem(self) -> LinearSEM | None:
         """The model behind the data, if it is known and linear Gaussian."""
-        return None if self.upload or self.family != "linear" else self._drawn
+        return None if self.upload or self.family != "linear" else self.drawn
 
     @cached_property
     def model(self) -> Model:
         """What simulates the data, unless they are uploaded."""
-        return model_of(self.family, self._drawn, self.seed)
+        return model_of(self.family, self.drawn, self.seed)
 
     @cached_property
     def population(self) -> Covariance:
@@ -59,7 +71,7 @@ class Study:
         if self.upload:
             raise InputError("Uploaded data have no known population covariance.")
         with np.errstate(over="ignore", invalid="ignore"):
-            return Covariance(self._drawn.covariance(), None, self.names)
+            return Covariance(self.drawn.covariance(), None, self.names)
 
     @cached_property
     def table(self) -> Table:

@@ -52,7 +52,8 @@ def why_wrong(
     if lead < 0:
         return [
             *reasons,
-            f"Too little data, or a model that is not faithful: the truth scores worse, by {margin}.",
+            "Too little data, or a truth that is unfaithful or not linear: the truth scores worse, by "
+            f"{margin}.",
         ]
     if score == "least squares" and data.regress(dag)[1].sum() < data.regress(truth)[1].sum():
         return [

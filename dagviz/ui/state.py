@@ -98,9 +98,14 @@ def study() -> Study:
 
 def positions() -> Places:
     """Where each of the study's variables stands, in every drawing."""
-    if upload() is None:
+    if (uploaded := upload()) is None:
         return scenario().diagram.positions
-    return tuple((x, y) for x, y in layout(np.zeros((study().p,) * 2)).tolist())
+
+    def place() -> Places:
+        graph = np.zeros((study().p,) * 2) if uploaded.reference is None else uploaded.reference
+        return tuple((float(x), float(y)) for x, y in uploaded.positions or layout(graph))
+
+    return memo("positions", uploaded, place)
 
 
 def drawing(graph: np.ndarray | LinearSEM, **details: Any) -> Drawing:

@@ -21,35 +21,38 @@ _HEADERS = {None: "detect", True: "names", False: "data"}
 class _File:
     name: str
     content: bytes
+    identity: str
 
 
-def _receive() -> None:
-    """Keep the file here: Streamlit forgets it once the uploader leaves the screen."""
-    if file := st.session_state["table-file"]:
-        st.session_state.table_file = _File(file.name, file.getvalue())
-        st.session_state.table_version = st.session_state.get("table_version", 0) + 1
+def file_input(key: str, label: str) -> _File | None:
+    """An uploader whose file is kept: Streamlit forgets it once the uploader leaves the screen."""
+
+    def receive() -> None:
+        if file := st.session_state[key]:
+            st.session_state[f"kept-{key}"] = _File(file.name, file.getvalue(), file.file_id)
+
+    st.file_uploader(label, key=key, on_change=receive)
+    return st.session_state.get(f"kept-{key}")
 
 
 def render() -> None:
-    st.file_uploader(
+    file = file_input(
+        "table-file",
         "A table (CSV, TSV, text or xlsx), or a covariance matrix. It stays on this server, for you alone.",
-        key="table-file",
-        on_change=_receive,
     )
-    file = st.session_state.get("table_file")
     if file is None:
         show.caption("Uploaded data have no known true graph, so pages leave out what needs one.")
         return
     try:
-        _read(file, st.session_state.table_version)
+        _read(file)
     except InputError as error:
         kept = state.upload()
         show.say(f"{error} The pages still use {kept.filename if kept else 'the simulated data'}.", "error")
 
 
-def _read(file: _File, version: int) -> None:
+def _read(file: _File) -> None:
     def kept(name: str) -> dict[str, Any]:
-        return {"key": f"table-{name}-{version}", "persist_state": "session"}
+        return {"key": f"table-{name}-{file.identity}", "persist_state": "session"}
 
     with controls.bar("reading"):
         decimal = st.selectbox(
@@ -75,9 +78,11 @@ def _read(file: _File, version: int) -> None:
         )
 
     def adopt() -> tuple[Upload, list[str]]:
-        table = sheet.table(columns, [name for name in logs if name in columns])
+        logged = [name for name in logs if name in columns]
+        table = sheet.table(columns, logged)
         _ = table.covariance  # refuses what no page could use, before it replaces the current data
-        state.set_upload(upload := Upload(file.name, table))
+        options = {"columns": columns, "log": logged or None, "decimal": decimal, "header": header, "n": n}
+        state.set_upload(upload := Upload(file.name, table, options))
         return upload, column_warnings(table)
 
     before = state.upload()
@@ -89,5 +94,5 @@ def _read(file: _File, version: int) -> None:
     else:
         size = f"{count(state.study().n, 'row')} of {count(state.study().p, 'variable')}"
         show.say(" ".join([f"Every page now uses {file.name}: {size}.", *upload.table.notes]), "good")
-    for warning in warnings:
+    for warning in warnings if state.study().family == "linear" else ():
         show.say(warning, "warn")

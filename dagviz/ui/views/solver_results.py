@@ -14,11 +14,10 @@ from dagviz.graphs.dag import edge_list_text
 from dagviz.graphs.metrics import edge_marks, shd
 from dagviz.scores.edge_count import certificate_bound, default_price
 from dagviz.solvers.diagnosis import VISIBLE_WEIGHT, why_wrong
-from dagviz.solvers.pruning import prune
 from dagviz.solvers.result import DroppedEdge
 from dagviz.ui import show, state
 from dagviz.ui.job_queue import Job
-from dagviz.ui.views.solver_runs import MAX_EXACT, Side
+from dagviz.ui.views.solver_runs import MAX_EXACT, Side, pruned
 from dagviz.ui.views.solver_settings import METHODS, SolverSettings, other_score
 
 
@@ -28,6 +27,10 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
         legend += (
             " SHD counts the node pairs that differ from the true CPDAG: ↺ reversed, + extra, − missing."
         )
+    if state.upload() and state.study().truth is not None:
+        legend += " The reference graph stands in for the truth, and may itself be wrong."
+    if state.study().knowledge:
+        legend += " Every search obeys your background knowledge; a CPDAG shows only what the data orient."
     descents = [_descent(side, side.descent, settings.threshold) for side in sides]
     logistic = state.study().family == "logistic"
     _row("descent", f"Where {'they' if logistic else METHODS[settings.method]} ended", legend, descents)
@@ -77,10 +80,10 @@ def _descent(side: Side, job: Job, threshold: float) -> str:
     if not _has_graph(job):
         return _no_graph(side, job)
     result, truth = job.result, state.study().truth
-    dag, dropped = prune(result.unthresholded, threshold)
+    dag, dropped = pruned(result, threshold)
     lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, state.study().names)]
     if truth is not None:
-        before = shd(cpdag(prune(result.unthresholded, 0)[0]), cpdag(truth))
+        before = shd(cpdag(pruned(result, 0)[0]), cpdag(truth))
         lines.insert(0, f"SHD {before} before the threshold, {shd(cpdag(dag), cpdag(truth))} after it.")
     score = "likelihood" if result.method.startswith("logll") else "least squares"
     return _card(side, dag, None if result.status == "stopped" else score, lines, dropped)

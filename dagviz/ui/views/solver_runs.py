@@ -4,12 +4,14 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from dagviz.errors import InputError
 from dagviz.figures.replay import still_of
 from dagviz.models.covariance import Covariance
 from dagviz.solvers.fit import fit
 from dagviz.solvers.pruning import prune
-from dagviz.solvers.result import Frame
+from dagviz.solvers.result import DroppedEdge, Frame, Result
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.views.solver_settings import SolverSettings, other_score
@@ -38,6 +40,16 @@ class Side(NamedTuple):
         ]
 
 
+def pruned(result: Result, threshold: float) -> tuple[np.ndarray, tuple[DroppedEdge, ...]]:
+    """A descent's DAG at the page's threshold, and what that drops."""
+    return prune(result.unthresholded, threshold, required_edges())
+
+
+def required_edges() -> np.ndarray | None:
+    study = state.study()
+    return study.knowledge.constraints(study.names).required if study.knowledge else None
+
+
 def _fitting(data: Any, method: str, record: bool = False, **options: Any) -> Callable[[Job], object]:
     study = state.study()
 
@@ -47,7 +59,8 @@ def _fitting(data: Any, method: str, record: bool = False, **options: Any) -> Ca
             if record and frame.weights is not None:
                 job.updates.append(still_of(frame))
 
-        return fit(data, method, study.family, study.seed, progress=report, stop=job.should_stop, **options)
+        watch = {"progress": report, "stop": job.should_stop, "knowledge": study.knowledge}
+        return fit(data, method, study.family, study.seed, **watch, **options)
 
     return work
 
@@ -99,7 +112,7 @@ def _with_optima(side: Side, data: Covariance, source: Hashable, threshold: floa
 
 def continue_with_order_search(sides: list[Side], threshold: float) -> None:
     for side in sides:
-        start = prune(side.descent.result.unthresholded, threshold)[0]
+        start = pruned(side.descent.result, threshold)[0]
         work = _fitting(side.data, "order-search", True, start=start)
         try:
             jobs.start(f"sequel-{side.title}", (side.descent, threshold), work)
