@@ -56,7 +56,7 @@ PRESETS = {
         "Raw beside standardized",
         "The same data sets in two units: which methods change their answer?",
         {**_ER2, "p": (10, 50), "scaling": SCALINGS},
-        {"p": (10, 20)},
+        {"p": (10, 15)},
     ),
     "neural": Preset(
         "Neural model",

@@ -39,7 +39,7 @@ def own_grid() -> Grid:
         usual = ["auto" if model == "linear" else "linear-auto", "logll-dagma", "dagma", "empty"]
         methods = controls.several(f"experiments.{model}-methods", "Methods", offered, usual)
         with controls.bar("graphs"):
-            p = controls.several("experiments.p", "Variables p", _SIZES, [5, 10, 15], width=320)
+            p = controls.several("experiments.p", "Variables p", _SIZES, [8, 10, 15], width=320)
             k = controls.several("experiments.k", "Edges a variable k", _DENSITIES, [2.0], width=220)
         with controls.bar("data"):
             graph = controls.several("experiments.graph", "Graphs", _GRAPHS, ["ER"], width=320)
