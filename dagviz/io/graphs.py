@@ -43,8 +43,8 @@ _START = rf"\A(?>\s|(?s:{COMMENT}))*+"
 _SIGNATURES = {
     "graphml": r"\A\s*<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?graphml)",
     "dagitty": _START + r'(?:dag|pdag|mag|pag)\b[\w\s"]*\{',
-    "dot": _START + r'(?:strict\s+)?(?:di)?graph\b\s*(?:"[^"]*"|[\w.]+)?\s*\{',
-    "tetrad": r"^[ \t]*graph nodes\s*:",
+    "dot": _START + r'(?:strict\s+)?(?:di)?graph\b\s*+(?:"[^"]*"|[\w.]+)?\s*\{',
+    "tetrad": r"^[ \t]*graph nodes *:(?!,)",
     "gml": _START + r"(?:(?:creator|version)\b.*\s+)*+graph\s*\[",
     "bnlearn": r'\A\s*(?:\[1\] )?"?\[[^][]*\]\s*(?:\[|"?\s*\Z)',
 }
