@@ -3,16 +3,37 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
-from dagviz.commands import experiment
+from dagviz.commands import experiment, fit
+from dagviz.commands.terminal import print_line
 from dagviz.launcher import launch
+
+_REFUSED = 2
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        sys.exit(_refuse(f"{message}. See '{self.prog} --help'."))
+
+
+def _refuse(message: str) -> int:
+    print_line(" ".join(["dagviz:", *message.split()]), sys.stderr)
+    return _REFUSED
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="dagviz", description="With no command, starts the dashboard.")
+    parser: argparse.ArgumentParser = _Parser(
+        prog="dagviz", description="With no command, starts the dashboard."
+    )
     parser.add_argument("--port", type=int, help="the dashboard's port (default: 8501, or the next free one)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser window")
+    parser.add_argument(
+        "--share", action="store_true", help="let the local network join, and show its address"
+    )
     subparsers = parser.add_subparsers(dest="command", title="commands")
+    fit.add_parser(subparsers)
     experiment.add_parser(subparsers)
     return parser
 
@@ -20,12 +41,12 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if options.command is None:
-        launch(options.port, not options.no_browser)
-        return 0
+        return launch(options.port, not options.no_browser, options.share)
     from dagviz.errors import InputError  # here, since it loads numpy
 
     try:
         return options.run(options)
     except InputError as error:
-        print("dagviz:", *str(error).split(), file=sys.stderr)
-        return 2
+        return _refuse(str(error))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
