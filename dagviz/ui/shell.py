@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, the heading, and the net under bad input."""
 
+import logging
 from pathlib import Path
 
 import streamlit as st
@@ -8,11 +9,12 @@ from dagviz.errors import InputError
 from dagviz.launcher import dashboard_folder
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.presets import PRESETS
-from dagviz.ui import controls, jobs, show, state, warm_up
+from dagviz.ui import controls, jobs, lesson_banner, sharing, show, state, warm_up
 from dagviz.ui.components import ASSETS
 
 PAGES = {
     "start": "Start",
+    "lessons": "Lessons",
     "build": "Build",
     "data": "Data",
     "penalty": "Penalty",
@@ -38,6 +40,9 @@ def navigate() -> None:
     page = _navigation()
     st.set_page_config(f"{page.title} · dagviz", ASSETS / "icon.svg", layout="wide")
     st.html(ASSETS / "page.css")
+    sharing.open_link()
+    if (opened := st.session_state.pop("opened_page", None)) in PAGES and opened != page.url_path:
+        st.switch_page(page_file(opened))
     st.session_state.arriving = st.session_state.get("page") != page.url_path
     if st.session_state.arriving:
         st.session_state.page = page.url_path
@@ -47,6 +52,14 @@ def navigate() -> None:
         page.run()
     except InputError as error:
         show.say(str(error), "error")
+    except Exception as error:
+        logging.getLogger(__name__).exception("A page failed")
+        with st.container(key="failure"):
+            show.say(
+                f"This view failed with {type(error).__name__}. Your model is safe; the server's log has "
+                "the details.",
+                "error",
+            )
     finally:
         warm_up.begin()
 
@@ -57,19 +70,23 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         # A deep link to a fresh server runs the page without app.py, until navigation has been declared.
         _navigation()
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+    with (heading := st.container(horizontal=True, vertical_alignment="center", key="heading")):
         st.title(title, anchor=False, width="stretch")
         _example_picker()
         controls.toggle("presenter", "Present", help="Large type, and the main figure alone")
+        sharing.menu(st.session_state.page)
     with st.container(key="idea"):
         words, symbols = st.columns([3, 2], vertical_alignment="center")
         words.markdown(idea)
         symbols.latex(formula)
     with st.container(key="notices"):
+        sharing.follow(st.session_state.page)
+        sharing.hide_controls()
         if state.presenting():
             st.html(ASSETS / "presenter.css")
         if refusal := st.session_state.pop("refusal", None):
             show.say(refusal, "error")
+        lesson_banner.render(heading, page_file)
 
 
 def _example_picker() -> None:

@@ -9,6 +9,7 @@ from urllib.parse import urlparse
 
 from playwright.sync_api import expect
 
+from dagviz.io.scenarios import link_text
 from tests.shared import ROOT
 
 # Repeats config.toml, so that a slip there cannot open a test server to the network.
@@ -77,6 +78,9 @@ class Tab:
         self.page.locator("h1").wait_for()
         return self.settle()
 
+    def visit(self, scenario, page=""):
+        return self.open(f"{page}?s={link_text(scenario)}")
+
     def settle(self):
         """Wait until the script has been idle for a moment."""
         self.page.wait_for_function(
@@ -91,7 +95,7 @@ class Tab:
             polling=20,
             timeout=PATIENCE_MS,
         )
-        assert not self.page.get_by_test_id("stException").count(), (
+        assert not self.page.locator("[data-testid=stException], .st-key-failure").count(), (
             f"an exception reached {self.page.url[:60]}"
         )
         return self

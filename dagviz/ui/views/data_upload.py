@@ -38,7 +38,8 @@ def file_input(key: str, label: str) -> _File | None:
 def render() -> None:
     file = file_input(
         "table-file",
-        "A table (CSV, TSV, text or xlsx), or a covariance matrix. It stays on this server, for you alone.",
+        "A table (CSV, TSV, text or xlsx), or a covariance matrix. Only you see it, and it stays out of "
+        "links.",
     )
     if file is None:
         show.caption("Uploaded data have no known true graph, so pages leave out what needs one.")

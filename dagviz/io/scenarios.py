@@ -1,0 +1,133 @@
+"""Scenarios as versioned JSON files, and as the text that a link carries: that JSON, compressed."""
+
+import base64
+import json
+import zlib
+from typing import Any
+
+from dagviz.errors import InputError, check_integer, check_number, quoted
+from dagviz.models.diagram import Diagram
+from dagviz.models.scenario import Scenario
+
+FORMAT, VERSION = "dagviz scenario", 1
+MAX_BYTES = 4_000_000
+# The server refuses a request past 64 kB, and each of a page's requests repeats its address.
+MAX_LINK_LENGTH = 16_000
+_MOST_SETTINGS, _LONGEST_SETTING = 1000, 100_000
+
+
+def _document(scenario: Scenario) -> dict[str, Any]:
+    diagram = scenario.diagram
+    nodes = zip(diagram.names, diagram.noise_variances, diagram.positions, strict=True)
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "nodes": [{"name": name, "noise_variance": noise, "position": place} for name, noise, place in nodes],
+        "edges": diagram.edges,
+        "model": scenario.family,
+        "n": scenario.n,
+        "seed": scenario.seed,
+        "lam": scenario.lam,
+        "delta": scenario.delta,
+        "settings": dict(scenario.settings),
+    }
+
+
+def scenario_json(scenario: Scenario, page: str = "") -> str:
+    lines = (
+        f" {json.dumps(key)}: {json.dumps(value)}"
+        for key, value in (_document(scenario) | {"page": page}).items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def parse_scenario(content: bytes, source: str = "The file") -> tuple[Scenario, str]:
+    """The scenario, and the page that it was saved on."""
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{source} is larger than {MAX_BYTES // 10**6} MB, the limit for a scenario.")
+    try:
+        document = json.loads(content)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{source} is damaged at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{source} is damaged: it is not JSON text.") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f"{source} is not a dagviz scenario.")
+    try:
+        version = check_integer(document["version"], "The version", 1)
+        if version <= VERSION:
+            return _scenario(document), str(document.get("page", ""))
+    except KeyError as error:
+        raise InputError(f"{source} is damaged: {quoted(error.args)} is missing.") from None
+    except InputError as error:
+        raise InputError(f"{source} is damaged. {error}") from None
+    raise InputError(f"{source} has format {version}, and this dagviz reads up to {VERSION}. Update dagviz.")
+
+
+def _shaped(value: Any, kind: type, what: str, length: int | None = None) -> Any:
+    if not isinstance(value, kind) or (length is not None and len(value) != length):  # type: ignore[arg-type]
+        shape = {list: "a list", dict: "an object", str: "text"}[kind]
+        raise InputError(f"{what} must be {shape}{f' of {length} numbers' if length else ''}.")
+    return value
+
+
+def _scenario(document: dict[str, Any]) -> Scenario:
+    names, variances, positions, edges = [], [], [], []
+    for number, node in enumerate(_shaped(document["nodes"], list, "nodes"), 1):
+        names.append(
+            _shaped(_shaped(node, dict, f"Node {number}")["name"], str, f"The name of node {number}")
+        )
+        variances.append(check_number(node["noise_variance"], f"The noise variance of node {number}"))
+        what = f"The position of node {number}"
+        x, y = (check_number(coordinate, what) for coordinate in _shaped(node["position"], list, what, 2))
+        positions.append((x, y))
+    for number, edge in enumerate(_shaped(document["edges"], list, "edges"), 1):
+        source, target = (
+            check_integer(end, f"An end of edge {number}")
+            for end in _shaped(edge, list, f"Edge {number}", 3)[:2]
+        )
+        edges.append((source, target, check_number(edge[2], f"The weight of edge {number}")))
+    settings = _shaped(document["settings"], dict, "settings")
+    if len(settings) > _MOST_SETTINGS:
+        raise InputError(f"There are more than {_MOST_SETTINGS} settings.")
+    return Scenario(
+        Diagram(tuple(names), tuple(edges), tuple(variances), tuple(positions)),
+        document["model"],
+        check_integer(document["n"], "The sample size n"),
+        check_integer(document["seed"], "The seed"),
+        check_number(document["lam"], "λ"),
+        check_number(document["delta"], "δ"),
+        tuple((key, _setting(key, settings[key])) for key in sorted(settings)),
+    )
+
+
+def _setting(key: str, value: Any, depth: int = 0) -> Any:
+    if isinstance(value, list | str) and len(value) > _LONGEST_SETTING:
+        raise InputError(f"The setting {quoted([key])} is too long.")
+    if isinstance(value, list) and depth < 2:
+        return tuple(_setting(key, item, depth + 1) for item in value)
+    if not isinstance(value, bool | str):
+        check_number(value, f"The setting {quoted([key])}")
+    return value
+
+
+def link_text(scenario: Scenario) -> str | None:
+    """None if the scenario is too large for a link."""
+    packed = zlib.compress(json.dumps(_document(scenario), separators=(",", ":")).encode())
+    text = base64.urlsafe_b64encode(packed).decode().rstrip("=")
+    return text if len(text) <= MAX_LINK_LENGTH else None
+
+
+def parse_link(text: str) -> Scenario:
+    if len(text) > MAX_LINK_LENGTH:
+        raise InputError(f"The link is longer than the limit of {MAX_LINK_LENGTH:,} characters.")
+    unpacker = zlib.decompressobj()
+    try:
+        content = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), MAX_BYTES + 1)
+    except (ValueError, zlib.error):
+        content = b""
+    if not unpacker.eof and len(content) <= MAX_BYTES:
+        raise InputError("The link is damaged or cut short. Copy it again, to its last character.")
+    return parse_scenario(content, "The link")[0]
