@@ -1,0 +1,119 @@
+"""dagviz as users get it: installed, and started in a folder that holds none of its files."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from numba.core.caching import UserProvidedCacheLocator
+
+from dagviz.ui.shell import PAGES
+from tests.browser.driver import Tab, serve
+from tests.shared import ROOT, shared_file
+
+PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
+OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation")
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def package_files(target):
+    return {
+        path.relative_to(target): path.read_bytes()
+        for path in (target / "dagviz").rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+
+
+@pytest.fixture(scope="module")
+def installs(tmp_path_factory):
+    """The folders into which a wheel, and a git URL, were installed."""
+    if not shutil.which("git") or not (ROOT / ".git").exists():
+        pytest.skip("installing from a git URL needs git and a clone")
+    folder = tmp_path_factory.mktemp("installed")
+    source, from_wheel, from_git = folder / "source", folder / "from-wheel", folder / "from-git"
+    # A repository of its own, so that uncommitted edits are tested too.
+    for name in run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (source / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, source / name)
+    git = ("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=0")
+    for step in (["init"], ["add", "."], ["commit", "--message=Snapshot"]):
+        run(*git, *step, cwd=source)
+
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, source)
+    for target, origin in ((from_wheel, next(folder.glob("*.whl"))), (from_git, f"git+{source.as_uri()}")):
+        run(*PIP, "install", *OFFLINE, "--no-compile", "--target", target, origin)
+    lend_kernels(from_wheel)
+    return from_wheel, from_git
+
+
+def lend_kernels(target):
+    """Saves a minute of compiling. numba ignores a kernel whose source file has changed."""
+    cache = Path(os.environ.get("NUMBA_CACHE_DIR") or ROOT / "dagviz/__pycache__")
+    for package in ROOT.glob("dagviz/*/__init__.py"):
+        ours, theirs = (
+            UserProvidedCacheLocator.get_suitable_cache_subpath(str(root / package.relative_to(ROOT)))
+            for root in (ROOT, target)
+        )
+        for kernels in cache.glob(f"*/{ours}"):
+            copy = target.parent / "kernels" / kernels.parent.name / theirs
+            shutil.copytree(kernels, copy, ignore=shutil.ignore_patterns("*.tmp.*"))
+
+
+def launcher(target, folder):
+    """The installed command, and the options that run it in `folder`."""
+    cache = str(target.parent / "kernels")
+    environment = os.environ | {"PYTHONPATH": str(target), "NUMBA_CACHE_DIR": cache}
+    return shutil.which("dagviz", path=target / "bin"), {"cwd": folder, "env": environment}
+
+
+def test_a_git_url_installs_the_same_as_the_wheel(installs, tmp_path):
+    from_wheel, from_git = installs
+    assert package_files(from_git) == package_files(from_wheel)
+    for target in installs:
+        command, options = launcher(target, tmp_path)
+        assert "--json" in run(command, "fit", "--help", **options)
+        home = run(sys.executable, "-c", "import dagviz; print(dagviz.__file__)", **options)
+        assert Path(home.strip()).is_relative_to(target)
+
+
+def test_the_installed_command_finds_the_known_optimum(installs, tmp_path):
+    command, options = launcher(installs[0], tmp_path)
+    report = json.loads(run(command, "fit", shared_file("data/marks/marks.csv"), "--json", **options))
+    assert report["certified"] and report["score"] == pytest.approx(-0.857200, abs=1e-6)
+    joined = {f"{edge['source']}–{edge['target']}" for edge in report["cpdag"] if not edge["directed"]}
+    assert joined == {"mec–vec", "mec–alg", "vec–alg", "alg–ana", "alg–sta"}
+
+
+def test_the_installed_command_serves_every_page_on_loopback(browser, installs, tmp_path):
+    command, options = launcher(installs[0], tmp_path)
+    # Asked before anything listens, so that a slip in packaging cannot open a server to the network.
+    probe = (
+        "from streamlit import config; from dagviz.launcher import dashboard_folder;"
+        "config._main_script_path = str(dashboard_folder() / 'app.py');"
+        "print(config.get_option('server.address'), config.get_option('browser.gatherUsageStats'))"
+    )
+    assert run(sys.executable, "-c", probe, **options).split() == ["127.0.0.1", "False"]
+
+    with serve([command], "--port", **options) as (address, process):
+        server = psutil.Process(process.pid)
+        assert {c.laddr.ip for c in server.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
+        tab = Tab(browser, address, viewport={"width": 1920, "height": 1080})
+        try:
+            tab.open()
+            for title in PAGES.values():
+                assert tab.go(title).page.locator("h1").inner_text()
+        finally:
+            tab.context.close()
+            for compiler in server.children(recursive=True):
+                compiler.kill()
+        assert tab.problems == [] and not any(tmp_path.iterdir())
