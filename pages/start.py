@@ -44,6 +44,7 @@ with show.main_figure():
         else:
             st.subheader("Without edges, one model fits. Add an edge, and it has rivals.", anchor=False)
         with st.container(horizontal=True):
+            shell.link("lessons", "Take the lessons")
             shell.link("build", "Draw your own")
             shell.link("equivalence", "See them all")
             shell.link("minimality", "Find the simplest")

@@ -1,0 +1,182 @@
+"""For each lesson, the right choice and the numbers of its explanation, computed as its page does."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from dagviz.equivalence.catalogue import catalogue
+from dagviz.equivalence.equivalence_class import EquivalenceClass
+from dagviz.equivalence.faithfulness import check_faithfulness
+from dagviz.equivalence.minimality import compare
+from dagviz.equivalence.scoreboard import scoreboard
+from dagviz.experiments.consistency import Target
+from dagviz.experiments.penalty_map import Verdict, penalty_map
+from dagviz.experiments.scale import standardizing_factors
+from dagviz.figures.style import count, number
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.dag import edge_list_text, edges
+from dagviz.graphs.metrics import shd
+from dagviz.models.scenario import Scenario
+from dagviz.models.study import Study
+from dagviz.scores.edge_count import edge_count_score
+from dagviz.solvers.fit import fit
+
+
+class Facts(NamedTuple):
+    answer: str
+    values: dict[str, object]
+
+
+def _class_of(scenario: Scenario) -> EquivalenceClass:
+    return EquivalenceClass(Study(scenario).population)
+
+
+def _many_dags(scenario: Scenario) -> Facts:
+    members, covariance = catalogue(_class_of(scenario)), scenario.diagram.sem.covariance()
+    gap = max(np.abs(members.sem(row).covariance() - covariance).max() for row in range(len(members)))
+    fewest, most = members.edge_counts.min(), members.edge_counts.max()
+    answer = "one" if len(members) == 1 else "same-size" if fewest == most else "many"
+    return Facts(answer, {"members": len(members), "fewest": fewest, "most": most, "gap": number(gap, 1)})
+
+
+def _order(scenario: Scenario) -> Facts:
+    eq, order = _class_of(scenario), scenario.setting("equivalence.order")
+    truth, graph = scenario.diagram.sem.weights != 0, eq.member(order).weights != 0
+    extra = [f"{eq.names[i]} and {eq.names[j]}" for i, j in edges(graph & ~(truth | truth.T))]
+    members = catalogue(eq)
+    fewest = members.edge_counts.min()
+    return Facts(
+        ("fewer", "same", "more")[np.sign(graph.sum() - truth.sum()) + 1],
+        {
+            "order": ", ".join(eq.names[node] for node in order),
+            "edges": graph.sum(),
+            "true_edges": truth.sum(),
+            "extra": ", ".join(extra),
+            "best_orders": members.order_counts[members.edge_counts == fewest].sum(),
+            "orders": members.total_orders,
+            "fewest": fewest,
+        },
+    )
+
+
+def _minimal(scenario: Scenario) -> Facts:
+    eq = _class_of(scenario)
+    found = compare(eq, scenario.diagram.sem.weights, most=0)
+    return Facts(
+        "other" if found.n_minimal_only else "truth" if found.n_both == 1 else "mec",
+        {
+            "minimal": found.n_both + found.n_minimal_only,
+            "mec": found.n_both + found.n_mec_only,
+            "both": found.n_both,
+            "fewest": eq.min_edges,
+        },
+    )
+
+
+def _faithfulness(scenario: Scenario) -> Facts:
+    sem, eq = scenario.diagram.sem, _class_of(scenario)
+    found = compare(eq, sem.weights, most=0)
+    surprises = [each.statement.text(sem.names) for each in check_faithfulness(sem).findings if each.mismatch]
+    return Facts(
+        "beaten" if not found.n_both else "tied" if found.n_minimal_only else "alone",
+        {
+            "independence": "; ".join(surprises),
+            "sparsest": edge_list_text(found.classes[0].dag, sem.names),
+            "fewest": eq.min_edges,
+            "true_edges": len(scenario.diagram.edges),
+        },
+    )
+
+
+def _l1(scenario: Scenario) -> Facts:
+    members, truth = catalogue(_class_of(scenario)), scenario.diagram.sem.weights
+    board = scoreboard(members, Study(scenario).population, truth, scenario.lam, scenario.delta)
+    sizes, fewest = members.edge_counts[board.winners("l1")], members.edge_counts.min()
+    return Facts(
+        "mec" if board.crowns_mec("l1") else "denser" if sizes.min() > np.count_nonzero(truth) else "part",
+        {
+            "l1_best": number(members.l1_norms.min()),
+            "l1_edges": sizes.min(),
+            "l1_sparse": number(members.l1_norms[members.edge_counts == fewest].min()),
+            "fewest": fewest,
+            "price": number(scenario.lam * scenario.delta / 2),
+            "delta": number(scenario.delta),
+            "winners": len(board.winners("quasi-mcp")),
+            "in_mec": board.winners_in_mec("quasi-mcp"),
+            "mec": board.mec_size,
+        },
+    )
+
+
+def _delta(scenario: Scenario) -> Facts:
+    grid = penalty_map(Target(scenario.diagram.sem))
+    row = np.abs(np.log(grid.lams / scenario.lam)).argmin()
+    right = np.isin(grid.verdicts[row], (Verdict.MINIMAL, Verdict.SHRUNK))
+    first_wrong = grid.deltas[~right].min(initial=np.inf)
+    last_right = grid.deltas[grid.deltas < first_wrong].max(initial=0)
+    under_tau = np.searchsorted(grid.deltas, grid.tau) - 1
+    too_high = grid.lams[grid.verdicts[:, under_tau] == Verdict.TOO_SPARSE]
+    values = {
+        "tau": grid.tau,
+        "lam": grid.lams[row],
+        "last_right": last_right,
+        "first_wrong": first_wrong,
+        "small_delta": grid.deltas[under_tau],
+        "high_lam": too_high.min(initial=np.inf),
+    }
+    answer = "never" if right.all() else "later" if last_right > grid.tau else "at-once"
+    return Facts(answer, {name: number(value) for name, value in values.items()})
+
+
+def _units(scenario: Scenario) -> Facts:
+    raw, truth = Study(scenario).covariance, scenario.diagram.sem.weights
+    factors = standardizing_factors(raw)
+    scaled = raw.rescaled(factors)
+    squares = [fit(data, "dagma", seed=scenario.seed) for data in (raw, scaled)]
+    optima = [fit(data, "exact") for data in (raw, scaled)]
+    squares_change, likelihood_change = (shd(old.cpdag, new.cpdag) for old, new in (squares, optima))
+    answers = "neither", "least-squares", "likelihood", "both"
+    return Facts(
+        answers[bool(squares_change) + 2 * bool(likelihood_change)],
+        {
+            "squares_change": count(squares_change, "pair"),
+            "likelihood_change": count(likelihood_change, "pair"),
+            "found_loss": number(scaled.regress(squares[1].weights)[1].sum() / 2),
+            "true_loss": number(scaled.regress(truth)[1].sum() / 2),
+            "shift": number(np.log(factors).sum()),
+        },
+    )
+
+
+def _optimum(scenario: Scenario) -> Facts:
+    raw, truth = Study(scenario).covariance, cpdag(scenario.diagram.sem.weights)
+    scaled, method = raw.standardized(), scenario.setting("solver.method")
+    on_raw, descent = (
+        fit(data, method, seed=scenario.seed, lam=scenario.lam, delta=scenario.delta)
+        for data in (raw, scaled)
+    )
+    optimum = fit(scaled, "exact")
+    descent_shd, optimum_shd = shd(descent.cpdag, truth), shd(optimum.cpdag, truth)
+    lead = edge_count_score(scaled, descent.weights) - edge_count_score(scaled, optimum.weights)
+    return Facts(
+        ("both", "optimum", "descent", "neither")[bool(descent_shd) + 2 * bool(optimum_shd)],
+        {
+            "descent_shd": descent_shd,
+            "raw_shd": shd(on_raw.cpdag, truth),
+            "optimum_shd": optimum_shd,
+            "lead": number(lead, 2),
+        },
+    )
+
+
+FACTS: dict[str, Callable[[Scenario], Facts]] = {
+    "many-dags": _many_dags,
+    "order": _order,
+    "minimal": _minimal,
+    "faithfulness": _faithfulness,
+    "l1": _l1,
+    "delta": _delta,
+    "units": _units,
+    "optimum": _optimum,
+}
