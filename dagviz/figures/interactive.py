@@ -13,7 +13,7 @@ _OPTIONS = {
     "layout": {"improvedLayout": False},
     "interaction": {"tooltipDelay": 100, "keyboard": {"enabled": True, "bindToWindow": False}},
     "nodes": {"borderWidth": 2, "font": {"size": 18, "face": "sans-serif", "color": INK}},
-    "edges": {"arrowStrikethrough": False, "font": {"size": 16, "face": "sans-serif", "strokeWidth": 6}},
+    "edges": {"arrowStrikethrough": False, "font": {"size": 16, "face": "sans-serif", "background": PAPER}},
 }
 _NODE_COLOURS = {"background": PAPER, "border": INK, "highlight": {"background": PAPER, "border": GOLD}}
 
@@ -50,7 +50,7 @@ def _edge(drawing: Drawing, stroke: Stroke) -> dict[str, Any]:
         "label": stroke.label,
         "color": stroke.colour,
         "width": stroke.width,
-        "arrows": {"to": {"enabled": bool(stroke.directed), "scaleFactor": 0.7}},
+        "arrows": {"to": {"enabled": bool(stroke.directed), "scaleFactor": 0.5}},
         "dashes": [int(length) for length in stroke.dash.split()] or False,
         "smooth": curve if aside else False,
         "background": {"enabled": stroke.glow, "color": f"{GOLD}66", "size": 20},

@@ -93,5 +93,5 @@ def ranking(board: Scoreboard, criterion: str, names: tuple[str, ...]) -> str:
 
     tones = [] if board.in_mec is None else ["good" * bool(board.in_mec[row]) for row in best]
     header = ["Member", "In the MEC", "ℓₙ", *CRITERIA.values()]
-    saved = [[*header, *(f"Rank by {title}" for title in CRITERIA.values())], *map(exact, best)]
-    return panels.text_table(header, map(cells, best), tones, saved)
+    columns: list[object] = [*header, *(f"Rank by {title}" for title in CRITERIA.values())]
+    return panels.text_table(header, map(cells, best), tones, [columns, *map(exact, best)])

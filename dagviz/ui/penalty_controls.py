@@ -29,9 +29,7 @@ def mount_with_sliders(name: str, **data: Any) -> None:
 
 
 def _offer_table(rows: list[list[str]]) -> export.Offer:
-    # A cell that spans several rows arrives in the first of them only.
-    filled = [row + rows[1][len(row) :] for row in rows[1:]]
-    return export.Offer(tables={"verdicts.csv": write_csv(rows[0], filled)})
+    return export.Offer(tables={"verdicts.csv": write_csv(rows[0], rows[1:])})
 
 
 def _set_pair(request: dict[str, Any]) -> None:

@@ -13,16 +13,7 @@ from tests.browser.gestures import acknowledged
 NAMES = ["R&D spend", "a-b", "größe", "=1+1", "<b>x</b>", "![x](y)"]
 MARKUP = [":smile:", "$x$", "www.example.com", "a -> b", ":red[x]", "a <- b -- c >= d", "me@example.com"]
 MARKUP += ["https://example.com", ":material/home:", ":+1:", ":100:", "`x` *y* ~z~", "# 1. &amp;", *NAMES]
-PAGES = [
-    "Start",
-    "Data",
-    "Penalty",
-    "Equivalence class",
-    "Minimality",
-    "Solver",
-    "Scale invariance",
-    "Consistency",
-]
+PAGES = ["Start", "Penalty", "Equivalence class", "Minimality", "Solver"]
 
 
 def download(tab, button):
@@ -74,7 +65,7 @@ def test_awkward_names_stay_text_on_the_pages_and_in_the_files(tab, tmp_path):
     expect(tab.part("first-members")).to_be_visible()
     assert set(NAMES[3:]) <= set(ET.fromstring(image).itertext())
     assert r"\textless{}b\textgreater{}x" in tikz
-    for title in ("Minimality", "Scale invariance"):
+    for title in ("Scale invariance", "Consistency"):
         assert_plain(tab.go(title))
 
     sample = dagviz.random_sem(6, 1).sample(200)
@@ -91,6 +82,9 @@ def test_awkward_names_stay_text_on_the_pages_and_in_the_files(tab, tmp_path):
     assert set(NAMES[:4]) <= set(ET.fromstring(download(tab, saver(tab, "scatter"))).itertext())
     for title in PAGES:
         assert_plain(tab.go(title))
+        if title == "Penalty":
+            verdicts = rows(from_dialog(tab, page.get_by_label("Save the table"), "verdicts.csv")[0])
+            assert [(row[0], len(row)) for row in verdicts] == [("Data", 4), ("Raw", 4), ("Standardized", 4)]
         if title == "Solver":
             assert rows(from_dialog(tab, saver(tab, "player"), "weights.csv")[0])[0][1:] == NAMES
     assert not [url for url in requests if url.endswith("/y")]

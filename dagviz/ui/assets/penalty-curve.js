@@ -14,8 +14,7 @@ class PenaltyCurve {
     this.plots = ["penalty", "derivative", "thresholding"].map((name) => new Plot(name));
     this.verdicts = html("table", { class: "verdicts", "aria-live": "polite" });
     const charts = html("div", { class: "charts" }, this.plots.map((plot) => plot.element));
-    const cells = () => [...this.verdicts.rows].map((row) => [...row.cells].map((cell) => cell.textContent));
-    const save = saveButton(this.verdicts, "Save the table", () => this.send("save", cells()));
+    const save = saveButton(this.verdicts, "Save the table", () => this.send("save", this.verdictRows()));
     root.append(this.row.element, charts, html("div", { class: "saves" }, save), html("div", { class: "verdicts-frame" }, this.verdicts));
   }
 
@@ -98,6 +97,13 @@ class PenaltyCurve {
     });
     // The verdicts are Python's, and speak of the pair that it last heard.
     this.verdicts.classList.toggle("stale", Boolean(this.row.moving || this.row.awaited));
+  }
+
+  verdictRows() {
+    const { verdicts, scalings } = this.data;
+    const words = ({ holds, text }) => (holds === null ? text : `${holds ? "Yes" : "No"}. ${text}`);
+    const row = (scaling, k) => [scaling, ...verdicts.map(({ answers }) => words(answers[k] ?? answers[0]))];
+    return [["Data", ...verdicts.map(({ question }) => question)], ...scalings.map(row)];
   }
 
   tabulate() {
