@@ -174,6 +174,10 @@ def test_alignment_is_by_name():
         graph.aligned(["X1", "X2", "A"])
 
 
+def test_names_that_look_alike_are_pointed_out():
+    assert "'rain', 'Rain'" in parse("from,to\nrain,mud\nRain,wet").notes[-1]
+
+
 def test_diagrams_survive_their_text():
     for name in PRESETS:
         diagram = preset_diagram(name)
@@ -187,6 +191,7 @@ REFUSALS = {
     "decimal point": "dag { A -> B [beta=0,5] }",
     "in quotes": "dag { a-1 -> B }",
     "cycle A → A": "dag { A -> A }",
+    "nor the header": "to,weight\nA,1",
     "given twice": "from,to,weight\nA,B,1\nA,B,2",
     "partly oriented": "Graph Nodes:\nA;B\nGraph Edges:\n1. A o-> B",
     "'Z' has no bracket": "[A][B|Z]",

@@ -1,5 +1,8 @@
 """What a reader has found so far. The checks that all formats share are made here."""
 
+from collections import Counter
+from unicodedata import normalize
+
 import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, quoted
@@ -106,6 +109,10 @@ class Draft:
         noise = np.array([self._noise.get(name, 1.0) for name in names]) if self._noise else None
         if self._noise and (quiet := [name for name in names if name not in self._noise]):
             notes.append(f"No noise variance is given for {quoted(quiet)}, so 1 was taken.")
+        folded = {name: normalize("NFKC", name).casefold().strip() for name in names}
+        spellings = Counter(folded.values())
+        if alike := [name for name in names if spellings[folded[name]] > 1]:
+            notes.append(f"These names look alike, and were read as different nodes: {quoted(alike)}.")
         return Graph(weights, names, self._positions(), noise, weighted, tuple(notes))
 
     def _refuse_other_edges(self) -> None:

@@ -49,7 +49,8 @@ def read(text: str) -> Draft:
             draft.notes.append(f"Columns ignored: {quoted(unused)}.")
     else:
         columns, width = {"from": 0, "to": 1, "weight": 2}, 3
-        if len(rows[0].filled) < 2:
+        titled = any(cell.lower() in ("from", "to", "weight") for cell in rows[0].cells)
+        if titled or len(rows[0].filled) < 2:
             raise InputError(
                 f"Row {rows[0].number}: {quoted(rows[0].filled)} is neither an edge nor the header from,to, "
                 "and begins no other graph format."

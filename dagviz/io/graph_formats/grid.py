@@ -15,7 +15,7 @@ def grid(text: str, most: int) -> tuple[list[Row], str]:
     """Up to `most` rows, without comments and empty columns at either side; and their separator."""
     if declared := declared_separator(text):
         text = text[text.index("\n") :]
-    text = re.sub(r"(?m)^#.*", "", text)
+    text = re.sub(r"(?m)^(?:#.*|```\w*$)", "", text)
     separator = declared or _separator(text)
     rows = [row for _, row in zip(range(most), split_rows(text, separator), strict=False)]
     if not rows or (len(rows) < most and re.search(r'[^\s,;|"]', text[rows[-1].end :])):

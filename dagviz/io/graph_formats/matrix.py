@@ -1,5 +1,7 @@
 """Adjacency matrices, with or without names: weights, 0 and 1, or causal-learn's −1 and 1."""
 
+from unicodedata import normalize
+
 import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_names, quoted
@@ -44,8 +46,8 @@ def read(text: str, transpose: bool = False) -> Draft:
     draft.notes += notes
     if not labels:
         draft.notes.append("The matrix has no names, so its nodes are called X1, X2, …")
-    if any("" in row.cells for row in body):
-        draft.notes.append("Empty cells were read as 0.")
+    if gap := next((row for row in body if "" in row.cells), None):
+        draft.notes.append(f"Empty cells were read as 0; the first is in row {gap.number}.")
     values = np.array(
         [
             [
@@ -119,6 +121,8 @@ def _layout(rows: list[Row]) -> tuple[list[str], list[Row]]:
     if not names and all(map(_is_entry, sides)) and len(set(sides)) < max(p, 2):
         raise InputError(f"An adjacency matrix is square, and this has {p} rows of {width} cells.")
     body = [Row(row.cells[1:], row.number, row.start, row.end) for row in body]
+    spellings = {normalize("NFC", name): name for name in names}
+    sides = [side if side in names else spellings.get(normalize("NFC", side), side) for side in sides]
     if names and sorted(sides) == sorted(names):
         return names, [body[sides.index(name)] for name in names]
     if names and not any(sides == [str(k + start) for k in range(p)] for start in (0, 1)):
