@@ -84,7 +84,8 @@ def test_awkward_names_stay_text_on_the_pages_and_in_the_files(tab, tmp_path):
         assert_plain(tab.go(title))
         if title == "Penalty":
             verdicts = rows(from_dialog(tab, page.get_by_label("Save the table"), "verdicts.csv")[0])
-            assert [(row[0], len(row)) for row in verdicts] == [("Data", 4), ("Raw", 4), ("Standardized", 4)]
+            assert verdicts[0][1:] == page.locator(".verdicts th[scope=col]").all_inner_texts()
+            assert [row[0] for row in verdicts[1:]] == ["Raw", "Standardized"]
         if title == "Solver":
             assert rows(from_dialog(tab, saver(tab, "player"), "weights.csv")[0])[0][1:] == NAMES
     assert not [url for url in requests if url.endswith("/y")]
