@@ -264,3 +264,8 @@ def test_the_light_modules_do_not_load_pandas():
         "print({'pandas', 'openpyxl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
+
+
+def test_a_gap_in_a_short_table_is_not_filled_as_a_triangle():
+    table = parse_sheet(b"town;age;income\nUlm;34;2810,50\nBonn;51;NA\nKiel;47;3920,00", "towns.csv").table()
+    assert table.values.tolist() == [[34, 2810.5], [47, 3920]]

@@ -66,7 +66,22 @@ def parse_sheet(
         raise InputError(f"The option header must be true or false, not {quoted([header])}.")
     n = None if n is None else check_integer(n, "The sample size n", 1)
     text, separator, decimal, notes = _as_text(content, filename, decimal)
-    text = filled_triangle(text) or text
+    if square := filled_triangle(text):
+        # The last rows of a short table can also look like a triangle, if they have gaps.
+        sheet = _parse_text(square, separator, decimal, header, n, list(notes))
+        if sheet.is_matrix:
+            return sheet
+    return _parse_text(text, separator, decimal, header, n, notes)
+
+
+def _parse_text(
+    text: str,
+    separator: str | None,
+    decimal: str | None,
+    header: bool | None,
+    n: int | None,
+    notes: list[str],
+) -> Sheet:
     if separator is None:
         text = with_plain_spaces(text, find_separator(text, decimal)) if "\xa0" in text else text
         separator = find_separator(text, decimal)
@@ -77,7 +92,6 @@ def parse_sheet(
         notes += found
     text, skipped = table_body(text, layout)
     body = text.encode(errors="replace")
-    del text  # Up to 400 MB.
     columns, row_numbers = read_columns(body, layout, decimal)
     notes += [*layout.notes, *skipped, *grouping_notes(columns, decimal)]
     return _sheet(columns, row_numbers, layout, decimal, n, notes)

@@ -69,8 +69,8 @@ def _reference(upload: Upload) -> None:
     _attach(upload, "reference", (file, flip), reference=weights, positions=positions)
     edges = count((weights != 0).sum(), "edge")
     show.picture("reference", panels.card(graph_svg(state.drawing(weights != 0)), f"{file.name}: {edges}"))
-    if graph.notes:
-        show.caption(" ".join(graph.notes))
+    if notes := [*graph.notes, *graph.alignment_notes(upload.table.names)]:
+        show.caption(" ".join(notes))
     st.button("Remove the graph", on_click=st.session_state.pop, args=("kept-reference-file",))
 
 

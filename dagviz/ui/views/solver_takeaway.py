@@ -73,7 +73,7 @@ def _save(sides: list[Side], settings: SolverSettings) -> None:
         except InputError as error:
             return show.say(str(error), "warn")
         which = "the edge-count graph" if sides[0].edge_count else f"the {sides[0].title} graph"
-        st.download_button(f"Save {which}", text, f"graph{FORMATS[form].extension}", on_click="ignore")
+        st.download_button(f"Save {which}", text, f"graph.{FORMATS[form].extension}", on_click="ignore")
 
 
 def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -> EdgeFrequencies:
@@ -112,12 +112,13 @@ def _frequencies(resamples: int, settings: SolverSettings) -> None:
     picture = panels.card(graph_svg(state.drawing(majority, labels=labels)), "Joined in at least half")
     table = panels.card(panels.text_table(("A", "B", "Joined", "A → B", "B → A", "A — B"), rows))
     show.picture("bootstrap", panels.row([picture, table], 50))
-    failed = f" {count(found.failed, 'resample')} could not be fitted, and are left out." * bool(found.failed)
     show.caption(
         f"The default method's CPDAGs on {count(found.resamples, 'resample')}; pairs joined in under "
         f"{_RARE:.0%} are not listed. A steady edge may still be wrong if the model does not suit the "
-        f"data.{failed}"
+        f"data."
     )
+    for note in found.notes:
+        show.say(note)
 
 
 def _shares(found: EdgeFrequencies, i: int, j: int) -> tuple[float, ...]:
