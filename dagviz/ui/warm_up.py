@@ -32,7 +32,9 @@ def exercise_kernels() -> None:
 def _compile_then_load() -> None:
     time.sleep(1)  # the first page paints first
     try:
-        subprocess.run([sys.executable, "-m", __name__], cwd=Path(dagviz.__file__).parent.parent, check=False)
+        command, folder = [sys.executable, "-m", __name__], Path(dagviz.__file__).parent.parent
+        with subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE) as compiler:
+            compiler.wait()
         exercise_kernels()
         # Jobs bring their own threads; BLAS threads on top would fight them for the cores.
         threadpool_limits(1)
@@ -49,7 +51,14 @@ def compiling() -> bool:
     return not _ready.is_set()
 
 
+def _end_with_the_server() -> None:
+    """The server holds the other end of the input pipe, which closes however the server ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
 if __name__ == "__main__":
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)
     exercise_kernels()
