@@ -20,5 +20,7 @@ SCENARIOS = {
     "n-below-p": Scenario(n=3),
     "tiny-weights": _of(np.eye(4, k=1) * 1e-6),
     "huge-weights": _of(np.eye(4, k=1) * 1e6),
+    "logistic": Scenario(family="logistic", n=300),
+    "neural": Scenario(family="neural", n=100),
     "tiny-and-huge": _of(np.array([[0, 1e6, 0], [0, 0, 1e-6], [0, 0, 0]])),
 }

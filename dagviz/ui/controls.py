@@ -71,6 +71,7 @@ def slider(key: str, label: str, default: Number, low: Number, high: Number, **o
 def _one_of(
     widget: Callable[..., Any], key: str, choices: Mapping[T, str], default: T | None, **options: Any
 ) -> T:
+    choices = dict(choices)  # Streamlit keeps the labels' look-up past this run
     first = next(iter(choices)) if default is None else default
     return _bound(
         widget, key, first, choices.__contains__, options=list(choices), format_func=choices.get, **options

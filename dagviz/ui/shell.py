@@ -106,7 +106,7 @@ def _example_picker() -> None:
     st.selectbox(
         "Worked example",
         list(PRESETS),
-        index=None,
+        index=list(PRESETS).index(current) if current else None,
         key=key,
         on_change=load,
         placeholder=upload.filename if upload else "your own model",

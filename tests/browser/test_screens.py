@@ -1,0 +1,40 @@
+"""A projector and a tablet."""
+
+from playwright.sync_api import expect
+
+from dagviz.models.scenario import Scenario
+from dagviz.ui.shell import PAGES
+from tests.browser.driver import Tab
+
+
+def test_each_main_figure_fits_a_projector(tab):
+    tab.visit(Scenario().with_setting("presenter", True))
+    overflowing = []
+    for page, title in PAGES.items():
+        tab.go(title)
+        views = tab.part(f"{page}-view").locator("button")
+        for view in range(views.count() or 1):
+            if view:
+                views.nth(view).click()
+                tab.settle()
+            if tab.part("main-figure").count():
+                box = tab.part("main-figure").first.bounding_box()
+                overflowing += [(page, view, box)] * (box["y"] + box["height"] > 720)
+            else:
+                assert view > 0, f"{title} has no main figure"
+    assert overflowing == []
+
+
+def test_a_tablet_in_the_dark_by_touch(browser, address):
+    tab = Tab(browser, address, viewport={"width": 820, "height": 1180}, has_touch=True, color_scheme="dark")
+    for page in ("build", "penalty", "solver", "equivalence"):
+        tab.open(page)
+        assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), (
+            page
+        )
+    tab.part("gallery").locator(".card").first.tap()
+    expect(tab.page.get_by_text("Drag to reorder")).to_be_visible()
+    tab.open("build").page.get_by_role("button", name="Add node").tap()
+    expect(tab.part("cpdag").locator(".node")).to_have_count(5)
+    assert tab.problems == []
+    tab.context.close()
