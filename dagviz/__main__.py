@@ -1,4 +1,4 @@
-"""`python -m dagviz`, for a checkout that is not installed."""
+"""`python -m dagviz`: the same as the `dagviz` command."""
 
 from dagviz.cli import main
 

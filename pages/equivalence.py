@@ -10,6 +10,7 @@ shell.begin_page(
     "**precision** Θ = Σ⁻¹. These models are the **members** of the equivalence class E(Θ).",
     r"\mathcal E(\Theta) = \{(B,\Omega) \text{ acyclic} : (I-B)\,\Omega^{-1}(I-B)^\top = \Theta\}",
 )
+shell.note_if_not_linear("E(Θ) is defined")
 VIEWS = {
     "members": ("Members", equivalence_gallery.render),
     "order": ("One order", equivalence_order.render),

@@ -16,4 +16,6 @@ VIEWS = {
 }
 with (bar := controls.bar()):
     view = controls.view("penalty", {key: label for key, (label, _) in VIEWS.items()})
+if view != "curve":
+    shell.note_if_not_linear("These scores are computed")
 VIEWS[view][1](bar)

@@ -10,8 +10,8 @@ shell.begin_page(
     "change its answer.",
     r"\ell_n(G;\, XS) = \ell_n(G;\, X) + \textstyle\sum_j \log s_j",
 )
-bar = controls.bar()
-with bar:
+shell.note_if_not_linear("Scale invariance is proven")
+with (bar := controls.bar()):
     view = controls.view("scale", {"grid": "Methods", "sweep": "Sweep", "why": "Why", "limit": "The limit"})
     st.space("stretch")
 VIEWS[view](bar)

@@ -4,6 +4,7 @@ from sklearn.linear_model import LassoLarsIC, LinearRegression
 
 from dagviz import Covariance, cpdag, fit, preset, random_sem, shd
 from dagviz.experiments import scale
+from dagviz.experiments.watch import Watch
 from dagviz.figures import scale_cards
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import find_cycle
@@ -95,7 +96,7 @@ def test_on_two_nodes_least_squares_flips_where_the_variances_are_equal():
 
 def test_a_sweep_reports_progress_and_stops():
     shares = []
-    watch = scale.Watch(shares.append, lambda: bool(shares) and shares[-1] > 0.4)
+    watch = Watch(shares.append, lambda: bool(shares) and shares[-1] > 0.4)
     assert 0 < len(scale.sweep(DIAMOND, 0, 1, [0.1, 0.3, 1, 3, 10], watch=watch).arrows["dagma"]) < 5
 
 

@@ -1,4 +1,4 @@
-"""Every view of every page, run without a browser, on awkward scenarios and on settings that make no sense."""
+"""Every view, run without a browser, on awkward scenarios and on settings that make no sense."""
 
 import re
 from dataclasses import replace

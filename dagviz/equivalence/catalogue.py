@@ -108,6 +108,14 @@ def sample_catalogue(eq: EquivalenceClass, count: int, seed: int = 0) -> Catalog
     )
 
 
+def affordable_catalogue(eq: EquivalenceClass, seed: int = 0) -> Catalogue:
+    """All members while they can be listed, and beyond that those of as many orders as take a moment."""
+    p = len(eq.names)
+    if p <= MAX_CATALOGUE_VARIABLES:
+        return catalogue(eq)
+    return sample_catalogue(eq, min(max(30_000_000 // p**3, 4), 2000), seed)
+
+
 def _in_batches(eq: EquivalenceClass, orders: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     size = max(1, _NUMBERS_PER_BATCH // len(eq.names) ** 3)
     return (eq._regress_along(orders[start : start + size]) for start in range(0, len(orders), size))

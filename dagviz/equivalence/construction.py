@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.equivalence.equivalence_class import EquivalenceClass
-from dagviz.equivalence.showcase import precision_error
 from dagviz.models.linear import LinearSEM
 
 
@@ -56,5 +55,14 @@ def construct(eq: EquivalenceClass, order: Sequence[int], truth: np.ndarray | No
         member=member,
         filled=(member.weights != 0) & ~joined,
         dropped=int(((factors.weights != 0) & (member.weights == 0)).sum()),
-        error=precision_error(member, data.matrix),
+        error=_precision_error(member, data.matrix),
+    )
+
+
+def _precision_error(member: LinearSEM, covariance: np.ndarray) -> float:
+    """How far the member's Θ is from the inverse of `covariance`: the largest error, free of units."""
+    scales = np.outer(*[np.sqrt(np.diag(covariance))] * 2)
+    target = np.linalg.inv(covariance / scales)
+    return float(
+        (np.abs(member.precision() * scales - target) / np.outer(*[np.sqrt(np.diag(target))] * 2)).max()
     )

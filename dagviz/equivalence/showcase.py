@@ -28,12 +28,3 @@ def showcase(eq: EquivalenceClass, truth: np.ndarray | None, count: int = 3) -> 
         if len(rivals) < count and (truth is None or not np.array_equal(member.weights != 0, truth != 0)):
             rivals[row] = member
     return Showcase([rivals[row] for row in sorted(rivals)], len(found), found.sampled)
-
-
-def precision_error(member: LinearSEM, covariance: np.ndarray) -> float:
-    """How far the member's Θ is from the inverse of `covariance`: the largest error, free of units."""
-    scales = np.outer(*[np.sqrt(np.diag(covariance))] * 2)
-    target = np.linalg.inv(covariance / scales)
-    return float(
-        (np.abs(member.precision() * scales - target) / np.outer(*[np.sqrt(np.diag(target))] * 2)).max()
-    )

@@ -8,7 +8,7 @@ import numpy as np
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.errors import InputError, check_integer, check_positive, check_size
 from dagviz.experiments.consistency_optima import MAX_VARIABLES, Regressions, encode
-from dagviz.experiments.scale import UNWATCHED, Watch
+from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.graphs.markov import markov_class
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM, generator

@@ -7,11 +7,11 @@ import numpy as np
 from dagviz.errors import check_integer
 from dagviz.experiments.consistency import Target
 from dagviz.experiments.consistency_optima import decode, encode
-from dagviz.experiments.scale import UNWATCHED, Watch
+from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
 from dagviz.models.linear import LinearSEM, generator
-from dagviz.scores.penalties import quasi_mcp
+from dagviz.scores.edge_count import quasi_mcp_score
 from dagviz.solvers.fit import fit
 
 MODELS = ("fork", "collider", "diamond")
@@ -61,7 +61,7 @@ def delta_study(
             "stop": watch.stop,
         }
         ends = [fit(target.population, method, seed=seed, start=point, **options).weights for point in points]
-        best = ends[np.argmin([_score(target, weights, lam, delta) for weights in ends])]
+        best = ends[np.argmin([quasi_mcp_score(target.population, weights, lam, delta) for weights in ends])]
         shds[index] = shd(cpdag(best), truth)
         distances[index] = np.linalg.norm(target.minimal_weights - best, axis=(1, 2)).min()
         reached[index] = sum(encode([weights])[0] in target.minimal for weights in ends)
@@ -69,9 +69,3 @@ def delta_study(
     optima = target.regressions.optima(lam, np.array(DELTAS)).graphs[:, 0]
     optimum_shds = np.array([shd(cpdag(decode(graph, target.p)), truth) for graph in optima])
     return DeltaStudy(target.tau, starts, shds, distances, reached, optimum_shds)
-
-
-def _score(target: Target, weights: np.ndarray, lam: float, delta: float) -> float:
-    errors = np.eye(target.p) - weights
-    residuals = (errors * (target.population.matrix @ errors)).sum(axis=0)
-    return float(np.log(residuals).sum() / 2 + quasi_mcp(weights, lam, delta).sum())

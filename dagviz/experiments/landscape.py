@@ -14,11 +14,11 @@ from scipy.optimize import brentq
 from dagviz.models.covariance import Covariance
 from dagviz.scores.penalties import l1, quasi_mcp
 from dagviz.solvers.fit import fit
+from dagviz.solvers.problem import BASELINE_L1
 from dagviz.solvers.result import Frame, Status
 
 REACH = 1.5
 """How far the landscape extends, in standardized weights. Every minimum lies within 1."""
-BASELINE_L1 = {"notears": 0.1, "dagma": 0.03}
 _SHARES = np.linspace(0, 1, 2001)
 _TIE = 1e-10
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dagviz.experiments.consistency import Target
 from dagviz.experiments.consistency_optima import TIE, Optima, decode
-from dagviz.experiments.scale import UNWATCHED, Watch
+from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.models.scenario import DELTA_RANGE, LAM_RANGE
 
 STEPS_A_DECADE = 10

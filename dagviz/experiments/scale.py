@@ -2,38 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.graphs.metrics import shd
-from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.models.covariance import Covariance
-from dagviz.solvers.fit import fit
 from dagviz.solvers.result import Result
 
 COMPARED = ("dagma", "varsort", "logll-dagma", "auto")
 FACTORS = tuple(float(f"{digit}e{power}") for power in range(-6, 7) for digit in (1, 3))[:-1]
 _BISECTIONS = 6
-
-
-class Watch(NamedTuple):
-    """Hears the share of the work that is done. Once `stop` is true, results are unfinished."""
-
-    progress: Callable[[float], object] = lambda done: None
-    stop: Callable[[], object] = lambda: False
-
-    def part(self, index: int, parts: int) -> "Watch":
-        return Watch(lambda done: self.progress((index + done) / parts), self.stop)
-
-    def fit(self, data: Covariance, method: str, **options: Any) -> Result:
-        # "auto" gives up the exact search once it is slow, but a claim about the optimum is worth the wait.
-        if method == "auto" and len(data.names) <= MAX_SUBSET_VARIABLES:
-            method = "exact"
-        return fit(data, method, progress=lambda frame: self.progress(frame.done), stop=self.stop, **options)
-
-
-UNWATCHED = Watch()
 
 
 def standardizing_factors(data: Covariance) -> np.ndarray:

@@ -68,7 +68,7 @@ def parse_scenario(content: bytes, source: str = "The file") -> tuple[Scenario, 
 
 def _shaped(value: Any, kind: type, what: str, length: int | None = None) -> Any:
     if not isinstance(value, kind) or (length is not None and len(value) != length):  # type: ignore[arg-type]
-        shape = {list: "a list", dict: "an object", str: "text"}[kind]
+        shape = {"list": "a list", "dict": "an object", "str": "text"}[kind.__name__]
         raise InputError(f"{what} must be {shape}{f' of {length} numbers' if length else ''}.")
     return value
 

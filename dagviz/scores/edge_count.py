@@ -1,18 +1,19 @@
-"""The edge-count score, which has no units, and the certificate for the quasi-MCP optimum."""
+"""The edge-count score, which has no units, the quasi-MCP score, and the certificate that joins them."""
 
 import math
 
 import numpy as np
 
 from dagviz.models.covariance import Covariance
+from dagviz.scores.penalties import quasi_mcp
 
 # A population has no n; this one sets a price above rounding error and below any visible edge.
-_POPULATION_N = 10**9
+POPULATION_N = 10**9
 
 
 def default_price(n: int | None) -> float:
     """log(n)/n for each edge: twice that of BIC."""
-    rows = n or _POPULATION_N
+    rows = n or POPULATION_N
     return math.log(rows) / rows
 
 
@@ -21,6 +22,13 @@ def edge_count_score(data: Covariance, dag: np.ndarray, price: float | None = No
     residuals = data.regress(dag)[1] / data.scales**2
     price = default_price(data.n) if price is None else price
     return float(np.log(residuals).sum() / 2 + price * np.count_nonzero(dag))
+
+
+def quasi_mcp_score(data: Covariance, weights: np.ndarray, lam: float, delta: float) -> float:
+    """½ Σ log rⱼ of these very weights in the data's own units, plus their penalty."""
+    errors = np.eye(len(weights)) - weights
+    residuals = (errors * (data.matrix @ errors)).sum(axis=0)
+    return float(np.log(residuals).sum() / 2 + quasi_mcp(weights, lam, delta).sum())
 
 
 def certificate_bound(data: Covariance) -> float:

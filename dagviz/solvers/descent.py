@@ -14,7 +14,7 @@ from dagviz.jit import kernel
 from dagviz.scores.acyclicity import acyclicity
 from dagviz.scores.losses import CENTRED_LOGISTIC, LEAST_SQUARES, LOG_LIKELIHOOD, loss
 from dagviz.scores.proximal import penalty, shrink
-from dagviz.solvers.problem import Iterate, Objective
+from dagviz.solvers.problem import REQUIRED_SQUARE, Iterate, Objective
 
 # Three points take turns as the previous, the current and the trial one. Each has these matrices:
 _WEIGHTS, _GRADIENT, _CURVATURE = range(3)
@@ -27,8 +27,6 @@ _WINDOW = 10
 _TOLERANCE = 1e-6
 _MOST_DAMPING = 1e12
 _JITTER = 1e-3
-# h sees at least this on a required edge, so that no cycle can close by shrinking that edge.
-_REQUIRED_SQUARE = 0.1
 
 
 def check_start(start: np.ndarray | None, p: int) -> None:
@@ -82,7 +80,7 @@ class MatrixDescent:
             loss_kind,
             data,
             np.where(allowed, np.where(required | intercepts, 0.0, objective.lam), -1.0),
-            required * _REQUIRED_SQUARE,
+            required * REQUIRED_SQUARE,
             float(objective.delta),
             objective.h_kind,
             float(objective.s),

@@ -14,8 +14,7 @@ from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import to_parents, topological_order
 from dagviz.models.covariance import Covariance
 from dagviz.models.table import as_covariance
-from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score
-from dagviz.scores.penalties import quasi_mcp
+from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, quasi_mcp_score
 from dagviz.solvers.exact_kernels import polish
 from dagviz.solvers.exact_search import ExactSearch, Objective, choose_objective
 from dagviz.solvers.monitor import Monitor
@@ -85,9 +84,7 @@ def _polished(
 def _value(data: Covariance, weights: np.ndarray, objective: Objective) -> float:
     if objective.quasi_mcp is None:
         return edge_count_score(data, weights != 0, objective.price)
-    errors = np.eye(len(weights)) - weights
-    residuals = (errors * (data.matrix @ errors)).sum(axis=0)
-    return float(np.log(residuals).sum() / 2 + quasi_mcp(weights, *objective.quasi_mcp).sum())
+    return quasi_mcp_score(data, weights, *objective.quasi_mcp)
 
 
 def _message(data: Covariance, objective: Objective) -> str:

@@ -92,7 +92,7 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
         if isinstance(source, Covariance):
             raise InputError(f"The {model} model needs rows of data, and a covariance matrix has none.")
         source.check_rows()
-    elif not entry.takes_table:
+    else:
         source = as_covariance(source)
     constraints = Constraints.none(p) if knowledge is None else knowledge.constraints(source.names)
     return entry.load()(source, constraints, monitor, **given)

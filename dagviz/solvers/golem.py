@@ -19,7 +19,6 @@ from dagviz.solvers.problem import Objective
 from dagviz.solvers.pruning import prune
 from dagviz.solvers.result import Frame, Result, Status
 
-DEFAULTS: dict[str, dict[str, float]] = {"golem": {"l1": 0.002, "h_weight": 5.0}}
 _EQUAL_VARIANCES_L1 = 0.02
 _ADAM_STEPS, _ADAM_RATE = 1000, 0.01
 _FRAME_SPACING = 1.4
@@ -31,8 +30,8 @@ def golem(
     monitor: Monitor,
     *,
     rng: np.random.Generator,
-    l1: float = DEFAULTS["golem"]["l1"],
-    h_weight: float = DEFAULTS["golem"]["h_weight"],
+    l1: float = 0.002,
+    h_weight: float = 5.0,
     threshold: float = 0.3,
     start: np.ndarray | None = None,
     max_iterations: int = 20_000,

@@ -1,6 +1,6 @@
 """The logistic model: its likelihood with quasi-MCP (the LOGLL methods) or with ℓ1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from dagviz.scores.losses import CENTRED_LOGISTIC, LOGISTIC
 from dagviz.solvers.descent import MatrixDescent, check_start, visible_weights
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.problem import Objective
-from dagviz.solvers.pruning import prune
+from dagviz.solvers.pruning import pruned_result
 from dagviz.solvers.result import Result
 from dagviz.solvers.schedule import Schedule, Settings
 
@@ -100,18 +100,7 @@ def logistic(
         outcome = schedule.logll(point, warm_start=start is None)
     else:
         outcome = schedule.baseline(point, "likelihood with ℓ1")
-    weights = problem.weights(outcome.point)
-    dag, dropped = prune(weights, threshold, constraints.required)
+    result = pruned_result(outcome, problem, threshold, constraints, data.names, method)
+    dag = result.weights.copy()
     offsets = np.diag(outcome.point) - ones.mean(axis=0) @ dag if intercepts else np.zeros(len(dag))
-    return Result(
-        weights=dag,
-        names=data.names,
-        method=method,
-        status=outcome.status,
-        certified=False,
-        score=None,
-        unthresholded=weights,
-        dropped=dropped,
-        message=outcome.message,
-        predict=Probabilities(dag.copy(), offsets, low, high),
-    )
+    return replace(result, predict=Probabilities(dag, offsets, low, high))

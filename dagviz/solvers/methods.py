@@ -55,8 +55,6 @@ class Method(NamedTuple):
     """The most variables, unless the solver itself refuses fewer."""
     context: tuple[str, ...] = ()
     """Further keywords that the solver wants: "method" for its name, "rng" for seeded random numbers."""
-    takes_table: bool = False
-    """Whether a linear method gets the data as given, not as a Covariance. Other models always get rows."""
 
     def load(self) -> Callable[..., Result]:
         return getattr(import_module(f"dagviz.solvers.{self.solver}"), self.solver)

@@ -13,15 +13,13 @@ from dagviz.graphs.constraints import Constraints
 from dagviz.scores.acyclicity import acyclicity
 from dagviz.scores.neural import BIASES, OUTPUTS, error_moments
 from dagviz.solvers.neural_steps import SMALLEST_VARIANCE, take_steps
-from dagviz.solvers.problem import Iterate, Objective
+from dagviz.solvers.problem import REQUIRED_SQUARE, Iterate, Objective
 
 _BATCH = 64
 _WINDOW = 100
 _RATES = (0.03, 0.01, 0.003)
 _TOLERANCE = 1e-3
 _JITTER = 1e-3
-# h sees at least this on a required edge, so that no cycle can close by shrinking that edge.
-_REQUIRED_SQUARE = 0.1
 
 
 class NeuralProblem:
@@ -71,7 +69,7 @@ class NeuralDescent:
         allowed, required = problem.constraints.allowed, problem.constraints.required
         self._problem, self._objective = problem, objective
         self._lams = np.where(allowed, np.where(required, 0.0, objective.lam), -1.0)
-        self._floors = required * _REQUIRED_SQUARE
+        self._floors = required * REQUIRED_SQUARE
         self._networks = np.array(point, np.float32, order="C")
         self._networks[:, :BIASES] *= allowed.T[:, :, None]
         # h is finite at zero. The factor falls ever faster, so that zero is reached.

@@ -15,7 +15,6 @@ from dagviz.solvers.causal_learn import Watch, run
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Result
 
-DEFAULTS: dict[str, dict[str, float]] = {"pc": {"alpha": 0.05}}
 _KEEP_EARLIER_COLLIDERS = 2
 
 
@@ -32,9 +31,7 @@ class _WatchedTest(FisherZ):
         return super().__call__(first, second, given) if self.sample_size > len(given) + 3 else 1.0
 
 
-def pc(
-    data: Covariance, constraints: Constraints, monitor: Monitor, *, alpha: float = DEFAULTS["pc"]["alpha"]
-) -> Result:
+def pc(data: Covariance, constraints: Constraints, monitor: Monitor, *, alpha: float = 0.05) -> Result:
     def search(watch: Watch) -> np.ndarray:
         test = _WatchedTest(data, watch)
         watch.phase = "independence tests"

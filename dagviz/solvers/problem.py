@@ -4,6 +4,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+# h sees at least this on a required edge, so that no cycle can close by shrinking that edge.
+REQUIRED_SQUARE = 0.1
+BASELINE_L1 = {"notears": 0.1, "dagma": 0.03}
+"""The published weights of ℓ1 beside least squares."""
+
 
 class Objective(NamedTuple):
     """loss + Σ quasi-MCP(λ, δ) + α·h + ½ρ·h². δ = ∞ makes the penalty ℓ1."""

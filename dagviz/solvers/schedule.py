@@ -13,10 +13,10 @@ import numpy as np
 
 from dagviz.scores.acyclicity import LOG_DET, TRACE_EXP
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.problem import Iterate, Objective, Problem
+from dagviz.solvers.problem import BASELINE_L1, Iterate, Objective, Problem
 from dagviz.solvers.result import Frame, Status
 
-_L1 = {LOG_DET: 0.03, TRACE_EXP: 0.1}
+_L1 = {LOG_DET: BASELINE_L1["dagma"], TRACE_EXP: BASELINE_L1["notears"]}
 _MOST_STAGES = 40
 # A path on the log-det function narrows its domain as it goes, as published.
 _DOMAINS = (1.0, 0.9, 0.8, 0.7, 0.6)

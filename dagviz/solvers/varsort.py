@@ -15,13 +15,12 @@ from sklearn.linear_model import lars_path_gram
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import check_dag
 from dagviz.models.covariance import Covariance
-from dagviz.scores.edge_count import edge_count_score
+from dagviz.scores.edge_count import POPULATION_N, edge_count_score
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result, Status
 
 # Standard deviations this close, in relative terms, differ by rounding error alone.
 _TIED = 1e-9
-_POPULATION_N = 10**9
 
 
 def varsort(
@@ -65,7 +64,7 @@ def _slopes(data: Covariance, child: int, kept: list[int], free: list[int]) -> n
     rest, correlation = [*free, child], data.correlation
     on_kept = np.linalg.solve(correlation[np.ix_(kept, kept)], correlation[np.ix_(kept, rest)])
     partial = correlation[np.ix_(rest, rest)] - correlation[np.ix_(rest, kept)] @ on_kept
-    chosen = _lasso_by_bic(partial, data.n or _POPULATION_N, len(kept) + len(free))
+    chosen = _lasso_by_bic(partial, data.n or POPULATION_N, len(kept) + len(free))
     return np.concatenate([on_kept[:, -1] - on_kept[:, :-1] @ chosen, chosen])
 
 

@@ -29,6 +29,9 @@ class Job:
         self._work: Callable[[Job], Any] | None = work
         self._wanted = wanted
 
+    def set_done(self, share: float) -> None:
+        self.done = share
+
     def should_stop(self) -> bool:
         self.cancelled = self.cancelled or not self._wanted()
         return self.cancelled

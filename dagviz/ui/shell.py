@@ -117,3 +117,13 @@ def _example_picker() -> None:
 
 def link(name: str, label: str) -> None:
     st.page_link(page_file(name), label=label, icon=":material/arrow_forward:")
+
+
+def note_if_not_linear(subject: str) -> None:
+    """For a page whose `subject` is a fact about linear Gaussian models."""
+    if (family := state.study().family) != "linear":
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.say(
+                f"{subject} only for linear Gaussian models, so this page treats the {family} model as one."
+            )
+            link("minimality", "The MEC still holds")

@@ -31,13 +31,13 @@ def read(text: str) -> Draft:
     key = _weight_key([edge[3] for edge in found.edges])
     if key in ("weight", "label"):
         draft.notes.append(f"Weights were taken from the edges' '{key}'.")
-    for left, arrow, right, marks, where in found.edges:
+    for left, arrow, right, attributes, where in found.edges:
         if arrow not in ("->", "--"):
             raise InputError(f"{where}: DOT has no edge '{arrow}'. Write '->'.")
-        kind, backwards = _direction(arrow, marks)
+        kind, backwards = _direction(arrow, attributes)
         source, target = (right, left) if backwards else (left, right)
-        if marks.get("style") != "invis":
-            draft.edge(names[source], names[target], where, marks.get(key), kind)
+        if attributes.get("style") != "invis":
+            draft.edge(names[source], names[target], where, attributes.get(key), kind)
     draft.frame = 0, 1, 1, 0
     with suppress(InputError, ValueError):  # The frame is only a hint.
         x0, y0, x1, y1 = (number(part, "bb", "") for part in found.settings.get("bb", "").split(","))

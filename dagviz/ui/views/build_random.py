@@ -19,7 +19,6 @@ def _generate() -> None:
 
 def render() -> None:
     panel = st.popover("Random graph", icon=":material/casino:", key="random-graph", on_change="rerun")
-    # Widgets that are declared while it is closed would open with their lowest value, not the saved one.
     if not panel.open:
         return
     with panel:

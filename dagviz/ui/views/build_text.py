@@ -8,16 +8,11 @@ from dagviz.errors import InputError
 from dagviz.io.graphs import FORMATS, MAX_MEGABYTES, Graph, graph_text, parse_graph
 from dagviz.models.diagram import Diagram
 from dagviz.ui import controls, show, state
+from dagviz.ui.files import File
 
 _PANE, _FILE, _FLIP = "graph-text", "graph-file", "graph-flip"
 _LABELS = {key: entry.label for key, entry in FORMATS.items()}
 _HEIGHT, _HEIGHT_WITH_MESSAGE = 385, 270
-
-
-@dataclass(frozen=True)
-class _File:
-    name: str
-    content: bytes
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,7 @@ class _Outcome:
 
     diagram: Diagram
     typed: str | None = None
-    matrix: _File | None = None
+    matrix: File | None = None
     flipped: bool = False
     message: str = ""
     refused: bool = False
@@ -55,7 +50,7 @@ def _apply_text() -> None:
     st.session_state.graph_outcome = outcome
 
 
-def _open(file: _File, flipped: bool = False) -> None:
+def _open(file: File, flipped: bool = False) -> None:
     try:
         graph = parse_graph(file.content, file.name, transpose=flipped)
         message = " ".join([f"Opened {file.name}.", *graph.notes])
@@ -67,7 +62,7 @@ def _open(file: _File, flipped: bool = False) -> None:
 
 def _receive_file() -> None:
     if file := st.session_state[_FILE]:
-        _open(_File(file.name, file.getvalue()))
+        _open(File(file.name, file.getvalue()))
         st.session_state["open-graph"] = False
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from dagviz.errors import InputError
 from dagviz.experiments import consistency, delta_study, penalty_map
 from dagviz.experiments.consistency_optima import MAX_VARIABLES
-from dagviz.experiments.scale import Watch
+from dagviz.experiments.watch import Watch
 from dagviz.figures import consistency_charts, consistency_map
 from dagviz.models.presets import preset
 from dagviz.ui import controls, jobs, show, state
@@ -112,7 +112,7 @@ def _compute(slot: str, key: Hashable, doing: str, work: Callable[[Watch], T]) -
         f"consistency-{slot}",
         key,
         doing,
-        lambda job: work(Watch(lambda done: setattr(job, "done", done), job.should_stop)),
+        lambda job: work(Watch(job.set_done, job.should_stop)),
     )
 
 

@@ -10,11 +10,11 @@ from dagviz.figures import panels
 from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
 from dagviz.io.graphs import parse_graph
-from dagviz.io.knowledge import parse_knowledge
+from dagviz.io.knowledge import knowledge_text, parse_knowledge
 from dagviz.io.text import decode
 from dagviz.models.study import Upload
 from dagviz.ui import show, state
-from dagviz.ui.views.data_upload import file_input
+from dagviz.ui.files import file_input
 
 _EXAMPLE = """/knowledge
 addtemporal
@@ -96,3 +96,4 @@ def _knowledge(upload: Upload) -> None:
         count(p * (p - 1) - constraints.allowed.sum()),
     )
     show.say(f"The Solver page requires {required} and forbids {forbidden}.", "good")
+    st.download_button("Save the knowledge", knowledge_text(knowledge), "knowledge.txt", on_click="ignore")

@@ -1,6 +1,5 @@
 """Choosing a file, its columns and how to read it."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -12,27 +11,10 @@ from dagviz.io.column_checks import column_warnings
 from dagviz.io.tables import parse_sheet
 from dagviz.models.study import Upload
 from dagviz.ui import controls, show, state
+from dagviz.ui.files import File, file_input
 
 _DECIMALS = {None: "detect", ".": "point: 1.5", ",": "comma: 1,5"}
 _HEADERS = {None: "detect", True: "names", False: "data"}
-
-
-@dataclass(frozen=True, eq=False)
-class _File:
-    name: str
-    content: bytes
-    identity: str
-
-
-def file_input(key: str, label: str) -> _File | None:
-    """An uploader whose file is kept: Streamlit forgets it once the uploader leaves the screen."""
-
-    def receive() -> None:
-        if file := st.session_state[key]:
-            st.session_state[f"kept-{key}"] = _File(file.name, file.getvalue(), file.file_id)
-
-    st.file_uploader(label, key=key, on_change=receive)
-    return st.session_state.get(f"kept-{key}")
 
 
 def render() -> None:
@@ -51,7 +33,7 @@ def render() -> None:
         show.say(f"{error} The pages still use {kept.filename if kept else 'the simulated data'}.", "error")
 
 
-def _read(file: _File) -> None:
+def _read(file: File) -> None:
     def kept(name: str) -> dict[str, Any]:
         return {"key": f"table-{name}-{file.identity}", "persist_state": "session"}
 

@@ -7,7 +7,10 @@ from math import ceil
 import numpy as np
 import streamlit as st
 
-from dagviz.equivalence.catalogue import MAX_CATALOGUE_VARIABLES, Catalogue, catalogue, sample_catalogue
+from dagviz.equivalence.catalogue import (
+    Catalogue,
+    affordable_catalogue,
+)
 from dagviz.equivalence.listing import SORTS, select_rows, table_header, table_rows
 from dagviz.figures import panels
 from dagviz.figures.style import count, number
@@ -20,15 +23,10 @@ _MOST_FOR_EDGE_FILTERS = 30
 
 
 def members_of(source: Source) -> Catalogue:
-    """All members up to p = 9, and beyond that those of a sample of orders."""
-    p, seed = state.study().p, state.study().seed
-
-    def list_members(_: object) -> Catalogue:
-        if p <= MAX_CATALOGUE_VARIABLES:
-            return catalogue(source.eq)
-        return sample_catalogue(source.eq, int(np.clip(3e7 // p**3, 4, 2000)), seed)
-
-    return jobs.compute("catalogue", source.key, "Going through the orders", list_members)
+    seed = state.study().seed
+    return jobs.compute(
+        "catalogue", source.key, "Going through the orders", lambda _: affordable_catalogue(source.eq, seed)
+    )
 
 
 def render(source: Source) -> None:

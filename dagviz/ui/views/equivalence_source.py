@@ -37,8 +37,6 @@ def choose_source() -> Source:
         == "population"
     ):
         covariance, rule, note = study.population, {}, ""
-        if study.sem is None:
-            note = "This is the covariance of the drawn weights, read as a linear Gaussian model."
     else:
         covariance = study.covariance
         with st.popover("Zeros"):

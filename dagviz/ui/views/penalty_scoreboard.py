@@ -4,7 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.equivalence.catalogue import MAX_CATALOGUE_VARIABLES, Catalogue, catalogue, sample_catalogue
+from dagviz.equivalence.catalogue import (
+    affordable_catalogue,
+)
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.equivalence.scoreboard import CRITERIA, scoreboard
 from dagviz.figures.scoreboard import MAX_ROWS, podium, ranking
@@ -26,7 +28,10 @@ def render(bar: Any) -> None:
     with show.main_figure():
         penalty_sliders()
         members = jobs.compute(
-            "scoreboard-members", study.key, "Going through the orders", lambda _: _members(eq, study.seed)
+            "scoreboard-members",
+            study.key,
+            "Going through the orders",
+            lambda _: affordable_catalogue(eq, study.seed),
         )
         board = jobs.compute(
             "scoreboard",
@@ -46,10 +51,3 @@ def render(bar: Any) -> None:
     show.picture("ranking", ranking(board, criterion, study.names))
     if len(members) > MAX_ROWS:
         show.caption(f"The best {MAX_ROWS} of {len(members):,} members.")
-
-
-def _members(eq: EquivalenceClass, seed: int) -> Catalogue:
-    p = len(eq.names)
-    if p <= MAX_CATALOGUE_VARIABLES:
-        return catalogue(eq)
-    return sample_catalogue(eq, min(max(30_000_000 // p**3, 4), 2000), seed)

@@ -6,7 +6,8 @@ from typing import TypeVar
 import numpy as np
 import streamlit as st
 
-from dagviz.experiments.scale import FACTORS, Watch, reversing_factors, standardizing_factors
+from dagviz.experiments.scale import FACTORS, reversing_factors, standardizing_factors
+from dagviz.experiments.watch import Watch
 from dagviz.figures.style import number
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.job_queue import Job
@@ -51,7 +52,7 @@ def compute(key: Hashable, doing: str, work: Callable[[Watch], T]) -> T:
     slot, key = "scale", (state.study().key, key)
 
     def watched(job: Job) -> T:
-        return work(Watch(lambda done: setattr(job, "done", done), job.should_stop))
+        return work(Watch(job.set_done, job.should_stop))
 
     holder = st.empty()
     if (job := jobs.current(slot, key)) and job.cancelled:

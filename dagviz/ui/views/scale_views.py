@@ -7,6 +7,7 @@ import streamlit as st
 
 from dagviz.errors import check_size
 from dagviz.experiments import scale
+from dagviz.experiments.watch import Watch
 from dagviz.figures import scale_cards, scale_charts
 from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.solvers.methods import GRADIENT_LIMIT
@@ -28,7 +29,7 @@ def grid(bar: Any) -> None:
     # Kept apart from the job, so that new units refit only the rescaled side.
     original: dict[str, Result] = state.memo("scale-original", study.key, dict)
 
-    def work(watch: scale.Watch) -> tuple[dict[str, Result], dict[str, Result]]:
+    def work(watch: Watch) -> tuple[dict[str, Result], dict[str, Result]]:
         if not original:
             results = scale.fit_all(data, study.seed, watch.part(0, 2))
             if watch.stop():

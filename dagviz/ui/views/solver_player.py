@@ -9,6 +9,7 @@ from dagviz.figures.drawing import scene
 from dagviz.figures.replay import Replay
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
+from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.io.csv_export import write_matrix
 from dagviz.scores.edge_count import default_price
 from dagviz.ui import export, jobs, show, state
@@ -75,7 +76,7 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
         "frames": replay.frames[first:],
         "stopped": (side.sequel or side.descent).cancelled,
         "optimum": min(scores, default=None),
-        "proven": proven if reference else state.study().p <= solver_runs.MAX_EXACT,
+        "proven": proven if reference else state.study().p <= MAX_SUBSET_VARIABLES,
         "ending": _ending(side, threshold),
     }
 

@@ -12,12 +12,13 @@ from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text
 from dagviz.graphs.metrics import edge_marks, shd
+from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.scores.edge_count import certificate_bound, default_price
 from dagviz.solvers.diagnosis import VISIBLE_WEIGHT, why_wrong
 from dagviz.solvers.result import DroppedEdge
 from dagviz.ui import show, state
 from dagviz.ui.job_queue import Job
-from dagviz.ui.views.solver_runs import MAX_EXACT, Side, pruned
+from dagviz.ui.views.solver_runs import Side, pruned
 from dagviz.ui.views.solver_settings import METHODS, SolverSettings, other_score
 
 
@@ -57,7 +58,9 @@ def _optima(sides: list[Side], n: int | None) -> None:
         "This ignores the sliders, and is invariant by construction."
     )
     if not optima:
-        note += f" Above {MAX_EXACT} variables no optimum is proven, and none is sought for quasi-MCP."
+        note += (
+            f" Above {MAX_SUBSET_VARIABLES} variables no optimum is proven, and none is sought for quasi-MCP."
+        )
     title = "The edge-count optimum" if optima else "The best known graph by edge count"
     _row("edge-count", title, note, [_searched(side, side.edge_count) for side in sides if side.edge_count])
 

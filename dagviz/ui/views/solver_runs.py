@@ -8,6 +8,7 @@ import numpy as np
 
 from dagviz.errors import InputError
 from dagviz.figures.replay import still_of
+from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.models.covariance import Covariance
 from dagviz.solvers.fit import fit
 from dagviz.solvers.pruning import prune
@@ -15,8 +16,6 @@ from dagviz.solvers.result import DroppedEdge, Frame, Result
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.views.solver_settings import SolverSettings, other_score
-
-MAX_EXACT = 20
 
 
 class Side(NamedTuple):
@@ -26,7 +25,7 @@ class Side(NamedTuple):
     """None for a logistic or neural model, which has no edge-count score."""
     descent: Job
     edge_count: Job | None = None
-    """The global optimum up to MAX_EXACT variables, and beyond that an order search's best."""
+    """The global optimum up to MAX_SUBSET_VARIABLES variables, and beyond that an order search's best."""
     quasi_mcp: Job | None = None
     sequel: Job | None = None
     """An order search that continues from the descent's graph."""
@@ -99,7 +98,7 @@ def start_sides(settings: SolverSettings) -> list[Side]:
 
 
 def _with_optima(side: Side, data: Covariance, source: Hashable, threshold: float) -> Side:
-    provable = len(data.names) <= MAX_EXACT
+    provable = len(data.names) <= MAX_SUBSET_VARIABLES
     best = _fitting(data, "exact" if provable else "order-search")
     edge_count, quasi_mcp = jobs.start(f"edge-count-{side.title}", source, best), None
     if provable:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from dagviz.solvers.methods import METHODS as SOLVERS
+from dagviz.solvers.problem import BASELINE_L1
 from dagviz.ui import controls, state
 
 METHODS = {
@@ -77,8 +78,10 @@ def _schedule(method: str, hold: bool) -> dict[str, Any]:
             options["tolerance"] = controls.number(
                 "solver.tolerance", "Least gain a variable", 0.005, 0.0, 1.0, step=0.001, format="%g"
             )
-        kind, l1 = ("dagma", 0.03) if method.endswith("dagma") else ("notears", 0.1)
-        options["l1"] = controls.number(f"solver.l1-{kind}", "ℓ1 of least squares", l1, 0.0, 10.0)
+        kind = method.removeprefix("logll-")
+        options["l1"] = controls.number(
+            f"solver.l1-{kind}", "ℓ1 of least squares", BASELINE_L1[kind], 0.0, 10.0
+        )
     with controls.bar("path"):
         options["h_weight"] = (
             controls.select("solver.h-weight", "First weight on h", _H_WEIGHTS, width=150) or None

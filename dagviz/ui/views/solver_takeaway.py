@@ -15,7 +15,6 @@ from dagviz.io.graphs import FORMATS, Graph, graph_text
 from dagviz.io.recipe import recipe
 from dagviz.models.study import Study
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
-from dagviz.solvers.result import Frame
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.views.solver_runs import Side, pruned
@@ -77,16 +76,13 @@ def _save(sides: list[Side], settings: SolverSettings) -> None:
 
 
 def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -> EdgeFrequencies:
-    def report(frame: Frame) -> None:
-        job.done = frame.done
-
     return bootstrap(
         study.table,
         resamples,
         "auto",
         study.family,
         study.seed,
-        progress=report,
+        progress=lambda frame: job.set_done(frame.done),
         stop=job.should_stop,
         **options,
     )
