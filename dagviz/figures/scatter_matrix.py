@@ -32,12 +32,9 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
             f'fill="{GREY}" opacity=".1"/>'
         )
         if row > column:
-            points = np.column_stack(
-                [x + shares[:, column] * width, y + (1 - shares[:, row]) * height]
-            ).round(1)
-            dots = "".join(f"M{a} {b}h0" for a, b in points.tolist())
+            dots = _dots(x + shares[:, column] * width, y + (1 - shares[:, row]) * height)
             parts.append(
-                f'<path d="{dots}" stroke="{BLUE}" stroke-width="2.4" stroke-linecap="round" opacity=".8"/>'
+                f'<path d="{dots}" stroke="{BLUE}" stroke-width="2" stroke-linecap="square" opacity=".8"/>'
             )
         elif row < column:
             parts.append(
@@ -66,6 +63,14 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" class="dag" viewBox="0 0 {_LEFT + _WIDTH} {_HEIGHT + 40}" '
         f'role="img" aria-label="Scatter matrix" font-family="sans-serif">{"".join(parts)}</svg>'
     )
+
+
+def _dots(xs: np.ndarray, ys: np.ndarray) -> str:
+    """One dot for each whole-numbered place, row by row, which a browser paints several times faster."""
+    rows, columns = np.divmod(
+        np.unique(np.rint(ys) * (_LEFT + _WIDTH) + np.rint(xs)).astype(int), _LEFT + _WIDTH
+    )
+    return "".join(map("M{} {}h0".format, columns.tolist(), rows.tolist()))
 
 
 def _text(x: float, y: float, text: str, size: int, anchor: str = "middle") -> str:
