@@ -75,6 +75,8 @@ def neural(
     chosen: dict[str, Any] = DEFAULTS[method] | settings
     units, l2 = chosen.pop("units"), chosen.pop("l2")
     problem = NeuralProblem(data.values, constraints, units, l2, rng)
+    # An input adds a weight for each unit, which AIC charges at 1/n. Unchecked, the rounds fill the graph.
+    chosen["overfit_per_edge"] = units / len(data.values)
     schedule = Schedule(problem, LOG_DET, Settings(**chosen), monitor, rng)
     point, likelihood = problem.origin(rng), method.startswith("logll")
     outcome = schedule.logll(point, warm_start=True) if likelihood else schedule.baseline(point)

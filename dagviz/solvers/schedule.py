@@ -18,6 +18,7 @@ from dagviz.solvers.result import Frame, Status
 
 _L1 = {LOG_DET: BASELINE_L1["dagma"], TRACE_EXP: BASELINE_L1["notears"]}
 _MOST_STAGES = 40
+_EDGE = 0.1
 # A path on the log-det function narrows its domain as it goes, as published.
 _DOMAINS = (1.0, 0.9, 0.8, 0.7, 0.6)
 # A light weight on h lets edges turn round, and a heavy one keeps a good start. A round tries each.
@@ -39,6 +40,8 @@ class Settings:
     h_tolerance: float = 1e-8
     h_weight: float | None = None
     h_growth: float = 10.0
+    overfit_per_edge: float = 0.0
+    """What an edge can take off the loss by fitting noise. A round must gain more for each that it adds."""
 
 
 class Outcome(NamedTuple):
@@ -89,13 +92,18 @@ class Schedule:
             if self._monitor.stopped():
                 break
             end, next_phase = self._round(best.point, number)
-            fell = end.loss < best.loss - settings.tolerance * len(self._problem.weights(end.point))
+            fell = end.loss < best.loss - self._least_gain(best, end)
             if not fell or self._acyclic(best) > self._acyclic(end) or self._monitor.stopped():
                 message = f"The loss stopped falling in round {number}, so round {number - 1} is the result."
                 return self._finish(best, phase._replace(name="result"), message)
             best, phase = end, next_phase
         message = f"The limit of {settings.max_rounds} on rounds came before the loss stopped falling."
         return self._finish(best, phase, message, finished=False)
+
+    def _least_gain(self, before: Iterate, after: Iterate) -> float:
+        old, new = (np.abs(self._problem.weights(each.point)) > _EDGE for each in (before, after))
+        added = max(0, int(new.sum() - old.sum()))
+        return self._settings.tolerance * len(new) + self._settings.overfit_per_edge * added
 
     def _baseline_objective(self) -> Objective:
         l1 = _L1[self._h_kind] if self._settings.l1 is None else self._settings.l1
