@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -50,7 +51,7 @@ def lambda_slider(tab: Tab, turn: int) -> None:
 def buttons(*labels: str) -> Move:
     def move(tab: Tab, turn: int) -> None:
         label = labels[turn % len(labels)]
-        tab.page.get_by_test_id("stMain").get_by_text(label).filter(visible=True).first.click()
+        tab.page.get_by_test_id("stMain").locator("button, label", has_text=label).first.click()
 
     return move
 
@@ -132,7 +133,7 @@ def warmed_up(server: subprocess.Popen) -> None:
 
 
 def paint_rows(browser: Browser, pages: list[str], repeats: int) -> list[list[str]]:
-    rows = []
+    rows, bare_turns = [], count()
     quiet = partial(serve, stdout=subprocess.DEVNULL)
     with quiet(OURS) as (address, server), quiet(BARE) as (bare_address, _):
         tab, bare = watched_tab(browser, address).open(), watched_tab(browser, bare_address).open()
@@ -144,12 +145,15 @@ def paint_rows(browser: Browser, pages: list[str], repeats: int) -> list[list[st
             row = [PAGES[page], control.name, model]
             if not tab.part("main-figure").count():
                 rows.append([*row, "", "", "refused", ""])
-                print(f"{PAGES[page]}, {model}:", tab.page.get_by_test_id("stAlert").first.inner_text())
+                print(
+                    f"{PAGES[page]}, {model}:",
+                    tab.page.get_by_test_id("stAlert").locator("p").first.inner_text(),
+                )
                 continue
             pairs = [
                 (
                     seconds_to_paint(tab, control.move, turn),
-                    seconds_to_paint(bare, streamlit_slider, turn),
+                    seconds_to_paint(bare, streamlit_slider, next(bare_turns)),
                 )
                 for turn in range(repeats)
             ]
@@ -197,7 +201,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=("paint", "start"))
     parser.add_argument("--pages", nargs="+", choices=PAGES, default=list(PAGES))
-    parser.add_argument("--repeats", type=int, default=7)
+    parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     figures = ["Ours", "Bare", "Ratio", "Load"]

@@ -18,7 +18,7 @@ window.watch = {
   contents() {
     const traces = this.figure()?.querySelectorAll(".trace") ?? [];
     const parts = [...this.shadows(), ...traces].map((part) => part.innerHTML);
-    return [this.figure()?.offsetHeight, ...parts].join();
+    return [this.figure()?.offsetHeight, this.figure()?.textContent, ...parts].join();
   },
 
   async painted(condition) {
