@@ -44,11 +44,11 @@ with show.main_figure():
         else:
             st.subheader("Without edges, one model fits. Add an edge, and it has rivals.", anchor=False)
         with st.container(horizontal=True):
-            shell.link("lessons", "Take the lessons")
+            shell.link("lessons", "Lessons")
             shell.link("build", "Draw your own")
             shell.link("equivalence", "See them all")
             shell.link("minimality", "Find the simplest")
-            shell.link("solver", "Watch a solver look for it")
+            shell.link("solver", "Watch a solver")
         st.caption(
             "B holds the weights: solid blue is positive, dashed orange is negative, and wider is larger. "
             "Ω holds each variable's noise variance ω."

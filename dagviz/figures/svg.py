@@ -92,9 +92,13 @@ def _edge(nodes: tuple[Node, ...], stroke: Stroke) -> tuple[str, Point]:
 def _label(at: Point, text: str, colour: str, size: float) -> str:
     place = f'x="{at[0]:.1f}" y="{at[1] + size / 3:.1f}" font-size="{size:.0f}" font-weight="600"'
     ink = ' class="ink-text"' * (colour == INK)
+    # A patch, not an outline: a line that shows above a decimal point makes 1.2 read as 1:2.
+    width = 0.52 * size * len(text) + 2
+    x, y = at[0] - width / 2, at[1] - 0.47 * size
+    patch = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{0.9 * size:.1f}"'
     return (
-        f'<text class="halo" {place} stroke="{PAPER}" stroke-width="7" stroke-linejoin="round" '
-        f'aria-hidden="true">{escape(text)}</text><text{ink} {place} fill="{colour}">{escape(text)}</text>'
+        f'<rect class="halo" {patch} rx="5" fill="{PAPER}" pointer-events="none"/>'
+        f'<text{ink} {place} fill="{colour}">{escape(text)}</text>'
     )
 
 
