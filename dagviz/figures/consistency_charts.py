@@ -1,4 +1,4 @@
-"""The charts of the repeated samples and of the δ study, each as panels of one figure."""
+"""The charts of the repeated samples and of the δ study."""
 
 from typing import Any
 
@@ -8,29 +8,30 @@ import plotly.graph_objects as go
 from dagviz.experiments.consistency import OURS, SCORES, SIZES, Tally, wilson_band
 from dagviz.experiments.delta_study import DELTAS, DeltaStudy
 from dagviz.figures.charts import chart, series
-from dagviz.figures.style import PURPLE, count, number
+from dagviz.figures.style import DASHES, PURPLE, SERIES, count, number
 
 _SHARE_AXIS = {"range": [-0.05, 1.05], "tickformat": ".0%", "dtick": 0.25}
 
 
-def shares_chart(tally: Tally) -> go.Figure:
-    traces = []
-    for panel, successes in enumerate((tally.in_minimal, tally.is_mec), 1):
-        for index, name in enumerate(SCORES):
-            traces += _share(SIZES, successes[name], tally.repeats, name, index, panel)
-            # Lines often coincide at 0% or 100%, so the markers nest.
-            traces[-1]["marker"] |= {"size": 15 - 2 * index}
-            traces[-1]["showlegend"] = panel == 1
-    ticks = {"tickvals": [10**k for k in range(2, 7)], "ticktext": ["100", "10³", "10⁴", "10⁵", "10⁶"]}
-    layout = _panels(
-        {
-            "Every optimal graph is in E<sub>min</sub>": _SHARE_AXIS,
-            "The optimal graphs are the MEC": _SHARE_AXIS,
-        },
-        {"type": "log", "title": {"text": "sample size n"}, **ticks},
-    )
-    layout["yaxis"]["title"] = {"text": "share of samples"}
-    return chart(traces=traces, **layout)
+def share_panels(tally: Tally) -> list[dict[str, Any]]:
+    """The two panels, as plain data for the browser to draw."""
+
+    def curve(index: int, name: str, successes: np.ndarray) -> dict[str, Any]:
+        low, high = wilson_band(successes, tally.repeats)
+        # Lines often coincide at 0% or 100%, so each is thinner than the one below it.
+        look = {"colour": SERIES[index], "dash": DASHES[index], "width": 6 - index}
+        points = np.column_stack([SIZES, successes / tally.repeats])
+        band = np.column_stack([SIZES + SIZES[::-1], [*high, *low[::-1]]])
+        return {"name": name, "points": points.tolist(), "band": band.tolist(), **look}
+
+    questions = {
+        "Every optimal graph is in E_min": tally.in_minimal,
+        "The optimal graphs are the MEC": tally.is_mec,
+    }
+    return [
+        {"title": title, "series": [curve(index, name, successes[name]) for index, name in enumerate(SCORES)]}
+        for title, successes in questions.items()
+    ]
 
 
 def shares_sentence(tally: Tally) -> str:

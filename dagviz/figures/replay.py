@@ -38,6 +38,7 @@ class Replay:
 
     def __init__(self, p: int, data: Covariance | None, threshold: float, required: np.ndarray | None = None):
         self._p, self._data, self._threshold, self._required = p, data, threshold, required
+        self._scores: dict[bytes, float] = {}
         self._losses: dict[tuple[int, int], float] = {}
         self.frames: list[dict[str, Any]] = []
 
@@ -63,6 +64,13 @@ class Replay:
         """Of the frame's thresholded, cycle-free, refitted graph."""
         if self._data is None:
             return None
+        # Many frames have the same edges in the same order of strength, and so the same graph.
+        key = still.cells[np.abs(still.weights) >= threshold].tobytes()
+        if key not in self._scores:
+            self._scores[key] = self._refit(self._data, still, threshold)
+        return self._scores[key]
+
+    def _refit(self, data: Covariance, still: Still, threshold: float) -> float:
         weights = np.zeros((self._p, self._p))
         weights.flat[still.cells] = np.where(np.abs(still.weights) >= threshold, still.weights, 0)
         if self._required is not None:
@@ -71,9 +79,9 @@ class Replay:
         # From frame to frame most variables keep their parents, so each family is regressed once.
         families = list(enumerate(to_parents(dag)))
         if new := [node for node, parents in families if (node, parents) not in self._losses]:
-            residuals = self._data.regress(dag & np.isin(np.arange(self._p), new))[1] / self._data.scales**2
+            residuals = data.regress(dag & np.isin(np.arange(self._p), new))[1] / data.scales**2
             self._losses |= {families[node]: math.log(residuals[node]) / 2 for node in new}
-        return sum(map(self._losses.__getitem__, families)) + default_price(self._data.n) * int(dag.sum())
+        return sum(map(self._losses.__getitem__, families)) + default_price(data.n) * int(dag.sum())
 
 
 def _finite(value: float | None) -> float | None:

@@ -4,7 +4,9 @@ A key is a field of the scenario, such as "n", or else a setting, such as "solve
 of the saved format. A saved value that a widget cannot take gives way to the widget's default.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -14,6 +16,7 @@ from dagviz.ui import state
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 _FIELDS = ("family", "n", "seed", "lam", "delta")
+_folded = ContextVar("folded", default=False)
 
 
 def put(name: str, value: Any) -> None:
@@ -28,6 +31,8 @@ def _bound(
 ) -> Any:
     saved = getattr(state.scenario(), key) if key in _FIELDS else state.scenario().setting(key, default)
     value = saved if valid(saved) else default
+    if _folded.get():
+        return value
     name = key.replace(".", "-")
     shown = list(value) if isinstance(value, tuple) else value
     put(name, shown)
@@ -116,6 +121,18 @@ def pills(key: str, label: str, choices: Mapping[T, str], **options: Any) -> tup
 def view(page: str, choices: Mapping[str, str]) -> str:
     """The page's switch between views. Only the chosen view is computed."""
     return segments(f"{page}.view", "View", choices, label_visibility="collapsed")
+
+
+@contextmanager
+def drawer(label: str, key: str) -> Iterator[None]:
+    """A popover of controls. While it is closed they give their values, and cost no widgets."""
+    panel = st.popover(label, key=key, on_change="rerun")
+    token = _folded.set(not panel.open)
+    try:
+        with panel:
+            yield
+    finally:
+        _folded.reset(token)
 
 
 def bar(name: str = "main") -> Any:

@@ -9,13 +9,18 @@ def lines(tab):
     return tab.page.locator(".js-plotly-plot").evaluate(LINES)
 
 
+def shares(tab):
+    drawn = tab.part("consistency-shares").locator(".plot-line").first.get_attribute("data-shares")
+    return [float(share) for share in drawn.split(",")]
+
+
 def test_the_pair_moves_the_shares_and_the_point_on_the_map(tab):
     tab.open("consistency").sees("on the MEC in 40. Its optima are the best found")
-    assert lines(tab)[0][0] < lines(tab)[0][-1] == 1
+    assert shares(tab)[0] < shares(tab)[-1] == 1
     tab.press("100 repeats").sees("in 100 of 100 samples")
     tab.page.get_by_role("slider", name="λ").press("End")
     tab.sees("in 0 of 100 samples").settle()
-    assert lines(tab)[0][-1] == 0
+    assert shares(tab)[-1] == 0
 
     tab.press("Map").sees("The penalty removes needed edges")
     tab.page.locator('[data-pick="1,0.001"]').click()

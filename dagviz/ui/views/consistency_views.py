@@ -9,7 +9,7 @@ from dagviz.experiments.consistency_optima import MAX_VARIABLES
 from dagviz.experiments.watch import Watch
 from dagviz.figures import consistency_charts, consistency_map
 from dagviz.models.presets import preset
-from dagviz.ui import controls, jobs, show, state
+from dagviz.ui import components, controls, jobs, show, state
 from dagviz.ui.penalty_controls import penalty_sliders
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ def samples(bar: Any) -> None:
     pair = scenario.lam, scenario.delta
     tally = _compute("tally", (key, pair), "Solving every sample", lambda watch: drawn.tally(*pair, watch))
     with show.main_figure():
-        show.chart("consistency-shares", consistency_charts.shares_chart(tally), height=385)
+        components.mount("shares", "consistency-shares", {"panels": consistency_charts.share_panels(tally)})
         show.caption(consistency_charts.shares_sentence(tally))
     show.caption(
         f"{_TERMS}, and the MEC is the graphs with the true graph's independences. Bands are 95% Wilson "

@@ -127,7 +127,7 @@ def finish_soon(sides: list[Side]) -> bool:
     """Whether all jobs end within a moment. Small ones do, and the page is then drawn just once."""
     waiting = running(sides)
     # Stopped jobs are about to end, and another live view in between would only delay the answer to Stop.
-    deadline = time.monotonic() + (1 if all(job.cancelled for job in waiting) else 0.12)
+    deadline = time.monotonic() + (1 if all(job.cancelled for job in waiting) else 0.06)
     return all(job.finished.wait(max(0, deadline - time.monotonic())) for job in waiting)
 
 

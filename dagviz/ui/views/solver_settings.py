@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-import streamlit as st
-
 from dagviz.solvers.methods import METHODS as SOLVERS
 from dagviz.solvers.problem import BASELINE_L1
 from dagviz.ui import controls, state
@@ -50,7 +48,7 @@ def choose_settings() -> SolverSettings:
     options: dict[str, Any] = {}
     on_population, uses_sliders = False, True
     if family == "linear":
-        with st.popover("Schedule"):
+        with controls.drawer("Schedule", "schedule"):
             if state.study().sem:
                 on_population = controls.toggle("solver.population", "Use the population Σ")
             options = _schedule(method, hold)

@@ -27,8 +27,9 @@ _RARE = 0.1
 def render(sides: list[Side], settings: SolverSettings) -> None:
     st.subheader("Take it away", anchor=False)
     _save(sides, settings)
-    with st.expander("Python that reproduces these results"):
-        st.code(recipe(state.study(), _fits(sides, settings), settings.on_population), wrap_lines=True)
+    code = st.expander("Python that reproduces these results", key="recipe", on_change="rerun")
+    if code.open:
+        code.code(recipe(state.study(), _fits(sides, settings), settings.on_population), wrap_lines=True)
     st.subheader("Which edges to trust", anchor=False)
     if resamples := controls.segments(
         "solver.bootstrap", "Bootstrap", _RESAMPLES, label_visibility="collapsed"
