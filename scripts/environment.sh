@@ -14,7 +14,11 @@ install() {
     [ -d "$bin" ] || bin=.venv/Scripts
     if ! cmp -s pyproject.toml ".venv/installed-$name"; then
         echo "Installing into .venv; this takes a minute or two, once."
-        "$bin/python" -m pip install --quiet "$@"
+        if command -v uv >/dev/null; then
+            uv pip install --quiet --python .venv "$@"
+        else
+            "$bin/python" -m pip install --quiet "$@"
+        fi
         cp pyproject.toml ".venv/installed-$name"
     fi
 }

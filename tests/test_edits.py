@@ -98,7 +98,7 @@ from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
 
 page = AppTest.from_file("pages/build.py", default_timeout=60)
-page.session_state.navigating = True
+page.session_state.navigating, page.session_state.page = True, "build"
 page.session_state.scenario = Scenario(Diagram.of(LinearSEM(1e6 * np.eye(60, k=1), np.ones(60))))
 assert not page.run().exception
 assert page.session_state.memos["build.matrices"][1].count("Too large to compute") == 1

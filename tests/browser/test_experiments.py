@@ -22,7 +22,8 @@ def test_the_default_runs_by_itself_and_a_point_opens_the_solver(tab):
 
 
 def test_an_own_grid_and_a_saved_file(tab):
-    tab.open("experiments").choose("Experiment", "Your own grid").sees("0 of 60 runs")
+    # The default experiment starts by itself, and the runs that it shares with the grid are kept.
+    tab.open("experiments").choose("Experiment", "Your own grid").sees(" of 60 runs")
     tab.page.get_by_role("button", name="Run (").click()
     tab.go("Start").go("Experiments").sees("Runs: 60.")
     expect(tab.part("experiment").locator(".plot .mean")).to_have_count(12)
