@@ -66,8 +66,7 @@ class Client:
 
     def data(self, key: str) -> dict[str, Any]:
         """What the component with this key was given."""
-        component = self._component(key)
-        return json.loads(component.json or component.mixed.json)
+        return json.loads(self._component(key).json)[0]
 
     def _component(self, key: str) -> Any:
         components = (element.bidi_component for element in self._elements.values())

@@ -35,7 +35,8 @@ window.watch = {
     const app = document.querySelector("[data-testid=stApp]");
     const before = this.contents();
     let start;
-    let ran = false;
+    // A quick run may never show as running. A plotly chart needs no such sign: only the server changes it.
+    let ran = Boolean(this.figure().querySelector("[data-testid=stPlotlyChart]"));
     const listening = new AbortController();
     for (const type of ["pointerup", "keydown"]) {
       addEventListener(type, (event) => (start = event.timeStamp), { capture: true, signal: listening.signal });

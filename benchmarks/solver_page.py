@@ -39,7 +39,6 @@ def frames_a_second(tab: Tab) -> float:
 
 def seconds_to_stop(tab: Tab) -> float:
     expect(tab.part("player").locator(".phase")).to_have_text([re.compile("warm start")] * 2)
-    tab.page.wait_for_timeout(500)
     seconds = tab.page.evaluate(STOP)
     tab.sees("Stopped").settle().page.get_by_role("button", name="Start").click()
     tab.page.get_by_role("button", name="Stop").wait_for()

@@ -88,7 +88,7 @@ def sample_catalogue(eq: EquivalenceClass, count: int, seed: int = 0) -> Catalog
     graphs: list[Parents] = []
     measures = []
     for weights, noise in _in_batches(eq, orders):
-        graphs += map(to_parents, weights)
+        graphs += _all_parents(weights)
         sums = (weights != 0).sum(axis=(1, 2)), np.abs(weights).sum(axis=(1, 2)), noise.sum(axis=1)
         measures.append(np.array(sums))
     edge_counts, l1_norms, total_noise = np.concatenate(measures, axis=1)
@@ -114,6 +114,12 @@ def affordable_catalogue(eq: EquivalenceClass, seed: int = 0) -> Catalogue:
     if p <= MAX_CATALOGUE_VARIABLES:
         return catalogue(eq)
     return sample_catalogue(eq, min(max(30_000_000 // p**3, 4), 2000), seed)
+
+
+def _all_parents(weights: np.ndarray) -> Iterator[Parents]:
+    if (p := weights.shape[1]) > _WIDEST_MASK:
+        return map(to_parents, weights)
+    return map(tuple, ((1 << np.arange(p)) @ (weights != 0)).tolist())
 
 
 def _in_batches(eq: EquivalenceClass, orders: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -10,6 +10,8 @@ from dagviz.scores.proximal import penalty, shrink
 
 # A squared partial correlation below this is rounding error.
 _VANISHING_SQUARE = 1e-18
+# A weight that stays at zero for this long seldom returns, and the smaller set has its own fit.
+_ZERO_SWEEPS = 8
 
 
 @kernel
@@ -82,10 +84,12 @@ def polish(
     lam: float,
     delta: float,
     sweeps: int,
+    zero_sweeps: int,
 ) -> float:
     """Coordinate descent on j's weights from the set `movable`, in place. Returns ½ log(r / r at the start).
 
     The logarithm lies below its tangent, so each step minimises an upper bound and cannot raise the score.
+    It gives up once `zero_sweeps` sweeps have each left some weight at zero.
     """
     p = len(slopes)
     gradient, residual = np.empty(p), covariance[j, j]
@@ -96,7 +100,7 @@ def polish(
         residual += slopes[i] * (gradient[i] - covariance[i, j])
     start = residual = max(residual, 1e-16 * covariance[j, j])
     for _ in range(sweeps):
-        largest, rest = 0.0, movable
+        largest, rest, zeroed = 0.0, movable, False
         while rest:
             i = lowest(rest)
             rest &= rest - 1
@@ -104,11 +108,13 @@ def polish(
             if not required >> i & 1:
                 moved = shrink(moved, curvature, lam, delta)
             step, slopes[i] = moved - slopes[i], moved
+            zeroed |= moved == 0
             residual += step * (2 * gradient[i] + step * covariance[i, i])
             for k in range(p):
                 gradient[k] += step * covariance[i, k]
             largest = max(largest, curvature * step * step)
-        if largest < 1e-20:
+        zero_sweeps -= zeroed
+        if largest < 1e-20 or not zero_sweeps:
             break
     return math.log(residual / start) / 2
 
@@ -157,7 +163,7 @@ def subtract_rebates(
                 continue
             saved = _rebate(slopes, charged, lam, delta)
             if sweeps and saved > 0:
-                loss = polish(stack[0], j, slopes, subset, required[j], lam, delta, sweeps)
+                loss = polish(stack[0], j, slopes, subset, required[j], lam, delta, sweeps, _ZERO_SWEEPS)
                 survivors = 0
                 for i in range(p):
                     survivors += slopes[i] != 0

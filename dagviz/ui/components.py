@@ -40,4 +40,5 @@ def mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any],
             handlers[trigger](value)
 
     callbacks: dict[str, Any] = {f"on_{trigger}_change": partial(deliver, trigger) for trigger in handlers}
-    component(key=key, data=data, **callbacks)
+    # In a tuple, or Streamlit would import pandas to look for tables among the values.
+    component(key=key, data=(data,), **callbacks)

@@ -27,7 +27,7 @@ export function keep(View) {
     const root = component.parentElement.querySelector(".root");
     root.view ??= new View(root);
     root.view.send = component.setTriggerValue;
-    root.view.update(component.data);
+    root.view.update(component.data[0]);
     return () => {
       // Streamlit also calls this for an update that a newer one overtook, while the component lives on.
       if (root.isConnected) return;

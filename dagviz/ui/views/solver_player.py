@@ -62,6 +62,8 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
         (side.descent, threshold),
         lambda: Replay(state.study().p, side.data, threshold, solver_runs.required_edges()),
     )
+    # Before the frames: a run that ends in between must not put its SHD on an earlier frame.
+    ending = _ending(side, threshold)
     replay.catch_up(side.descent.updates + (side.sequel.updates if side.sequel else []))
     reference = side.edge_count.result if side.edge_count else None
     proven = bool(reference and reference.certified)
@@ -77,7 +79,7 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
         "stopped": (side.sequel or side.descent).cancelled,
         "optimum": min(scores, default=None),
         "proven": proven if reference else state.study().p <= MAX_SUBSET_VARIABLES,
-        "ending": _ending(side, threshold),
+        "ending": ending,
     }
 
 
