@@ -39,6 +39,7 @@ def frames_a_second(tab: Tab) -> float:
 
 def seconds_to_stop(tab: Tab) -> float:
     expect(tab.part("player").locator(".phase")).to_have_text([re.compile("warm start")] * 2)
+    expect(tab.page.get_by_role("button", name="Start")).to_have_count(0)
     seconds = tab.page.evaluate(STOP)
     tab.sees("Stopped").settle().page.get_by_role("button", name="Start").click()
     tab.page.get_by_role("button", name="Stop").wait_for()
@@ -56,9 +57,9 @@ def main() -> None:
             tab.context.close()
         for p in (100, 200):
             open_solver(tab := Tab(browser, address), p)
-            seconds = median(seconds_to_stop(tab) for _ in range(3))
+            seconds = median(seconds_to_stop(tab) for _ in range(5))
             rows.append(
-                [f"Stop, p = {p}, median of 3", f"{seconds:.2f} s", f"0.5 s: {verdict(seconds <= 0.5)}"]
+                [f"Stop, p = {p}, median of 5", f"{seconds:.2f} s", f"0.5 s: {verdict(seconds <= 0.5)}"]
             )
             tab.context.close()
     print_table(["Measure", "Result", "Target"], rows)

@@ -31,12 +31,12 @@ if settings.uses_sliders:
 sides = solver_runs.start_sides(settings)
 finished = solver_runs.finish_soon(sides)
 with buttons:
-    if finished and family == "linear":
+    if family == "linear":
         st.button(
             "Continue with order search",
             on_click=solver_runs.continue_with_order_search,
             args=(sides, settings.threshold),
-            disabled=any(side.sequel or not side.descent.result for side in sides),
+            disabled=not finished or any(side.sequel or not side.descent.result for side in sides),
         )
     if finished:
         st.button("Start", type="primary", on_click=solver_runs.restart, help="Run the solver again")

@@ -62,7 +62,13 @@ def _optima(sides: list[Side], n: int | None) -> None:
             f" Above {MAX_SUBSET_VARIABLES} variables no optimum is proven, and none is sought for quasi-MCP."
         )
     title = "The edge-count optimum" if optima else "The best known graph by edge count"
-    _row("edge-count", title, note, [_searched(side, side.edge_count) for side in sides if side.edge_count])
+    # The sliders leave these cards as they are.
+    cards = state.memo(
+        "edge-count-cards",
+        (tuple(side.edge_count for side in sides), state.study().key, state.positions()),
+        lambda: [_searched(side, side.edge_count) for side in sides if side.edge_count],
+    )
+    _row("edge-count", title, note, cards)
 
 
 def _row(key: str, title: str, note: str, cards: list[str]) -> None:
