@@ -76,7 +76,9 @@ def _polished(
     incoming, earlier = weights.T.copy(), 0
     for j in topological_order(weights):
         for movable in (parents[j], earlier & allowed[j]):
-            polish(data.matrix, j, incoming[j], movable, required[j], lam, delta, _FINAL_SWEEPS, _FINAL_SWEEPS)
+            polish(
+                data.matrix, j, incoming[j], movable, required[j], lam, delta, _FINAL_SWEEPS, _FINAL_SWEEPS
+            )
         earlier |= 1 << j
     return incoming.T.copy()
 
