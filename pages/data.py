@@ -9,7 +9,7 @@ shell.begin_page(
     "A linear solver sees the data only through their sample covariance. "
     "**Standardizing** divides each variable by its standard deviation: the units change, and the causes "
     "do not.",
-    r"\hat\Sigma = \tfrac1n (X-\bar X)^\top (X-\bar X), \qquad Z_j = \frac{X_j - \bar X_j}{\hat\sigma_j}",
+    r"\hat\Sigma = \tfrac1n (X-\bar X)^\top (X-\bar X), \quad Z_j = (X_j - \bar X_j)/\hat\sigma_j",
 )
 VIEWS = {
     "scatter": ("Scatter matrix", data_views.scatter),

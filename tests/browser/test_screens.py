@@ -29,9 +29,8 @@ def test_a_tablet_in_the_dark_by_touch(browser, address):
     tab = Tab(browser, address, viewport={"width": 820, "height": 1180}, has_touch=True, color_scheme="dark")
     for page in ("build", "penalty", "solver", "equivalence"):
         tab.open(page)
-        assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), (
-            page
-        )
+        for part in (tab.page.get_by_test_id("stMain"), tab.part("idea").locator(".katex-display")):
+            assert part.evaluate("part => part.scrollWidth <= part.clientWidth"), page
     tab.part("gallery").locator(".card").first.tap()
     expect(tab.page.get_by_text("Drag to reorder")).to_be_visible()
     tab.open("build").page.get_by_role("button", name="Add node").tap()

@@ -51,7 +51,7 @@ def _optima(sides: list[Side], n: int | None) -> None:
             "sequel", "After order search", "A search over orders of the variables, from that graph.", sequels
         )
     if optima := [_quasi_mcp(side, side.quasi_mcp) for side in sides if side.quasi_mcp]:
-        note = f"The global minimiser at λ = {number(scenario.lam)}, δ = {number(scenario.delta)}."
+        note = f"A search of all DAGs at λ = {number(scenario.lam)}, δ = {number(scenario.delta)}."
         _row("quasi-mcp", "The quasi-MCP optimum", note, optima)
     note = (
         f"Each edge costs log(n)/n = {number(default_price(n))}. "
