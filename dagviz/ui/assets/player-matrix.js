@@ -2,6 +2,12 @@
 import { short, svg } from "./dom.js";
 import { weightStyle } from "./graph.js";
 
+// Three characters. A closing number stays, since it is often all that tells two names apart.
+function abbreviate(label) {
+  const [, stem, number] = label.match(/^(.*?)(\d{0,2})$/s);
+  return [...stem].slice(0, 3 - number.length).join("") + number;
+}
+
 export function drawMatrix(canvas, nodes, { cells, weights }) {
   const p = nodes.length;
   const [named, numbered] = [p <= 12, p <= 6];
@@ -28,8 +34,8 @@ export function drawMatrix(canvas, nodes, { cells, weights }) {
   if (named) {
     nodes.forEach(({ label }, k) => {
       const font = Math.min(18, size * 0.6);
-      write(x(k + 0.5), y(0) - 12, label.slice(0, 3), font);
-      write(16, y(k + 0.5), label.slice(0, 3), font);
+      write(x(k + 0.5), y(0) - 12, abbreviate(label), font);
+      write(16, y(k + 0.5), abbreviate(label), font);
       grid += `M${x(k)} ${y(0)}V${y(p)}M${x(0)} ${y(k)}H${x(p)}`;
     });
   }
