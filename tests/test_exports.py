@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+import shutil
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
@@ -38,15 +39,15 @@ def cells(markup):
     return [list(map(unguard, row)) for row in csv.reader(io.StringIO(saved(markup)))]
 
 
-@pytest.mark.parametrize(
-    "drawing",
-    [
-        placed(WEIGHTS, noise_variances=np.arange(1, 9) / 3),
-        placed(cpdag(WEIGHTS), against=cpdag(WEIGHTS.T), glow=frozenset({(np.int64(0), 1)})),
-        placed(np.triu(np.ones((8, 8)), 1), labels={(0, 1): "a & b"}),
-        placed(np.zeros((1, 1)), ("alone",)),
-    ],
-)
+DRAWINGS = [
+    placed(WEIGHTS, noise_variances=np.arange(1, 9) / 3),
+    placed(cpdag(WEIGHTS), against=cpdag(WEIGHTS.T), glow=frozenset({(np.int64(0), 1)})),
+    placed(np.triu(np.ones((8, 8)), 1), labels={(0, 1): "a & b"}),
+    placed(np.zeros((1, 1)), ("alone",)),
+]
+
+
+@pytest.mark.parametrize("drawing", DRAWINGS)
 def test_a_shown_graph_is_saved_as_the_drawing_itself_would_be(drawing):
     restored = saved(graph_svg(drawing))
     assert np.array_equal(restored.graph, drawing.graph)
@@ -88,6 +89,17 @@ def test_tikz_has_the_edges_and_no_active_character_from_a_name():
         r"\textbackslash{}input\{x\_1\} 5\% \#\$\textasciicircum{}\textasciitilde{}  $\beta$"
     )
     assert r"\DeclareUnicodeCharacter{8EAB}" in EXPORTS["tex"](placed(np.zeros((1, 1)), ("身",)))
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex with TikZ, standalone and lmodern")
+@pytest.mark.parametrize(
+    "drawing", [*DRAWINGS, placed(np.zeros((4, 4)), ("身 β", "\\x_1^~%#{}$", "«ð» ± µ ² ¥ ¬ ½", "Łódź €"))]
+)
+def test_latex_compiles_the_tikz_file(drawing, tmp_path):
+    (tmp_path / "graph.tex").write_text(EXPORTS["tex"](drawing), encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "graph.tex"]
+    finished = subprocess.run(command, cwd=tmp_path)
+    assert finished.returncode == 0, (tmp_path / "graph.log").read_text(encoding="latin-1")[-1000:]
 
 
 def test_the_page_links_nothing_and_holds_names_as_data():

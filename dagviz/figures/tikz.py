@@ -53,7 +53,7 @@ _DOCUMENT = r"""\documentclass[tikz,border=6pt]{standalone}
 %(colours)s
 \begin{document}
 \begin{tikzpicture}[x=0.6pt, y=-0.6pt, font=\sffamily, >=Stealth,
-  variable/.style={ellipse, draw=dagink, text=dagink, fill=white, thick, inner sep=1pt, minimum size=26pt},
+  vertex/.style={ellipse, draw=dagink, text=dagink, fill=white, thick, inner sep=1pt, minimum size=26pt},
   remark/.style={fill=white, inner sep=1pt, font=\sffamily\small},
   glow/.style={preaction={draw=daggold!40, line width=10pt, solid, -}}]
 %(body)s
@@ -71,7 +71,7 @@ def tex_text(text: str) -> str:
 def graph_tikz(drawing: Drawing) -> str:
     view = drawing.scene
     lines = [
-        rf"\node[variable] (n{i}) at ({node.x:.1f},{node.y:.1f}) {{{tex_text(node.name)}}};"
+        rf"\node[vertex] (n{i}) at ({node.x:.1f},{node.y:.1f}) {{{tex_text(node.name)}}};"
         for i, node in enumerate(view.nodes)
     ]
     lines += [_edge(view.nodes, stroke) for stroke in drawing.strokes()]
