@@ -65,7 +65,7 @@ def _optima(sides: list[Side], n: int | None) -> None:
     # The sliders leave these cards as they are.
     cards = state.memo(
         "edge-count-cards",
-        (tuple(side.edge_count for side in sides), state.study().key, state.positions()),
+        (tuple(side.edge_count for side in sides), state.positions()),
         lambda: [_searched(side, side.edge_count) for side in sides if side.edge_count],
     )
     _row("edge-count", title, note, cards)

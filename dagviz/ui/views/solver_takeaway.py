@@ -105,9 +105,10 @@ def _frequencies(resamples: int, settings: SolverSettings) -> None:
     # A pair that is mostly joined is drawn as an arrow only if that arrow wins outright.
     compelled = found.directed > found.adjacent / 2
     majority = (found.adjacent >= 0.5) & ~compelled.T
-    unsteady = edges(majority & (found.adjacent < 1)) if len(rows) <= 30 else ()
+    labelled = len(rows) <= 30
+    unsteady = edges(majority & (found.adjacent < 1)) if labelled else ()
     labels = {edge: f"{found.adjacent[edge]:.0%}" for edge in unsteady}
-    note = "An edge with no label is joined every time." * (len(rows) <= 30)
+    note = "An edge with no label is joined every time." * labelled
     picture = panels.card(graph_svg(state.drawing(majority, labels=labels)), "Joined in at least half", note)
     table = panels.card(panels.text_table(("A", "B", "Joined", "A → B", "B → A", "A — B"), rows))
     show.picture("bootstrap", panels.row([picture, table], 50))
