@@ -144,4 +144,5 @@ def _writable(graph: Any) -> Graph:
         None if positions is None else np.asarray(positions, dtype=float),
         None if noise is None else np.asarray(noise, dtype=float),
         weighted=not boolean and getattr(graph, "weighted", True),
+        roles=graph.roles if isinstance(graph, Graph) else (),
     )

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from dagviz.errors import InputError, check_integer, check_number, check_size, quoted
+from dagviz.errors import InputError, check_choice, check_integer, check_number, check_size, quoted
 from dagviz.graphs.dag import edges
 from dagviz.graphs.layout import layout
 from dagviz.models.linear import LinearSEM
@@ -15,6 +15,7 @@ MAX_NODES = 200
 MAX_NAME_LENGTH = 60
 MAX_WEIGHT = 1e6
 NOISE_RANGE = (1e-12, 1e12)
+ROLES = ("exposure", "outcome", "adjusted", "selected", "latent")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Diagram:
     noise_variances: tuple[float, ...]
     positions: tuple[tuple[float, float], ...]
     """In the unit square, with y pointing down."""
+    roles: tuple[tuple[int, str], ...] = ()
+    """DAGitty's marks as (node, role), kept sorted. They travel with the model, and change no result."""
 
     def __post_init__(self) -> None:
         p = len(self.names)
@@ -43,6 +46,10 @@ class Diagram:
                 check_number(coordinate, f"The position of '{name}'", 0, 1)
         self._check_edges()
         object.__setattr__(self, "edges", tuple(sorted(self.edges)))
+        for node, role in self.roles:
+            name = self.names[check_integer(node, "A role's node number", 0, p - 1)]
+            check_choice(role, f"The role of '{name}'", ROLES)
+        object.__setattr__(self, "roles", tuple(sorted(set(self.roles))))
         _ = self.sem  # refuses cycles and repeated names
 
     def _check_edges(self) -> None:
@@ -78,7 +85,7 @@ class Diagram:
 
     @property
     def model_key(self) -> tuple[object, ...]:
-        """All but the positions: what results depend on."""
+        """All but the positions and roles: what results depend on."""
         return self.names, self.edges, self.noise_variances
 
     @property

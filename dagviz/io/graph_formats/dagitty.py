@@ -1,4 +1,4 @@
-"""DAGitty text: `dag { A [pos="0,1",eps=2]  A -> B [beta=0.5] }`."""
+"""DAGitty text: `dag { A [exposure,pos="0,1",eps=2]  A -> B [beta=0.5] }`."""
 
 import re
 from contextlib import suppress
@@ -10,6 +10,13 @@ from dagviz.io.graph_formats.statements import COMMENT, parse, quote
 
 _KINDS = ("dag", "pdag", "mag", "pag", "digraph", "graph")
 _ARROWS = {"->": "directed", "<-": "directed", "--": "undirected", "<->": "bidirected"}
+_SPELLINGS = {
+    "exposure": ("exposure", "source", "e"),
+    "outcome": ("outcome", "target", "o"),
+    "adjusted": ("adjusted", "a"),
+    "selected": ("selected", "s"),
+    "latent": ("latent", "unobserved", "l", "u"),
+}
 _OPENING = re.compile(rf'(?>\s|{COMMENT})*+(?:strict\s+)?(?:{"|".join(_KINDS)})\b[\w\s"]*\{{', re.I | re.S)
 
 
@@ -27,12 +34,13 @@ def read(text: str) -> Draft:
             draft.place(name, x, y, where)
         if "eps" in attributes:
             draft.noise(name, *attributes["eps"])
+        draft.roles |= {(name, role) for role, words in _SPELLINGS.items() if attributes.keys() & words}
     for left, arrow, right, marks, where in found.edges:
         source, target = (right, left) if arrow == "<-" else (left, right)
         draft.edge(source, target, where, marks.get("beta"), _ARROWS.get(arrow, "partly oriented"))
     if unknown := sorted({key for edge in found.edges for key in edge[3]} - {"beta", "pos"}):
         draft.notes.append(f"Ignored on edges: {quoted(unknown)}. A weight is written [beta=0.5].")
-    if latent := [name for name, marks in found.nodes.items() if {"latent", "unobserved"} & set(marks)]:
+    if latent := [name for name in found.nodes if (name, "latent") in draft.roles]:
         draft.notes.append(f"Marked as latent, and read as ordinary nodes: {quoted(latent)}.")
     with suppress(InputError, ValueError):  # The frame is only a hint.
         x0, y0, x1, y1 = (number(part, "bb", "") for part in found.settings.get("bb", "").split(","))
@@ -46,7 +54,7 @@ def write(graph: Graph) -> str:
     if graph.positions is not None:
         lines.append('bb="0,0,1,1"')
     for node, name in enumerate(graph.names):
-        marks = []
+        marks = [role for marked, role in graph.roles if marked == node]
         if graph.positions is not None:
             marks.append(f'pos="{",".join(map(number_text, graph.positions[node]))}"')
         if graph.noise_variances is not None:

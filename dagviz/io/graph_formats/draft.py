@@ -43,6 +43,7 @@ class Draft:
         self.nodes: dict[str, int] = {}
         self.notes: list[str] = []
         self.places: dict[str, tuple[float, float]] = {}
+        self.roles: set[tuple[str, str]] = set()
         self.frame: tuple[float, ...] = (0, 0, 1, 1)
         """Left, top, right, bottom. Places that do not all lie inside are stretched to fill the square."""
         self._noise: dict[str, float] = {}
@@ -113,7 +114,8 @@ class Draft:
         spellings = Counter(folded.values())
         if alike := [name for name in names if spellings[folded[name]] > 1]:
             notes.append(f"These names look alike, and were read as different nodes: {quoted(alike)}.")
-        return Graph(weights, names, self._positions(), noise, weighted, tuple(notes))
+        roles = tuple(sorted((self.nodes[name], role) for name, role in self.roles))
+        return Graph(weights, names, self._positions(), noise, weighted, tuple(notes), roles=roles)
 
     def _refuse_other_edges(self) -> None:
         for kind, found in self._refused.items():

@@ -1,7 +1,7 @@
 """A graph as files hold it: named nodes and edges, with weights, places and noise where they are given."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from unicodedata import normalize
 
 import numpy as np
@@ -27,6 +27,8 @@ class Graph:
     """What was skipped or assumed."""
     is_matrix: bool = False
     """Whether the file was a matrix, so that the direction of its edges was assumed."""
+    roles: tuple[tuple[int, str], ...] = ()
+    """DAGitty's marks as (node, role), such as (0, "exposure")."""
 
     def aligned(self, names: Sequence[str]) -> np.ndarray:
         """The weights among `names`, in their order. Other nodes are left out, with their edges."""
@@ -61,13 +63,13 @@ class Graph:
         """A model to draw and edit. Noise variances that the file lacks are 1."""
         check_size(len(self.names), MAX_NODES, "A drawn model")
         noise = np.ones(len(self.names)) if self.noise_variances is None else self.noise_variances
-        return Diagram.of(LinearSEM(self.weights, noise, self.names), self.positions)
+        drawn = Diagram.of(LinearSEM(self.weights, noise, self.names), self.positions)
+        return replace(drawn, roles=self.roles)
 
     @classmethod
     def of(cls, diagram: Diagram) -> "Graph":
-        return cls(
-            diagram.sem.weights, diagram.names, np.array(diagram.positions), diagram.sem.noise_variances
-        )
+        sem, positions = diagram.sem, np.array(diagram.positions)
+        return cls(sem.weights, sem.names, positions, sem.noise_variances, roles=diagram.roles)
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,8 @@ def _save() -> None:
         st.caption("Holds the edges, but no weights.")
     elif format in ("edges", "matrix"):
         st.caption("Holds the weights, but no noise variances or positions.")
+    if format != "dagitty" and state.scenario().diagram.roles:
+        st.caption("Only DAGitty text holds marks such as exposure and outcome.")
     name = f"graph.{FORMATS[format].extension}"
     st.download_button("Download", text, name, "text/plain", type="primary", on_click="ignore")
 
