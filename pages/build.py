@@ -12,8 +12,9 @@ shell.begin_page(
 VIEWS = {"draw": "Draw", "table": "Table", "text": "Text"}
 with controls.bar():
     view = controls.view("build", VIEWS)
-    build_random.render()
-    if view == "text":
+    if not state.hidden("model"):
+        build_random.render()
+    if view == "text" and not state.hidden("model"):
         build_text.files()
     if upload := state.upload():
         with st.container(width="stretch"):
@@ -24,7 +25,7 @@ with show.main_figure():
     with editor:
         build_editor.render("draw" if view == "text" else view)
     with beside:
-        if view == "text":
+        if view == "text" and not state.hidden("model"):
             build_text.render()
         else:
             build_results.pattern()

@@ -68,3 +68,19 @@ def test_an_upload_with_a_reference_graph_and_knowledge(family):
 def test_saved_settings_that_no_control_can_take(junk):
     assert len(SETTINGS) > 50
     assert failures(replace(Scenario(), settings=tuple((key, junk) for key in SETTINGS))) == []
+
+
+def test_a_teachers_link_leaves_controls_out_of_every_view():
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=200)
+    for page in PAGES:
+        views = [""]
+        for view in views:
+            hiding = Scenario().with_setting("hide", ["model", "controls", "pages"])
+            hiding = hiding.with_setting("experiments.preset", "own").with_setting(f"{page}.view", view)
+            app.session_state.scenario = hiding
+            (app if page == "start" else app.switch_page(f"pages/{page}.py")).run()
+            views += list(VIEWS.get(page, []))[1:] if not view else []
+            assert not app.exception and not app.error, (page, view)
+            assert [toggle.label for toggle in app.toggle] == ["Present"], (page, view)
+            for kind in ("selectbox", "button_group", "number_input", "slider", "multiselect", "page_link"):
+                assert not app.get(kind), (page, view, kind)

@@ -24,6 +24,7 @@ def _document(scenario: Scenario) -> dict[str, Any]:
         "version": VERSION,
         "nodes": [{"name": name, "noise_variance": noise, "position": place} for name, noise, place in nodes],
         "edges": diagram.edges,
+        **({"roles": diagram.roles} if diagram.roles else {}),
         "model": scenario.family,
         "n": scenario.n,
         "seed": scenario.seed,
@@ -89,11 +90,17 @@ def _scenario(document: dict[str, Any]) -> Scenario:
             for end in _shaped(edge, list, f"Edge {number}", 3)[:2]
         )
         edges.append((source, target, check_number(edge[2], f"The weight of edge {number}")))
+    roles = []
+    for number, mark in enumerate(_shaped(document.get("roles", []), list, "roles"), 1):
+        if not isinstance(mark, list) or len(mark) != 2:
+            raise InputError(f"Role {number} must be a node's number and a role.")
+        node = check_integer(mark[0], f"The node of role {number}")
+        roles.append((node, _shaped(mark[1], str, f"Role {number}")))
     settings = _shaped(document["settings"], dict, "settings")
     if len(settings) > _MOST_SETTINGS:
         raise InputError(f"There are more than {_MOST_SETTINGS} settings.")
     return Scenario(
-        Diagram(tuple(names), tuple(edges), tuple(variances), tuple(positions)),
+        Diagram(tuple(names), tuple(edges), tuple(variances), tuple(positions), tuple(roles)),
         document["model"],
         check_integer(document["n"], "The sample size n"),
         check_integer(document["seed"], "The seed"),

@@ -14,6 +14,23 @@ MAX_ROWS = 1_000_000
 MAX_CELLS = 5_000_000
 MAX_SEED = 2**32 - 1
 
+# The beginnings of the keys of settings that belong to one model, or to one upload, and end with it.
+# These end when any of its numbers changes.
+NUMBER_SETTINGS = (
+    *("equivalence.edges", "equivalence.having", "equivalence.lacking", "equivalence.page"),
+    *("equivalence.log", "minimality.weight", "penalty.start", "solver.population", "solver.bootstrap"),
+    "solver.point",
+)
+# The others point at variables or edges, and last while the graph does.
+MODEL_SETTINGS = (
+    *NUMBER_SETTINGS,
+    *("equivalence.order", "minimality.edge", "minimality.reversed", "minimality.page"),
+    *("penalty.first", "penalty.second", "scale.factor", "scale.variable", "scale.partner"),
+    "solver.functions",
+)
+# Simulated and uploaded data have different defaults for these two.
+DATA_SETTINGS = (*MODEL_SETTINGS, "equivalence.zeros", "solver.intercepts")
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -46,3 +63,19 @@ class Scenario:
         """A value of None brings back the control's default."""
         settings = {**dict(self.settings), key: tuple(value) if isinstance(value, list) else value}
         return replace(self, settings=tuple(sorted(item for item in settings.items() if item[1] is not None)))
+
+    def without_settings(self, beginnings: tuple[str, ...]) -> "Scenario":
+        return replace(self, settings=tuple(s for s in self.settings if not s[0].startswith(beginnings)))
+
+    def with_settings_of(self, other: "Scenario", beginnings: tuple[str, ...]) -> "Scenario":
+        taken = [setting for setting in other.settings if setting[0].startswith(beginnings)]
+        return replace(self, settings=tuple(sorted([*self.without_settings(beginnings).settings, *taken])))
+
+
+def outdated_settings(old: Diagram, new: Diagram) -> tuple[str, ...]:
+    """The settings that end when `new` replaces `old`. Moving or renaming a node ends none."""
+    if len(old.names) != len(new.names) or [e[:2] for e in old.edges] != [e[:2] for e in new.edges]:
+        return MODEL_SETTINGS
+    if sum(before != after for before, after in zip(old.names, new.names, strict=True)) > 1:
+        return MODEL_SETTINGS
+    return () if (old.edges, old.noise_variances) == (new.edges, new.noise_variances) else NUMBER_SETTINGS

@@ -10,12 +10,14 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dagviz.ui import state
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 _FIELDS = ("family", "n", "seed", "lam", "delta")
+_MODEL_CONTROLS = ("family", "build.view")
 _folded = ContextVar("folded", default=False)
 
 
@@ -26,12 +28,18 @@ def put(name: str, value: Any) -> None:
         st.session_state[name] = value
 
 
+def _left_out(key: str) -> bool:
+    if key in _MODEL_CONTROLS and state.hidden("model"):
+        return True
+    return key != "presenter" and state.hidden("controls")
+
+
 def _bound(
     widget: Callable[..., Any], key: str, default: Any, valid: Callable[[Any], bool], **options: Any
 ) -> Any:
     saved = getattr(state.scenario(), key) if key in _FIELDS else state.scenario().setting(key, default)
     value = saved if valid(saved) else default
-    if _folded.get():
+    if _folded.get() or _left_out(key):
         return value
     name = key.replace(".", "-")
     shown = list(value) if isinstance(value, tuple) else value
@@ -135,6 +143,11 @@ def drawer(label: str, key: str) -> Iterator[None]:
         _folded.reset(token)
 
 
-def bar(name: str = "main") -> Any:
-    """A row of controls."""
+def bar(name: str = "main", essential: bool = False) -> Any:
+    """A row of controls. Where a link hides them, nothing in it is sent to the browser.
+
+    An `essential` row stays, for its text and its plain buttons, and loses only this module's widgets.
+    """
+    if state.hidden("controls") and not essential:
+        return DeltaGenerator(root_container=None)
     return st.container(horizontal=True, vertical_alignment="bottom", key=f"controls-{name}")

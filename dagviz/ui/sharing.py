@@ -48,9 +48,8 @@ def follow(page: str) -> None:
 
 
 def hide_controls() -> None:
-    hidden = state.scenario().setting("hide")
-    for part in HIDEABLE:
-        if isinstance(hidden, tuple) and part in hidden:
+    for part in ("model", "controls"):
+        if state.hidden(part):
             st.html(components.ASSETS / f"hide-{part}.css")
 
 
@@ -60,8 +59,7 @@ def _open_file() -> None:
             scenario, page = parse_scenario(file.getvalue(), f"'{file.name}'")
         except InputError as error:
             return state.refuse(error)
-        state.set_scenario(scenario)
-        state.set_upload(None)
+        state.open_scenario(scenario)
         st.session_state.opened_page = page
 
 
@@ -90,6 +88,7 @@ def menu(page: str) -> None:
         st.download_button(
             "Save the scenario", scenario_json(scenario, page), "scenario.json", on_click="ignore"
         )
-        st.file_uploader(
-            "Open a scenario", type="json", key="scenario-file", on_change=_open_file, max_upload_size=4
-        )
+        if not state.hidden("model"):
+            st.file_uploader(
+                "Open a scenario", type="json", key="scenario-file", on_change=_open_file, max_upload_size=4
+            )

@@ -32,15 +32,15 @@ def page_file(name: str) -> Path:
 
 
 def _navigation() -> st.Page:
+    sharing.open_link()
     pages = [st.Page(page_file(name), title=title, default=name == "start") for name, title in PAGES.items()]
-    return st.navigation(pages, position="top")
+    return st.navigation(pages, position="hidden" if state.hidden("pages") else "top")
 
 
 def navigate() -> None:
     page = _navigation()
     st.set_page_config(f"{page.title} · dagviz", ASSETS / "icon.svg", layout="wide")
     st.html(ASSETS / "page.css")
-    sharing.open_link()
     if (opened := st.session_state.pop("opened_page", None)) in PAGES and opened != page.url_path:
         st.switch_page(page_file(opened))
     st.session_state.arriving = st.session_state.get("page") != page.url_path
@@ -72,9 +72,11 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         st.rerun()
     with (heading := st.container(horizontal=True, vertical_alignment="center", key="heading")):
         st.title(title, anchor=False, width="stretch")
-        _example_picker()
+        if not state.hidden("model"):
+            _example_picker()
         controls.toggle("presenter", "Present", help="Large type, and the main figure alone")
-        sharing.menu(st.session_state.page)
+        if not state.hidden("controls"):
+            sharing.menu(st.session_state.page)
     with st.container(key="idea"):
         words, symbols = st.columns([3, 2], vertical_alignment="center")
         words.markdown(idea)
@@ -116,7 +118,8 @@ def _example_picker() -> None:
 
 
 def link(name: str, label: str) -> None:
-    st.page_link(page_file(name), label=label, icon=":material/arrow_forward:")
+    if not state.hidden("pages"):
+        st.page_link(page_file(name), label=label, icon=":material/arrow_forward:")
 
 
 def note_if_not_linear(subject: str) -> None:

@@ -1,8 +1,8 @@
-"""One user's state. Nothing here is shared between sessions, and all of it ends with the session."""
+"""One user's state. Nothing here is shared between sessions; `tab_memory` makes the work outlive one."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 import streamlit as st
@@ -11,12 +11,12 @@ from dagviz.errors import InputError
 from dagviz.figures.drawing import Drawing, Places
 from dagviz.graphs.layout import layout
 from dagviz.models.diagram import Diagram
+from dagviz.models.history import UNDO_STEPS, Step
 from dagviz.models.linear import LinearSEM
-from dagviz.models.scenario import Scenario
+from dagviz.models.scenario import DATA_SETTINGS, MODEL_SETTINGS, NUMBER_SETTINGS, Scenario, outdated_settings
 from dagviz.models.study import Study, Upload
 
 T = TypeVar("T")
-_UNDO_STEPS = 100
 
 
 def scenario() -> Scenario:
@@ -26,12 +26,31 @@ def scenario() -> Scenario:
 
 
 def set_scenario(new: Scenario) -> None:
-    """Any change of the diagram can be undone on the Build page."""
+    """A change of the diagram can be undone on the Build page, and ends the old model's settings."""
+    left = scenario()
+    if new.diagram == left.diagram:
+        st.session_state.scenario = new
+        return
+    whole = replace(left.without_settings(MODEL_SETTINGS), diagram=new.diagram) != new.without_settings(
+        MODEL_SETTINGS
+    )
+    outdated = () if upload() else outdated_settings(left.diagram, new.diagram)
+    inherited = [setting for setting in left.settings if setting[0].startswith(outdated)]
+    _advance(replace(new, settings=tuple(s for s in new.settings if s not in inherited)), whole)
+
+
+def open_scenario(new: Scenario) -> None:
+    """Replace the scenario and any upload, as a file or a lesson does. Undo brings the scenario back."""
+    st.session_state.upload = st.session_state.freed_upload = None
+    if new != scenario():
+        _advance(new, whole=True)
+
+
+def _advance(new: Scenario, whole: bool) -> None:
     left, past, future = scenario(), history("past"), history("future")
     st.session_state.scenario = new  # the last use of the session, for the reason given in `travel`
-    if new.diagram != left.diagram:
-        past[:] = [*past, left.diagram][-_UNDO_STEPS:]
-        future.clear()
+    past[:] = [*past, Step(left, whole)][-UNDO_STEPS:]
+    future.clear()
 
 
 def update(**changes: Any) -> None:
@@ -44,7 +63,12 @@ def update(**changes: Any) -> None:
 
 def load_diagram(diagram: Diagram) -> None:
     """Start on another model, and on its simulated data."""
-    update(diagram=diagram)
+    try:
+        new = replace(scenario(), diagram=diagram)
+    except InputError as error:
+        return refuse(error)
+    if diagram != scenario().diagram:
+        _advance(new.without_settings(MODEL_SETTINGS), whole=False)
     set_upload(None)
 
 
@@ -52,8 +76,8 @@ def set_setting(key: str, value: Any) -> None:
     st.session_state.scenario = scenario().with_setting(key, value)
 
 
-def history(direction: str) -> list[Diagram]:
-    """The diagrams in the "past" or the "future", nearest last."""
+def history(direction: str) -> list[Step]:
+    """The steps in the "past" or the "future", nearest last."""
     return st.session_state.setdefault(direction, [])
 
 
@@ -64,11 +88,10 @@ def travel(direction: str) -> None:
     if ahead:
         left = scenario()
         try:
-            st.session_state.scenario = replace(left, diagram=ahead[-1])
+            st.session_state.scenario = ahead[-1].taken_from(left)
         except InputError as error:
             return refuse(error)
-        ahead.pop()
-        behind.append(left.diagram)
+        behind.append(Step(left, ahead.pop().whole))
 
 
 def refuse(error: InputError) -> None:
@@ -81,7 +104,35 @@ def upload() -> Upload | None:
 
 
 def set_upload(new: Upload | None) -> None:
-    st.session_state.upload = new
+    """Other data end the settings that belonged to the old ones."""
+    outdated = _outdated_by(new)
+    st.session_state.upload, st.session_state.freed_upload = new, None
+    if outdated:
+        st.session_state.scenario = scenario().without_settings(outdated)
+
+
+def _outdated_by(new: Upload | None) -> tuple[str, ...]:
+    old = upload()
+    if freed := freed_upload():
+        return () if new and new.filename == freed.filename else DATA_SETTINGS
+    if old is None or new is None:
+        return () if old is new else DATA_SETTINGS
+    if (old.filename, old.table.names) != (new.filename, new.table.names):
+        return DATA_SETTINGS
+    if not np.array_equal(np.asarray(old.reference), np.asarray(new.reference)):
+        return MODEL_SETTINGS
+    return () if old.table is new.table else NUMBER_SETTINGS
+
+
+class UploadName(NamedTuple):
+    filename: str
+    with_reference: bool
+    with_knowledge: bool
+
+
+def freed_upload() -> UploadName | None:
+    """The upload that ended with this tab's last session, until the user gives it again or declines."""
+    return st.session_state.get("freed_upload")
 
 
 def memo(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
@@ -117,3 +168,9 @@ def drawing(graph: np.ndarray | LinearSEM, **details: Any) -> Drawing:
 
 def presenting() -> bool:
     return scenario().setting("presenter") is True
+
+
+def hidden(part: Literal["model", "controls", "pages"]) -> bool:
+    """Whether a teacher's link leaves out the model's controls, the pages' controls or the other pages."""
+    parts = scenario().setting("hide")
+    return isinstance(parts, tuple) and part in parts
