@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from numba.core.caching import UserProvidedCacheLocator
 
+from dagviz import kernel_cache
 from dagviz.ui.shell import PAGES
 from tests.browser.driver import Tab, serve
 from tests.shared import ROOT, shared_file
@@ -57,16 +57,10 @@ def installs(tmp_path_factory):
 
 
 def lend_kernels(target):
-    """Saves a minute of compiling. numba ignores a kernel whose source file has changed."""
-    cache = Path(os.environ.get("NUMBA_CACHE_DIR") or ROOT / "dagviz/__pycache__")
-    for package in ROOT.glob("dagviz/*/__init__.py"):
-        ours, theirs = (
-            UserProvidedCacheLocator.get_suitable_cache_subpath(str(root / package.relative_to(ROOT)))
-            for root in (ROOT, target)
-        )
-        for kernels in cache.glob(f"*/{ours}"):
-            copy = target.parent / "kernels" / kernels.parent.name / theirs
-            shutil.copytree(kernels, copy, ignore=shutil.ignore_patterns("*.tmp.*"))
+    """Saves half a minute of compiling."""
+    for folder in filter(Path.is_dir, reversed(kernel_cache.folders())):
+        copy = target.parent / "kernels" / "dagviz"
+        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns("*.tmp"), dirs_exist_ok=True)
 
 
 def launcher(target, folder):
