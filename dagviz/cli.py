@@ -1,21 +1,26 @@
 """The `dagviz` command."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from dagviz.commands import experiment, fit
-from dagviz.commands.terminal import print_line
+from dagviz.commands.terminal import print_line, print_lines
 from dagviz.launcher import launch
 
 _REFUSED = 2
 _INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         sys.exit(_refuse(f"{message}. See '{self.prog} --help'."))
+
+    def print_help(self, file: Any = None) -> None:
+        print_lines(self.format_help(), file or sys.stdout)
 
 
 def _refuse(message: str) -> int:
@@ -45,8 +50,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from dagviz.errors import InputError  # here, since it loads numpy
 
     try:
-        return options.run(options)
+        status = options.run(options)
+        sys.stdout.flush()
+        return status
     except InputError as error:
         return _refuse(str(error))
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except BrokenPipeError:
+        # As with `| head`. Python flushes once more on its way out, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED

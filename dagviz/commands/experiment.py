@@ -1,11 +1,20 @@
 """`dagviz experiment`: a grid of runs, saved as they end."""
 
 import argparse
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from dagviz.commands.terminal import print_line, print_lines
+
 _GRID_FLAGS = ("model", "p", "k", "graph", "scaling", "methods", "repeats", "n", "seed", "time_limit")
-_INTERRUPTED = 130
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, raised as Ctrl-C is."""
 
 
 def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -73,15 +82,33 @@ def run(options: argparse.Namespace) -> int:
     else:
         arrivals = runner.on_cluster(runs, grid.time_limit, options.scheduler)
     try:
-        for record in tqdm(arrivals, total=len(wanted), initial=len(wanted) - len(runs), unit="run"):
-            append(record)
-            records[record.run] = record
-    except KeyboardInterrupt:
+        with _unwinding_on_sigterm(), closing(arrivals):
+            for record in tqdm(arrivals, total=len(wanted), initial=len(wanted) - len(runs), unit="run"):
+                append(record)
+                records[record.run] = record
+    except KeyboardInterrupt as interruption:
         _tell("Interrupted. The finished runs are saved, and the same command resumes.")
-        return _INTERRUPTED
-    print(markdown(list(records.values())))
+        return 128 + (signal.SIGTERM if isinstance(interruption, _Terminated) else signal.SIGINT)
+    print_lines(markdown(list(records.values())), sys.stdout)
     return 0
 
 
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """Left to itself, SIGTERM would end this process at once, and its workers would run on."""
+
+    def terminate(*_: object) -> None:
+        raise _Terminated
+
+    if threading.current_thread() is not threading.main_thread():  # only that one hears signals
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, terminate)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
 def _tell(text: str) -> None:
-    print(text, file=sys.stderr)
+    print_line(text, sys.stderr)

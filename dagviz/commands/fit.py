@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -77,7 +76,7 @@ def run(options: argparse.Namespace) -> int:
     if options.out is not None:
         fit_output.check_target(options.out, [options.file, options.knowledge, options.reference])
     table = read_table(options.file, **{name: getattr(options, name) for name in _READ_FLAGS})
-    notes = _tell("Note", table.notes)
+    notes = list(table.notes)
     settings = {name: value for name in _METHOD_FLAGS if (value := getattr(options, name)) is not None}
     arguments = {"method": options.method, "model": options.model, "seed": options.seed, **settings}
     if options.knowledge is not None:
@@ -85,19 +84,22 @@ def run(options: argparse.Namespace) -> int:
     reference = None
     if options.reference is not None:
         graph = read_graph(options.reference, transpose=options.transpose)
-        notes += _tell("Note", graph.notes + graph.alignment_notes(table.names))
+        notes += graph.notes + graph.alignment_notes(table.names)
         reference = graph.aligned(table.names)
 
     data = table.standardized() if options.standardize else table
     result = fit(data, **arguments)
+    # Before anything is printed, so that a closed pipe or an interrupted bootstrap cannot cost the file.
+    if options.out is not None:
+        fit_output.save(result, options.out)
     # These speak of the Gaussian model. Those that stop a fit have been raised by now.
-    warnings = _tell("Warning", column_warnings(table) if options.model != "logistic" else [])
+    warnings = column_warnings(table) if options.model != "logistic" else []
     if result.status != "converged":
-        warnings += _tell("Warning", [f"The method did not converge. {result.message}"])
+        warnings.append(f"The method did not converge. {result.message}")
     shares = None
     if options.bootstrap is not None:
         shares = _bootstrap(data, options.bootstrap, arguments)
-        notes += _tell("Note", shares.notes)
+        notes += shares.notes
 
     report = fit_output.report(result, reference, shares) | {
         "model": options.model,
@@ -108,13 +110,13 @@ def run(options: argparse.Namespace) -> int:
         "notes": notes,
         "warnings": warnings,
     }
+    for line in [*(f"Note: {note}" for note in notes), *(f"Warning: {warning}" for warning in warnings)]:
+        print_line(line, sys.stderr)
     if options.json:
         print(json.dumps(report, indent=2))
     else:
         for line in fit_output.lines(report):
             print_line(line, sys.stdout)
-    if options.out is not None:
-        fit_output.save(result, options.out)
     return 0
 
 
@@ -125,10 +127,3 @@ def _bootstrap(data: "Table", resamples: int, arguments: dict[str, Any]) -> "Edg
 
     with tqdm(total=resamples, unit="resample", leave=False, disable=None) as bar:
         return bootstrap(data, resamples, progress=lambda _: bar.update(), **arguments)
-
-
-def _tell(kind: str, sentences: Iterable[str]) -> list[str]:
-    told = list(sentences)
-    for sentence in told:
-        print_line(f"{kind}: {sentence}", sys.stderr)
-    return told

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dagviz.atomic import write_atomically
 from dagviz.errors import InputError, check_choice
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.exports import EXPORTS
@@ -131,6 +132,6 @@ def save(result: Result, path: Path) -> None:
     places = tuple((x, y) for x, y in layout(result.weights).tolist())
     try:
         text = export(Drawing(result.cpdag, result.names, places))
-        Path(os.path.expanduser(path)).write_text(text, encoding="utf-8")
+        write_atomically(os.path.expanduser(path), text.encode())
     except OSError as error:
         raise InputError(f"Cannot write '{path}': {error.strerror}.") from None

@@ -1,6 +1,6 @@
 """Spreads runs over processes, threads or a Dask cluster. The results are the same on each."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
 from typing import Any
@@ -21,8 +21,8 @@ def remaining(grid: Grid, saved: Iterable[Record]) -> list[Run]:
     return [run for run in grid.runs() if run not in done]
 
 
-def in_processes(runs: Sequence[Run], time_limit: float, workers: int) -> Iterator[Record]:
-    """Records as their runs end."""
+def in_processes(runs: Sequence[Run], time_limit: float, workers: int) -> Generator[Record, None, None]:
+    """Records as their runs end. Closing the generator ends the workers."""
     # One BLAS thread for each run: its CPU time is then all on its own clock, and sums keep their order.
     with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
         yield from _parallel(workers)(delayed(perform)(run, time_limit) for run in runs)
@@ -39,7 +39,7 @@ def in_threads(
             yield record
 
 
-def on_cluster(runs: Sequence[Run], time_limit: float, scheduler: str) -> Iterator[Record]:
+def on_cluster(runs: Sequence[Run], time_limit: float, scheduler: str) -> Generator[Record, None, None]:
     with _client(scheduler), parallel_config("dask"):
         yield from _parallel(-1)(delayed(perform)(run, time_limit) for run in runs)
 
