@@ -59,6 +59,10 @@ def launch(port: int | None, open_browser: bool, share: bool) -> int:
         print("The class joins at", " or ".join(f"http://{address}:{port}" for address in addresses))
         print("Anyone on this network can use the dashboard, and nothing is encrypted.", flush=True)
 
+    from dagviz.ui import warm_up
+
+    warm_up.compiler()
+
     from streamlit import net_util
     from streamlit.web import cli
 

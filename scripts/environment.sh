@@ -1,6 +1,8 @@
 # Sourced by the other scripts: makes .venv, and installs into it when the dependencies have changed.
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+just_installed=
+
 install() {
     local name=$1 python=${PYTHON:-python3}
     shift
@@ -20,5 +22,6 @@ install() {
             "$bin/python" -m pip install --quiet "$@"
         fi
         cp pyproject.toml ".venv/installed-$name"
+        just_installed=yes
     fi
 }

@@ -6,6 +6,7 @@ import psutil
 
 from dagviz import launcher
 from dagviz.cli import main
+from dagviz.ui import warm_up
 from tests.shared import ROOT
 
 
@@ -28,6 +29,7 @@ def test_sharing_shows_the_address_and_asks_nobody_for_it(monkeypatch, capsys):
 
     fake_interfaces(monkeypatch, lo="127.0.0.1", docker0="192.0.2.1", wlan0="192.0.2.7")
     monkeypatch.setattr(cli, "main", lambda: 0)
+    monkeypatch.setattr(warm_up, "compiler", lambda: None)
     monkeypatch.setattr(net_util, "get_external_ip", lambda: "asked")
     monkeypatch.setattr("sys.argv", [])
     monkeypatch.setenv(launcher.JOIN_ADDRESS, "")

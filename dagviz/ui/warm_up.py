@@ -1,6 +1,10 @@
-"""Compiles the kernels at launch, in another process, since compiling holds the interpreter lock."""
+"""Compiles the kernels at launch, in another process, since compiling holds the interpreter lock.
+
+`python -m dagviz.ui.warm_up [PID]` is that process. Given a PID, it ends when that process does.
+"""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -8,11 +12,13 @@ import time
 from functools import cache
 from pathlib import Path
 
+import psutil
 from threadpoolctl import threadpool_limits
 
 import dagviz
 
 _ready = threading.Event()
+_beginning = threading.Lock()
 
 
 def exercise_kernels() -> None:
@@ -29,12 +35,17 @@ def exercise_kernels() -> None:
     Regressions(sem.covariance()[None]).optima(0.4, 0.2)
 
 
+@cache
+def compiler() -> "subprocess.Popen[bytes]":
+    """The process that fills the cache on disk, started at the first call."""
+    command = [sys.executable, "-m", __name__, str(os.getpid())]
+    return subprocess.Popen(command, cwd=Path(dagviz.__file__).parent.parent, stdin=subprocess.DEVNULL)
+
+
 def _compile_then_load() -> None:
     time.sleep(1)  # the first page paints first
     try:
-        command, folder = [sys.executable, "-m", __name__], Path(dagviz.__file__).parent.parent
-        with subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE) as compiler:
-            compiler.wait()
+        compiler().wait()
         exercise_kernels()
         # Jobs bring their own threads; BLAS threads on top would fight them for the cores.
         threadpool_limits(1)
@@ -42,23 +53,29 @@ def _compile_then_load() -> None:
         _ready.set()
 
 
-@cache
 def begin() -> None:
-    threading.Thread(target=_compile_then_load, daemon=True).start()
+    """Starts the server's background work, once. Call it after a page has been drawn."""
+    if _beginning.acquire(blocking=False):
+        threading.Thread(target=_compile_then_load, daemon=True).start()
 
 
 def compiling() -> bool:
     return not _ready.is_set()
 
 
-def _end_with_the_server() -> None:
-    """The server holds the other end of the input pipe, which closes however the server ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+def _end_with(server: int) -> None:
+    # Not by waiting on a pipe from the server: on Windows, a thread that is blocked on standard input
+    # hangs the import of numpy (https://github.com/numpy/numpy/issues/24290).
+    try:
+        psutil.Process(server).wait()
+    finally:
+        os._exit(0)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(10)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches this process too, and needs no traceback
+    if sys.argv[1:]:
+        threading.Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
+        if hasattr(os, "nice"):
+            os.nice(10)
     exercise_kernels()
