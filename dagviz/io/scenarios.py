@@ -3,10 +3,12 @@
 import base64
 import json
 import zlib
+from collections.abc import Sequence
 from typing import Any
 
 from dagviz.errors import InputError, check_integer, check_number, quoted
 from dagviz.models.diagram import Diagram
+from dagviz.models.history import UNDO_STEPS, Step
 from dagviz.models.scenario import Scenario
 
 FORMAT, VERSION = "dagviz scenario", 1
@@ -14,6 +16,8 @@ MAX_BYTES = 4_000_000
 # The server refuses a request past 64 kB, and each of a page's requests repeats its address.
 MAX_LINK_LENGTH = 16_000
 _MOST_SETTINGS, _LONGEST_SETTING = 1000, 100_000
+# Packed at every edit, and sent with every run.
+_MOST_HISTORY_BYTES = 400_000
 
 
 def _document(scenario: Scenario) -> dict[str, Any]:
@@ -120,21 +124,50 @@ def _setting(key: str, value: Any, depth: int = 0) -> Any:
     return value
 
 
-def link_text(scenario: Scenario) -> str | None:
-    """None if the scenario is too large for a link."""
-    packed = zlib.compress(json.dumps(_document(scenario), separators=(",", ":")).encode())
-    text = base64.urlsafe_b64encode(packed).decode().rstrip("=")
-    return text if len(text) <= MAX_LINK_LENGTH else None
+def _compact(document: dict[str, Any]) -> str:
+    return json.dumps(document, separators=(",", ":"))
 
 
-def parse_link(text: str) -> Scenario:
-    if len(text) > MAX_LINK_LENGTH:
-        raise InputError(f"The link is longer than the limit of {MAX_LINK_LENGTH:,} characters.")
+def _pack(text: str) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
+
+
+def _unpack(text: str, damaged: str) -> bytes:
+    """Cut off just past the limit for a scenario."""
     unpacker = zlib.decompressobj()
     try:
         content = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), MAX_BYTES + 1)
     except (ValueError, zlib.error):
         content = b""
     if not unpacker.eof and len(content) <= MAX_BYTES:
-        raise InputError("The link is damaged or cut short. Copy it again, to its last character.")
+        raise InputError(damaged)
+    return content
+
+
+def link_text(scenario: Scenario) -> str | None:
+    """None if the scenario is too large for a link."""
+    text = _pack(_compact(_document(scenario)))
+    return text if len(text) <= MAX_LINK_LENGTH else None
+
+
+def parse_link(text: str) -> Scenario:
+    if len(text) > MAX_LINK_LENGTH:
+        raise InputError(f"The link is longer than the limit of {MAX_LINK_LENGTH:,} characters.")
+    content = _unpack(text, "The link is damaged or cut short. Copy it again, to its last character.")
     return parse_scenario(content, "The link")[0]
+
+
+def steps_text(steps: Sequence[Step]) -> str:
+    """A scenario a line, after 1 for a whole step or else 0. Of large models, only the last steps."""
+    lines: list[str] = []
+    room = _MOST_HISTORY_BYTES
+    for step in reversed(steps):
+        lines.append(f"{step.whole:d}{_compact(_document(step.scenario))}")
+        if (room := room - len(lines[-1])) < 0:
+            break
+    return _pack("\n".join(reversed(lines)))
+
+
+def parse_steps(text: str) -> list[Step]:
+    lines = _unpack(text, "The history is damaged.").splitlines()[-UNDO_STEPS:]
+    return [Step(parse_scenario(line[1:], "The history")[0], line.startswith(b"1")) for line in lines]

@@ -1,50 +1,16 @@
-"""The scenario in the address bar and in files, and the teacher's link."""
+"""The Share menu: links, the teacher's link, and scenario files."""
 
 import os
-from contextlib import suppress
 
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.io.scenarios import link_text, parse_link, parse_scenario, scenario_json
+from dagviz.io.scenarios import link_text, parse_scenario, scenario_json
 from dagviz.launcher import JOIN_ADDRESS
 from dagviz.ui import components, show, state
+from dagviz.ui.tab_memory import PARAMETER
 
-_PARAMETER = "s"
 HIDEABLE = {"model": "The model's controls", "controls": "The pages' controls", "pages": "The other pages"}
-
-
-def open_link() -> None:
-    """A session starts on the scenario in its address. From then on, the address follows the scenario."""
-    if "scenario" in st.session_state or _PARAMETER not in st.query_params:
-        return
-    try:
-        st.session_state.scenario = parse_link(st.query_params[_PARAMETER])
-    except InputError as error:
-        state.refuse(error)
-        st.session_state.bad_link = str(error)
-
-
-def _recover(earlier: str) -> None:
-    """A bad link has replaced the tab's address, and the browser has sent the one from before."""
-    message = st.session_state.pop("bad_link", None)
-    if message is None:
-        return
-    with suppress(InputError):
-        st.session_state.scenario = parse_link(str(earlier))
-        message += " Your earlier work in this tab is kept."
-    state.refuse(InputError(message))
-
-
-def follow(page: str) -> None:
-    """Write the scenario into the address. Streamlit's own way would add a history entry at every change."""
-    link = state.memo("link", state.scenario(), lambda: link_text(state.scenario()))
-    data = {"parameter": _PARAMETER, "link": link, "page": page, "recover": "bad_link" in st.session_state}
-    components.mount("address", "address", data, earlier=_recover)
-    if link is None:
-        show.say(
-            "This model is too large for a link, so a reload would lose it. Save it under Share.", "warn"
-        )
 
 
 def hide_controls() -> None:
@@ -83,7 +49,7 @@ def menu(page: str) -> None:
         )
         if link := link_text(scenario.with_setting("hide", hide) if hide else scenario):
             address = f"{join}/{page}" if join else st.context.url
-            st.code(f"{address}?{_PARAMETER}={link}", language=None)
+            st.code(f"{address}?{PARAMETER}={link}", language=None)
             show.caption("The link holds this page, the model, the seed and every setting.")
         st.download_button(
             "Save the scenario", scenario_json(scenario, page), "scenario.json", on_click="ignore"

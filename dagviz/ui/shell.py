@@ -9,7 +9,7 @@ from dagviz.errors import InputError
 from dagviz.launcher import dashboard_folder
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.presets import PRESETS
-from dagviz.ui import controls, jobs, lesson_banner, sharing, show, state, warm_up
+from dagviz.ui import controls, jobs, lesson_banner, sharing, show, state, tab_memory, warm_up
 from dagviz.ui.components import ASSETS
 
 PAGES = {
@@ -32,7 +32,7 @@ def page_file(name: str) -> Path:
 
 
 def _navigation() -> st.Page:
-    sharing.open_link()
+    tab_memory.open_link()
     pages = [st.Page(page_file(name), title=title, default=name == "start") for name, title in PAGES.items()]
     return st.navigation(pages, position="hidden" if state.hidden("pages") else "top")
 
@@ -66,6 +66,8 @@ def navigate() -> None:
 
 def begin_page(title: str, idea: str, formula: str) -> None:
     """Every page's first call. `idea` is two sentences of Markdown, and `formula` is LaTeX."""
+    tab_memory.open_link()
+    tab_memory.exchange()
     if not st.session_state.pop("navigating", False):
         # A deep link to a fresh server runs the page without app.py, until navigation has been declared.
         _navigation()
@@ -82,12 +84,12 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         words.markdown(idea)
         symbols.latex(formula)
     with st.container(key="notices"):
-        sharing.follow(st.session_state.page)
         sharing.hide_controls()
         if state.presenting():
             st.html(ASSETS / "presenter.css")
         if refusal := st.session_state.pop("refusal", None):
             show.say(refusal, "error")
+        tab_memory.notices(page_file("data"))
         lesson_banner.render(heading, page_file)
 
 

@@ -5,11 +5,11 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from urllib.parse import urlparse
+from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
 
-from dagviz.io.scenarios import link_text
+from dagviz.io.scenarios import link_text, parse_link
 from tests.shared import ROOT
 
 # Repeats config.toml, so that a slip there cannot open a test server to the network.
@@ -29,11 +29,12 @@ expect.set_options(timeout=PATIENCE_MS / 2)
 
 
 @contextmanager
-def serve(command=(*STREAMLIT_RUN, "app.py"), port_flag="--server.port", **popen):
-    """Yields the address and the process of a fresh server."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def serve(command=(*STREAMLIT_RUN, "app.py"), port_flag="--server.port", port=0, **popen):
+    """Yields the address and the process of a fresh server, by default on a free port."""
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     headless = "--server.headless=true" if port_flag == "--server.port" else "--no-browser"
     process = subprocess.Popen([*command, f"{port_flag}={port}", headless], **{"cwd": ROOT, **popen})
     try:
@@ -80,6 +81,20 @@ class Tab:
 
     def visit(self, scenario, page=""):
         return self.open(f"{page}?s={link_text(scenario)}")
+
+    def reload(self):
+        self.page.reload()
+        self.page.locator("h1").wait_for()
+        return self.settle()
+
+    def back(self):
+        self.page.go_back()
+        self.page.locator("h1").wait_for()
+        return self.settle()
+
+    def scenario(self):
+        """The one in the address."""
+        return parse_link(parse_qs(urlparse(self.page.url).query)["s"][0])
 
     def settle(self):
         """Wait until the script has been idle for a moment."""

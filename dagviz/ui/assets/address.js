@@ -1,10 +1,50 @@
-// Keeps the scenario in the address bar, and the tab's last good link for when a bad one is opened.
-const MEMORY = "dagviz-link";
+// Keeps the scenario in the address bar, and the work in the tab's storage. ui/tab_memory.py is the other half.
+const STORE = "dagviz-work-1";
+const RETRY_MS = 1000;
+
+const stored = () => JSON.parse(sessionStorage.getItem(STORE));
+const linkInAddress = (parameter) => new URLSearchParams(location.search).get(parameter);
+
+// One for the document: each page mounts the component anew.
+class Tab {
+  // Whether a session has had this document. The next one is sent the address that it loaded with.
+  served = false;
+  revisited = null;
+
+  constructor(parameter) {
+    this.loadedWith = linkInAddress(parameter);
+    addEventListener("popstate", () => (this.revisited = linkInAddress(parameter)));
+    // Streamlit reconnects without a run, and a new session would swallow the user's next click.
+    const app = document.querySelector("[data-testid=stApp]");
+    const reconnected = () => app.dataset.testConnectionState === "CONNECTED" && this.offer();
+    new MutationObserver(reconnected).observe(app, { attributeFilter: ["data-test-connection-state"] });
+  }
+
+  update(data, send) {
+    this.send = send;
+    clearInterval(this.retry);
+    const kept = stored();
+    if (kept && ![data.kept.session, data.recalled].includes(kept.session)) {
+      this.retry = setInterval(() => this.offer(), RETRY_MS);
+      return this.offer();
+    }
+    this.served = true;
+    const address = new URL(location.href);
+    address.search = data.kept.link ? `?${data.parameter}=${data.kept.link}` : "";
+    if (address.href !== location.href) history.replaceState(history.state, "", address);
+    sessionStorage.setItem(STORE, JSON.stringify(data.kept));
+    if (this.revisited && data.inLesson) send("revisit", this.revisited);
+    this.revisited = null;
+  }
+
+  offer() {
+    const kept = stored();
+    // Between a change of page and its first element, the address has no link.
+    const reloaded = performance.getEntriesByType("navigation")[0].type !== "navigate" && !this.loadedWith;
+    if (kept) this.send("recall", { ...kept, resumes: this.served || reloaded || this.loadedWith === kept.link });
+  }
+}
 
 export default function ({ data: [data], setTriggerValue }) {
-  if (data.recover) return setTriggerValue("earlier", sessionStorage.getItem(MEMORY) ?? "");
-  const address = new URL(location.href);
-  address.search = data.link ? `?${data.parameter}=${data.link}` : "";
-  if (address.href !== location.href) history.replaceState(history.state, "", address);
-  sessionStorage.setItem(MEMORY, data.link ?? "");
+  (window.dagvizTab ??= new Tab(data.parameter)).update(data, setTriggerValue);
 }

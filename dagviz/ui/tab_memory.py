@@ -1,0 +1,131 @@
+"""The work's copy in the browser tab, which alone outlives a reload, a cut and a restart of the server.
+
+Each run hands the tab the scenario, its history and the upload's name. A tab that holds those of another
+session sends them back first, and neither its copy nor its address changes until they have been taken.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from dagviz.errors import InputError
+from dagviz.io.scenarios import link_text, parse_link, parse_steps, steps_text
+from dagviz.lessons.course import progress
+from dagviz.models.history import UNDO_STEPS, Step
+from dagviz.models.scenario import Scenario
+from dagviz.ui import components, show, state
+
+PARAMETER = "s"
+_KEY = "address"
+
+
+def open_link() -> None:
+    """A session starts on the scenario in its address. From then on, the address follows the scenario."""
+    if "scenario" in st.session_state or PARAMETER not in st.query_params:
+        return
+    try:
+        st.session_state.scenario = parse_link(st.query_params[PARAMETER])
+    except InputError as error:
+        state.refuse(error)
+        st.session_state.bad_link = str(error)
+
+
+def link() -> str | None:
+    return state.memo("link", state.scenario(), lambda: link_text(state.scenario()))
+
+
+def exchange() -> None:
+    """The first element of every page, so that no widget is drawn from a scenario that the tab replaces."""
+    data = {
+        "parameter": PARAMETER,
+        "kept": _to_keep(),
+        "recalled": st.session_state.get("recalled"),
+        "page": st.session_state.get("page"),
+        "inLesson": _on_a_lessons_model(),
+    }
+    components.mount("address", _KEY, data, recall=_recall, revisit=_revisit)
+    # A session's first run calls no handlers, and after a cut it is the one that brings the tab's copy.
+    if (kept := st.session_state[_KEY].get("recall")) and _recall(kept):
+        st.rerun()
+
+
+def _to_keep() -> dict[str, Any]:
+    def packed(name: str, key: Any, steps: list[Step]) -> str:
+        return state.memo(f"kept-{name}", key, lambda: steps_text(steps))
+
+    scenario, upload = state.scenario(), state.upload()
+    past, future = state.history("past"), state.history("future")
+    named = upload and (upload.filename, upload.reference is not None, upload.knowledge is not None)
+    return {
+        "session": st.session_state.setdefault("session_name", uuid4().hex),
+        "link": link(),
+        "unlinked": None if link() else packed("now", scenario, [Step(scenario)]),
+        "past": packed("past", tuple(past), past),
+        "future": packed("future", tuple(future), future),
+        "upload": named or state.freed_upload(),
+    }
+
+
+def _recall(kept: dict[str, Any]) -> bool:
+    """Take over the work of the tab's last session, once. Whether this call did."""
+    if kept["session"] in (st.session_state.get("session_name"), st.session_state.get("recalled")):
+        return False
+    bad_link = st.session_state.get("bad_link")
+    restored: dict[str, Any] = {}
+    try:
+        earlier = parse_link(kept["link"]) if kept["link"] else parse_steps(kept["unlinked"])[0].scenario
+        past, future = parse_steps(kept["past"]), parse_steps(kept["future"])
+    except InputError as error:
+        state.refuse(InputError(f"This tab's earlier work cannot be brought back. {error}"))
+    else:
+        if kept["resumes"] or bad_link:
+            freed = state.UploadName(*kept["upload"]) if kept["upload"] and not state.upload() else None
+            restored = {"scenario": earlier, "past": past, "future": future, "freed_upload": freed}
+        else:
+            left = [Step(earlier, whole=True)] * (earlier not in (state.scenario(), Scenario()))
+            restored = {"past": [*past, *left, *state.history("past")][-UNDO_STEPS:]}
+        if bad_link:
+            # After a cut the browser sends the bad link again, which the user has long dealt with.
+            restored["refusal"] = not kept["resumes"] and f"{bad_link} Your earlier work in this tab is kept."
+    # "recalled" comes last: if a newer run stops this one halfway, the tab asks again.
+    st.session_state.update(restored | {"recalled": kept["session"]})
+    return True
+
+
+def _on_a_lessons_model() -> bool:
+    return bool(progress(state.scenario())[0] and state.scenario().diagram.preset_name)
+
+
+def _revisit(text: str) -> None:
+    """Back turns the page and keeps the work. But Back out of a lesson returns the user's own model."""
+    with suppress(InputError):
+        earlier = parse_link(text)
+        if _on_a_lessons_model() and not progress(earlier)[0] and not earlier.diagram.preset_name:
+            state.open_scenario(earlier)
+
+
+def notices(data_page: Path) -> None:
+    """Say what the tab could not keep."""
+    if link() is None:
+        show.say(
+            "This model is too large for a link, and lasts only as long as this tab. Save it under Share.",
+            "warn",
+        )
+    if not (freed := state.freed_upload()):
+        return
+    parts = ["reference graph"] * freed.with_reference + ["knowledge"] * freed.with_knowledge
+    beside = f", with its {' and '.join(parts)}," if parts else ""
+    with st.container(horizontal=True, vertical_alignment="center", key="freed-upload"):
+        show.say(
+            f"Your upload {freed.filename}{beside} was freed when this tab reloaded or lost the server. "
+            "Until you upload it again, the pages show simulated data.",
+            "warn",
+        )
+        at_uploader = st.session_state.page == "data" and state.scenario().setting("data.view") == "upload"
+        if not at_uploader and st.button("Upload it again", type="primary"):
+            state.set_setting("data.view", "upload")
+            st.switch_page(data_page)
+        st.button("Go on without it", on_click=state.set_upload, args=(None,))

@@ -1,0 +1,163 @@
+"""Work outlives a cut, a restart of the server, Back and reloads."""
+
+import os
+import random
+from contextlib import closing
+from urllib.parse import urlparse
+
+from playwright.sync_api import expect
+
+from dagviz.lessons.course import lessons
+from dagviz.models.diagram import preset_diagram
+from dagviz.models.scenario import Scenario
+from tests.browser.driver import STREAMLIT_RUN, Tab, serve
+from tests.browser.gestures import acknowledged
+from tests.browser.relay import Relay
+
+CHAIN = Scenario(preset_diagram("chain"), n=321)
+TABLE = "secret,other\n1,2\n2,1\n3,5\n5,3\n4,9\n"
+# With 70 or more, sessions last as long as they do for users.
+CUT_SECONDS = float(os.environ.get("DAGVIZ_CUT_SECONDS", 2))
+
+
+def tool(tab, name):
+    return tab.part("editor").get_by_role("button", name=name, exact=True)
+
+
+def use(tab, name):
+    tool(tab, name).click()
+    return acknowledged(tab)
+
+
+def connected(tab, wanted=True):
+    state = expect(tab.page.get_by_test_id("stApp"))
+    (state.to_have_attribute if wanted else state.not_to_have_attribute)(
+        "data-test-connection-state", "CONNECTED", timeout=90_000
+    )
+
+
+def test_edits_outlive_a_cut_and_a_restart_and_the_upload_is_asked_for(browser, tmp_path):
+    (path := tmp_path / "mine.csv").write_text(TABLE)
+    command = (*STREAMLIT_RUN, "app.py", *["--server.disconnectedSessionTTL=1"] * (CUT_SECONDS < 70))
+    with serve(command) as (address, server), closing(Relay(address)) as relay:
+        # Until it changes page, a tab asks each new session for the link that it loaded with.
+        tab = Tab(browser, relay.address).visit(CHAIN, "data").choose("Worked example", "fork")
+        edited = tab.enter("Seed", 11).press("Upload").upload(path).sees("now uses mine.csv").scenario()
+        assert (edited.n, edited.seed, edited.diagram.preset_name) == (321, 11, "fork")
+        with relay.cut():
+            connected(tab, False)
+            tab.page.wait_for_timeout(1000 * CUT_SECONDS)
+        connected(tab)
+        assert tab.sees("Your upload mine.csv was freed").settle().scenario() == edited
+        expect(tab.page.get_by_role("spinbutton", name="Seed")).to_have_value("11")
+
+        use(tab.go("Build").reload(), "Add node")
+        server.kill()
+        server.wait()
+        connected(tab, False)
+        tool(tab, "Add node").dispatch_event("click")
+        with serve(command, port=urlparse(address).port):
+            connected(tab)
+            assert len(acknowledged(tab).scenario().diagram.names) == 5
+            assert use(use(tab, "Undo"), "Undo").scenario() == edited
+            assert use(tab, "Undo").scenario().diagram == CHAIN.diagram
+            tab.sees("mine.csv was freed").press("Upload it again").upload(path).sees("now uses mine.csv")
+            expect(tab.part("freed-upload")).to_have_count(0)
+            tab.reload().sees("mine.csv was freed").press("Go on without it")
+            expect(tab.part("freed-upload")).to_have_count(0)
+            tab.context.close()
+
+
+def test_a_short_cut_keeps_the_upload_itself(browser, address, tmp_path):
+    (path := tmp_path / "mine.csv").write_text(TABLE)
+    with closing(Relay(address)) as relay:
+        tab = Tab(browser, relay.address).visit(CHAIN.with_setting("data.view", "upload"), "data")
+        tab.upload(path).sees("now uses mine.csv")
+        with relay.cut():
+            connected(tab, False)
+        connected(tab)
+        tab.settle().press("Covariance").sees("secret")
+        expect(tab.part("freed-upload")).to_have_count(0)
+        tab.context.close()
+
+
+def test_back_out_of_a_lesson_returns_the_own_model_and_a_reload_keeps_undo(tab):
+    lesson = lessons()[0]
+    own = use(tab.visit(CHAIN).go("Build"), "Add node").scenario()
+    tab.go("Lessons").press(lesson.choices[lesson.claim]).sees("✓ Right")
+    in_lesson = tab.scenario()
+    assert use(tab.reload().go("Build").reload(), "Undo").scenario() == own
+    assert use(tab.reload(), "Redo").scenario() == in_lesson
+
+    use(tab, "Undo").go("Lessons").press(lesson.choices[lesson.claim]).sees("✓ Right")
+    assert tab.back().back().back().reload().scenario() == own
+
+
+def test_another_link_in_the_same_tab_can_be_undone(tab):
+    own = use(tab.visit(CHAIN, "build"), "Add node").scenario()
+    assert tab.visit(other := Scenario(seed=5), "build").scenario() == other
+    assert use(tab, "Undo").scenario() == own
+    assert use(tab, "Undo").scenario() == CHAIN
+
+
+def _shown(tab):
+    """All the text of a page, that of its components included."""
+    return tab.page.get_by_test_id("stMain").evaluate(
+        """(main) => [main.innerText, ...[...main.querySelectorAll("*")]
+            .flatMap((host) => [...(host.shadowRoot?.querySelectorAll(".root") ?? [])])
+            .map((root) => root.textContent)]"""
+    )
+
+
+def test_a_random_walk_ends_on_the_numbers_of_its_link(tab, browser, address):
+    dice = random.Random(int(os.environ.get("DAGVIZ_WALK_SEED", 0)))
+    views = {
+        "Data": ["Covariance", "Variances"],
+        "Equivalence class": ["Members", "One order", "Sample", "Population"],
+        "Minimality": ["MEC", "Faithfulness"],
+    }
+    pages = ["Build"]
+
+    def go(title):
+        if title != pages[-1]:
+            pages.append(title)
+            tab.go(title)
+
+    def edit():
+        go("Build")
+        usable = [name for name in ("Add node", "Undo", "Redo", "Tidy") if tool(tab, name).is_enabled()]
+        use(tab, dice.choice(usable))
+
+    def example():
+        tab.choose("Worked example", dice.choice(["fork", "collider", "diamond", "cancelling-triangle"]))
+
+    def number():
+        go("Data")
+        tab.enter(dice.choice(["Seed", "Sample size n"]), dice.randrange(50, 500))
+
+    def view():
+        go(title := dice.choice(list(views)))
+        tab.press(dice.choice(views[title]))
+
+    def back():
+        if len(pages) > 1:
+            pages.pop()
+            before = tab.scenario()
+            assert tab.back().scenario() == before
+            expect(tab.page.locator("h1")).to_have_text(pages[-1])
+
+    def reload():
+        before = tab.scenario()
+        assert tab.reload().scenario() == before
+
+    tab.visit(CHAIN, "build")
+    for move in dice.sample(moves := [edit, example, number, view, back, reload] * 3, len(moves)):
+        move()
+    assert tab.scenario() != CHAIN
+    fresh = Tab(browser, address)
+    for title in views:
+        go(title)
+        fresh.page.evaluate("() => location.origin === 'null' || sessionStorage.clear()")
+        fresh.open(tab.page.url.removeprefix(f"{address}/"))
+        assert _shown(fresh) == _shown(tab)
+    fresh.context.close()
