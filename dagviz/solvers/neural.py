@@ -74,14 +74,15 @@ def neural(
     _check_data(data)
     chosen: dict[str, Any] = DEFAULTS[method] | settings
     units, l2 = chosen.pop("units"), chosen.pop("l2")
-    problem = NeuralProblem(data.values, constraints, units, l2, rng)
+    problem = NeuralProblem(data.values, constraints, units, l2, rng, monitor.stopped)
     # An input adds a weight for each unit, which AIC charges at 1/n. Unchecked, the rounds fill the graph.
     chosen["overfit_per_edge"] = units / len(data.values)
     schedule = Schedule(problem, LOG_DET, Settings(**chosen), monitor, rng)
     point, likelihood = problem.origin(rng), method.startswith("logll")
     outcome = schedule.logll(point, warm_start=True) if likelihood else schedule.baseline(point)
     result = pruned_result(outcome, problem, threshold, constraints, data.names, method)
-    kept = NeuralProblem(data.values, Constraints(result.weights != 0, constraints.required), units, l2, rng)
+    parents = Constraints(result.weights != 0, constraints.required)
+    kept = NeuralProblem(data.values, parents, units, l2, rng, monitor.stopped)
     return replace(result, predict=_refit(kept, outcome.point, likelihood, monitor))
 
 
@@ -103,11 +104,7 @@ def _refit(problem: NeuralProblem, point: np.ndarray, likelihood: bool, monitor:
     """Train on with the kept parents alone and no penalty, so that they make up for the dropped ones."""
     if not monitor.stopped():
         descent = problem.descent(point, Objective(likelihood, 0.0, math.inf, LOG_DET))
-        for taken in range(0, _REFIT_STEPS, problem.steps_per_check):
-            iterate = descent.advance(min(problem.steps_per_check, _REFIT_STEPS - taken))
-            point = iterate.point
-            if iterate.settled or monitor.stopped():
-                break
+        point = descent.advance(_REFIT_STEPS).point
     networks = np.array(point, np.float32)
     networks[:, :BIASES] *= problem.constraints.allowed.T[:, :, None]
     offsets = problem.means - problem.moments(networks)[0] * problem.scales

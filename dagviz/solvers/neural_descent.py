@@ -6,6 +6,8 @@ penalty, the ridge and h are all those of the networks in the data's own units.
 """
 
 import math
+import sys
+from collections.abc import Callable
 
 import numpy as np
 
@@ -24,7 +26,13 @@ _JITTER = 1e-3
 
 class NeuralProblem:
     def __init__(
-        self, values: np.ndarray, constraints: Constraints, units: int, l2: float, rng: np.random.Generator
+        self,
+        values: np.ndarray,
+        constraints: Constraints,
+        units: int,
+        l2: float,
+        rng: np.random.Generator,
+        stopped: Callable[[], bool] = lambda: False,
     ):
         n, p = values.shape
         self.constraints, self.units, self.l2, self.rng = constraints, units, l2, rng
@@ -33,7 +41,9 @@ class NeuralProblem:
         self.rows[:, :p] = (values - self.means) / self.scales
         padded = np.resize(self.rows, (math.ceil(n / _BATCH), _BATCH, p + 1))
         self._batches = np.ascontiguousarray(padded.transpose(0, 2, 1))
-        self.steps_per_check = max(1, 100_000 // (p * (p + 20) + p**3 // 20))
+        # An iterate costs a pass over the data, so a descent looks for a stop by itself, without one.
+        self.steps_per_check = sys.maxsize
+        self.stopped, self.steps_per_look = stopped, max(1, 100_000 // (p * (p + 20) + p**3 // 20))
 
     def origin(self, rng: np.random.Generator) -> np.ndarray:
         """Nearly no edges, and units that differ in where they bend."""
@@ -88,10 +98,12 @@ class NeuralDescent:
         while steps and self._level < len(_RATES):
             if not len(self._picks):
                 self._picks = self._shuffled_window()
-            picks, self._picks = self._picks[:steps], self._picks[steps:]
+            picks, self._picks = np.split(self._picks, [min(steps, self._problem.steps_per_look)])
             self._take_steps(picks)
             steps -= len(picks)
             iterate = None if len(self._picks) else self._end_window()
+            if self._problem.stopped():
+                break
         return (iterate or self._evaluate())._replace(settled=self._level == len(_RATES))
 
     def _shuffled_window(self) -> np.ndarray:
