@@ -8,7 +8,6 @@ import sys
 import pytest
 
 from dagviz import kernel_cache
-from tests.shared import ROOT
 
 INNER = """
 from typing import NamedTuple
@@ -48,13 +47,13 @@ def compiled():
     return total(sys.modules["inner_kernels"].Pair(3, 4)), bool(total.stats.cache_misses)
 
 
-def test_another_process_loads_what_this_one_compiled(cache, tmp_path):
+def test_another_process_loads_what_this_one_compiled(cache):
     assert compiled() == (106, True)
     script = (
         "from inner_kernels import Pair; from outer_kernels import total;"
         "print(total(Pair(3, 4)), len(total.stats.cache_hits))"
     )
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(tmp_path)])}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert printed.split() == ["106", "1"], "numba's internals have changed: see dagviz/kernel_cache.py"
 

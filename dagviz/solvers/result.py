@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from dagviz.graphs.cpdag import cpdag
+from dagviz.lazy import cached_property
 
 Status = Literal["converged", "not converged", "stopped"]
 

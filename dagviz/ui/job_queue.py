@@ -1,15 +1,25 @@
-"""A bounded queue of cancellable jobs, run by a few threads for all users."""
+"""Cancellable jobs, and a bounded queue that shares a few workers fairly between their owners."""
 
 import logging
 import threading
-from collections import deque
-from collections.abc import Callable, Hashable
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from dagviz.errors import InputError
 
+_TURN_SECONDS = 0.05
+_SHORT_SECONDS = 0.25
+_LONGEST_PAUSE = 1.0
+_BEGUN_PER_OWNER = 4
 _serials = count()
+
+
+def _at_once() -> None:
+    pass
 
 
 class Job:
@@ -26,19 +36,28 @@ class Job:
         self.error: str | None = None
         self.cancelled = False
         self.finished = threading.Event()
+        self.await_turn: Callable[[], None] = _at_once
+        """The queue's way to pause the work."""
         self._work: Callable[[Job], Any] | None = work
         self._wanted = wanted
 
     def set_done(self, share: float) -> None:
         self.done = share
 
+    def unwanted(self) -> bool:
+        if not self._wanted():
+            self.cancelled = True
+        return self.cancelled
+
     def should_stop(self) -> bool:
-        self.cancelled = self.cancelled or not self._wanted()
+        """For the work itself, which also waits here for its next turn."""
+        if not self.unwanted():
+            self.await_turn()
         return self.cancelled
 
     def run(self) -> None:
         try:
-            if self._work and not self.should_stop():
+            if self._work and not self.unwanted():
                 self.result = self._work(self)
         except InputError as error:
             self.error = str(error)
@@ -48,44 +67,143 @@ class Job:
                 f"The computation failed with {type(error).__name__}. The server's log has the details."
             )
         finally:
-            self._work = None
+            self._work, self.await_turn = None, _at_once
             self.finished.set()
 
 
+class _Entry:
+    def __init__(self, job: Job, owner: Hashable, long: bool):
+        self.job, self.owner, self.long = job, owner, long
+        self.turn = threading.Event()
+        self.short_until = self.turn_until = 0.0
+
+
 class JobQueue:
-    def __init__(self, workers: int, capacity: int):
-        self._free_workers = workers
-        self._capacity = capacity
-        self._waiting: deque[Job] = deque()
+    """Every job counts as short at first, and up to `workers` short ones run at once, whatever else does.
+
+    The others take turns on the workers, owner by owner. They pause while a short job runs or a page is
+    drawn, since those need the interpreter lock as well as a core. A job pauses only in `should_stop`,
+    and keeps its memory meanwhile, so at most `room` jobs are begun. Half of that room is kept for owners
+    with nothing begun. At most `capacity` jobs wait to begin.
+    """
+
+    def __init__(self, workers: int, capacity: int, room: int = 20):
+        self._workers, self._capacity, self._room = workers, capacity, room
+        self._waiting: list[_Entry] = []
+        self._begun: list[_Entry] = []
+        self._urgent_until: dict[object, float] = {}
+        self._paused_since: float | None = None
+        self._ticking = False
         self._lock = threading.Lock()
 
-    def submit(self, job: Job) -> None:
+    def submit(self, job: Job, owner: Hashable = None, long: bool = False) -> None:
+        """A `long` job, of minutes or hours, never counts as short, and leaves the kept room alone."""
         with self._lock:
             self._drop_unwanted()
             if len(self._waiting) >= self._capacity:
                 raise InputError(
                     f"The server is busy: {self._capacity} jobs are waiting. Try again in a moment."
                 )
-            if self._free_workers:
-                self._free_workers -= 1
-                threading.Thread(target=self._serve, args=(job,), daemon=True).start()
-            else:
-                self._waiting.append(job)
+            self._waiting.append(entry := _Entry(job, owner, long))
+            job.await_turn = lambda: self._await_turn(entry)
+            self._schedule()
+            if not self._ticking:
+                self._ticking = True
+                threading.Thread(target=self._tick, daemon=True).start()
 
     def place(self, job: Job) -> int:
-        """1 for the next job to run, and 0 for one that is not waiting."""
+        """1 for the next job to begin, and 0 for one that is not waiting to."""
         with self._lock:
             self._drop_unwanted()
-            return self._waiting.index(job) + 1 if job in self._waiting else 0
+            line = [entry.job for entry in self._line()]
+            return line.index(job) + 1 if job in line else 0
+
+    @contextmanager
+    def right_of_way(self) -> Iterator[None]:
+        """Long jobs pause for this block as they would for a short job, and for no longer."""
+        with self._lock:
+            self._urgent_until[token := object()] = time.monotonic() + _SHORT_SECONDS
+            self._schedule()
+        try:
+            yield
+        finally:
+            with self._lock:
+                del self._urgent_until[token]
+                self._schedule()
 
     def _drop_unwanted(self) -> None:
-        for job in [job for job in self._waiting if job.should_stop()]:
-            self._waiting.remove(job)
-            job.run()
+        for entry in [entry for entry in self._waiting if entry.job.unwanted()]:
+            self._waiting.remove(entry)
+            entry.job.run()
 
-    def _serve(self, job: Job | None) -> None:
-        while job:
-            job.run()
+    def _line(self) -> list[_Entry]:
+        """The waiting jobs: each owner's first, then each owner's second, counting those begun."""
+        ahead, ranks = Counter(entry.owner for entry in self._begun), {}
+        for entry in self._waiting:
+            ranks[entry] = ahead[entry.owner]
+            ahead[entry.owner] += 1
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def _schedule(self) -> None:
+        now = time.monotonic()
+        short = sum(now < entry.short_until for entry in self._begun)
+        for entry in self._line():
+            if (entry.long or short < self._workers) and self._has_room(entry):
+                self._begin(entry, now)
+                short += not entry.long
+        if not short and all(until <= now for until in self._urgent_until.values()):
+            self._paused_since = None
+            self._give_turns(self._workers, now)
+        elif self._paused_since is None:
+            self._paused_since = now
+        elif now > self._paused_since + _LONGEST_PAUSE:  # a stream of short work must not starve the rest
+            self._give_turns(max(1, self._workers - short), now)
+
+    def _has_room(self, entry: _Entry) -> bool:
+        own = sum(other.owner == entry.owner for other in self._begun)
+        room = self._room / 2 if own or entry.long else self._room
+        return own < _BEGUN_PER_OWNER and len(self._begun) < room
+
+    def _begin(self, entry: _Entry, now: float) -> None:
+        self._waiting.remove(entry)
+        self._begun.append(entry)
+        if not entry.long:
+            entry.short_until = now + _SHORT_SECONDS
+        entry.turn.set()
+        threading.Thread(target=self._serve, args=(entry,), daemon=True).start()
+
+    def _give_turns(self, workers: int, now: float) -> None:
+        """Each free worker goes to the owner with the fewest, and among those to who has waited longest."""
+        long = [entry for entry in self._begun if now >= entry.short_until]
+        busy = Counter(entry.owner for entry in long if entry.turn.is_set())
+        served = {entry.owner: entry.turn_until for entry in sorted(long, key=lambda each: each.turn_until)}
+        while busy.total() < workers and (paused := [entry for entry in long if not entry.turn.is_set()]):
+            entry = min(paused, key=lambda each: (busy[each.owner], served[each.owner], each.turn_until))
+            entry.turn_until = now + _TURN_SECONDS
+            entry.turn.set()
+            busy[entry.owner] += 1
+
+    def _await_turn(self, entry: _Entry) -> None:
+        now = time.monotonic()
+        if now >= entry.short_until and (now >= entry.turn_until or self._paused_since is not None):
             with self._lock:
-                job = self._waiting.popleft() if self._waiting else None
-                self._free_workers += job is None
+                entry.turn.clear()
+                self._schedule()
+        while not entry.turn.wait(_TURN_SECONDS) and not entry.job.unwanted():
+            pass
+
+    def _serve(self, entry: _Entry) -> None:
+        entry.job.run()
+        with self._lock:
+            self._begun.remove(entry)
+            self._schedule()
+
+    def _tick(self) -> None:
+        while True:
+            time.sleep(_TURN_SECONDS)
+            with self._lock:
+                self._drop_unwanted()
+                self._schedule()
+                if not (self._begun or self._waiting):
+                    self._ticking = False
+                    return

@@ -1,7 +1,8 @@
-"""A session's heavy work. It waits its turn, and ends when its inputs change or its tab closes."""
+"""A session's heavy work. It takes turns, and ends when its inputs change or its tab closes."""
 
 import os
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 import streamlit as st
@@ -13,10 +14,12 @@ from dagviz.ui import show, warm_up
 from dagviz.ui.job_queue import Job, JobQueue
 
 T = TypeVar("T")
-# At least three, so that both sides of the Solver page and their optimum run at once.
-QUEUE = JobQueue(workers=max(3, os.cpu_count() or 1), capacity=200)
-# Work of minutes or hours waits apart, so that it never holds up the other pages.
-_LONG_QUEUE = JobQueue(workers=2, capacity=50)
+QUEUE = JobQueue(workers=os.cpu_count() or 1, capacity=200)
+
+
+def drawing_page() -> AbstractContextManager[None]:
+    """Around a run of a page, so that long jobs give way to it."""
+    return QUEUE.right_of_way()
 
 
 def _slots() -> dict[str, Job]:
@@ -53,13 +56,13 @@ def start(slot: str, key: Hashable, work: Callable[[Job], object], long: bool = 
     context = get_script_run_ctx()
     session = context.session_id if context else ""
     job = Job(key, work, lambda: not runtime.exists() or runtime.get_instance().is_active_session(session))
-    (_LONG_QUEUE if long else QUEUE).submit(job)
+    QUEUE.submit(job, session, long)
     _slots()[slot] = job
     return job
 
 
 def status(job: Job, doing: str) -> str:
-    if place := QUEUE.place(job) or _LONG_QUEUE.place(job):
+    if place := QUEUE.place(job):
         return f"Waiting for the server: place {place} in the queue"
     return doing + (
         " (the first launch compiles the solvers, which takes up to a minute)" * warm_up.compiling()
