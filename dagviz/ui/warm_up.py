@@ -56,7 +56,10 @@ def _compile_then_load() -> None:
 def begin() -> None:
     """Starts the server's background work, once. Call it after a page has been drawn."""
     if _beginning.acquire(blocking=False):
-        threading.Thread(target=_compile_then_load, daemon=True).start()
+        from dagviz.ui import closed_tabs  # here, since the compiling process needs no Streamlit
+
+        for work in (_compile_then_load, closed_tabs.sweep_forever):
+            threading.Thread(target=work, daemon=True).start()
 
 
 def compiling() -> bool:
