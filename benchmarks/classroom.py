@@ -6,8 +6,9 @@ import os
 import subprocess
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from statistics import median
 
 import psutil
@@ -29,6 +30,17 @@ MOST_GROWTH = 0.05
 
 def scenario_of(user: int, p: int = 10) -> Scenario:
     return Scenario(Diagram.of(dagviz.random_sem(p, 2, seed=user)), seed=user)
+
+
+@contextmanager
+def warm_server() -> Iterator[tuple[str, psutil.Process]]:
+    """The address and the process of a server that has had one visit, and has loaded its kernels."""
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    with serve(stdout=subprocess.DEVNULL, env=environment) as (address, server):
+        with closing(Client(address, Scenario())) as teacher:
+            teacher.open("start")
+        warmed_up(server)
+        yield address, psutil.Process(server.pid)
 
 
 def megabytes(server: psutil.Process) -> float:
@@ -133,15 +145,9 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     chosen = parser.parse_args().only
     rows = []
-    with serve(stdout=subprocess.DEVNULL, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}) as (
-        address,
-        server,
-    ):
-        with closing(Client(address, Scenario())) as teacher:
-            teacher.open("start")
-        warmed_up(server)
+    with warm_server() as (address, server):
         for part in chosen:
-            found = parts[part](address, psutil.Process(server.pid))
+            found = parts[part](address, server)
             rows += [[*row, f"{psutil.getloadavg()[0]:.1f}"] for row in found]
     print_table(["Measure", "Result", "Target", "Load"], rows)
 

@@ -1,9 +1,12 @@
 """A tab without a browser: it speaks Streamlit's websocket protocol, and keeps what the page would show."""
 
 import json
+import threading
 import time
+import uuid
 from typing import Any
 
+import requests
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.Element_pb2 import Element
@@ -29,6 +32,7 @@ class Client:
             max_queue=None,
             proxy=None,
         )
+        self._address, self._session = address, ""
         self._query, self._page, self._page_hash = f"s={link_text(scenario)}", "", ""
         self._elements: dict[tuple[int, ...], Element] = {}
         self._timer: tuple[float, str] | None = None
@@ -53,10 +57,32 @@ class Client:
         self._send(WidgetState(id=name, json_trigger_value=payload))
         return self._read_run()
 
-    def follow(self) -> "Client":
-        """Rerun a live view at its own pace, until it has ended."""
+    def upload(self, name: str, content: bytes) -> "Client":
+        """Give a file to the page's uploader."""
+        uploaders = (each.file_uploader for each in self._elements.values() if each.HasField("file_uploader"))
+        state, identity = WidgetState(id=next(uploaders).id), str(uuid.uuid4())
+        with requests.Session() as http:
+            http.trust_env = False
+            token = http.get(f"{self._address}/_stcore/health").cookies["_streamlit_xsrf"]
+            url = f"{self._address}/_stcore/upload_file/{self._session}/{identity}"
+            http.put(url, files={"file": (name, content)}, headers={"X-Xsrftoken": token}).raise_for_status()
+        state.file_uploader_state_value.uploaded_file_info.add(file_id=identity, name=name, size=len(content))
+        self._send(state)
+        return self._read_run()
+
+    def click(self, label: str) -> "Client":
+        buttons = (element.button for element in self._elements.values())
+        button = next(button for button in buttons if button.label.startswith(label))
+        self._send(WidgetState(id=button.id, trigger_value=True))
+        return self._read_run()
+
+    def shows(self, text: str) -> bool:
+        return any(text in str(element) for element in self._elements.values())
+
+    def follow(self, until: threading.Event | None = None) -> "Client":
+        """Rerun a live view at its own pace, until it has ended or the event is set."""
         deadline = time.monotonic() + PATIENCE
-        while self._timer:
+        while self._timer and not (until and until.is_set()):
             assert time.monotonic() < deadline, f"the {self._page} page never came to rest"
             interval, fragment = self._timer
             time.sleep(interval)
@@ -91,6 +117,7 @@ class Client:
     def _hear(self, message: ForwardMsg) -> None:
         if message.HasField("new_session") and not message.metadata.run.fragment_ids:
             self._elements, self._timer = {}, None
+            self._session = message.new_session.initialize.session_id
         elif message.HasField("navigation"):
             self._page_hash = message.navigation.page_script_hash
         elif message.HasField("auto_rerun"):
