@@ -2,7 +2,7 @@ import streamlit as st
 
 from dagviz.ui import controls, shell
 from dagviz.ui.views import equivalence_gallery, equivalence_histogram, equivalence_map, equivalence_order
-from dagviz.ui.views.equivalence_source import choose_source
+from dagviz.ui.views.equivalence_source import choose_source, explain_rules
 
 shell.begin_page(
     "Equivalence class",
@@ -23,3 +23,4 @@ with controls.bar():
     source = choose_source()
 source.disclose()
 VIEWS[view][1](source)
+explain_rules(source.zeros)

@@ -14,6 +14,7 @@ from dagviz.experiments.penalty_map import Verdict
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import certificate_bound
 from dagviz.solvers.exact import optimal_dags
+from dagviz.verdicts.basis import Population
 
 
 def drawn(sem, n, repeats, seed=0):
@@ -107,9 +108,9 @@ def test_certified_cells_of_the_map_agree_with_the_exact_search(name):
 
 
 def test_a_delta_above_a_true_weight_shrinks_it():
-    target = Target(dagviz.preset("two-nodes"))
-    assert penalty_map.spot(target, 0.01, 0.1).verdict == Verdict.MINIMAL
-    assert penalty_map.spot(target, 0.01, 0.8).verdict == Verdict.SHRUNK
+    population = Population(dagviz.preset("two-nodes"))
+    assert population.verdict(0.01, 0.1) == Verdict.MINIMAL
+    assert population.verdict(0.01, 0.8) == Verdict.SHRUNK
 
 
 def test_the_delta_study_finds_e_min_below_tau_and_leaves_it_at_a_large_delta():

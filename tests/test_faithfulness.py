@@ -48,7 +48,7 @@ def test_findings_agree_with_networkx_and_exact_fractions():
         graph, covariance = nx.DiGraph(sem.weights), exact_covariance(sem.weights, sem.noise_variances)
         report = check_faithfulness(sem, most=1000)
         assert sorted(f.statement for f in report.findings) == sorted(all_statements(p))
-        for (i, j, given), separated, correlation in report.findings:
+        for (i, j, given), separated, correlation, _ in report.findings:
             exact = exact_squared_correlation(covariance, i, j, given)
             assert separated == nx.is_d_separator(graph, i, j, set(given))
             assert (correlation == 0) == (exact == 0)

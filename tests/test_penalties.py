@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy.integrate import quad
 
-from dagviz import InputError, LinearSEM, random_sem
-from dagviz.figures.penalty_verdicts import certificate_verdict, price_verdict, tau_verdict
+from dagviz import InputError, random_sem
+from dagviz.figures.penalty_verdicts import certificate_verdict, tau_verdict
 from dagviz.models.covariance import Covariance
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.presets import PRESETS
-from dagviz.scores.edge_count import edge_count_score, small_enough_pair
-from dagviz.scores.guarantees import removed_edges, standardized_weights, tau_of
+from dagviz.scores.edge_count import small_enough_pair
+from dagviz.scores.guarantees import standardized_weights, tau_of
 from dagviz.scores.penalties import l0, l1, mcp, quasi_mcp, scad
 from tests.shared import fraction, worked_example
 
@@ -58,28 +58,6 @@ def test_standardized_weights_are_regressions_on_the_correlation():
     assert standardized_weights(sem) == pytest.approx(
         population(sem).standardized().regress(sem.weights != 0)[0]
     )
-
-
-@pytest.mark.parametrize("price", [0.01, 0.3, 1])
-@pytest.mark.parametrize("seed", range(4))
-def test_for_a_small_delta_an_edge_goes_if_the_edge_count_score_gains(seed, price):
-    sem = random_sem(6, 2, seed=seed)
-    data, dag = population(sem), sem.weights != 0
-    expected = set()
-    for i, j in np.argwhere(dag):
-        without = dag.copy()
-        without[i, j] = False
-        if edge_count_score(data, without, price) < edge_count_score(data, dag, price):
-            expected.add((i, j))
-    for scaled in (data, data.standardized()):
-        assert set(removed_edges(scaled, dag, 2 * price / 1e-6, 1e-6)) == expected
-
-
-def test_a_weight_under_delta_does_not_pay_the_full_price():
-    # The edge gains ½ log(1.04) = 0.0196, and the likelihood's slope at 0 is 0.2 / 1.04 = 0.192.
-    sem = LinearSEM([[0, 0.2], [0, 0]], [1, 1], ["rain", "mud"])
-    assert price_verdict(population(sem), sem.weights != 0, 0.18, 2).holds
-    assert price_verdict(population(sem), sem.weights != 0, 0.2, 2) == (False, "The price removes rain → mud")
 
 
 def test_only_the_small_enough_pair_is_certified_on_the_diamond():

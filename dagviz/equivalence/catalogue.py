@@ -1,6 +1,6 @@
 """Distinct members as arrays, to sort, filter and page through. Plain numpy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, permutations
 from math import factorial
@@ -80,11 +80,17 @@ def catalogue(eq: EquivalenceClass) -> Catalogue:
     )
 
 
-def sample_catalogue(eq: EquivalenceClass, count: int, seed: int = 0) -> Catalogue:
-    """The distinct members of `count` orders, drawn uniformly and with replacement."""
+def sample_catalogue(
+    eq: EquivalenceClass, count: int, seed: int = 0, chosen: Sequence[Sequence[int]] = ()
+) -> Catalogue:
+    """The distinct members of `count` orders, drawn uniformly and with replacement.
+
+    The members of the `chosen` orders join them, and add nothing to the counts of orders.
+    """
     p = len(eq.names)
     count = check_integer(count, "The number of orders", 1, MAX_SAMPLED_ORDERS)
     orders = generator(seed, stream=2).permuted(np.tile(np.arange(p), (count, 1)), axis=1)
+    orders = np.concatenate([orders, np.array(chosen, dtype=int).reshape(-1, p)])
     graphs: list[Parents] = []
     measures = []
     for weights, noise in _in_batches(eq, orders):
@@ -98,7 +104,7 @@ def sample_catalogue(eq: EquivalenceClass, count: int, seed: int = 0) -> Catalog
     return Catalogue(
         parents=np.array([graphs[row] for row in rows], dtype=np.int64 if p <= _WIDEST_MASK else object),
         edge_counts=edge_counts[rows].astype(int),
-        order_counts=np.bincount(firsts)[rows],
+        order_counts=np.bincount(firsts[:count], minlength=len(orders))[rows],
         orders=orders[rows],
         l1_norms=l1_norms[rows],
         total_noise=total_noise[rows],
@@ -108,12 +114,14 @@ def sample_catalogue(eq: EquivalenceClass, count: int, seed: int = 0) -> Catalog
     )
 
 
-def affordable_catalogue(eq: EquivalenceClass, seed: int = 0) -> Catalogue:
+def affordable_catalogue(
+    eq: EquivalenceClass, seed: int = 0, chosen: Sequence[Sequence[int]] = ()
+) -> Catalogue:
     """All members while they can be listed, and beyond that those of as many orders as take a moment."""
     p = len(eq.names)
     if p <= MAX_CATALOGUE_VARIABLES:
         return catalogue(eq)
-    return sample_catalogue(eq, min(max(30_000_000 // p**3, 4), 2000), seed)
+    return sample_catalogue(eq, min(max(30_000_000 // p**3, 4), 2000), seed, chosen)
 
 
 def _all_parents(weights: np.ndarray) -> Iterator[Parents]:

@@ -5,7 +5,6 @@ depends only on the set before its variable, so tables over subsets speak for al
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +13,7 @@ from numpy.typing import ArrayLike
 from dagviz.equivalence.regressions import VANISHING, regress_along, zero_cutoffs
 from dagviz.errors import InputError, check_integer, check_size, quoted
 from dagviz.graphs.dag import Parents, from_parents
+from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
 

@@ -92,11 +92,12 @@ class Finding(NamedTuple):
     statement: Statement
     separated: bool
     correlation: float
-    """The partial correlation, exactly 0 if it vanishes."""
+    """The partial correlation. A population's is exactly 0 if it vanishes."""
+    vanishes: bool
 
     @property
     def mismatch(self) -> bool:
-        return self.separated != (self.correlation == 0)
+        return self.separated != self.vanishes
 
 
 @dataclass(frozen=True)
@@ -132,10 +133,56 @@ def check_faithfulness(sem: LinearSEM, most: int = 200) -> Faithfulness:
         f"Some edges are so weak that a partial correlation can fall under {VANISHING:g} without being zero."
     )
     return Faithfulness(
-        tuple(Finding(statements[k], bool(separated[k]), float(correlations[k])) for k in ranked[:most]),
+        _findings(statements, ranked[:most], separated, correlations, correlations == 0),
         len(statements),
         int(separated.sum()),
         n_unfaithful,
         None if statements.complete else statements.largest_set,
         faint if n_unfaithful and strengths.min() < _FAINT_WEIGHT else None,
+    )
+
+
+@dataclass(frozen=True)
+class SampleFaithfulness:
+    findings: tuple[Finding, ...]
+    """Mismatches first. Among them and among the rest, d-separations lead, and the worst fits."""
+    n_statements: int
+    n_separated: int
+    n_refuted: int
+    """D-separations whose partial correlation is too large to count as zero."""
+    n_unseen: int
+    """Partial correlations that count as zero with no d-separation behind them."""
+    set_limit: int | None
+
+
+def check_sample(
+    data: Covariance, dag: np.ndarray, cutoffs: np.ndarray, most: int = 200
+) -> SampleFaithfulness:
+    """Test a sample against a graph. Given k variables, a partial correlation under cutoffs[k] is zero."""
+    statements = Statements(len(data.names))
+    separated = statements.separated(dag)
+    minors, scale = statements.minors(data.correlation)
+    correlations = np.clip(minors / scale, -1, 1)
+    sizes = np.abs(correlations) / cutoffs[statements.set_sizes]
+    vanishes = sizes < 1
+    ranked = np.lexsort((np.where(separated, -sizes, sizes), ~separated, separated == vanishes))
+    return SampleFaithfulness(
+        _findings(statements, ranked[:most], separated, correlations, vanishes),
+        len(statements),
+        int(separated.sum()),
+        int((separated & ~vanishes).sum()),
+        int((vanishes & ~separated).sum()),
+        None if statements.complete else statements.largest_set,
+    )
+
+
+def _findings(
+    statements: Statements,
+    chosen: np.ndarray,
+    separated: np.ndarray,
+    values: np.ndarray,
+    vanishes: np.ndarray,
+) -> tuple[Finding, ...]:
+    return tuple(
+        Finding(statements[k], bool(separated[k]), float(values[k]), bool(vanishes[k])) for k in chosen
     )

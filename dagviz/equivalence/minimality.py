@@ -53,7 +53,7 @@ def compare(eq: EquivalenceClass, true_dag: ArrayLike, most: int = 24) -> Compar
         return np.array_equal(cpdag(dag), pattern)
 
     classes = [MinimalClass(dag, markov_class_size(dag), in_mec(dag)) for dag in eq.minimal_classes]
-    if not eq.minimal_classes_complete and _is_minimal(eq, truth) and not any(c.is_true for c in classes):
+    if not eq.minimal_classes_complete and is_minimal(eq, truth) and not any(c.is_true for c in classes):
         classes.append(MinimalClass(truth, mec_size, True))
     classes.sort(key=lambda found: not found.is_true)
     n_both = mec_size if classes[0].is_true else 0
@@ -90,7 +90,7 @@ def compare(eq: EquivalenceClass, true_dag: ArrayLike, most: int = 24) -> Compar
     )
 
 
-def _is_minimal(eq: EquivalenceClass, dag: np.ndarray) -> bool:
+def is_minimal(eq: EquivalenceClass, dag: np.ndarray) -> bool:
     return dag.sum() == eq.min_edges and np.array_equal(eq.member(topological_order(dag)).weights != 0, dag)
 
 

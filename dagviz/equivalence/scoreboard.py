@@ -1,6 +1,7 @@
 """The members of E(Θ) tie on likelihood. Four other scores rank them, each in its own way."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,13 @@ _TIE = 1e-10
 _NUMBERS_PER_BATCH = 2_000_000
 
 
+class Winners(NamedTuple):
+    total: int
+    in_mec: int
+    exact: bool = True
+    """False if further members tie with those counted."""
+
+
 @dataclass(frozen=True, eq=False)
 class Scoreboard:
     """Each array has one entry for each member. Lower scores are better."""
@@ -26,6 +34,10 @@ class Scoreboard:
     in_mec: np.ndarray | None
     """None if no true graph is known."""
     mec_size: int | None
+    of_sample: bool
+    """Whether the covariance is a sample's."""
+    proven: dict[str, Winners] = field(default_factory=dict)
+    """Where `members` come from random orders: each score's winners by a search of all orders."""
 
     def ranks(self, criterion: str) -> np.ndarray:
         """One more than the number of members that score better by more than rounding error."""
@@ -39,9 +51,16 @@ class Scoreboard:
     def winners_in_mec(self, criterion: str) -> int:
         return 0 if self.in_mec is None else int(self.in_mec[self.winners(criterion)].sum())
 
+    def listed_winners(self, criterion: str) -> Winners:
+        return Winners(len(self.winners(criterion)), self.winners_in_mec(criterion))
+
+    def all_winners(self, criterion: str) -> Winners | None:
+        """Among all members, or None if only a sample of them is known."""
+        return self.proven.get(criterion) if self.members.sampled else self.listed_winners(criterion)
+
     def crowns_mec(self, criterion: str) -> bool:
         """Whether the winners are the whole MEC and nothing else."""
-        return len(self.winners(criterion)) == self.winners_in_mec(criterion) == self.mec_size
+        return self.all_winners(criterion) == (self.mec_size, self.mec_size, True)
 
 
 def scoreboard(
@@ -65,6 +84,7 @@ def scoreboard(
         dict(zip(CRITERIA, scores, strict=True)),
         None if truth is None else np.concatenate(equivalent),
         None if truth is None else markov_class_size(truth),
+        data.n is not None,
     )
 
 

@@ -1,12 +1,13 @@
 """All p·2^(p−1) regressions of a variable on a set, and what they say about all p! orders."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, reduce
+from operator import or_
 
 import numpy as np
 
 from dagviz.equivalence.regressions import VANISHING
-from dagviz.graphs.dag import Parents
+from dagviz.graphs.dag import Parents, bits
 from dagviz.graphs.orders import distinct_dags
 from dagviz.graphs.subsets import (
     cheapest_classes,
@@ -19,7 +20,10 @@ from dagviz.graphs.subsets import (
     sweep_to,
 )
 from dagviz.jit import kernel
+from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
+
+_TIE = 1e-10
 
 
 class SubsetTables:
@@ -58,6 +62,30 @@ class SubsetTables:
 
     def minimal(self) -> Iterator[Parents]:
         return distinct_dags(cheapest_sinks(self._edge_counts(), self._fewest_edges, 0.5), self._choices)
+
+    def cheapest(self, measure: str, delta: float) -> Iterator[Parents]:
+        """The members with the least "quasi-mcp" at δ, "l1" or "least-squares". Zeros must be exact."""
+        cost = np.empty(self.parents.shape)
+        bend = delta if measure == "quasi-mcp" else np.inf
+        _measure(self._stack(), self._data.scales, self.parents, measure == "least-squares", bend, cost)
+        total = cheapest_orders(cost)
+        return distinct_dags(cheapest_sinks(cost, total, _TIE * total[-1]), self._choices)
+
+    def order_of(self, member: Parents) -> list[int]:
+        """An order that gives the member. Under a test, not every order that its edges allow does."""
+
+        @cache
+        def arrange(subset: int) -> tuple[int, ...] | None:
+            if not subset:
+                return ()
+            needed = reduce(or_, (member[j] for j in bits(subset)))
+            for j in bits(subset & ~needed):
+                before = subset ^ 1 << j
+                if self.parents[j, slot(before, j)] == member[j] and (start := arrange(before)) is not None:
+                    return (*start, j)
+            return None
+
+        return list(arrange((1 << len(member)) - 1) or ())
 
     @cached_property
     def _fewest_edges(self) -> np.ndarray:
@@ -112,6 +140,27 @@ def _count_orders(parents: np.ndarray, starts: np.ndarray, counts: np.ndarray) -
             target = counts[starts[subset] + size_of(int(np.int64(parents[j, slot(before, j)]))) :]
             for edges in range(len(source)):
                 target[edges] += source[edges]
+
+
+@kernel
+def _measure(
+    stack: np.ndarray, scales: np.ndarray, parents: np.ndarray, noise: bool, delta: float, cost: np.ndarray
+) -> None:
+    """Each regression's noise variance, or else its quasi-MCP at λ = 1, which δ = ∞ makes ℓ1."""
+    p = len(scales)
+    for subset in range((1 << p) - 1):
+        swept = stack[sweep_to(stack, subset) if subset else 0]
+        for j in range(p):
+            if subset >> j & 1:
+                continue
+            column = slot(subset, j)
+            total, rest = 0.0, int(np.int64(parents[j, column]))
+            while rest and not noise:
+                i = lowest(rest)
+                rest &= rest - 1
+                size = min(abs(swept[j, i]) * scales[j] / scales[i], delta)
+                total += size * (1 - size / (2 * delta))
+            cost[j, column] = swept[j, j] * scales[j] ** 2 if noise else total
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.experiments.consistency import Target
-from dagviz.experiments.consistency_optima import TIE, Optima, decode
+from dagviz.experiments.consistency_optima import TIE, Optima, encode
 from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.models.scenario import DELTA_RANGE, LAM_RANGE
 
@@ -31,12 +31,6 @@ class PenaltyMap(NamedTuple):
     certificate_bound: float
 
 
-class Spot(NamedTuple):
-    verdict: Verdict
-    certified: bool
-    graphs: list[np.ndarray]
-
-
 def penalty_map(target: Target, watch: Watch = UNWATCHED) -> PenaltyMap:
     lams, deltas = _steps(*LAM_RANGE), _steps(*DELTA_RANGE)
     verdicts = np.zeros((len(lams), len(deltas)), dtype=int)
@@ -48,14 +42,10 @@ def penalty_map(target: Target, watch: Watch = UNWATCHED) -> PenaltyMap:
     return PenaltyMap(lams, deltas, verdicts, target.tau, float(target.regressions.certificate_bounds[0]))
 
 
-def spot(target: Target, lam: float, delta: float) -> Spot:
-    """The population optimum at one pair, on the map or off it."""
-    optima = target.regressions.optima(lam, delta)
-    return Spot(
-        Verdict(_judge(target, optima, lam * delta / 2)[0]),
-        bool(lam / delta > target.regressions.certificate_bounds[0]),
-        [decode(graph, target.p) for graph in np.unique(optima.graphs)],
-    )
+def tied_graphs(target: Target, lam: float, delta: float, dag: np.ndarray) -> int:
+    """How many graphs, itself included, are known to tie with this optimum of the population."""
+    graphs = np.unique(target.regressions.optima(lam, delta).graphs)
+    return len(graphs) if encode([dag])[0] in graphs else 1
 
 
 def _steps(low: float, high: float) -> np.ndarray:

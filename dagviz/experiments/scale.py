@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dagviz.experiments.best_found import best_found
 from dagviz.experiments.watch import UNWATCHED, Watch
+from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
 from dagviz.solvers.result import Result
@@ -32,9 +34,12 @@ def scale_one(data: Covariance, variable: int, factor: float) -> Covariance:
     return data.rescaled(np.where(np.arange(len(data.names)) == variable, factor, 1.0))
 
 
-def fit_all(data: Covariance, seed: int = 0, watch: Watch = UNWATCHED) -> dict[str, Result]:
+def fit_all(
+    data: Covariance, seed: int = 0, watch: Watch = UNWATCHED, knowledge: Knowledge | None = None
+) -> dict[str, Result]:
     return {
-        method: watch.part(k, len(COMPARED)).fit(data, method, seed=seed) for k, method in enumerate(COMPARED)
+        method: watch.part(k, len(COMPARED)).fit(data, method, seed=seed, knowledge=knowledge)
+        for k, method in enumerate(COMPARED)
     }
 
 
@@ -72,17 +77,18 @@ def sweep(
     factors: Sequence[float],
     seed: int = 0,
     watch: Watch = UNWATCHED,
+    knowledge: Knowledge | None = None,
 ) -> Sweep:
     """Multiply one variable by each of the rising `factors`, and fit every method afresh."""
     parts = len(factors) + 2
-    original = fit_all(data, seed, watch.part(0, parts))
+    original = fit_all(data, seed, watch.part(0, parts), knowledge)
     arrows: dict[str, list[str]] = {method: [] for method in COMPARED}
     changes: dict[str, list[int]] = {method: [] for method in COMPARED}
     for k, factor in enumerate(factors, 1):
         if watch.stop():
             break
         rescaled = scale_one(data, variable, factor)
-        results = original if factor == 1 else fit_all(rescaled, seed, watch.part(k, parts))
+        results = original if factor == 1 else fit_all(rescaled, seed, watch.part(k, parts), knowledge)
         for method, result in results.items():
             arrows[method].append(
                 arrow(result.cpdag if method == "auto" else result.weights, variable, partner)
@@ -92,7 +98,9 @@ def sweep(
     def arrow_at(factor: float) -> str:
         last = watch.part(parts - 1, parts)
         return arrow(
-            last.fit(scale_one(data, variable, factor), "dagma", seed=seed).weights, variable, partner
+            last.fit(scale_one(data, variable, factor), "dagma", seed=seed, knowledge=knowledge).weights,
+            variable,
+            partner,
         )
 
     flip = _flip(factors, arrows["dagma"], arrow_at)
@@ -150,7 +158,8 @@ class LimitPoint(NamedTuple):
     change: int
     """The SHD from the optimum in the original units."""
     smallest: float | None
-    """The smallest |weight| of this optimum; None if it has no edges."""
+    """The smallest |weight| of this optimum, if any. Required edges pay in full, and do not count."""
+    under_delta: int
 
 
 def limit_sweep(
@@ -160,17 +169,22 @@ def limit_sweep(
     lam: float,
     delta: float,
     watch: Watch = UNWATCHED,
+    knowledge: Knowledge | None = None,
 ) -> dict[float, LimitPoint]:
     """The quasi-MCP optimum with one variable multiplied by 1 and by each factor, in rising order."""
     points: dict[float, LimitPoint] = {}
+    required = (knowledge or Knowledge()).constraints(data.names).required
     todo = dict.fromkeys([1.0, *factors])
     for k, factor in enumerate(todo):
         if watch.stop():
             break
         rescaled = scale_one(data, variable, factor)
-        optimum = watch.part(k, len(todo)).fit(rescaled, "exact", lam=lam, delta=delta)
+        found = watch.part(k, len(todo)).fit(rescaled, "exact", lam=lam, delta=delta, knowledge=knowledge)
+        optimum = best_found(rescaled, found, lam, delta, knowledge)
         original = points[1.0].optimum if points else optimum
-        sizes = np.abs(optimum.weights[optimum.weights != 0])
+        sizes = np.abs(optimum.weights[(optimum.weights != 0) & ~required])
         smallest = float(sizes.min()) if sizes.size else None
-        points[factor] = LimitPoint(factor, optimum, shd(optimum.cpdag, original.cpdag), smallest)
+        points[factor] = LimitPoint(
+            factor, optimum, shd(optimum.cpdag, original.cpdag), smallest, int((sizes < delta).sum())
+        )
     return dict(sorted(points.items()))

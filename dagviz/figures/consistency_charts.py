@@ -48,73 +48,57 @@ def shares_sentence(tally: Tally) -> str:
     )
 
 
-def delta_chart(study: DeltaStudy) -> go.Figure:
-    optimum = _line(DELTAS, study.optimum_shd, "optimum over all orders (best found)", 1, 1)
-    traces = [
-        _line(DELTAS, study.shd, "gradient solver", 0, 1),
-        optimum | {"marker": optimum["marker"] | {"size": 7}},
-        _line(DELTAS, study.distance, "gradient solver", 0, 2) | {"showlegend": False},
-        *_share(DELTAS, study.reached, study.starts, "gradient solver", 0, 3),
-    ]
-    traces[-1]["showlegend"] = False
+def delta_charts(study: DeltaStudy) -> list[go.Figure]:
+    solver = _line(study.shd, "solver", 0)
+    optimum = _line(study.optimum_shd, "best of all orders", 1)
     most, farthest = max(study.shd.max(), study.optimum_shd.max(), 1), max(study.distance.max(), 0.1)
-    layout = _panels(
-        {
-            "SHD of the best start": {"range": [-0.05 * most, 1.05 * most], "dtick": 1},
-            "Its distance to E<sub>min</sub>": {"range": [-0.05 * farthest, 1.05 * farthest]},
-            "Starts that reach E<sub>min</sub>": _SHARE_AXIS,
-        },
-        {"title": {"text": "δ"}, "range": [-0.03, 1.04], "dtick": 0.25, "zeroline": False},
-    )
-    layout["shapes"] = [
-        {
-            **{"type": "line", "xref": f"x{panel}", "yref": "paper", "x0": study.tau, "x1": study.tau},
-            **{"y0": 0, "y1": 1, "line": {"color": PURPLE, "dash": "dot", "width": 3}},
-            **{"name": f"τ = {number(study.tau)}", "showlegend": not panel},
-        }
-        for panel in ("", 2, 3)
+    return [
+        _against_delta(
+            "SHD of the best start",
+            [solver, optimum | {"marker": optimum["marker"] | {"size": 7}}],
+            {"range": [-0.05 * most, 1.05 * most], "dtick": 1},
+            study.tau,
+        ),
+        _against_delta(
+            "Its distance to E<sub>min</sub>",
+            [_line(study.distance, "solver", 0)],
+            {"range": [-0.05 * farthest, 1.05 * farthest]},
+            study.tau,
+        ),
+        _against_delta(
+            "Starts that reach E<sub>min</sub>", _share(study.reached, study.starts), _SHARE_AXIS, study.tau
+        ),
     ]
-    return chart(traces=traces, **layout)
 
 
-def _line(x: tuple[float, ...], y: np.ndarray, name: str, index: int, panel: int) -> dict[str, Any]:
-    place = {"xaxis": f"x{panel}", "yaxis": f"y{panel}", "legendgroup": name}
-    return {"x": x, "y": y.tolist(), "name": name, "mode": "lines+markers", **place, **series(index)}
+def _line(y: np.ndarray, name: str, index: int) -> dict[str, Any]:
+    return {"x": DELTAS, "y": y.tolist(), "name": name, "mode": "lines+markers", **series(index)}
 
 
-def _share(
-    x: tuple[float, ...], successes: np.ndarray, trials: int, name: str, index: int, panel: int
-) -> list[dict[str, Any]]:
+def _share(successes: np.ndarray, trials: int) -> list[dict[str, Any]]:
     """A confidence band, and its line."""
-    line = _line(x, successes / trials, name, index, panel)
+    line = _line(successes / trials, "solver", 0)
     low, high = wilson_band(successes, trials)
-    band = line | {"x": x + x[::-1], "y": [*high, *low[::-1]], "mode": "none", "fill": "toself"}
+    band = line | {"x": DELTAS + DELTAS[::-1], "y": [*high, *low[::-1]], "mode": "none", "fill": "toself"}
     band |= {"fillcolor": line["line"]["color"], "opacity": 0.16, "showlegend": False, "hoverinfo": "skip"}
     return [band, line]
 
 
-def _panels(y_axes: dict[str, dict[str, Any]], x_axis: dict[str, Any]) -> dict[str, Any]:
-    """The layout of titled panels side by side, under one legend."""
-    layout: dict[str, Any] = {
-        "annotations": [],
-        "margin": {"l": 10, "r": 10, "t": 75, "b": 10},
-        "legend": {
-            "orientation": "h",
-            "x": 0.5,
-            "xanchor": "center",
-            "y": 0.99,
-            "yanchor": "top",
-            "yref": "container",
-        },
-    }
-    gap = 0.07
-    step = (1 + gap) / len(y_axes)
-    for index, (title, y_axis) in enumerate(y_axes.items()):
-        suffix, left, right = index + 1 if index else "", index * step, min((index + 1) * step - gap, 1)
-        layout[f"xaxis{suffix}"] = x_axis | {"domain": [left, right], "anchor": f"y{suffix}"}
-        layout[f"yaxis{suffix}"] = y_axis | {"anchor": f"x{suffix}"}
-        place = {"x": (left + right) / 2, "y": 1, "xanchor": "center", "yanchor": "bottom"}
-        layout["annotations"].append(
-            {"text": f"<b>{title}</b>", "xref": "paper", "yref": "paper", "showarrow": False, **place}
-        )
-    return layout
+def _against_delta(title: str, traces: list[dict[str, Any]], y_axis: dict[str, Any], tau: float) -> go.Figure:
+    upright = {"type": "line", "yref": "paper", "x0": tau, "x1": tau, "y0": 0, "y1": 1}
+    heading = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+    mark = {"x": tau, "yref": "paper", "y": 0.93, "xanchor": "left", "xshift": 4}
+    return chart(
+        "δ",
+        traces=traces,
+        xaxis={"range": [-0.03, 1.04], "dtick": 0.25, "zeroline": False},
+        yaxis=y_axis,
+        shapes=[upright | {"line": {"color": PURPLE, "dash": "dot", "width": 3}}],
+        annotations=[
+            heading | {"text": f"<b>{title}</b>", "showarrow": False, "yshift": 34},
+            mark | {"text": f"τ = {number(tau)}", "showarrow": False},
+        ],
+        margin={"l": 10, "r": 10, "t": 70, "b": 10},
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        showlegend=True,
+    )

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dagviz.experiments.penalty_map import STEPS_A_DECADE, PenaltyMap, Spot, Verdict
+from dagviz.experiments.penalty_map import STEPS_A_DECADE, PenaltyMap, Verdict
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
+from dagviz.figures.penalty_verdicts import HEADLINES
 from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE, count, number
 from dagviz.figures.svg import graph_svg
+from dagviz.verdicts.account import Outcome
 
 # Each region has a colour, and a mark for those who cannot tell the colours apart.
 _REGIONS = {
@@ -18,28 +20,31 @@ _REGIONS = {
     Verdict.TOO_SPARSE: ("too few edges", GREY, "M7 5h2"),
     Verdict.OTHER: ("other graphs", ORANGE, "M5 2l6 6m0-6l-6 6"),
 }
-_HEADLINES = {
-    Verdict.MINIMAL: "The optimum is E_min",
-    Verdict.SHRUNK: "Graphs of E_min, but shrunken weights",
-    Verdict.TOO_SPARSE: "The penalty removes needed edges",
-    Verdict.OTHER: "A graph outside E_min wins",
-}
+_TONES = {Verdict.MINIMAL: "good", Verdict.SHRUNK: ""}
 _CELL_WIDTH, _CELL_HEIGHT, _LEFT, _TOP, _BOTTOM = 16, 9, 78, 38, 50
 _LINE = 'fill="none" stroke="currentColor" stroke-width="2.5"'
 
 
 def map_figure(
-    grid: PenaltyMap, lam: float, delta: float, here: Spot, draw: Callable[[np.ndarray], Drawing]
+    grid: PenaltyMap,
+    lam: float,
+    delta: float,
+    here: Outcome,
+    ties: int,
+    draw: Callable[[np.ndarray], Drawing],
 ) -> str:
     """The map, beside the optimum at the user's point."""
     proof = "Certified" if here.certified else "Best found"
-    shown = f"One of {count(len(here.graphs))} optimal graphs" if here.graphs[1:] else "The one optimal graph"
+    shown = f"One of {count(ties)} optimal graphs" if ties > 1 else "The one optimal graph"
     ratios = (
         f"λ/\u2060δ is {number(lam / delta)}, and a certificate needs over {number(grid.certificate_bound)}"
     )
-    note = f"{shown}. {proof}: {ratios}."
-    tone = "good" if here.verdict == Verdict.MINIMAL else "bad"
-    card = panels.card(graph_svg(draw(here.graphs[0])), _HEADLINES[here.verdict], note, tone)
+    unfaithful = " E_min reaches beyond the true MEC." * (here.minimal and not here.in_mec)
+    note = f"{shown}. {proof}: {ratios}.{unfaithful}"
+    tone = _TONES.get(here.verdict, "bad")
+    card = panels.card(
+        graph_svg(draw(here.weights != 0)), f"Population. {HEADLINES[here.verdict]}", note, tone
+    )
     return panels.row([f'<div style="flex:3 1 26rem">{map_svg(grid, lam, delta)}</div>', card], height=32)
 
 

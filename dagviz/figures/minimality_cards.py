@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dagviz.equivalence.faithfulness import Faithfulness, Finding
+from dagviz.equivalence.faithfulness import Faithfulness, Finding, SampleFaithfulness
 from dagviz.equivalence.minimality import Comparison, MinimalClass
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
@@ -88,23 +88,17 @@ def minimal_classes(found: Comparison, draw: Draw) -> list[str]:
     ]
 
 
-def independences(report: Faithfulness, names: Sequence[str]) -> str:
+def independences(report: Faithfulness | SampleFaithfulness, names: Sequence[str]) -> str:
     def cells(finding: Finding) -> tuple[str, str, str]:
         return (
             finding.statement.text(names),
             "d-separated" if finding.separated else "connected",
-            number(finding.correlation) + " ✗ mismatch" * finding.mismatch + " ✓" * finding.separated,
+            number(finding.correlation)
+            + " ≈ 0" * (finding.vanishes and finding.correlation != 0)
+            + (" ✗ mismatch" if finding.mismatch else " ✓" * finding.separated),
         )
 
     tones = ["bad" if f.mismatch else "good" if f.separated else "" for f in report.findings]
     header = "Statement", "Graph", "Partial correlation"
     exact = [(*cells(f)[:2], f.correlation, "yes" if f.mismatch else "no") for f in report.findings]
     return panels.text_table(header, map(cells, report.findings), tones, [(*header, "Mismatch"), *exact])
-
-
-def faithfulness_verdict(report: Faithfulness, found: Comparison | None) -> str:
-    if report.n_unfaithful:
-        verdict = f"Unfaithful: {count(report.n_unfaithful, 'independence')} that the graph does not imply."
-    else:
-        verdict = "Faithful." if report.set_limit is None else "No mismatch among the statements tried."
-    return f"{verdict} {found.verdict}" if found else verdict

@@ -107,8 +107,8 @@ def _shifts_alike(found: Sequence[Shift]) -> bool:
 
 def shift_finding(found: Sequence[Shift], factors: np.ndarray) -> str:
     return (
-        f"Every graph's likelihood shifts by Σ log sⱼ = {signed(float(np.log(factors).sum()))}, so their "
-        "ranking stays. "
+        "On the sample, every graph's likelihood shifts by "
+        f"Σ log sⱼ = {signed(float(np.log(factors).sum()))}, so their ranking stays. "
     ) + (
         "Here least squares shifts alike too, to within rounding."
         if _shifts_alike(found)
@@ -119,14 +119,14 @@ def shift_finding(found: Sequence[Shift], factors: np.ndarray) -> str:
 def flip_finding(found: Sweep, names: Sequence[str]) -> str:
     name, partner = names[found.variable], names[found.partner]
     if found.flip is None:
-        return f"Least squares does not flip an arrow between {name} and {partner} at these factors."
+        return f"On the sample, none of these factors makes least squares flip {name} — {partner}."
     low, high = found.flip
     where = (
         f"about {number((low * high) ** 0.5)}" if high < 1.05 * low else f"{number(low)} to {number(high)}"
     )
     return (
-        f"Least squares flips its arrow between {name} and {partner} when {name} is multiplied by {where}. "
-        f"Their variances are equal at {number(found.equal_variance)}."
+        f"On the sample, least squares flips its arrow between {name} and {partner} when {name} is "
+        f"multiplied by {where}. Their variances are equal at {number(found.equal_variance)}."
     )
 
 
@@ -137,18 +137,17 @@ def limit_cards(original: LimitPoint, point: LimitPoint, draw: Draw) -> str:
     return panels.row([panels.card(graphs[0], "Original", old), panels.card(graphs[1], title, new, tone)], 30)
 
 
-def limit_finding(point: LimitPoint, delta: float) -> str:
-    weights = np.abs(point.optimum.weights)
-    small = np.count_nonzero((weights > 0) & (weights < delta))
-    under = f"{count(small, 'weight')} under δ = {number(delta)}"
-    if point.change and small:
+def limit_finding(original: LimitPoint, point: LimitPoint, delta: float) -> str:
+    under = f"{count(point.under_delta, 'weight')} under δ = {number(delta)}"
+    if not point.change:
+        if point.under_delta:
+            return f"The CPDAG is the same on this sample, though with {under} nothing guarantees it."
         return (
-            f"The CPDAG changed. The new optimum has {under}, where an edge costs less than its full price."
+            f"The CPDAG is the same on this sample: no weight is under δ = {number(delta)}, so all pay alike."
         )
-    if point.change:
-        return "The CPDAG changed, with no weight under δ now: the original fit was the one that δ affected."
-    if small:
-        return f"The CPDAG is the same, though with {under} nothing guarantees it."
-    return (
-        f"The CPDAG is the same: no weight is under δ = {number(delta)}, so every edge pays the full price."
-    )
+    changed = "The CPDAG changed on this sample"
+    if point.under_delta:
+        return f"{changed}. The new optimum has {under}, where an edge costs less than its full price."
+    if original.under_delta:
+        return f"{changed}, with no weight under δ now: the original fit was the one that δ affected."
+    return f"{changed}, though neither fit has a weight under δ: the two tie, or one is only the best found."

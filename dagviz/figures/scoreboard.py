@@ -21,7 +21,11 @@ def tie_sentence(board: Scoreboard) -> str:
     members, spread = board.members, float(np.ptp(board.losses))
     who = count(len(members), "member")
     if members.sampled:
-        who = f"A sample: {who} from {count(members.total_orders, 'random order')}"
+        source = "the winners of all orders and " * bool(board.proven) + count(
+            members.total_orders, "random order"
+        )
+        who = f"{who} from {source}"
+    who = f"On the {'sample' if board.of_sample else 'population'}: {who}"
     loss = f"ℓₙ = {number(round(float(board.losses[0]), 12), 4)}"
     if len(members) == 1:
         return f"{who}, with {loss}: there is nothing to rank."
@@ -32,12 +36,21 @@ def tie_sentence(board: Scoreboard) -> str:
 
 def verdict(board: Scoreboard, criterion: str) -> tuple[str, str]:
     """How the winners stand to the MEC, and the tone of that."""
-    inside = board.winners_in_mec(criterion)
     if board.mec_size is None:
         return "True graph unknown", ""
+    if (winners := board.all_winners(criterion)) is None:
+        return "Best of those tried: no verdict", ""
+    total, inside, exact = winners
+    p = board.members.orders.shape[1]
+    if board.of_sample and not inside and board.members.edge_counts.min() == p * (p - 1) // 2:
+        return "All complete: no verdict", ""
     if board.crowns_mec(criterion):
         return "✓ Exactly the MEC", "good"
-    if inside == len(board.winners(criterion)):
+    if not exact:
+        return (
+            ("Those counted are in the MEC", "") if inside == total else ("✗ Graphs outside the MEC", "bad")
+        )
+    if inside == total:
         return f"Only {count(inside)} of the MEC's {count(board.mec_size)}", ""
     if inside:
         return f"✗ {'The MEC' if inside == board.mec_size else 'Part of the MEC'}, and others", "bad"
@@ -66,9 +79,12 @@ def _column(board: Scoreboard, criterion: str, draw: Callable[[np.ndarray], Draw
     fewest, most = board.members.edge_counts[winners].min(), board.members.edge_counts[winners].max()
     edges = f"{fewest} to " * int(fewest < most) + count(most, "edge")
     complete = " (complete)" * int(fewest == p * (p - 1) // 2 > 1)
-    drawn = f" ({len(shown)} drawn)" * (len(shown) < len(winners))
+    total, _, exact = board.all_winners(criterion) or board.listed_winners(criterion)
+    drawn = f" ({len(shown)} drawn)" * (len(shown) < total)
     title = f"{CRITERIA[criterion]}: {number(float(board.scores[criterion].min()))}"
-    return panels.card(body, title, f"{count(len(winners), 'winner')}{drawn}, {edges}{complete}", tone)
+    return panels.card(
+        body, title, f"{'At least ' * (not exact)}{count(total, 'winner')}{drawn}, {edges}{complete}", tone
+    )
 
 
 def ranking(board: Scoreboard, criterion: str, names: tuple[str, ...]) -> str:

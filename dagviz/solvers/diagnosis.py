@@ -1,16 +1,44 @@
-"""Why a result differs from the true graph, in sentences."""
+"""Why a result differs from the true graph, in sentences.
+
+A search is called stuck only on the evidence of a better graph that it was allowed to return.
+"""
+
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
+from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.cpdag import cpdag
-from dagviz.graphs.dag import break_cycles
+from dagviz.graphs.dag import break_cycles, edges
+from dagviz.graphs.markov import markov_class
 from dagviz.models.covariance import Covariance
-from dagviz.scores.edge_count import default_price, edge_count_score
+from dagviz.scores.edge_count import default_price, edge_count_score, quasi_mcp_score
 from dagviz.solvers.result import DroppedEdge
 
 _TIE = 1e-9
+_MOST_EQUIVALENTS = 2000
 # Smaller weights are what the acyclicity term has crushed, not what the threshold took.
 VISIBLE_WEIGHT = 1e-3
+
+
+class Evidence(NamedTuple):
+    """What else is known of the study. Each part narrows the causes."""
+
+    constraints: Constraints | None = None
+    population: Covariance | None = None
+    """The one that the data were drawn from."""
+    best: np.ndarray | None = None
+    """The best graph known by the edge-count score, under the constraints."""
+    pair: tuple[float, float] | None = None
+    """λ and δ."""
+    optimum: np.ndarray | None = None
+    """The quasi-MCP optimum of these data at that pair."""
+    pair_suits_population: bool | None = None
+    """Whether the population's optimum at that pair is in E_min."""
+
+
+NO_EVIDENCE = Evidence()
 
 
 def lost_edges(dag: np.ndarray, dropped: tuple[DroppedEdge, ...], truth: np.ndarray) -> list[DroppedEdge]:
@@ -25,8 +53,24 @@ def lost_edges(dag: np.ndarray, dropped: tuple[DroppedEdge, ...], truth: np.ndar
     ]
 
 
+def conflict(truth: np.ndarray, constraints: Constraints | None, names: tuple[str, ...]) -> str | None:
+    """A sentence if the constraints bar the true graph, and every equivalent one that is tried."""
+    if constraints is None or any(map(constraints.admit, islice(markov_class(truth), _MOST_EQUIVALENTS))):
+        return None
+    present = truth != 0
+    clashes = [f"forbids {names[i]} → {names[j]}" for i, j in edges(present & ~constraints.allowed)]
+    clashes += [f"requires {names[i]} → {names[j]}" for i, j in edges(constraints.required & ~present)]
+    more = f", with {len(clashes) - 2} more such rules" * (len(clashes) > 2)
+    return f"Your knowledge rules out the reference graph: it {' and '.join(clashes[:2])}{more}."
+
+
 def why_wrong(
-    data: Covariance, truth: np.ndarray, dag: np.ndarray, score: str, dropped: tuple[DroppedEdge, ...] = ()
+    data: Covariance,
+    truth: np.ndarray,
+    dag: np.ndarray,
+    score: str,
+    dropped: tuple[DroppedEdge, ...] = (),
+    evidence: Evidence = NO_EVIDENCE,
 ) -> list[str]:
     """The causes, or none if the CPDAG is right.
 
@@ -44,25 +88,70 @@ def why_wrong(
         dag = break_cycles(restored)
         if np.array_equal(cpdag(dag), pattern):
             return reasons
-    lead = edge_count_score(data, dag) - edge_count_score(data, truth)
+    if clash := conflict(truth, evidence.constraints, data.names):
+        reasons.append(clash)
+        if evidence.best is None or score == "quasi-MCP" or _lead(data, dag, evidence.best) <= _TIE:
+            return reasons
+        return [*reasons, _beaten(data, dag, score, evidence, evidence.best, "the best allowed graph")]
+    if score == "quasi-MCP" and data.n and evidence.pair_suits_population:
+        if evidence.population and _lead(evidence.population, dag, truth) <= _TIE:
+            return [*reasons, _not_beaten(data, truth, dag, evidence.population)]
+        return [
+            *reasons,
+            f"Too little data: on the population this pair finds E_min, but not on {data.n:,} rows.",
+        ]
+    if score == "quasi-MCP" and evidence.pair_suits_population is False:
+        return [*reasons, "λ and δ are not small enough: on the population their optimum misses E_min."]
+    if _lead(data, dag, truth) <= _TIE:
+        return [*reasons, _not_beaten(data, truth, dag, evidence.population)]
+    return [*reasons, _beaten(data, dag, score, evidence, truth, "the truth")]
+
+
+def _lead(data: Covariance, dag: np.ndarray, rival: np.ndarray) -> float:
+    """By how much the rival's edge-count score is better."""
+    return edge_count_score(data, dag) - edge_count_score(data, rival)
+
+
+def _margin(data: Covariance, lead: float) -> str:
     in_edges = abs(lead) / default_price(data.n)
-    margin = f"{abs(lead):.2g}, the price of {in_edges:,.{1 if in_edges < 10 else 0}f} edges"
-    if abs(lead) <= _TIE:
-        return [*reasons, "This graph ties with the truth: the score cannot tell them apart."]
-    if lead < 0:
-        return [
-            *reasons,
-            "Too little data, or a truth that is unfaithful or not linear: the truth scores worse, by "
-            f"{margin}.",
-        ]
-    if score == "least squares" and data.regress(dag)[1].sum() < data.regress(truth)[1].sum():
-        return [
-            *reasons,
-            "The wrong score: in these units, least squares itself prefers this graph to the truth.",
-        ]
-    if score == "quasi-MCP":
-        return [
-            *reasons,
-            f"λ and δ are not small enough: by edge count the truth scores better, by {margin}.",
-        ]
-    return [*reasons, f"A stuck search: the truth scores better, by {margin}."]
+    return f"{abs(lead):.2g}, the price of {in_edges:,.{1 if in_edges < 10 else 0}f} edges"
+
+
+def _not_beaten(data: Covariance, truth: np.ndarray, dag: np.ndarray, population: Covariance | None) -> str:
+    population = population if data.n else data
+    if population and _lead(population, dag, truth) <= _TIE:
+        return "The truth is unfaithful, or very nearly so: on the population this graph scores as well."
+    if abs(lead := _lead(data, dag, truth)) <= _TIE:
+        return "This graph ties with the truth on the sample: the score cannot tell them apart."
+    if population:
+        return (
+            f"Too little data: the truth scores worse on the sample, by {_margin(data, lead)}, "
+            "though better on the population."
+        )
+    return (
+        "Too little data, or a truth that is unfaithful or not linear: on the sample the truth scores "
+        f"worse, by {_margin(data, lead)}."
+    )
+
+
+def _beaten(
+    data: Covariance, dag: np.ndarray, score: str, evidence: Evidence, rival: np.ndarray, name: str
+) -> str:
+    """Why a method returned a graph whose edge-count score the rival beats."""
+    scope = "sample" if data.n else "population"
+    better = f"on the {scope} {name} scores better by edge count, by {_margin(data, _lead(data, dag, rival))}"
+    if score == "least squares" and data.regress(dag)[1].sum() < data.regress(rival)[1].sum():
+        return f"The wrong score: in these units, least squares itself prefers this graph to {name}."
+    if score == "quasi-MCP" or (score == "likelihood" and _pair_prefers(data, dag, rival, evidence)):
+        return f"λ and δ prefer this graph, though {better}."
+    return f"A stuck search: {better}."
+
+
+def _pair_prefers(data: Covariance, dag: np.ndarray, rival: np.ndarray, evidence: Evidence) -> bool:
+    if evidence.optimum is not None and np.array_equal(cpdag(dag), cpdag(evidence.optimum)):
+        return True
+    if evidence.pair is None:
+        return False
+    fits = dag.astype(float), data.regress(dag)[0], data.regress(rival)[0]
+    own, refit, rivals = (quasi_mcp_score(data, weights, *evidence.pair) for weights in fits)
+    return min(own, refit) < rivals - _TIE

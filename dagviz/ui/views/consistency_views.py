@@ -3,14 +3,19 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+import streamlit as st
+
 from dagviz.errors import InputError
 from dagviz.experiments import consistency, delta_study, penalty_map
 from dagviz.experiments.consistency_optima import MAX_VARIABLES
 from dagviz.experiments.watch import Watch
 from dagviz.figures import consistency_charts, consistency_map
+from dagviz.figures.penalty_verdicts import population_sentence
 from dagviz.models.presets import preset
 from dagviz.ui import components, controls, jobs, show, state
+from dagviz.ui.account import ask
 from dagviz.ui.penalty_controls import penalty_sliders
+from dagviz.verdicts.account import Outcome
 
 T = TypeVar("T")
 _ALWAYS = "Pick a worked example above, or open the δ study, which brings its own models."
@@ -31,6 +36,10 @@ def samples(bar: Any) -> None:
         components.mount("shares", "consistency-shares", {"panels": consistency_charts.share_panels(tally)})
         show.caption(consistency_charts.shares_sentence(tally))
     show.caption(
+        f"{population_sentence(_on_population(*pair), state.study().names)} That is where the samples head "
+        "as n grows. They are drawn afresh, and the Data page's sample is not among them."
+    )
+    show.caption(
         f"{_TERMS}, and the MEC is the graphs with the true graph's independences. Bands are 95% Wilson "
         "intervals. All four scores use the sliders' λ on raw data, every order of the variables is scored, "
         "and no weight is thresholded. An optimum is certified, that is, proved global, when λ/δ exceeds the "
@@ -44,14 +53,17 @@ def pair_map(bar: Any) -> None:
     penalty_sliders()
     grid = _compute("map", target, "Solving every pair", lambda watch: penalty_map.penalty_map(target, watch))
     pair = scenario.lam, scenario.delta
-    figure = consistency_map.map_figure(grid, *pair, penalty_map.spot(target, *pair), state.drawing)
+    here = _on_population(*pair)
+    ties = penalty_map.tied_graphs(target, *pair, here.weights)
+    figure = consistency_map.map_figure(grid, *pair, here, ties, state.drawing)
     with show.main_figure():
         show.picture("consistency-map", figure, on_pick=_move_point)
     show.caption(
         "Click the map or move the sliders. Each cell is the optimum of likelihood + quasi-MCP on the "
         f"population, with no sampling error. {_TERMS}. τ is the smallest weight in any model that gives it, "
         "and the theorems assume δ < τ and a small λ. Above the solid line the optimum is certified, that "
-        "is, proved global; below it, it is the best found."
+        "is, proved global; below it, it is the best found, and your own point is searched harder than "
+        "the cells."
     )
 
 
@@ -75,10 +87,15 @@ def delta(bar: Any) -> None:
         lambda watch: delta_study.delta_study(preset(name), *settings, watch),
     )
     with show.main_figure():
-        show.chart("consistency-delta", consistency_charts.delta_chart(study), height=410)
+        # Separate charts, which stack on a phone.
+        charts = consistency_charts.delta_charts(study)
+        for place, (column, figure) in enumerate(zip(st.columns(len(charts)), charts, strict=True)):
+            with column:
+                show.chart(f"consistency-delta-{place}", figure, height=400)
     show.caption(
-        f"The {name}'s population, solved from {starts} starts with weights drawn from U[−5, 5], with λ and "
-        f"δ held fixed and weights under {delta_study.THRESHOLD} dropped. The best start ends with the "
+        f"The {name}'s population, not your model, solved from {starts} starts with weights "
+        "drawn from U[−5, 5], with λ and δ held fixed and weights under "
+        f"{delta_study.THRESHOLD} dropped. The best start ends with the "
         "lowest score. SHD counts the pairs of variables on which its Markov class and the true one "
         f"differ. {_TERMS}; the distance is that of the weights to the nearest of them, and a start reaches "
         "E_min if it ends on one of their graphs (with a 95% Wilson band). The theorems assume δ < τ, the "
@@ -105,6 +122,15 @@ def _target() -> consistency.Target:
         return state.memo("consistency-target", key, lambda: consistency.Target(sem))
     except InputError as error:
         show.stop(f"{error} {_ALWAYS}")
+
+
+def _on_population(lam: float, delta: float) -> Outcome:
+    return ask(
+        "consistency-optimum",
+        (lam, delta),
+        "Searching all DAGs",
+        lambda asked, watch: asked.outcome(asked.population, lam, delta, watch=watch),
+    )
 
 
 def _compute(slot: str, key: Hashable, doing: str, work: Callable[[Watch], T]) -> T:

@@ -7,10 +7,7 @@ from math import ceil
 import numpy as np
 import streamlit as st
 
-from dagviz.equivalence.catalogue import (
-    Catalogue,
-    affordable_catalogue,
-)
+from dagviz.equivalence.catalogue import Catalogue
 from dagviz.equivalence.listing import SORTS, select_rows, table_header, table_rows
 from dagviz.figures import panels
 from dagviz.figures.style import count, number
@@ -18,6 +15,8 @@ from dagviz.figures.svg import graph_svg
 from dagviz.io.csv_export import write_csv
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.views.equivalence_source import Source
+from dagviz.verdicts.basis import MOST_WINNERS
+from dagviz.verdicts.standings import listed_members
 
 _MOST_FOR_EDGE_FILTERS = 30
 
@@ -25,7 +24,10 @@ _MOST_FOR_EDGE_FILTERS = 30
 def members_of(source: Source) -> Catalogue:
     seed = state.study().seed
     return jobs.compute(
-        "catalogue", source.key, "Going through the orders", lambda _: affordable_catalogue(source.eq, seed)
+        "catalogue",
+        source.key,
+        "Going through the orders",
+        lambda _: listed_members(source.basis, source.zeros, seed),
     )
 
 
@@ -33,8 +35,11 @@ def render(source: Source) -> None:
     members, names = members_of(source), state.study().names
     across, down = (6, 4) if len(names) <= 5 else (4, 3) if len(names) <= 20 else (3, 1)
     orders = count(members.total_orders, "random order" if members.sampled else "order")
+    title = f"{'A sample: ' * members.sampled}{count(len(members), 'distinct member')} from {orders}"
+    title += " and E_min" * (members.sampled and source.basis.searchable)
+    if state.hidden("controls"):
+        st.subheader(title, anchor=False)
     with controls.bar("members"):
-        title = f"{'A sample: ' * members.sampled}{count(len(members), 'distinct member')} from {orders}"
         st.subheader(title, anchor=False, width="stretch")
         with st.popover("Sort and filter"):
             sort = controls.select("equivalence.sort", "Sort", SORTS, width=300)
@@ -56,12 +61,26 @@ def render(source: Source) -> None:
     shown = rows[(page - 1) * across * down :][: across * down].tolist()
     passing = f"Passing the filters: {count(len(rows), 'member')}. " * (len(rows) < len(members))
     paging = f"Page {page:,} of {pages:,}. " * (pages > 1)
-    show.caption(passing + paging + "Click a member to see how it is built." * (pages > 0))
+    show.caption(
+        _coverage(source, members) + passing + paging + "Click a member to see how it is built." * (pages > 0)
+    )
     first, rest = _sections(members, rows, shown, sort, across)
     with st.container(key="gallery", gap="xsmall"):
         with show.main_figure():
             show.picture("first-members", first, partial(_open, members))
         show.picture("further-members", rest, partial(_open, members))
+
+
+def _coverage(source: Source, members: Catalogue) -> str:
+    scope = f"Members of the {source.basis.scope}. "
+    if not members.sampled:
+        return scope
+    if not source.basis.searchable:
+        return f"{scope}Sparser ones may exist. "
+    cut = (members.edge_counts == members.edge_counts[0]).sum() > MOST_WINNERS
+    return (
+        f"{scope}The sparsest come from a search of all orders{', and more may tie with them' * bool(cut)}. "
+    )
 
 
 def _filters(
@@ -107,7 +126,8 @@ def _sections(
         cards = [_card(members, row, sort) for row in group]
         alike = rows[members.edge_counts[rows] == edges] if by_edges else rows
         heading = count(edges, "edge") if by_edges else SORTS[sort]
-        note = f"{count(len(alike), 'member')}, {count(members.order_counts[alike].sum(), 'order')}"
+        orders = count(members.order_counts[alike].sum(), "sampled " * members.sampled + "order")
+        note = f"{count(len(alike), 'member')}, {orders}"
         split = len(cards) if sections else across
         sections.append(panels.gallery(cards[:split], heading, note, width))
         if cards[split:]:
@@ -118,7 +138,8 @@ def _sections(
 def _card(members: Catalogue, row: int, sort: str) -> str:
     member, truth = members.sem(row), state.study().truth
     is_true = truth is not None and np.array_equal(member.weights != 0, truth != 0)
-    edges, orders = count(members.edge_counts[row], "edge"), count(members.order_counts[row], "order")
+    edges = count(members.edge_counts[row], "edge")
+    orders = count(members.order_counts[row], "order") if members.order_counts[row] else "not sampled"
     note = {
         "orders": f"{orders} · {edges}",
         "l1": f"ℓ1 {number(members.l1_norms[row])} · {edges}",

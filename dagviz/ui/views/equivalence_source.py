@@ -6,62 +6,105 @@ from typing import NamedTuple
 import streamlit as st
 
 from dagviz.equivalence.equivalence_class import EquivalenceClass
+from dagviz.experiments.watch import Watch
+from dagviz.figures.minimality_verdicts import rules_note
 from dagviz.models.covariance import Covariance
 from dagviz.ui import controls, show, state
+from dagviz.ui.account import account, ask
+from dagviz.verdicts.account import Account
+from dagviz.verdicts.basis import NO_TEST, Basis, Zeros
 
 _LEVELS = {level: f"{level:g}" for level in (1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.2)}
+_RULES = {"none": "Nothing", "fisher": "Fisher-z test", "threshold": "Threshold"}
+_THRESHOLD_RANGE = 0.01, 0.9
+_ALPHA, _THRESHOLD = 0.01, 0.1
+# Beyond this, two more searches of all orders would hold the page up for a footnote.
+_MOST_COMPARED_VARIABLES = 16
 
 
 class Source(NamedTuple):
-    eq: EquivalenceClass
-    covariance: Covariance
+    basis: Basis
+    zeros: Zeros
     key: Hashable
     """Equal when `eq` is."""
-    note: str
-    """How the zeros were decided, if they are not exact."""
+
+    @property
+    def eq(self) -> EquivalenceClass:
+        return self.basis.members(self.zeros)
+
+    @property
+    def covariance(self) -> Covariance:
+        return self.basis.data
 
     def disclose(self) -> None:
         if warning := self.eq.warning:
             show.say(warning, "warn")
-        if self.note:
-            show.caption(self.note)
+        if self.basis.scope == "sample":
+            ignored = " Members come from the covariance alone, not from your knowledge."
+            show.caption(_rule_sentence(self.zeros) + ignored * bool(self.basis.knowledge))
 
 
 def choose_source() -> Source:
     """Call it inside a bar of controls."""
     study = state.study()
-    rule: dict[str, float]
     choices = {"sample": "Sample"} if study.upload else {"population": "Population", "sample": "Sample"}
-    if (
-        controls.segments("equivalence.source", "Covariance", choices, label_visibility="collapsed")
-        == "population"
-    ):
-        covariance, rule, note = study.population, {}, ""
-    else:
-        covariance = study.covariance
-        with st.popover("Zeros"):
-            rule, note = _zero_rule(bool(study.upload))
-    key = study.key, covariance.n, tuple(rule.items())
-    eq = state.memo("equivalence", key, lambda: EquivalenceClass(covariance, None, n=covariance.n, **rule))
-    return Source(eq, covariance, key, note)
+    scope = controls.segments("equivalence.source", "Covariance", choices, label_visibility="collapsed")
+    if scope == "population":
+        return Source(account().population, NO_TEST, (study.key, scope))
+    sample = account().sample
+    with st.popover("Zeros"):
+        rule = controls.segments("equivalence.zeros", "What makes a weight zero", _RULES, _usual_rule())
+        if rule == "fisher":
+            controls.steps("equivalence.alpha", "Level of the test", _LEVELS, _ALPHA)
+        elif rule == "threshold":
+            controls.slider(
+                "equivalence.threshold", "Least partial correlation", _THRESHOLD, *_THRESHOLD_RANGE
+            )
+    zeros = saved_zeros()
+    return Source(sample, zeros, (study.key, scope, zeros))
 
 
-def _zero_rule(uploaded: bool) -> tuple[dict[str, float], str]:
-    rules = {"none": "Nothing", "fisher": "Fisher-z test", "threshold": "Threshold"}
-    rule = controls.segments(
-        "equivalence.zeros", "What makes a weight zero", rules, "fisher" if uploaded else None
-    )
+def saved_zeros() -> Zeros:
+    """The rule as its controls show it, also on a page without them."""
+    setting = state.scenario().setting
+    rule, alpha, least = (setting(f"equivalence.{key}") for key in ("zeros", "alpha", "threshold"))
+    rule = rule if rule in _RULES else _usual_rule()
     if rule == "fisher":
-        alpha = controls.steps("equivalence.alpha", "Level of the test", _LEVELS, 0.01)
-        return {
-            "alpha": alpha
-        }, f"An edge stays if a Fisher-z test of its partial correlation rejects at {alpha:g}."
+        return Zeros(alpha=alpha if alpha in _LEVELS else _ALPHA)
     if rule == "threshold":
-        least = controls.slider("equivalence.threshold", "Least partial correlation", 0.1, 0.01, 0.9)
-        return {
-            "threshold": least
-        }, f"An edge stays if its partial correlation is at least {least:g} in size."
+        usable = isinstance(least, float) and _THRESHOLD_RANGE[0] <= least <= _THRESHOLD_RANGE[1]
+        return Zeros(threshold=least if usable else _THRESHOLD)
+    return NO_TEST
+
+
+def explain_rules(zeros: Zeros) -> None:
+    """Say why the sample's sparsest members and its edge-count optimum differ in size, if they do."""
+    if zeros == NO_TEST:
+        return
+    if state.study().p > _MOST_COMPARED_VARIABLES:
+        return show.caption(
+            "The Equivalence and Minimality pages drop edges one by one, by their rule for zeros. The Solver "
+            "and Scale pages score whole graphs. On a sample the two rules can keep different edges."
+        )
+
+    def compare(asked: Account, watch: Watch) -> str:
+        by_score = int((asked.sample.edge_count_optimum(watch=watch).weights != 0).sum())
+        return rules_note(asked.sample, zeros, by_score)
+
+    if note := ask("two-rules", zeros, "Comparing the test with the score", compare):
+        show.caption(note)
+
+
+def _usual_rule() -> str:
+    return "fisher" if state.upload() else "none"
+
+
+def _rule_sentence(zeros: Zeros) -> str:
+    opening = "On the sample, an edge stays if"
+    if zeros.alpha is not None:
+        return f"{opening} a Fisher-z test of its partial correlation rejects at {zeros.alpha:g}."
+    if zeros.threshold is not None:
+        return f"{opening} its partial correlation is at least {zeros.threshold:g} in size."
     return (
-        {},
-        "In a sample no weight is exactly zero, so every member is complete. Under Zeros, let a test decide.",
+        "In a sample no weight is exactly zero, so every member is complete. Under Zeros, let a test decide."
     )

@@ -1,11 +1,12 @@
 """The minimal members against the true graph's Markov equivalence class."""
 
 from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
-from dagviz.equivalence.minimality import Comparison, compare
 from dagviz.figures import minimality_cards
+from dagviz.figures.minimality_verdicts import comparison_verdict, sampling_note
 from dagviz.figures.style import count
 from dagviz.ui import jobs, show, state
-from dagviz.ui.views.equivalence_source import Source
+from dagviz.ui.account import account, ask
+from dagviz.ui.views.equivalence_source import Source, explain_rules
 
 
 def obstacle() -> str | None:
@@ -21,23 +22,27 @@ def obstacle() -> str | None:
 
 
 def render(source: Source) -> None:
-    truth = state.study().truth
-
-    def search(_: object) -> Comparison:
-        return compare(source.eq, source.eq.minimal_classes[0] if truth is None else truth, 6)
-
+    study, basis, zeros = state.study(), source.basis, source.zeros
     source.disclose()
-    found = jobs.compute("comparison", source.key, "Searching all orders", search)
+    found = jobs.compute("comparison", source.key, "Searching all orders", lambda _: basis.comparison(zeros))
     with show.main_figure():
-        if truth is None:
+        if study.truth is None:
             members = count(found.n_both + found.n_minimal_only, "minimal member")
             show.say(
-                f"{'' if found.counts_exact else 'About '}{members} with "
-                f"{count(source.eq.min_edges, 'edge')}. Uploaded data have no true graph to compare with."
+                f"On the sample, {'' if found.counts_exact else 'about '}{members} with "
+                f"{count(source.eq.min_edges, 'edge')}. There is no true graph to compare with: add a "
+                "reference graph on the Data page."
             )
             show.picture("comparison", minimality_cards.minimal_alone(found, state.drawing))
         else:
-            show.say(found.verdict, "warn" if found.n_minimal_only or found.n_mec_only else "good")
+            show.say(*comparison_verdict(found, basis, zeros, bool(study.upload)))
             show.picture("comparison", minimality_cards.comparison(found, state.drawing))
     if note := minimality_cards.classes_note(found):
         show.caption(note)
+    if basis.scope == "sample" and account().has_target:
+        true = ask(
+            "true-comparison", (), "Searching all orders", lambda asked, _: asked.population.comparison()
+        )
+        if note := sampling_note(found, true):
+            show.caption(note)
+    explain_rules(zeros)

@@ -1,8 +1,10 @@
 """D-separations beside partial correlations, as one weight is tried at other values.
 
-The slider is a preview: the model that the other pages use changes only by the button that keeps it.
+An upload is tested against its reference graph. The slider is a preview: the model that the other pages use
+changes only by the button that keeps it.
 """
 
+from dataclasses import replace
 from zlib import crc32
 
 import numpy as np
@@ -11,73 +13,113 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dagviz.equivalence import cancellation
 from dagviz.equivalence.cancellation import Edge
-from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES, EquivalenceClass
-from dagviz.equivalence.faithfulness import Faithfulness, check_faithfulness
-from dagviz.equivalence.minimality import Comparison, compare
+from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
+from dagviz.equivalence.faithfulness import Faithfulness, SampleFaithfulness
+from dagviz.equivalence.minimality import Comparison
 from dagviz.equivalence.regressions import VANISHING
 from dagviz.errors import InputError
 from dagviz.figures import minimality_cards, panels
+from dagviz.figures import minimality_verdicts as verdicts
 from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.models.diagram import Diagram
 from dagviz.models.linear import LinearSEM
 from dagviz.ui import controls, jobs, show, state
+from dagviz.ui.account import account
+from dagviz.ui.views.equivalence_source import choose_source, explain_rules
+from dagviz.verdicts.basis import Population
 
 _EDGE, _WEIGHT = "minimality.edge", "minimality.weight"
+_TERMS = """
+A ⊥ B | C says that A and B are independent given C. The graph implies it if C **d-separates** them, blocking
+every path between them. The distribution has it if their **partial correlation**, what is left after
+regressing both on C, {zero}. Mismatches come first, then {rest}. A **CPDAG** draws a class of DAGs, with an
+arrow only where they all agree.
+"""
 
 
 def render(bar: DeltaGenerator) -> None:
     study = state.study()
-    if study.upload:
-        show.stop("Faithfulness compares a distribution with its true graph, and uploaded data have none.")
-    if (sem := study.sem) is None:
+    if study.family != "linear":
         show.stop("Partial correlations decide independence only in linear Gaussian models.")
     if study.p < 2:
         show.stop("An independence needs two variables. Add a node on the Build page.")
-    _ = study.population  # refuses a singular covariance
+    if study.truth is None:
+        show.stop("Faithfulness compares data with a graph. Add a reference graph on the Data page.")
+    if study.sem is None:
+        _of_reference(bar, study.truth)
+    else:
+        _of_model(bar, study.sem)
+
+
+def _of_model(bar: DeltaGenerator, sem: LinearSEM) -> None:
+    study, own = state.study(), account().population
     edge, tried, hint = None, sem, ""
     if sem.weights.any():
         with bar:
             edge = _choose_edge(sem)
         weight, hint = _choose_weight(sem, edge)
         tried = cancellation.with_weight(sem, edge, weight)
-        with bar:
-            st.button("Keep this weight", on_click=_keep, args=(tried,), disabled=weight == sem.weights[edge])
-    key = study.key, tried.weights.tobytes()
+        if not state.hidden("model"):
+            bar.button(
+                "Keep this weight", on_click=_keep, args=(tried,), disabled=weight == sem.weights[edge]
+            )
+    previewing = not np.array_equal(tried.weights, sem.weights)
     report, found, warning = jobs.compute(
-        "faithfulness", key, "Testing independences", lambda _: _test(tried)
+        "faithfulness",
+        (study.key, tried.weights.tobytes()),
+        "Testing independences",
+        lambda _: _test(Population(tried) if previewing else own),
     )
-
     labels = {edge: number(tried.weights[edge])} if edge else {}
     model = graph_svg(state.drawing(tried.weights, glow=frozenset(labels), labels=labels))
-    previewing = not np.array_equal(tried.weights, sem.weights)
-    graphs = [panels.card(model, "Preview" if previewing else "The model")]
-    graphs += minimality_cards.minimal_classes(found, state.drawing) if found else []
-    table = minimality_cards.independences(report, study.names)
-    parts = [panels.gallery(graphs, width=7, share=1.3), panels.gallery([table], width=19)]
-    if warning:
-        show.say(warning, "warn")
+    if warning or report.warning:
+        show.say(warning or report.warning or "", "warn")
+    text, tone = verdicts.faithfulness_verdict(report, found, bool(warning))
     with show.main_figure():
-        show.say(
-            minimality_cards.faithfulness_verdict(report, found), "warn" if report.n_unfaithful else "good"
-        )
-        show.picture("faithfulness", f'<div class="short">{panels.row(parts, 30)}</div>')
-    show.caption(f"{hint} {_coverage(report)} {minimality_cards.classes_note(found) if found else ''}")
-    st.caption(
-        "A ⊥ B | C says that A and B are independent given C. The graph implies it if C **d-separates** "
-        "them, blocking every path between them. The distribution has it if their **partial correlation**, "
-        f"what is left after regressing both on C, is 0 (under {number(VANISHING)}). Mismatches come first, "
-        "then the nearest misses. A **CPDAG** draws a class of DAGs, with an arrow only where they all "
-        "agree."
+        show.say("Preview, not your model. " * previewing + text, tone)
+        _picture(panels.card(model, "Preview" if previewing else "The model"), report, found)
+    if note := verdicts.weakest_dependence_note(report, study.n):
+        show.caption(note)
+    show.caption(f"{hint} {_coverage(report, found)}")
+    st.caption(_TERMS.format(zero=f"is 0 (under {number(VANISHING)})", rest="the nearest misses"))
+
+
+def _test(population: Population) -> tuple[Faithfulness, Comparison | None, str | None]:
+    found = population.comparison() if population.searchable else None
+    return population.faithfulness, found, population.members().warning
+
+
+def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
+    with bar:
+        source = choose_source()
+    sample, zeros = source.basis, source.zeros
+    report, found = jobs.compute(
+        "faithfulness",
+        source.key,
+        "Testing independences",
+        lambda _: (
+            sample.independences(reference, zeros),
+            sample.comparison(zeros) if sample.searchable else None,
+        ),
     )
+    source.disclose()
+    with show.main_figure():
+        show.say(*verdicts.reference_verdict(report, zeros))
+        _picture(panels.card(graph_svg(state.drawing(reference)), "The reference graph"), report, found)
+    if found:
+        show.caption(verdicts.comparison_verdict(found, sample, zeros, uploaded=True).text)
+    show.caption(_coverage(report, found))
+    st.caption(_TERMS.format(zero="counts as 0 by the rule under Zeros", rest="the other d-separations"))
+    explain_rules(zeros)
 
 
-def _test(sem: LinearSEM) -> tuple[Faithfulness, Comparison | None, str | None]:
-    eq = EquivalenceClass(sem.covariance(), sem.names)
-    found = compare(eq, sem.weights, most=0) if len(sem.names) <= MAX_TABLE_VARIABLES else None
-    report = check_faithfulness(sem)
-    return report, found, eq.warning or report.warning
+def _picture(graph: str, report: Faithfulness | SampleFaithfulness, found: Comparison | None) -> None:
+    graphs = [graph, *(minimality_cards.minimal_classes(found, state.drawing) if found else [])]
+    table = minimality_cards.independences(report, state.study().names)
+    parts = [panels.gallery(graphs, width=7, share=1.3), panels.gallery([table], width=19)]
+    show.picture("faithfulness", f'<div class="short">{panels.row(parts, 30)}</div>')
 
 
 def _choose_edge(sem: LinearSEM) -> Edge:
@@ -125,12 +167,13 @@ def _choose_weight(sem: LinearSEM, edge: Edge) -> tuple[float, str]:
 
 def _keep(sem: LinearSEM) -> None:
     try:
-        state.update(diagram=Diagram.of(sem, np.array(state.positions())))
+        weighted = Diagram.of(sem, np.array(state.positions())).edges
+        state.update(diagram=replace(state.scenario().diagram, edges=weighted))
     except InputError as error:
         state.refuse(error)
 
 
-def _coverage(report: Faithfulness) -> str:
+def _coverage(report: Faithfulness | SampleFaithfulness, found: Comparison | None) -> str:
     text = (
         f"{count(report.n_statements, 'statement')} tested, with {count(report.n_separated, 'd-separation')}"
     )
@@ -139,6 +182,6 @@ def _coverage(report: Faithfulness) -> str:
     )
     if report.set_limit is not None:
         text += f" At this size, conditioning sets are limited to {count(report.set_limit, 'variable')}."
-    if state.study().p > MAX_TABLE_VARIABLES:
-        text += f" Finding the minimal members takes at most {MAX_TABLE_VARIABLES} variables."
-    return text
+    if not found:
+        return f"{text} Finding the minimal members takes at most {MAX_TABLE_VARIABLES} variables."
+    return f"{text} {minimality_cards.classes_note(found)}"

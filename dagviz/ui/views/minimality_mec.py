@@ -23,7 +23,7 @@ _REVERSED = "minimality.reversed"
 def render(bar: DeltaGenerator) -> None:
     study = state.study()
     if study.truth is None:
-        show.stop("Uploaded data have no true graph, so its Markov equivalence class is unknown.")
+        show.stop("A Markov equivalence class needs a graph. Add a reference graph on the Data page.")
     truth = study.truth != 0
     pattern, size = state.memo("mec", truth.tobytes(), lambda: (cpdag(truth), markov_class_size(truth)))
     dag = _walked(truth, pattern)
@@ -61,8 +61,8 @@ def render(bar: DeltaGenerator) -> None:
     ]
     with show.main_figure():
         show.say(
-            f"The class holds {count(size, 'DAG')}, with the same {count(truth.sum(), 'adjacent pair')} "
-            f"and {count(len(colliders), 'v-structure')}."
+            f"The {'reference' if study.upload else 'true'} graph's class holds {count(size, 'DAG')}, with "
+            f"the same {count(truth.sum(), 'adjacent pair')} and {count(len(colliders), 'v-structure')}."
         )
         show.picture("mec", panels.row(cards, 42), pick)
     st.caption(
@@ -88,7 +88,9 @@ def _walk_card(dag: np.ndarray, truth: np.ndarray) -> str:
     covered, turned = covered_edges(dag), (truth & ~dag).sum()
     return panels.card(
         graph_svg(state.drawing(dag, glow=frozenset(covered)), pick_glowing=True),
-        f"{count(turned, 'edge')} reversed" if turned else "The true graph",
+        f"{count(turned, 'edge')} reversed"
+        if turned
+        else f"The {'reference' if state.upload() else 'true'} graph",
         "Covered edges glow: click one to reverse it" if covered else "No covered edge: alone in its class",
         "accent",
     )

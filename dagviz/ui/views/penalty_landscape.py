@@ -54,6 +54,10 @@ def render(bar: Any) -> None:
         shown = {"panels": panels, "names": data.names, "start": start, "reach": REACH}
         components.mount("landscape", "landscape", shown, start=_set_start)
     st.caption(_TERMS.format(source="population" if study.sem else "sample", l1=BASELINE_L1[solver]))
+    show.caption(
+        "The best arrow here is that of the pair alone, and can differ from the whole graph's, where other "
+        f"variables{' and your knowledge' * bool(study.knowledge)} have a say."
+    )
 
 
 def _choose_pair(study: Study) -> tuple[int, int]:

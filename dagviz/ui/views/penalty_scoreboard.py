@@ -4,14 +4,16 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.equivalence.catalogue import (
-    affordable_catalogue,
-)
-from dagviz.equivalence.equivalence_class import EquivalenceClass
-from dagviz.equivalence.scoreboard import CRITERIA, scoreboard
+from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
+from dagviz.equivalence.scoreboard import CRITERIA
+from dagviz.experiments.watch import Watch
+from dagviz.figures.penalty_verdicts import population_sentence, sample_sentence
 from dagviz.figures.scoreboard import MAX_ROWS, podium, ranking
-from dagviz.ui import controls, jobs, show, state
+from dagviz.ui import controls, show, state
+from dagviz.ui.account import account, ask
 from dagviz.ui.penalty_controls import penalty_sliders
+from dagviz.verdicts.account import Account
+from dagviz.verdicts.standings import listed_members, standings
 
 _TERMS = """
 A **member** is a model that gives exactly this covariance, so the likelihood loss **ℓₙ** cannot choose among
@@ -22,32 +24,50 @@ of its noise variances. Try the fork, and raise δ until quasi-MCP sides with �
 
 
 def render(bar: Any) -> None:
-    study, scenario = state.study(), state.scenario()
-    data = study.covariance if study.upload else study.population
-    eq = state.memo("scoreboard-class", study.key, lambda: EquivalenceClass(data))
+    study, basis = state.study(), account().best_known
+    pair = state.scenario().lam, state.scenario().delta
     with show.main_figure():
         penalty_sliders()
-        members = jobs.compute(
+        members = ask(
             "scoreboard-members",
-            study.key,
+            (),
             "Going through the orders",
-            lambda _: affordable_catalogue(eq, study.seed),
+            lambda *_: listed_members(basis, seed=study.seed),
         )
-        board = jobs.compute(
-            "scoreboard",
-            (study.key, scenario.lam, scenario.delta),
-            "Scoring the members",
-            lambda _: scoreboard(members, data, study.truth, scenario.lam, scenario.delta),
+        board = ask(
+            "scoreboard", pair, "Scoring the members", lambda *_: standings(basis, members, *pair, study.seed)
         )
         show.picture("podium", podium(board, state.drawing))
-    if eq.warning:
-        show.say(eq.warning, "warn")
+    beyond_members = st.container()
+    if warning := basis.members().warning:
+        show.say(warning, "warn")
     if study.upload:
-        show.caption("These members fit the sample covariance, where weights are hardly ever exactly zero.")
-    if members.sampled:
-        show.caption("The winners are the best of this sample of orders, which may miss the MEC altogether.")
+        show.caption(
+            "These members fit the sample covariance, where weights are hardly ever exactly zero. The "
+            "Minimality page lets a test decide the zeros."
+            + " Members come from the covariance alone, not from your knowledge."
+            * bool(study.knowledge)
+        )
+    if not basis.searchable:
+        show.caption(
+            f"All orders are searched for up to {MAX_TABLE_VARIABLES} variables. These are the best of "
+            f"random orders{' and the true one' * (study.truth is not None)}, and others may score better."
+        )
     st.caption(_TERMS)
     criterion = controls.segments("penalty.rank", "Rank by", CRITERIA, "quasi-mcp")
     show.picture("ranking", ranking(board, criterion, study.names))
-    if len(members) > MAX_ROWS:
-        show.caption(f"The best {MAX_ROWS} of {len(members):,} members.")
+    if len(board.members) > MAX_ROWS:
+        tried = " tried, ranked among themselves" * members.sampled
+        show.caption(f"The best {MAX_ROWS} of {len(board.members):,} members{tried}.")
+
+    def optimum(asked: Account, watch: Watch) -> str:
+        if study.upload:
+            return sample_sentence(basis.optimum(*pair, watch=watch), basis)
+        return population_sentence(asked.outcome(basis, *pair, watch=watch), study.names)
+
+    if basis.searchable and not warning:
+        with beyond_members:
+            found = ask("scoreboard-optimum", pair, "Searching all DAGs", optimum)
+            show.caption(
+                f"Only perfect fits compete here, but a solver may give up fit to save penalty. {found}"
+            )

@@ -10,9 +10,11 @@ from dagviz.experiments import scale
 from dagviz.experiments.watch import Watch
 from dagviz.figures import scale_cards, scale_charts
 from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
+from dagviz.solvers.diagnosis import conflict
 from dagviz.solvers.methods import GRADIENT_LIMIT
 from dagviz.solvers.result import Result
 from dagviz.ui import controls, show, state
+from dagviz.ui.account import account
 from dagviz.ui.penalty_controls import penalty_sliders
 from dagviz.ui.views.scale_controls import choose_units, choose_variable, compute, factor_slider, factors_for
 
@@ -31,22 +33,23 @@ def grid(bar: Any) -> None:
 
     def work(watch: Watch) -> tuple[dict[str, Result], dict[str, Result]]:
         if not original:
-            results = scale.fit_all(data, study.seed, watch.part(0, 2))
+            results = scale.fit_all(data, study.seed, watch.part(0, 2), study.knowledge)
             if watch.stop():
                 return results, {}
             original.update(results)
             watch = watch.part(1, 2)
-        return original, scale.fit_all(data.rescaled(factors), study.seed, watch)
+        return original, scale.fit_all(data.rescaled(factors), study.seed, watch, study.knowledge)
 
     before, after = compute(("grid", tuple(factors)), "Fitting four methods in both units", work)
     with show.main_figure():
         show.picture("scale-grid", scale_cards.grid(before, after, study.truth, state.drawing))
     show.caption(
-        f"Factors: {scale_cards.factor_list(study.names, factors)}. Each picture is a CPDAG: it keeps an "
-        "arrow only where all Markov equivalent graphs agree. Edges that differ glow. Least squares is "
-        "DAGMA, LOGLL is DAGMA on the likelihood with quasi-MCP, and the last card minimises the "
-        "likelihood loss plus a fixed price for each edge."
+        f"Every fit is to the sample. Factors: {scale_cards.factor_list(study.names, factors)}. Each "
+        "picture is a CPDAG: it keeps an arrow only where all Markov equivalent graphs agree. Edges that "
+        "differ glow. Least squares is DAGMA, LOGLL is DAGMA on the likelihood with quasi-MCP, and the last "
+        "card minimises the likelihood loss plus a fixed price for each edge, log(n)/n."
     )
+    _note_knowledge()
 
 
 def sweep(bar: Any) -> None:
@@ -66,7 +69,7 @@ def sweep(bar: Any) -> None:
     found = compute(
         ("sweep", variable, partner, decades),
         f"Fitting four methods at {len(factors)} factors",
-        lambda watch: scale.sweep(data, variable, partner, factors, study.seed, watch),
+        lambda watch: scale.sweep(data, variable, partner, factors, study.seed, watch, study.knowledge),
     )
     with show.main_figure():
         show.say(scale_cards.flip_finding(found, study.names))
@@ -74,6 +77,7 @@ def sweep(bar: Any) -> None:
         show.caption(
             "Numbers: the pairs of nodes at which the method's CPDAG differs from its own at factor 1."
         )
+    _note_knowledge()
 
 
 def why(bar: Any) -> None:
@@ -81,7 +85,14 @@ def why(bar: Any) -> None:
     with bar:
         units = choose_units()
     data, factors = study.covariance, factors_for(units)
-    best = compute("why", "Finding the best graph", lambda watch: watch.fit(data, "auto", seed=study.seed))
+    sample = account().sample
+
+    def search(watch: Watch) -> Result:
+        if sample.searchable:
+            return sample.edge_count_optimum(watch=watch)
+        return watch.fit(data, "auto", seed=study.seed, knowledge=study.knowledge)
+
+    best = compute("why", "Finding the best graph", search)
     found = state.memo(
         "scale-shifts", (study.key, tuple(factors)), lambda: scale.shifts(data, factors, best.weights)
     )
@@ -92,6 +103,8 @@ def why(bar: Any) -> None:
         f"Factors sⱼ: {scale_cards.factor_list(study.names, factors)}. In any graph, rescaling "
         "multiplies rⱼ by sⱼ². The logarithm turns that into a constant; a plain sum does not. "
         "The likelihood is shown as a loss: lower is better."
+        + " The best graph obeys your knowledge; the others only show the shift."
+        * bool(study.knowledge)
     )
 
 
@@ -110,15 +123,15 @@ def limit(bar: Any) -> None:
     points = compute(
         ("limit", variable, lam, delta),
         f"Finding the optimum at {len(factors)} factors",
-        lambda watch: scale.limit_sweep(data, variable, factors, lam, delta, watch),
+        lambda watch: scale.limit_sweep(data, variable, factors, lam, delta, watch, study.knowledge),
     )
     point = points[factor]
     with show.main_figure():
-        show.say(scale_cards.limit_finding(point, delta), "warn" if point.change else "good")
+        show.say(scale_cards.limit_finding(points[1.0], point, delta), "warn" if point.change else "good")
         left, right = st.columns(2, vertical_alignment="center")
         with left:
             if all(each.smallest is None for each in points.values()):
-                show.say("The optimum has no edges at any factor, so there is no weight to follow.")
+                show.say("The optimum has no penalised weight at any factor, so there is none to follow.")
             else:
                 figure = scale_charts.limit_chart(list(points.values()), study.names[variable], delta, factor)
                 show.chart("scale-limit", figure, 320)
@@ -129,6 +142,17 @@ def limit(bar: Any) -> None:
         "weight at each factor: under δ an edge is cheap, so the optimum can change. A certified result is "
         "proven to be the global optimum, which needs a large λ/δ; any other is the best found."
     )
+    _note_knowledge()
+
+
+def _note_knowledge() -> None:
+    study = state.study()
+    if study.knowledge:
+        constraints = study.knowledge.constraints(study.names)
+        clash = None if study.truth is None else conflict(study.truth, constraints, study.names)
+        show.caption(
+            f"Every fit obeys your knowledge; a CPDAG shows only what the data orient. {clash or ''}"
+        )
 
 
 VIEWS = {"grid": grid, "sweep": sweep, "why": why, "limit": limit}

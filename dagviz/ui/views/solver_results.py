@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import streamlit as st
 
+from dagviz.experiments.best_found import best_found
 from dagviz.figures import panels
 from dagviz.figures.drawing import MARKS
 from dagviz.figures.style import count, number
@@ -15,15 +16,18 @@ from dagviz.graphs.metrics import edge_marks, shd
 from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.scores.edge_count import certificate_bound, default_price
 from dagviz.solvers.diagnosis import VISIBLE_WEIGHT, why_wrong
-from dagviz.solvers.result import DroppedEdge
+from dagviz.solvers.result import DroppedEdge, Result
 from dagviz.ui import show, state
+from dagviz.ui.account import account, ask
 from dagviz.ui.job_queue import Job
+from dagviz.ui.views.equivalence_source import explain_rules, saved_zeros
 from dagviz.ui.views.solver_runs import Side, pruned
 from dagviz.ui.views.solver_settings import METHODS, SolverSettings, other_score
 
 
 def render(sides: list[Side], settings: SolverSettings) -> None:
-    legend = "A CPDAG keeps an arrow only where all equivalent DAGs agree."
+    scope = "population" if settings.on_population else "sample"
+    legend = f"Fitted to the {scope}. A CPDAG keeps an arrow only where all equivalent DAGs agree."
     if state.study().truth is not None:
         legend += (
             " SHD counts the node pairs that differ from the true CPDAG: ↺ reversed, + extra, − missing."
@@ -50,11 +54,13 @@ def _optima(sides: list[Side], n: int | None) -> None:
         _row(
             "sequel", "After order search", "A search over orders of the variables, from that graph.", sequels
         )
+    scope = "sample" if n else "population"
     if optima := [_quasi_mcp(side, side.quasi_mcp) for side in sides if side.quasi_mcp]:
-        note = f"A search of all DAGs at λ = {number(scenario.lam)}, δ = {number(scenario.delta)}."
+        pair = f"λ = {number(scenario.lam)}, δ = {number(scenario.delta)}"
+        note = f"A search of all DAGs on the {scope}, at {pair}."
         _row("quasi-mcp", "The quasi-MCP optimum", note, optima)
     note = (
-        f"Each edge costs log(n)/n = {number(default_price(n))}. "
+        f"On the {scope}, each edge costs {'log(n)/n = ' if n else 'just '}{number(default_price(n))}. "
         "This ignores the sliders, and is invariant by construction."
     )
     if not optima:
@@ -69,6 +75,8 @@ def _optima(sides: list[Side], n: int | None) -> None:
         lambda: [_searched(side, side.edge_count) for side in sides if side.edge_count],
     )
     _row("edge-count", title, note, cards)
+    if n and not any(job.cancelled for side in sides for job in side.jobs):
+        explain_rules(saved_zeros())
 
 
 def _row(key: str, title: str, note: str, cards: list[str]) -> None:
@@ -115,13 +123,45 @@ def _dropped_text(dropped: tuple[DroppedEdge, ...], names: tuple[str, ...]) -> s
 def _quasi_mcp(side: Side, job: Job) -> str:
     if not (side.data and _has_graph(job)):
         return _no_graph(side, job)
-    result, scenario = job.result, state.scenario()
+    result, scenario = _optimum(side) or job.result, state.scenario()
     ratio, bound = number(scenario.lam / scenario.delta), number(certificate_bound(side.data))
     if result.certified:
         proof = f"Certified: λ/δ = {ratio} exceeds the likelihood's curvature, {bound}."
     else:
         proof = f"Only the best found: a certificate needs λ/δ above {bound}, and it is {ratio}."
     return _card(side, result.weights, "quasi-MCP", [proof])
+
+
+def _optimum(side: Side) -> Result | None:
+    """The quasi-MCP optimum as the other pages know it."""
+    if not (side.data and side.quasi_mcp and _has_graph(side.quasi_mcp)):
+        return None
+    data, found, scenario = side.data, side.quasi_mcp.result, state.scenario()
+    return state.memo(
+        f"best-found-{side.title}",
+        side.quasi_mcp,
+        lambda: best_found(data, found, scenario.lam, scenario.delta, state.study().knowledge),
+    )
+
+
+def _reasons(side: Side, dag: np.ndarray, score: str, dropped: tuple[DroppedEdge, ...]) -> list[str]:
+    study, pair = state.study(), (state.scenario().lam, state.scenario().delta)
+    if study.truth is None or not side.data:
+        return []
+    optimum, best = _optimum(side), side.edge_count
+    evidence = account().evidence(
+        pair, optimum.weights if optimum else None, best.result.weights if best and _has_graph(best) else None
+    )
+    if score == "quasi-MCP" and account().has_target:
+        scaling = side.title.lower()
+        ideal = ask(
+            f"ideal-{scaling}",
+            pair,
+            "Searching all DAGs on the population",
+            lambda asked, watch: asked.outcome(asked.population, *pair, scaling, watch),
+        )
+        evidence = evidence._replace(pair_suits_population=ideal.minimal)
+    return why_wrong(side.data, study.truth, dag, score, dropped, evidence)
 
 
 def _searched(side: Side, job: Job) -> str:
@@ -145,6 +185,6 @@ def _card(
     marks = Counter(edge_marks(pattern, cpdag(truth)).values())
     wrong = [f"{marks[mark]} {mark}" for mark in MARKS if mark != "right" and marks[mark]]
     headline = f"SHD {marks.total() - marks['right']}: {', '.join(wrong) or 'the true CPDAG'}"
-    reasons = why_wrong(side.data, truth, dag, score, dropped) if score and side.data else []
+    reasons = _reasons(side, dag, score, dropped) if score and wrong else []
     picture = graph_svg(state.drawing(pattern, against=cpdag(truth)))
     return panels.described(picture, side.title, headline, [*reasons, *lines], "bad" if wrong else "good")

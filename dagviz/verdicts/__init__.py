@@ -1,0 +1,1 @@
+"""One account of a study, from which every page takes its verdicts."""

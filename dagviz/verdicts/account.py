@@ -1,0 +1,80 @@
+"""A study's population and sample side by side, and what a pair (λ, δ) achieves on each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dagviz.experiments.penalty_map import Verdict
+from dagviz.experiments.watch import UNWATCHED, Watch
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.dag import edges
+from dagviz.graphs.metrics import shd
+from dagviz.lazy import cached_property
+from dagviz.models.study import Study
+from dagviz.solvers.diagnosis import Evidence
+from dagviz.verdicts.basis import Basis, Population
+
+
+class Outcome(NamedTuple):
+    """A quasi-MCP optimum, held against the population's E_min and the true graph."""
+
+    verdict: Verdict
+    certified: bool
+    weights: np.ndarray
+    spare_edges: int
+    """How many more edges it has than E_min's graphs."""
+    lost: list[tuple[int, int]]
+    """The true edges whose ends it does not join."""
+    in_mec: bool
+
+    @property
+    def minimal(self) -> bool:
+        return self.verdict in (Verdict.MINIMAL, Verdict.SHRUNK)
+
+
+class Account:
+    """Everything here is computed on first use, and may raise InputError then."""
+
+    def __init__(self, study: Study):
+        self.study = study
+
+    @cached_property
+    def sample(self) -> Basis:
+        return Basis(self.study.covariance, self.study.truth, self.study.knowledge)
+
+    @cached_property
+    def population(self) -> Population:
+        """That of the drawn model, read as linear Gaussian. The sample is from it if `study.sem` is known."""
+        _ = self.study.population  # refuses an upload
+        return Population(self.study.drawn)
+
+    @property
+    def best_known(self) -> Basis:
+        return self.sample if self.study.upload else self.population
+
+    @property
+    def has_target(self) -> bool:
+        """Whether the data come from a population whose E_min is known."""
+        return self.study.sem is not None and not self.population.obstacle
+
+    def evidence(
+        self, pair: tuple[float, float], optimum: np.ndarray | None, best: np.ndarray | None
+    ) -> Evidence:
+        """For judging a solver's result, beside the quasi-MCP and the edge-count optimum of its data."""
+        study = self.study
+        constraints = study.knowledge.constraints(study.names) if study.knowledge else None
+        return Evidence(constraints, self.population.data if study.sem else None, best, pair, optimum)
+
+    def outcome(
+        self, basis: Basis, lam: float, delta: float, scaling: str = "raw", watch: Watch = UNWATCHED
+    ) -> Outcome:
+        population, optimum = self.population, basis.optimum(lam, delta, scaling, watch)
+        dag = optimum.weights != 0
+        return Outcome(
+            population.verdict(lam, delta, scaling) if basis is population else population.place_of(dag),
+            optimum.certified,
+            optimum.weights,
+            int(dag.sum()) - population.members().min_edges,
+            edges((population.truth != 0) & ~dag & ~dag.T),
+            shd(optimum.cpdag, cpdag(population.truth)) == 0,
+        )

@@ -1,0 +1,70 @@
+"""A pair (λ, δ) that is as small as the theorems need, for this very model.
+
+Under the certificate, quasi-MCP is the edge-count score at the price λδ/2. No graph fits the population
+better than a member, so E_min wins just when no sparser graph saves more in price than it loses in fit.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from dagviz.errors import InputError
+from dagviz.experiments.watch import UNWATCHED, Watch
+from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, small_enough_pair
+from dagviz.verdicts.account import Account
+from dagviz.verdicts.basis import SCALINGS, Population
+
+# Ten times the gap within which the searches take two scores for a tie.
+_LEAST_PRICE = 1e-9
+
+
+class SmallEnough(NamedTuple):
+    lam: float
+    delta: float
+    obstacle: str | None
+    """Why the pair is only certified, at the default price. If None, its population optimum is E_min."""
+    holds_on_sample: bool | None = None
+    rows_needed: float | None = None
+    """Roughly the n at which noise stops buying edges at this price, if that is more than the sample's."""
+
+
+def small_enough(account: Account, watch: Watch = UNWATCHED) -> SmallEnough:
+    sample = account.sample
+    fallback = small_enough_pair(sample.data)
+    if account.study.sem is None:
+        return SmallEnough(*fallback, "These data have no known linear population, and so no E_min.")
+    population, usual = account.population, default_price(sample.data.n)
+    if not account.has_target:
+        return SmallEnough(*fallback, "E_min is unknown: the model is too large or too ill-conditioned.")
+    price = _highest_price(population, 2 * usual, watch) / 2
+    if price < _LEAST_PRICE:
+        return SmallEnough(*fallback, "An edge of E_min gains so little that rounding error hides it.")
+    bounds = [certificate_bound(basis.scaled(way)) for basis in (population, sample) for way in SCALINGS]
+    delta = min(math.sqrt(price / (2 * max(*bounds, 1))), min(population.taus.values()) / 2)
+    lam = 2 * price / delta
+    if delta < 1e-30 or lam > 1e30:
+        raise InputError("In these units a small enough δ is under 1e-30. Use less extreme weights.")
+    holds = account.outcome(sample, lam, delta, "raw", watch).minimal
+    return SmallEnough(lam, delta, None, holds, _rows_for(price) if price < usual else None)
+
+
+def _highest_price(population: Population, price: float, watch: Watch) -> float:
+    """The price, lowered until no graph with fewer edges than E_min wins: Dinkelbach's iteration."""
+    data, fewest = population.data, population.members().min_edges
+    perfect = np.linalg.slogdet(data.correlation)[1] / 2
+    while price >= _LEAST_PRICE:
+        dag = population.edge_count_optimum(price, watch).weights != 0
+        if dag.sum() >= fewest:
+            break
+        # Just under the price at which this graph ties with E_min.
+        price = 0.99 * min(price, float(edge_count_score(data, dag, 0) - perfect) / int(fewest - dag.sum()))
+    return price
+
+
+def _rows_for(price: float) -> float:
+    """The n whose default price, log(n)/n, is this one."""
+    rows = 3 / price
+    for _ in range(20):
+        rows = math.log(rows) / price
+    return rows
