@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from dagviz.errors import InputError
 from dagviz.graphs.knowledge import Knowledge
+from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Model, model_of
 from dagviz.models.linear import LinearSEM
@@ -26,6 +26,8 @@ class Upload:
     """A graph on the table's columns, which stands in for the truth."""
     positions: tuple[tuple[float, ...], ...] | None = None
     knowledge: Knowledge | None = None
+    left_out: tuple[str, ...] = ()
+    """The file's numeric columns that are not in the table."""
 
 
 class Study:

@@ -35,6 +35,11 @@ class Graph:
         places = self._places(names)
         return self.weights[np.ix_(places, places)]
 
+    def aligned_positions(self, names: Sequence[str]) -> tuple[tuple[float, ...], ...] | None:
+        if self.positions is None:
+            return None
+        return tuple(map(tuple, self.positions[self._places(names)].tolist()))
+
     def alignment_notes(self, names: Sequence[str]) -> tuple[str, ...]:
         """What `aligned` leaves out, for the user to read."""
         kept = set(self._places(names))

@@ -1,7 +1,6 @@
 """What a researcher knows beside the data: a reference graph, and edges that must or cannot be."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -9,6 +8,7 @@ from dagviz.errors import InputError
 from dagviz.figures import panels
 from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
+from dagviz.io.background import Background
 from dagviz.io.graphs import parse_graph
 from dagviz.io.knowledge import knowledge_text, parse_knowledge
 from dagviz.io.text import decode
@@ -38,39 +38,42 @@ def render() -> None:
                 show.say(f"{error} Nothing was changed.", "error")
 
 
-def _attach(upload: Upload, slot: str, source: Any, **fields: Any) -> None:
-    """Change the upload once for each source, since every change makes the pages compute afresh."""
-    if st.session_state.get(f"attached-{slot}") != (source, upload.table):
-        st.session_state[f"attached-{slot}"] = source, upload.table
-        if any(value is not None or getattr(upload, name) is not None for name, value in fields.items()):
-            state.set_upload(replace(upload, **fields))
+def kept() -> Background:
+    """It outlives the upload, which every choice of columns replaces."""
+    return st.session_state.setdefault("background", Background())
+
+
+def _keep(upload: Upload, background: Background) -> Upload:
+    """Only a change replaces the upload, since that makes the pages compute afresh."""
+    if background.graph is not kept().graph or background.knowledge != kept().knowledge:
+        upload = background.attached_to(upload)
+        st.session_state.background = background
+        state.set_upload(upload)
+    return upload
 
 
 def _reference(upload: Upload) -> None:
     st.subheader("Reference graph", anchor=False)
     label = "DAGitty, Tetrad, DOT, GML, GraphML, bnlearn, an edge list or an adjacency matrix"
     if (file := file_input("reference-file", label)) is None:
-        _attach(upload, "reference", None, reference=None, positions=None)
+        _keep(upload, replace(kept(), graph=None))
         show.caption("It is matched to the columns by name, and then stands in for the true graph.")
         return
     graph = state.memo("reference", file, lambda: parse_graph(file.content, file.name))
-    flip = graph.is_matrix and st.toggle(
+    if graph.is_matrix and st.toggle(
         "Flip: read column → row", key="reference-flip", persist_state="session"
-    )
-    if flip:
-        graph = parse_graph(file.content, file.name, transpose=True)
-    weights = graph.aligned(upload.table.names)
-    places = graph.positions
-    positions = (
-        None
-        if places is None
-        else tuple(tuple(places[graph.names.index(name)]) for name in upload.table.names)
-    )
-    _attach(upload, "reference", (file, flip), reference=weights, positions=positions)
-    edges = count((weights != 0).sum(), "edge")
-    show.picture("reference", panels.card(graph_svg(state.drawing(weights != 0)), f"{file.name}: {edges}"))
-    if notes := [*graph.notes, *graph.alignment_notes(upload.table.names)]:
-        show.caption(" ".join(notes))
+    ):
+        graph = state.memo("flipped", file, lambda: parse_graph(file.content, file.name, transpose=True))
+    background = replace(kept(), graph=graph)
+    if graph is not kept().graph and (misfit := background.graph_misfit(upload)):
+        raise InputError(misfit)
+    if (weights := _keep(upload, background).reference) is not None:
+        title = f"{file.name}: {count((weights != 0).sum(), 'edge')}"
+        show.picture("reference", panels.card(graph_svg(state.drawing(weights != 0)), title))
+    if graph.notes:
+        show.caption(" ".join(graph.notes))
+    for warning in background.graph_warnings(upload):
+        show.say(warning, "warn")
     st.button("Remove the graph", on_click=st.session_state.pop, args=("kept-reference-file",))
 
 
@@ -84,16 +87,18 @@ def _knowledge(upload: Upload) -> None:
         "Or type it", key="knowledge-text", height=230, placeholder=_EXAMPLE, persist_state="session"
     )
     if not text.strip():
-        _attach(upload, "knowledge", None, knowledge=None)
+        _keep(upload, replace(kept(), knowledge=None))
         show.caption("No edge may point to an earlier tier. Forbidding A → B leaves B → A allowed.")
         return
     knowledge = parse_knowledge(text.encode())
-    constraints = knowledge.constraints(upload.table.names)
-    _attach(upload, "knowledge", text, knowledge=knowledge)
-    p = len(upload.table.names)
-    required, forbidden = (
-        count(constraints.required.sum(), "edge"),
-        count(p * (p - 1) - constraints.allowed.sum()),
-    )
-    show.say(f"The Solver page requires {required} and forbids {forbidden}.", "good")
+    background = replace(kept(), knowledge=knowledge)
+    if knowledge != kept().knowledge and (misfit := background.knowledge_misfit(upload)):
+        raise InputError(misfit)
+    if applied := _keep(upload, background).knowledge:
+        constraints, p = applied.constraints(upload.table.names), len(upload.table.names)
+        required = count(constraints.required.sum(), "edge")
+        forbidden = count(p * (p - 1) - constraints.allowed.sum())
+        show.say(f"The Solver page requires {required} and forbids {forbidden}.", "good")
+    for warning in background.knowledge_warnings(upload):
+        show.say(warning, "warn")
     st.download_button("Save the knowledge", knowledge_text(knowledge), "knowledge.txt", on_click="ignore")

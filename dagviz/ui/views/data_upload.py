@@ -12,12 +12,15 @@ from dagviz.io.tables import parse_sheet
 from dagviz.models.study import Upload
 from dagviz.ui import controls, show, state
 from dagviz.ui.files import File, file_input
+from dagviz.ui.views import data_background
 
 _DECIMALS = {None: "detect", ".": "point: 1.5", ",": "comma: 1,5"}
 _HEADERS = {None: "detect", True: "names", False: "data"}
 
 
 def render() -> None:
+    if state.hidden("model"):
+        show.stop("This link keeps its model and its data, so it takes no upload.")
     file = file_input(
         "table-file",
         "A table (CSV, TSV, text or xlsx), or a covariance matrix. Only you see it, and it stays out of "
@@ -33,11 +36,24 @@ def render() -> None:
         show.say(f"{error} The pages still use {kept.filename if kept else 'the simulated data'}.", "error")
 
 
+def _use(upload: Upload) -> None:
+    state.set_upload(data_background.kept().attached_to(upload))
+
+
+def _say_what_is_attached(upload: Upload) -> None:
+    parts = {"reference graph": upload.reference, "knowledge": upload.knowledge}
+    if attached := [name for name, part in parts.items() if part is not None]:
+        show.caption(f"Matched to these columns by name: your {' and your '.join(attached)}.")
+    background = data_background.kept()
+    for warning in (*background.graph_warnings(upload), *background.knowledge_warnings(upload)):
+        show.say(warning, "warn")
+
+
 def _read(file: File) -> None:
     def kept(name: str) -> dict[str, Any]:
         return {"key": f"table-{name}-{file.identity}", "persist_state": "session"}
 
-    with controls.bar("reading"):
+    with controls.bar("reading", essential=True):
         decimal = st.selectbox(
             "Decimal mark", _DECIMALS, format_func=_DECIMALS.__getitem__, **kept("decimal")
         )
@@ -54,18 +70,21 @@ def _read(file: File) -> None:
         )
     show.picture("preview", panels.text_table(sheet.preview[0], sheet.preview[1:6]))
     shape = hash(sheet.names)
-    with controls.bar("columns"):
-        columns = st.multiselect("Columns", sheet.names, sheet.default_columns, **kept(f"columns{shape}"))
-        logs = st.multiselect(
-            "Take logarithms of", sheet.names, disabled=sheet.is_matrix, **kept(f"logs{shape}")
-        )
+    left, right = st.columns(2)  # one above the other on a phone
+    columns = left.multiselect(
+        "Columns", sheet.names, sheet.default_columns, wrap=True, **kept(f"columns{shape}")
+    )
+    logs = right.multiselect(
+        "Take logarithms of", sheet.names, disabled=sheet.is_matrix, wrap=True, **kept(f"logs{shape}")
+    )
 
     def adopt() -> tuple[Upload, list[str]]:
         logged = [name for name in logs if name in columns]
         table = sheet.table(columns, logged)
         _ = table.covariance  # refuses what no page could use, before it replaces the current data
         options = {"columns": columns, "log": logged or None, "decimal": decimal, "header": header, "n": n}
-        state.set_upload(upload := Upload(file.name, table, options))
+        left_out = tuple(name for name in sheet.names if name not in table.names)
+        _use(upload := Upload(file.name, table, options, left_out=left_out))
         return upload, column_warnings(table)
 
     before = state.upload()
@@ -73,9 +92,10 @@ def _read(file: File) -> None:
     if state.upload() is not before:
         st.rerun()
     if before is None:
-        st.button("Use this file again", on_click=state.set_upload, args=(upload,))
+        st.button("Use this file again", on_click=_use, args=(upload,))
     else:
         size = f"{count(state.study().n, 'row')} of {count(state.study().p, 'variable')}"
         show.say(" ".join([f"Every page now uses {file.name}: {size}.", *upload.table.notes]), "good")
+        _say_what_is_attached(before)
     for warning in warnings if state.study().family == "linear" else ():
         show.say(warning, "warn")

@@ -1,0 +1,64 @@
+"""A reference graph and background knowledge as the user gave them, matched by name to any table."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from dagviz.errors import InputError, quoted
+from dagviz.graphs.knowledge import Knowledge
+from dagviz.io.graph_formats.graph import Graph
+from dagviz.models.study import Upload
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """Both are kept whole, so a column that comes back finds its edges and its tier again."""
+
+    graph: Graph | None = None
+    knowledge: Knowledge | None = None
+
+    def attached_to(self, upload: Upload) -> Upload:
+        """A part that does not fit the table is set aside, and its warnings say why."""
+        names, graph, knowledge = upload.table.names, self.graph, self.knowledge
+        if graph is None or self.graph_misfit(upload):
+            upload = replace(upload, reference=None, positions=None)
+        else:
+            upload = replace(upload, reference=graph.aligned(names), positions=graph.aligned_positions(names))
+        if knowledge is None or self.knowledge_misfit(upload):
+            return replace(upload, knowledge=None)
+        return replace(upload, knowledge=_among(knowledge, names))
+
+    def graph_misfit(self, upload: Upload) -> str:
+        try:
+            if self.graph:
+                self.graph.aligned(upload.table.names)
+        except InputError as error:
+            return str(error)
+        return ""
+
+    def knowledge_misfit(self, upload: Upload) -> str:
+        """Knowledge may name a column that was left out. A name that the file lacks is a slip."""
+        columns = (*upload.table.names, *upload.left_out)
+        if self.knowledge and (unknown := [name for name in self.knowledge.names if name not in columns]):
+            return f"The knowledge names {quoted(unknown)}, but the variables are {quoted(columns, 20)}."
+        return ""
+
+    def graph_warnings(self, upload: Upload) -> tuple[str, ...]:
+        if misfit := self.graph_misfit(upload):
+            return (f"The reference graph is set aside until the columns match it. {misfit}",)
+        return self.graph.alignment_notes(upload.table.names) if self.graph else ()
+
+    def knowledge_warnings(self, upload: Upload) -> tuple[str, ...]:
+        if misfit := self.knowledge_misfit(upload):
+            return (f"The knowledge is set aside until the columns match it. {misfit}",)
+        if self.knowledge and (idle := [name for name in self.knowledge.names if name in upload.left_out]):
+            return (f"What the knowledge says of {quoted(idle)} applies once you choose that column again.",)
+        return ()
+
+
+def _among(knowledge: Knowledge, names: Collection[str]) -> Knowledge:
+    return Knowledge(
+        [pair for pair in knowledge.required if all(name in names for name in pair)],
+        [pair for pair in knowledge.forbidden if all(name in names for name in pair)],
+        [[name for name in tier if name in names] for tier in knowledge.tiers],
+        knowledge.closed_tiers,
+    )
