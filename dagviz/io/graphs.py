@@ -3,11 +3,11 @@
 import os
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from dagviz.atomic import write_atomically
 from dagviz.errors import InputError, check_choice, check_names, check_square, quoted
 from dagviz.graphs.dag import check_dag
 from dagviz.io.graph_formats import bnlearn, dagitty, dot, edge_list, gml, graphml, matrix, tetrad
@@ -121,7 +121,7 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
         raise InputError(f"'{path}' names no graph format. End it in one of {extensions}, or set format.")
     text = graph_text(graph, format)
     try:
-        Path(os.path.expanduser(path)).write_text(text, encoding="utf-8", newline="\n")
+        write_atomically(os.path.expanduser(path), text.encode())
     except OSError as error:
         raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
 

@@ -1,13 +1,14 @@
 """A linear model as the user drew it: immutable and hashable, with a place for each node."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
 from dagviz.errors import InputError, check_choice, check_integer, check_number, check_size, quoted
 from dagviz.graphs.dag import edges
 from dagviz.graphs.layout import layout
+from dagviz.lazy import cached_property
 from dagviz.models.linear import LinearSEM
 from dagviz.models.presets import PRESETS, preset
 
