@@ -12,6 +12,7 @@ shell.begin_page(
     "the result, with a few words on why.",
     r"\text{predict} \;\to\; \text{compute} \;\to\; \text{explain}",
 )
+lesson_banner.fit_to_phones()
 lesson = progress(state.scenario())[0] or lessons()[0]
 diagram = lesson.set_up.diagram
 sem = diagram.sem
@@ -43,7 +44,7 @@ with show.main_figure():
             show.say(f"Answering replaces your upload, {upload.filename}. You can upload it again.", "warn")
 st.caption(
     "Answering resets the model, the data settings, λ, δ and the pages' controls. Undo, on the Build page, "
-    "brings your model back."
+    "brings your model and settings back."
 )
 
 st.subheader("Glossary", anchor=False)

@@ -130,7 +130,7 @@ def test_answering_warns_of_an_upload_and_keeps_the_model_for_undo():
     assert "replaces your upload" in app.warning[0].value
     app.button("answer-many-dags-one").click().run()
     assert not app.exception and app.session_state.upload is None
-    assert app.session_state.past == [own.diagram]
+    assert [step.scenario for step in app.session_state.past] == [own]
 
 
 def test_the_banner_is_imported_without_numba():

@@ -32,6 +32,7 @@ class Lesson:
     claim: str
     explanation: str
     further: str
+    about: str
     scenario: Mapping[str, Any] = field(default_factory=dict)
     watched: tuple[str, ...] = ()
 
@@ -44,8 +45,15 @@ class Lesson:
 
     @property
     def asked(self) -> str:
+        return self._filled(self.question)
+
+    @property
+    def subject(self) -> str:
+        return self._filled(self.about)
+
+    def _filled(self, text: str) -> str:
         made = self.set_up
-        return self.question.format(n=count(made.n), lam=number(made.lam), delta=number(made.delta))
+        return text.format(n=count(made.n), seed=made.seed, lam=number(made.lam), delta=number(made.delta))
 
     @property
     def following(self) -> "Lesson | None":
@@ -61,6 +69,11 @@ class Lesson:
     def is_set_up_in(self, scenario: Scenario) -> bool:
         """Whether the lesson's facts are this scenario's. Moving a node or switching views keeps them."""
         return self._inputs(scenario) == self._inputs(self.set_up)
+
+    def is_explored_in(self, scenario: Scenario) -> bool:
+        """Whether the scenario still has the lesson's graph, whatever became of its weights and settings."""
+        ours, theirs = self.set_up.diagram, scenario.diagram
+        return ours.names == theirs.names and [e[:2] for e in ours.edges] == [e[:2] for e in theirs.edges]
 
     def _inputs(self, scenario: Scenario) -> tuple[object, ...]:
         watched = (*(key for key in self.settings if not key.endswith(".view")), *self.watched)

@@ -17,9 +17,11 @@ from dagviz.figures.style import count, number
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text, edges
 from dagviz.graphs.metrics import shd
+from dagviz.models.covariance import Covariance
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study
 from dagviz.scores.edge_count import edge_count_score
+from dagviz.scores.penalties import quasi_mcp
 from dagviz.solvers.fit import fit
 
 
@@ -43,7 +45,9 @@ def _many_dags(scenario: Scenario) -> Facts:
 def _order(scenario: Scenario) -> Facts:
     eq, order = _class_of(scenario), scenario.setting("equivalence.order")
     truth, graph = scenario.diagram.sem.weights != 0, eq.member(order).weights != 0
-    extra = [f"{eq.names[i]} and {eq.names[j]}" for i, j in edges(graph & ~(truth | truth.T))]
+    extra = edges(graph & ~(truth | truth.T))
+    effects = {k for i, j in extra for k in order[: order.index(j)] if truth[i, k] and truth[j, k]}
+    causes = {k for i, j in extra for k in order if truth[k, i] and truth[k, j]}
     members = catalogue(eq)
     fewest = members.edge_counts.min()
     return Facts(
@@ -52,7 +56,9 @@ def _order(scenario: Scenario) -> Facts:
             "order": ", ".join(eq.names[node] for node in order),
             "edges": graph.sum(),
             "true_edges": truth.sum(),
-            "extra": ", ".join(extra),
+            "extra": ", ".join(f"{eq.names[i]} and {eq.names[j]}" for i, j in extra),
+            "effect": ", ".join(eq.names[node] for node in sorted(effects)),
+            "cause": ", ".join(eq.names[node] for node in sorted(causes)),
             "best_orders": members.order_counts[members.edge_counts == fewest].sum(),
             "orders": members.total_orders,
             "fewest": fewest,
@@ -81,6 +87,8 @@ def _faithfulness(scenario: Scenario) -> Facts:
     return Facts(
         "beaten" if not found.n_both else "tied" if found.n_minimal_only else "alone",
         {
+            "direct": number(sem.weights[0, 2]),
+            "indirect": number(sem.weights[0, 1] * sem.weights[1, 2]),
             "independence": "; ".join(surprises),
             "sparsest": edge_list_text(found.classes[0].dag, sem.names),
             "fewest": eq.min_edges,
@@ -92,6 +100,7 @@ def _faithfulness(scenario: Scenario) -> Facts:
 def _l1(scenario: Scenario) -> Facts:
     members, truth = catalogue(_class_of(scenario)), scenario.diagram.sem.weights
     board = scoreboard(members, Study(scenario).population, truth, scenario.lam, scenario.delta)
+    weights = members.weights()
     sizes, fewest = members.edge_counts[board.winners("l1")], members.edge_counts.min()
     return Facts(
         "mec" if board.crowns_mec("l1") else "denser" if sizes.min() > np.count_nonzero(truth) else "part",
@@ -102,6 +111,7 @@ def _l1(scenario: Scenario) -> Facts:
             "fewest": fewest,
             "price": number(scenario.lam * scenario.delta / 2),
             "delta": number(scenario.delta),
+            "tau": number(np.abs(weights[weights != 0]).min()),
             "winners": len(board.winners("quasi-mcp")),
             "in_mec": board.winners_in_mec("quasi-mcp"),
             "mec": board.mec_size,
@@ -149,9 +159,16 @@ def _units(scenario: Scenario) -> Facts:
     )
 
 
+def _own_score(data: Covariance, weights: np.ndarray, scenario: Scenario) -> float:
+    """The likelihood with quasi-MCP, which a LOGLL descent lowers."""
+    unexplained = np.eye(len(weights)) - weights
+    residuals = np.diag(unexplained.T @ data.matrix @ unexplained)
+    return float(np.log(residuals).sum() / 2 + quasi_mcp(weights, scenario.lam, scenario.delta).sum())
+
+
 def _optimum(scenario: Scenario) -> Facts:
-    raw, truth = Study(scenario).covariance, cpdag(scenario.diagram.sem.weights)
-    scaled, method = raw.standardized(), scenario.setting("solver.method")
+    table, truth = Study(scenario).table, cpdag(scenario.diagram.sem.weights)
+    raw, scaled, method = table.covariance, table.standardized().covariance, scenario.setting("solver.method")
     on_raw, descent = (
         fit(data, method, seed=scenario.seed, lam=scenario.lam, delta=scenario.delta)
         for data in (raw, scaled)
@@ -159,6 +176,9 @@ def _optimum(scenario: Scenario) -> Facts:
     optimum = fit(scaled, "exact")
     descent_shd, optimum_shd = shd(descent.cpdag, truth), shd(optimum.cpdag, truth)
     lead = edge_count_score(scaled, descent.weights) - edge_count_score(scaled, optimum.weights)
+    own_lead = _own_score(scaled, descent.unthresholded, scenario) - _own_score(
+        scaled, optimum.weights, scenario
+    )
     return Facts(
         ("both", "optimum", "descent", "neither")[bool(descent_shd) + 2 * bool(optimum_shd)],
         {
@@ -166,6 +186,7 @@ def _optimum(scenario: Scenario) -> Facts:
             "raw_shd": shd(on_raw.cpdag, truth),
             "optimum_shd": optimum_shd,
             "lead": number(lead, 2),
+            "own_lead": number(own_lead, 2),
         },
     )
 

@@ -8,15 +8,19 @@ import streamlit as st
 
 from dagviz.lessons.course import Lesson, progress, turned_to
 from dagviz.ui import jobs, state
+from dagviz.ui.components import ASSETS
 
 
 def begin(lesson: Lesson, answer: str) -> None:
-    state.set_scenario(lesson.begun(state.scenario(), answer))
-    state.set_upload(None)
+    state.open_scenario(lesson.begun(state.scenario(), answer))
 
 
 def turn_to(lesson: Lesson | None) -> None:
     state.set_scenario(turned_to(state.scenario(), lesson))
+
+
+def fit_to_phones() -> None:
+    st.html(ASSETS / "lesson.css")
 
 
 def render(heading: Any, page_file: Callable[[str], Path]) -> None:
@@ -25,11 +29,16 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
     page = st.session_state.get("page")
     if lesson is None or answer is None or page == "lessons":
         return
-    on_course = page == lesson.page and not state.upload() and lesson.is_set_up_in(state.scenario())
+    on_course = page == lesson.page and not state.upload() and lesson.is_explored_in(state.scenario())
+    changed = not lesson.is_set_up_in(state.scenario())
+    fit_to_phones()
     if on_course:
         verdict, text = _outcome(lesson, answer)
+        if changed:
+            text += f"  \n**The page now shows your changes.** The verdict above is for {lesson.subject}."
     else:
-        verdict, text = "Paused", f"**Lesson {lesson.number}: {lesson.title}.** You have left its set-up."
+        left = "set-up" if changed or state.upload() else "page"
+        verdict, text = "Paused", f"**Lesson {lesson.number}: {lesson.title}.** You have left its {left}."
         text += " Going back replaces your upload." * bool(state.upload())
     if state.presenting():
         box = heading.popover(f"Lesson {lesson.number}: {verdict}", type="primary", key="lesson-opener")
@@ -39,12 +48,16 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
         words, buttons = box.columns([8, 1] if on_course else [2, 1], vertical_alignment="center")
     words.markdown(text)
     with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+        if not state.hidden("pages") and st.button(
+            "Next lesson" if lesson.following else "All lessons", type="primary"
+        ):
+            turn_to(lesson.following)
+            st.switch_page(page_file("lessons"))
         if not on_course and st.button("Back to the lesson"):
             begin(lesson, answer)
             st.switch_page(page_file(lesson.page))
-        if st.button("Next lesson" if lesson.following else "All lessons", type="primary"):
-            turn_to(lesson.following)
-            st.switch_page(page_file("lessons"))
+        if on_course and changed:
+            st.button("Reset the lesson", on_click=begin, args=(lesson, answer))
         st.button("Close", on_click=turn_to, args=(None,))
 
 
@@ -52,9 +65,8 @@ def _outcome(lesson: Lesson, answer: str) -> tuple[str, str]:
     # Imported here, so that pages with no lesson open do not wait for numba.
     from dagviz.lessons.facts import FACTS
 
-    scenario = state.scenario()
     facts = jobs.compute(
-        "lesson", lesson.id, "Checking your prediction", lambda _: FACTS[lesson.id](scenario)
+        "lesson", lesson.id, "Checking your prediction", lambda _: FACTS[lesson.id](lesson.set_up)
     )
     if facts.answer == answer:
         verdict, colour, choices = "✓ Right", "green", f"“{lesson.choices[answer]}.”"

@@ -1,9 +1,11 @@
 from playwright.sync_api import expect
 
-from dagviz.lessons.course import lessons
+from dagviz.lessons.course import lessons, turned_to
 from dagviz.lessons.facts import FACTS
+from dagviz.models.scenario import Scenario
 from dagviz.ui.shell import PAGES
 
+CHANGED = "The page now shows your changes"
 # What each lesson's page itself shows, from the values of the lesson's facts.
 ON_THE_PAGE = {
     "many-dags": "{members} distinct members",
@@ -17,7 +19,27 @@ ON_THE_PAGE = {
 }
 
 
-def test_all_lessons_in_turn(tab):
+def slide(tab, name, key):
+    tab.page.get_by_role("slider", name=name).press(key)
+
+
+# What each lesson's `further` asks for, and what the page then shows.
+TASKS = {
+    "many-dags": (lambda tab: tab.page.locator(".card[data-pick]").last.click(), "Drag to reorder"),
+    "order": (lambda tab: tab.page.locator(".chip").first.press("End"), CHANGED),
+    "minimal": (
+        lambda tab: tab.press("MEC").page.locator("g[data-pick]").first.press("Enter"),
+        "1 edge reversed",
+    ),
+    "faithfulness": (lambda tab: slide(tab, "Preview another weight", "ArrowRight"), CHANGED),
+    "l1": (lambda tab: slide(tab, "δ", "End"), CHANGED),
+    "delta": (lambda tab: tab.page.locator('[data-pick="1,0.001"]').click(), CHANGED),
+    "units": (lambda tab: tab.press("Why").press("Sweep"), "✓ Right"),
+    "optimum": (lambda tab: tab.press("Continue with order search"), "After order search"),
+}
+
+
+def test_all_lessons_and_their_tasks_in_turn(tab):
     banner = tab.part("lesson-banner")
     tab.open("lessons").sees("Glossary")
     for lesson in lessons():
@@ -26,9 +48,20 @@ def test_all_lessons_in_turn(tab):
         answer = next(choice for choice in lesson.choices if (choice == facts.answer) == right)
         tab.sees(lesson.asked).press(lesson.choices[answer])
         expect(tab.page.locator("h1")).to_have_text(PAGES[lesson.page])
-        expect(banner).to_contain_text("✓ Right" if right else "✗ Not so")
+        verdict = "✓ Right" if right else "✗ Not so"
+        tab.sees(verdict).sees(ON_THE_PAGE[lesson.id].format(**facts.values))
+        expect(banner).not_to_contain_text(CHANGED)
+
+        task, shown = TASKS[lesson.id]
+        task(tab)
+        tab.sees(shown).settle()
+        expect(banner).to_contain_text(verdict)
         expect(banner).to_contain_text(lesson.explanation.format(**facts.values).replace("**", ""))
-        tab.sees(ON_THE_PAGE[lesson.id].format(**facts.values))
+        if shown == CHANGED:
+            expect(banner).to_contain_text(f"The verdict above is for {lesson.subject}.")
+        if lesson.id == "faithfulness":
+            tab.press("Keep this weight").sees(verdict).press("Reset the lesson").sees("X1 ⊥ X3connected")
+            expect(banner).not_to_contain_text(CHANGED)
         tab.press("Next lesson" if lesson.following else "All lessons")
     tab.sees(lessons()[0].asked)
 
@@ -44,3 +77,16 @@ def test_a_changed_model_pauses_the_lesson_and_a_projector_loses_no_height(tab):
     banner.get_by_role("button", name="Close").click()
     expect(banner).to_have_count(0)
     assert abs(tab.settle().part("main-figure").bounding_box()["y"] - top) < 2
+
+
+def test_on_a_phone_a_lesson_opens_on_its_question_and_then_on_its_verdict(tab):
+    tab.page.set_viewport_size({"width": 390, "height": 844})
+    tab.visit(turned_to(Scenario(), lessons()[3]), "lessons")
+    for lesson in lessons()[3:5]:  # the second has the longest verdict
+        expect(tab.page.get_by_role("heading", name=lesson.title)).to_be_in_viewport()
+        tab.page.mouse.move(5, 400)
+        tab.page.mouse.wheel(0, 400)
+        tab.press(next(label for choice, label in lesson.choices.items() if choice != lesson.claim))
+        tab.sees("✗ Not so").settle()
+        expect(tab.part("lesson-banner").locator("p").first).to_be_in_viewport(ratio=1, timeout=2000)
+        tab.press("Next lesson" if lesson.following else "All lessons")
