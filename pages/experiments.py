@@ -2,7 +2,7 @@ import streamlit as st
 
 from dagviz.experiments.presets import PRESETS
 from dagviz.io.results import results_csv
-from dagviz.ui import controls, shell, show
+from dagviz.ui import controls, shell, show, state
 from dagviz.ui.views import experiment_choice, experiment_results
 from dagviz.ui.views.experiment_choice import FILE, OWN
 from dagviz.ui.views.experiment_runs import Progress
@@ -15,7 +15,7 @@ shell.begin_page(
 )
 experiment_results.leave_if_asked()
 progress, live = None, False
-with controls.bar():
+with (bar := controls.bar()):
     source = experiment_choice.choose_source()
     preset = PRESETS.get(source)
     if source == FILE:
@@ -33,6 +33,7 @@ with controls.bar():
         label_visibility="collapsed",
     )
     st.space("stretch")
+with controls.bar("run", essential=True) if state.hidden("controls") else bar:
     if progress and live:
         st.button("Stop", type="primary", on_click=progress.stop)
     elif progress and progress.remaining():

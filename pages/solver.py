@@ -8,6 +8,7 @@ from dagviz.ui.views import (
     data_family,
     solver_functions,
     solver_player,
+    solver_point,
     solver_results,
     solver_runs,
     solver_takeaway,
@@ -22,26 +23,23 @@ shell.begin_page(
 )
 family = state.study().family
 check_size(state.study().p, GRADIENT_LIMIT, "A gradient solver")
-with controls.bar():
+with (bar := controls.bar()):
     settings = choose_settings()
     st.space("stretch")
-    buttons = st.container(horizontal=True, width="content")
+buttons = controls.bar("run", essential=True) if state.hidden("controls") else bar
 if settings.uses_sliders:
     penalty_sliders()
+point = solver_point.start()
 sides = solver_runs.start_sides(settings)
-finished = solver_runs.finish_soon(sides)
+if (finished := solver_runs.finish_soon(sides)) and settings.continues:
+    sides = solver_runs.continued(sides, settings.threshold)
+    finished = solver_runs.finish_soon(sides)
 with buttons:
-    if family == "linear":
-        st.button(
-            "Continue with order search",
-            on_click=solver_runs.continue_with_order_search,
-            args=(sides, settings.threshold),
-            disabled=not finished or any(side.sequel or not side.descent.result for side in sides),
-        )
     if finished:
         st.button("Start", type="primary", on_click=solver_runs.restart, help="Run the solver again")
     else:
-        st.button("Stop", type="primary", on_click=solver_runs.stop, args=(sides,))
+        st.button("Stop", type="primary", on_click=solver_runs.stop, args=(sides, point))
+solver_point.render(point)
 solver_player.render(sides, settings.threshold, live=not finished)
 if finished:
     solver_results.render(sides, settings)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -47,11 +48,47 @@ def true_model(run: Run) -> LinearSEM:
     return paper_sem(run.model, run.p, run.k, run.graph, run.seed)
 
 
+class Trial(NamedTuple):
+    """A run whose model has been drawn."""
+
+    sem: LinearSEM
+    model: str
+    n: int
+    scaling: str
+    method: str
+    seed: int
+
+    @classmethod
+    def of(cls, run: Run) -> "Trial":
+        return cls(true_model(run), run.model, run.n, run.scaling, run.method, run.seed)
+
+    def data(self) -> Table | Covariance:
+        data: Table | Covariance
+        if self.method in ON_POPULATION:
+            data = Covariance(self.sem.covariance())
+        else:
+            data = as_table(model_of(self.model, self.sem, self.seed).sample(self.n, self.seed))
+        return data.standardized() if self.scaling == "standardized" else data
+
+    def solve(self, data: Table | Covariance, stop: Stop) -> tuple[list[np.ndarray], str, str]:
+        """One DAG from each Markov class of the answer, the status, and anything amiss."""
+        p = len(self.sem.names)
+        if self.method == EMPTY:
+            return [np.zeros((p, p))], "converged", ""
+        if self.method in EXACT_REFERENCES:
+            members = EquivalenceClass(as_covariance(data))
+            if not members.minimal_classes_complete:
+                raise InputError("E_min meets too many Markov classes to average over.")
+            return members.minimal_classes, "converged", members.warning or ""
+        result = fit(data, *fit_arguments(self.method, self.model, p), seed=self.seed, stop=stop)
+        return [result.weights], result.status, "" if result.status == "converged" else result.message
+
+
 def perform(run: Run, time_limit: float, cancelled: Stop | None = None) -> Record:
     """Never raises: an error becomes a record of a failure."""
     started = None
-    sem = true_model(run)
-    truth, true_edges = cpdag(sem.weights), int(np.count_nonzero(sem.weights))
+    trial = Trial.of(run)
+    truth, true_edges = cpdag(trial.sem.weights), int(np.count_nonzero(trial.sem.weights))
 
     def spent() -> float:
         # The thread's own clock, so that neither other runs nor other programs use up the limit.
@@ -64,46 +101,24 @@ def perform(run: Run, time_limit: float, cancelled: Stop | None = None) -> Recor
         return Record(run, status, None, None, true_edges, round(spent(), 6), time_limit, message, versions())
 
     try:
-        data = _data(run, sem)
+        data = trial.data()
         if run.method != EMPTY:
             _rehearse(*fit_arguments(run.method, run.model, run.p))
         started = time.thread_time()
-        dags, status, message = _solve(run, data, stop)
+        dags, status, message = trial.solve(data, stop)
         seconds = spent()
     except Exception as error:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         return unfinished(FAILED, cause)
     if status == "stopped" or seconds > time_limit:
         return unfinished(TIMED_OUT, f"Not finished within {time_limit:g} s of CPU time.")
-    distance, edges = _mean_shd(dags, truth), int(np.count_nonzero(dags[0]))
+    distance, edges = mean_shd(dags, truth), int(np.count_nonzero(dags[0]))
     return Record(
         run, status, distance, edges, true_edges, round(seconds, 6), time_limit, message, versions()
     )
 
 
-def _data(run: Run, sem: LinearSEM) -> Table | Covariance:
-    data: Table | Covariance
-    if run.method in ON_POPULATION:
-        data = Covariance(sem.covariance())
-    else:
-        data = as_table(model_of(run.model, sem, run.seed).sample(run.n, run.seed))
-    return data.standardized() if run.scaling == "standardized" else data
-
-
-def _solve(run: Run, data: Table | Covariance, stop: Stop) -> tuple[list[np.ndarray], str, str]:
-    """One DAG from each Markov class of the answer, the status, and anything amiss."""
-    if run.method == EMPTY:
-        return [np.zeros((run.p, run.p))], "converged", ""
-    if run.method in EXACT_REFERENCES:
-        members = EquivalenceClass(as_covariance(data))
-        if not members.minimal_classes_complete:
-            raise InputError("E_min meets too many Markov classes to average over.")
-        return members.minimal_classes, "converged", members.warning or ""
-    result = fit(data, *fit_arguments(run.method, run.model, run.p), seed=run.seed, stop=stop)
-    return [result.weights], result.status, "" if result.status == "converged" else result.message
-
-
-def _mean_shd(dags: list[np.ndarray], truth: np.ndarray) -> float:
+def mean_shd(dags: list[np.ndarray], truth: np.ndarray) -> float:
     """E_min is made of whole Markov classes, so its mean over members weights each class by its size."""
     sizes = [markov_class_size(dag) for dag in dags] if len(dags) > 1 else [1]
     return sum(size * shd(cpdag(dag), truth) for size, dag in zip(sizes, dags, strict=True)) / sum(sizes)
@@ -112,6 +127,6 @@ def _mean_shd(dags: list[np.ndarray], truth: np.ndarray) -> float:
 @cache
 def _rehearse(method: str, model: str) -> None:
     """A tiny run, once in each process, so that imports and compiling are not charged to a real one."""
-    run = Run(model, "ER", 1.0, 3, 100, "raw", method, 0)
+    trial = Trial.of(Run(model, "ER", 1.0, 3, 100, "raw", method, 0))
     with _REHEARSAL_LOCK:
-        _solve(run, _data(run, true_model(run)), lambda: False)
+        trial.solve(trial.data(), lambda: False)

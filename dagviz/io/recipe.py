@@ -6,30 +6,49 @@ from dagviz.graphs.dag import edges
 from dagviz.models.study import Study
 
 
-def recipe(study: Study, fits: dict[str, dict[str, Any]], on_population: bool = False) -> str:
-    """`fits` maps each result's variable name to the options of `fit`, with "standardize" among them.
+def recipe(
+    study: Study,
+    fits: dict[str, dict[str, Any]],
+    on_population: bool = False,
+    resampling: dict[str, Any] | None = None,
+) -> str:
+    """`fits` maps each result's variable name to the options of `fit`; `resampling` is those of `bootstrap`.
 
+    A fit also says whether to "standardize", and may name the result that it starts "after".
     Users' text enters only through repr, so it cannot become code.
     """
-    lines = ["import numpy as np", "import dagviz", "", *_data(study, on_population)]
-    knowledge = study.knowledge
-    if knowledge:
-        lines.append(f"knowledge = dagviz.{knowledge!r}")
+    lines = ["import numpy as np", "import dagviz", "", *_table(study)]
+    if on_population:
+        lines.append("population = dagviz.Covariance(sem.covariance(), names=sem.names)")
+    if study.knowledge:
+        lines.append(f"knowledge = dagviz.{study.knowledge!r}")
     lines.append("")
     for name, options in fits.items():
-        given = {"model": study.family, "seed": study.seed, **options}
-        data = "data.standardized()" if given.pop("standardize") else "data"
-        arguments = [f"{key}={value!r}" for key, value in given.items() if value is not None]
-        arguments += ["knowledge=knowledge"] * bool(knowledge)
-        lines.append(f"{name} = dagviz.fit({data}, {', '.join(arguments)})")
-    return "\n".join([*lines, f"print({', '.join(f'{name}.weights' for name in fits)}, sep='\\n')", ""])
+        given = dict(options)
+        data = ("population" if on_population else "table") + ".standardized()" * given.pop("standardize")
+        start = f", start={after}.weights" if (after := given.pop("after", None)) else ""
+        lines.append(f"{name} = dagviz.fit({data}, {_arguments(study, given)}{start})")
+    if fits:
+        lines.append(f"print({', '.join(f'{name}.weights' for name in fits)}, sep='\\n')")
+    if resampling:
+        lines += [
+            "",
+            f"shares = dagviz.bootstrap(table, {_arguments(study, resampling)})",
+            "print(shares.adjacent, shares.directed, shares.undirected, sep='\\n')",
+        ]
+    return "\n".join([*lines, ""])
 
 
-def _data(study: Study, on_population: bool) -> list[str]:
-    moments = ".covariance" * (study.family == "linear")
+def _arguments(study: Study, options: dict[str, Any]) -> str:
+    given = {"model": study.family, "seed": study.seed, **options}
+    arguments = [f"{key}={value!r}" for key, value in given.items() if value is not None]
+    return ", ".join(arguments + ["knowledge=knowledge"] * bool(study.knowledge))
+
+
+def _table(study: Study) -> list[str]:
     if upload := study.upload:
         options = "".join(f", {key}={value!r}" for key, value in upload.reading.items() if value is not None)
-        return [f"data = dagviz.read_table({upload.filename!r}{options}){moments}"]
+        return [f"table = dagviz.read_table({upload.filename!r}{options})"]
     drawn = study.drawn
     lines = [f"B = np.zeros(({study.p}, {study.p}))"]
     if arrows := edges(drawn.weights):
@@ -42,6 +61,4 @@ def _data(study: Study, on_population: bool) -> list[str]:
         "neural": f"NeuralSEM(B, {noise}, {drawn.names!r}, seed={study.seed})",
     }
     lines.append(f"sem = dagviz.{model[study.family]}")
-    if on_population:
-        return [*lines, "data = dagviz.Covariance(sem.covariance(), names=sem.names)"]
-    return [*lines, f"data = dagviz.Table(sem.sample({study.n}, seed={study.seed}), sem.names){moments}"]
+    return [*lines, f"table = dagviz.Table(sem.sample({study.n}, seed={study.seed}), sem.names)"]

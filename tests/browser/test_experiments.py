@@ -20,6 +20,13 @@ def test_the_default_runs_by_itself_and_a_point_opens_the_solver(tab):
     expect(tab.page.locator("h1")).to_have_text("Solver")
     expect(tab.part("player")).to_contain_text(f"SHD {record.shd:g}")
 
+    (record,) = (r for r in saved if (r.run.method, r.run.seed) == ("pc", 1))
+    tab.go("Experiments").page.locator("[data-method=pc] .mean").click(force=True)
+    tab.page.get_by_role("button", name=f"seed 1: SHD {record.shd:g}").click()
+    expect(tab.part("point").locator("strong")).to_have_text(f"SHD {record.shd:g}")
+    tab.press("Close this point")
+    expect(tab.part("point")).to_have_count(0)
+
 
 def test_an_own_grid_and_a_saved_file(tab):
     # The default experiment starts by itself, and the runs that it shares with the grid are kept.

@@ -30,7 +30,7 @@ def test_knowledge_binds_the_result_that_is_saved_and_resampled(tab, tmp_path):
     )
     tab.sees("requires 0 edges and forbids 17").go("Solver").sees("Take it away")
     with tab.page.expect_download() as download:
-        tab.press("Save the edge-count graph")
+        tab.press("Save the DAG")
     download.value.save_as(path := tmp_path / download.value.suggested_filename)
     table = dagviz.read_table(data)
     expected = dagviz.fit(table, knowledge=dagviz.read_knowledge(tiers)).weights

@@ -1,33 +1,33 @@
 """An experiment's live chart, its tables, and the way from a run to the Solver page."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.experiments.grid import FAILED, Record, Run
+from dagviz.experiments.point import scenario_of
 from dagviz.experiments.summary import markdown, summarize, tally
-from dagviz.experiments.trial import true_model
 from dagviz.figures.experiment_charts import MAX_PANELS, describe, experiment_chart, outcome
-from dagviz.models.diagram import Diagram
 from dagviz.ui import components, jobs, shell, show, state
 from dagviz.ui.views.experiment_runs import Progress
-from dagviz.ui.views.solver_settings import METHODS as SOLVER_METHODS
+
+
+def _may_open() -> bool:
+    return not (state.hidden("model") or state.hidden("pages"))
 
 
 def open_on_solver(run: Run) -> None:
-    """For callbacks. The Solver page shows gradient methods; for any other, it shows LOGLL on those data."""
-    method = run.method if run.method in SOLVER_METHODS else "logll-dagma"
+    """For callbacks."""
+    if not _may_open():
+        return state.refuse(
+            InputError("This link keeps its model and its page, so a point cannot be opened.")
+        )
     try:
-        diagram = Diagram.of(true_model(run))
-        opened = replace(state.scenario(), diagram=diagram, family=run.model, n=run.n, seed=run.seed)
+        state.open_scenario(scenario_of(run, state.scenario()))
     except InputError as error:
         return state.refuse(error)
-    opened = opened.with_setting("solver.population", run.method == "logll-population" or None)
-    state.set_scenario(opened.with_setting("solver.method", method))
-    state.set_upload(None)
     st.session_state.leaving_for_solver = True
 
 
@@ -76,7 +76,7 @@ def live_chart(progress: Progress, measure: str, live: bool) -> None:
         feed()
 
 
-def details(records: Sequence[Record]) -> None:
+def _point_lists(records: Sequence[Record]) -> None:
     cells = {
         (setting, method): cell for setting, row in summarize(records).items() for method, cell in row.items()
     }
@@ -86,9 +86,13 @@ def details(records: Sequence[Record]) -> None:
         run = repeats[st.selectbox("Repeat", list(repeats), width=230)]
         st.button("Open on the Solver page", on_click=open_on_solver, args=(run,))
     show.caption(
-        "The Solver page runs the gradient methods, with its own settings. "
-        "A point of any other method opens the same data with LOGLL-DAGMA."
+        "Opening a point replaces the model, the data, λ, δ and the Solver page's settings with its own."
     )
+
+
+def details(records: Sequence[Record]) -> None:
+    if _may_open():
+        _point_lists(records)
     failures = [record for record in records if record.status == FAILED]
     for record in failures[:3]:
         show.say(

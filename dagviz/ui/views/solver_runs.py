@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dagviz.errors import InputError
 from dagviz.figures.replay import still_of
 from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.models.covariance import Covariance
+from dagviz.models.table import as_covariance
 from dagviz.solvers.fit import fit
 from dagviz.solvers.pruning import prune
 from dagviz.solvers.result import DroppedEdge, Frame, Result
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
-from dagviz.ui.views.solver_settings import SolverSettings, other_score
+from dagviz.ui.views.solver_settings import CONTINUE, SolverSettings, other_score
 
 
 class Side(NamedTuple):
@@ -80,10 +80,8 @@ def start_sides(settings: SolverSettings) -> list[Side]:
             Side(title, method, None, _descent(place, study.table, method, settings))
             for place, (title, method) in enumerate(pair.items())
         ]
-    raw: Any = study.table if study.family == "neural" else None
-    raw = raw or (study.population if settings.on_population else study.covariance)
     source = study.key, settings.on_population
-    scalings = state.memo("solver-data", source, lambda: {"Raw": raw, "Standardized": raw.standardized()})
+    scalings = state.memo("solver-data", source, lambda: _scalings(settings.on_population))
     sides = [
         Side(title, settings.method, None, _descent(place, data, settings.method, settings))
         for place, (title, data) in enumerate(scalings.items())
@@ -94,10 +92,18 @@ def start_sides(settings: SolverSettings) -> list[Side]:
             side._replace(rival=_descent(2 + place, scalings[side.title], method, settings))
             for place, side in enumerate(sides)
         ]
-    return [_with_optima(side, scalings[side.title], source, settings.threshold) for side in sides]
+    return [_with_optima(side, scalings[side.title], source, settings) for side in sides]
 
 
-def _with_optima(side: Side, data: Covariance, source: Hashable, threshold: float) -> Side:
+def _scalings(on_population: bool) -> dict[str, Any]:
+    # The rows are standardized, as in experiments: a descent can magnify the last digit into another graph.
+    study = state.study()
+    raw = study.population if on_population else study.table
+    both = {"Raw": raw, "Standardized": raw.standardized()}
+    return both if study.family == "neural" else {title: as_covariance(data) for title, data in both.items()}
+
+
+def _with_optima(side: Side, data: Covariance, source: Hashable, settings: SolverSettings) -> Side:
     provable = len(data.names) <= MAX_SUBSET_VARIABLES
     best = _fitting(data, "exact" if provable else "order-search")
     edge_count, quasi_mcp = jobs.start(f"edge-count-{side.title}", source, best), None
@@ -105,18 +111,22 @@ def _with_optima(side: Side, data: Covariance, source: Hashable, threshold: floa
         lam, delta = state.scenario().lam, state.scenario().delta
         work = _fitting(data, "exact", lam=lam, delta=delta)
         quasi_mcp = jobs.start(f"quasi-mcp-{side.title}", (source, lam, delta), work)
-    sequel = jobs.current(f"sequel-{side.title}", (side.descent, threshold))
+    if not settings.continues:
+        jobs.forget(f"sequel-{side.title}")
+    sequel = jobs.current(f"sequel-{side.title}", (side.descent, settings.threshold))
     return side._replace(data=data, edge_count=edge_count, quasi_mcp=quasi_mcp, sequel=sequel)
 
 
-def continue_with_order_search(sides: list[Side], threshold: float) -> None:
-    for side in sides:
-        start = pruned(side.descent.result, threshold)[0]
-        work = _fitting(side.data, "order-search", True, start=start)
-        try:
-            jobs.start(f"sequel-{side.title}", (side.descent, threshold), work)
-        except InputError as error:
-            state.refuse(error)
+def continued(sides: list[Side], threshold: float) -> list[Side]:
+    """The sides with an order search from each descent's graph. Call it once the descents have ended."""
+
+    def sequel(side: Side) -> Job | None:
+        if side.sequel or not side.descent.result:
+            return side.sequel
+        work = _fitting(side.data, "order-search", True, start=pruned(side.descent.result, threshold)[0])
+        return jobs.start(f"sequel-{side.title}", (side.descent, threshold), work)
+
+    return [side._replace(sequel=sequel(side)) for side in sides]
 
 
 def running(sides: list[Side]) -> list[Job]:
@@ -131,9 +141,12 @@ def finish_soon(sides: list[Side]) -> bool:
     return all(job.finished.wait(max(0, deadline - time.monotonic())) for job in waiting)
 
 
-def stop(sides: list[Side]) -> None:
-    for job in running(sides):
-        job.cancelled = True
+def stop(sides: list[Side], point: Job | None) -> None:
+    if not any(side.sequel for side in sides):  # or the order search would begin as the descents end
+        state.set_setting(CONTINUE, None)
+    for job in [*running(sides), point]:
+        if job and not job.finished.is_set():
+            job.cancelled = True
 
 
 def restart() -> None:

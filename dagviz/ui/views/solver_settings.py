@@ -6,6 +6,7 @@ from dagviz.solvers.methods import METHODS as SOLVERS
 from dagviz.solvers.problem import BASELINE_L1
 from dagviz.ui import controls, state
 
+CONTINUE = "solver.continue"
 METHODS = {
     "logll-dagma": "LOGLL-DAGMA",
     "logll-notears": "LOGLL-NOTEARS",
@@ -24,6 +25,8 @@ class SolverSettings(NamedTuple):
     """Applied afterwards, so that moving it does not run the solver again."""
     on_population: bool
     uses_sliders: bool
+    continues: bool
+    """Whether an order search follows each descent."""
 
     def options_for(self, method: str) -> dict[str, Any]:
         taken = SOLVERS[state.study().family][method].options
@@ -46,12 +49,13 @@ def choose_settings() -> SolverSettings:
     in_rounds = method.startswith("logll") or family != "linear"
     hold = controls.toggle("solver.hold", "Hold λ, δ", disabled=not in_rounds, help="Just one round")
     options: dict[str, Any] = {}
-    on_population, uses_sliders = False, True
+    on_population, uses_sliders, continues = False, True, False
     if family == "linear":
         with controls.drawer("Schedule", "schedule"):
             if state.study().sem:
                 on_population = controls.toggle("solver.population", "Use the population Σ")
             options = _schedule(method, hold)
+        continues = controls.toggle(CONTINUE, "Continue with order search")
     else:
         uses_sliders = controls.toggle(
             "solver.own-pair", "Set λ, δ", help=f"Else a pair that suits {family} data"
@@ -62,7 +66,7 @@ def choose_settings() -> SolverSettings:
         options |= {"lam": scenario.lam, "delta": scenario.delta}
     if hold:
         options["decay"] = 1
-    return SolverSettings(method, options, threshold, on_population, uses_sliders)
+    return SolverSettings(method, options, threshold, on_population, uses_sliders, continues)
 
 
 def _schedule(method: str, hold: bool) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What a researcher takes from the Solver page: which edges to trust, the graph, and code to repeat it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from dagviz.errors import InputError
 from dagviz.figures import panels
 from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
+from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.io.graphs import FORMATS, Graph, graph_text
 from dagviz.io.recipe import recipe
@@ -17,63 +19,60 @@ from dagviz.models.study import Study
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.job_queue import Job
-from dagviz.ui.views.solver_runs import Side, pruned
+from dagviz.ui.views.solver_outcomes import Outcome, outcomes, worth_saving
+from dagviz.ui.views.solver_runs import Side
 from dagviz.ui.views.solver_settings import SolverSettings
 
 _RESAMPLES = {0: "Off", 20: "20 resamples", 100: "100 resamples", 500: "500 resamples"}
 _RARE = 0.1
+_KINDS = {"dag": "DAG", "cpdag": "CPDAG"}
+_KINDS_HELP = (
+    "The DAG has weights, and is one of its class. The CPDAG has only the arrows that data can settle."
+)
 
 
 def render(sides: list[Side], settings: SolverSettings) -> None:
+    study, found = state.study(), outcomes(sides, settings)
     st.subheader("Take it away", anchor=False)
-    _save(sides, settings)
+    _save(worth_saving(found))
     code = st.expander("Python that reproduces these results", key="recipe", on_change="rerun")
-    if code.open:
-        code.code(recipe(state.study(), _fits(sides, settings), settings.on_population), wrap_lines=True)
     st.subheader("Which edges to trust", anchor=False)
-    if resamples := controls.segments(
-        "solver.bootstrap", "Bootstrap", _RESAMPLES, label_visibility="collapsed"
-    ):
-        _frequencies(resamples, settings)
+    resamples = controls.segments("solver.bootstrap", "Bootstrap", _RESAMPLES, label_visibility="collapsed")
+    options = {name: value for name, value in settings.options.items() if name == "intercepts"}
+    if code.open:
+        fits = {outcome.name: outcome.options for outcome in found}
+        resampling = {"resamples": resamples, **options} if resamples else None
+        code.code(recipe(study, fits, settings.on_population, resampling), wrap_lines=True)
+        if any(outcome.stopped for outcome in found):
+            code.caption("This code runs each search to its end, so it will go past where you stopped.")
+    if resamples:
+        _frequencies(resamples, options)
     else:
         show.caption("The bootstrap redraws the rows many times, and counts how often each edge comes back.")
 
 
-def _fits(sides: list[Side], settings: SolverSettings) -> dict[str, dict[str, Any]]:
-    fits = {}
-    for side in sides:
-        name = (
-            side.title.lower()
-            if side.title.isalpha() and side.title.isascii()
-            else side.method.replace("-", "_")
-        )
-        options = {
-            "method": side.method,
-            "threshold": settings.threshold,
-            **settings.options_for(side.method),
-        }
-        fits[name] = {**options, "standardize": side.title == "Standardized"}
-    if (best := sides[0].edge_count) and best.result:
-        fits["optimum"] = {"method": best.result.method, "standardize": False}
-    return fits
-
-
-def _save(sides: list[Side], settings: SolverSettings) -> None:
-    best = sides[0].edge_count or sides[0].descent
-    if best.result is None:
-        return
-    weights = best.result.weights if sides[0].edge_count else pruned(best.result, settings.threshold)[0]
-    with controls.bar("save"):
+def _save(found: list[Outcome]) -> None:
+    if not found:
+        return show.say("No search had an edge yet, so there is no graph to save. Press Start to run again.")
+    with controls.bar("save", essential=True):
+        labels = {each.name: f"{each.label}: {count(np.count_nonzero(each.dag), 'edge')}" for each in found}
+        name = controls.select("solver.save", "Result", labels, width=360)
+        kind = controls.segments("solver.save-as", "As", _KINDS, help=_KINDS_HELP)
         form = controls.select(
             "solver.format", "Format", {key: entry.label for key, entry in FORMATS.items()}
         )
-        graph = Graph(weights, state.study().names, np.array(state.positions()))
+        dag = next(each.dag for each in found if each.name == name)
+        graph = Graph(
+            cpdag(dag) if kind == "cpdag" else dag, state.study().names, np.array(state.positions())
+        )
+        if not state.upload():
+            graph = replace(graph, roles=state.scenario().diagram.roles)
         try:
             text = graph_text(graph, form)
         except InputError as error:
             return show.say(str(error), "warn")
-        which = "the edge-count graph" if sides[0].edge_count else f"the {sides[0].title} graph"
-        st.download_button(f"Save {which}", text, f"graph.{FORMATS[form].extension}", on_click="ignore")
+        filename = f"{'cpdag' if kind == 'cpdag' else 'graph'}.{FORMATS[form].extension}"
+        st.download_button(f"Save the {_KINDS[kind]}", text, filename, on_click="ignore")
 
 
 def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -> EdgeFrequencies:
@@ -89,11 +88,9 @@ def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -
     )
 
 
-def _frequencies(resamples: int, settings: SolverSettings) -> None:
+def _frequencies(resamples: int, options: dict[str, Any]) -> None:
     study = state.study()
-    options = {"knowledge": study.knowledge} | {
-        k: v for k, v in settings.options.items() if k == "intercepts"
-    }
+    options = {"knowledge": study.knowledge} | options
     key = study.key, resamples, options.get("intercepts")
     found = jobs.compute("bootstrap", key, "Resampling", partial(_resample, study, resamples, options))
     pairs = sorted(edges(np.triu(found.adjacent)), key=lambda pair: -found.adjacent[pair])

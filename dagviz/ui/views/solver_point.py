@@ -1,0 +1,75 @@
+"""The point that was opened from Experiments, with the SHD that it has there."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from dagviz.experiments.contenders import LABELS
+from dagviz.experiments.point import SETTING, Point, point_in
+from dagviz.experiments.trial import Trial, mean_shd
+from dagviz.figures import panels
+from dagviz.figures.style import count
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.cpdag import cpdag
+from dagviz.ui import jobs, show, state
+from dagviz.ui.job_queue import Job
+
+
+def start() -> Job | None:
+    """A point that the player does not show is run as the experiment ran it."""
+    point, study = _point(), state.study()
+    if point is None or point.side:
+        jobs.forget("point")
+        return None
+    trial = Trial(study.drawn, study.family, study.n, point.scaling, point.method, study.seed)
+    return jobs.start("point", (study.key, point), partial(_solve, trial))
+
+
+def _point() -> Point | None:
+    return None if state.upload() else point_in(state.scenario())
+
+
+def _solve(trial: Trial, job: Job) -> list[np.ndarray] | None:
+    dags, status, _ = trial.solve(trial.data(), job.should_stop)
+    return None if status == "stopped" else dags
+
+
+def render(job: Job | None) -> None:
+    if (point := _point()) is None:
+        return
+    title = f"From Experiments: {LABELS[point.method]} on {point.scaling} data"
+    if job is None:
+        return show.caption(f"{title}. That run is the side “{point.side}”.")
+    waiting = not job.finished.is_set()
+
+    @st.fragment(run_every=0.5 if waiting else None)
+    def outcome() -> None:
+        if not job.finished.is_set():
+            show.caption(jobs.status(job, f"{title}. Solving"))
+        elif waiting:
+            st.rerun()
+        elif job.result:
+            show.picture("point", panels.row([_card(title, job.result)], 34))
+        else:
+            show.say(f"{title}. {job.error or 'Stopped before it had a graph.'}", "warn")
+
+    outcome()
+    if not state.hidden("controls"):
+        st.button(
+            "Close this point",
+            icon=":material/close:",
+            type="tertiary",
+            on_click=state.set_setting,
+            args=(SETTING, None),
+        )
+
+
+def _card(title: str, dags: list[np.ndarray]) -> str:
+    truth = cpdag(state.study().drawn.weights)
+    distance = mean_shd(dags, truth)
+    lines = ["Run with the experiment's settings. The player below is another run, with this page's."]
+    if len(dags) > 1:
+        lines.insert(0, f"A mean over the members of {count(len(dags), 'Markov class')}; the first is drawn.")
+    picture = graph_svg(state.drawing(cpdag(dags[0]), against=truth))
+    return panels.described(picture, title, f"SHD {distance:g}", lines, "bad" if distance else "good")
