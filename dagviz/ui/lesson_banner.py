@@ -1,6 +1,7 @@
 """The open lesson's verdict and explanation, on the page that shows its result."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,8 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
     changed = not lesson.is_set_up_in(state.scenario())
     fit_to_phones()
     if on_course:
-        verdict, text = _outcome(lesson, answer)
+        with heading if state.presenting() else nullcontext():  # for its progress bar
+            verdict, text = _outcome(lesson, answer)
         if changed:
             text += f"  \n**The page now shows your changes.** The verdict above is for {lesson.subject}."
     else:
