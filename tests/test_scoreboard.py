@@ -56,7 +56,7 @@ def test_the_mec_is_the_members_with_the_true_cpdag(seed):
 
 def test_a_sample_of_orders_is_labelled_and_ties_too():
     board = board_of(random_sem(12, 1), listing=lambda eq: sample_catalogue(eq, 30))
-    assert "from 30 random orders" in tie_sentence(board) and np.ptp(board.losses) < 1e-9
+    assert "members tried" in tie_sentence(board) and np.ptp(board.losses) < 1e-9
     assert {verdict(board, criterion) for criterion in board.scores} == {
         ("Best of those tried: no verdict", "")
     }

@@ -60,13 +60,13 @@ def delta_charts(study: DeltaStudy) -> list[go.Figure]:
             study.tau,
         ),
         _against_delta(
-            "Its distance to E<sub>min</sub>",
+            "Its distance to E_min",
             [_line(study.distance, "solver", 0)],
             {"range": [-0.05 * farthest, 1.05 * farthest]},
             study.tau,
         ),
         _against_delta(
-            "Starts that reach E<sub>min</sub>", _share(study.reached, study.starts), _SHARE_AXIS, study.tau
+            "Starts that reach E_min", _share(study.reached, study.starts), _SHARE_AXIS, study.tau
         ),
     ]
 

@@ -40,11 +40,9 @@ def map_figure(
         f"λ/\u2060δ is {number(lam / delta)}, and a certificate needs over {number(grid.certificate_bound)}"
     )
     unfaithful = " E_min reaches beyond the true MEC." * (here.minimal and not here.in_mec)
-    note = f"{shown}. {proof}: {ratios}.{unfaithful}"
+    note = f"{shown} on the population. {proof}: {ratios}.{unfaithful}"
     tone = _TONES.get(here.verdict, "bad")
-    card = panels.card(
-        graph_svg(draw(here.weights != 0)), f"Population. {HEADLINES[here.verdict]}", note, tone
-    )
+    card = panels.card(graph_svg(draw(here.weights != 0)), HEADLINES[here.verdict], note, tone)
     return panels.row([f'<div style="flex:3 1 26rem">{map_svg(grid, lam, delta)}</div>', card], height=32)
 
 

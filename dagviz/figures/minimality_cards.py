@@ -102,3 +102,10 @@ def independences(report: Faithfulness | SampleFaithfulness, names: Sequence[str
     header = "Statement", "Graph", "Partial correlation"
     exact = [(*cells(f)[:2], f.correlation, "yes" if f.mismatch else "no") for f in report.findings]
     return panels.text_table(header, map(cells, report.findings), tones, [(*header, "Mismatch"), *exact])
+
+
+def beside_table(cards: Sequence[str], table: str) -> str:
+    """Side by side, or one above the other where the screen is narrow."""
+    parts = (panels.row(cards, 30), 1.3), (table, 1)
+    halves = [f'<div style="flex:{share} 1 22rem;min-width:0">{part}</div>' for part, share in parts]
+    return f'<div class="short">{panels.row(halves, 30)}</div>'

@@ -83,15 +83,12 @@ def weakest_dependence_note(report: Faithfulness, n: int) -> str:
 
 def reference_verdict(report: SampleFaithfulness, zeros: Zeros) -> Statement:
     """Never green: a sample cannot prove an independence."""
-    tested = f"of the reference graph's {count(report.n_separated, 'd-separation')}"
-    chance = f" (chance alone: about {number(zeros.alpha * report.n_separated, 2)})" if zeros.alpha else ""
-    refuted = (
-        f"{count(report.n_refuted)} {tested} fail{chance}" if report.n_refuted else f"none {tested} fails"
-    )
-    unseen = f"{count(report.n_unseen)} of its {count(report.n_statements - report.n_separated)} dependences"
+    chance = f" (by chance: about {number(zeros.alpha * report.n_separated, 2)})" if zeros.alpha else ""
+    connected = report.n_statements - report.n_separated
     return Statement(
-        f"On the sample, by {rule_name(zeros)}, {refuted}, and {unseen} cannot be told from zero. "
-        "A sample can cast doubt on faithfulness, but never prove it.",
+        f"On the sample, by {rule_name(zeros)}. The reference graph's d-separations that fail: "
+        f"{report.n_refuted:,} of {report.n_separated:,}{chance}. Its dependences that pass for zero: "
+        f"{report.n_unseen:,} of {connected:,}. A sample can cast doubt on faithfulness, but never prove it.",
         "warn" if report.n_refuted > (zeros.alpha or 0) * report.n_separated else "note",
     )
 

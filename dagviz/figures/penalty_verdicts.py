@@ -116,7 +116,6 @@ def small_enough_sentence(found: SmallEnough, n: int) -> str:
     if found.holds_on_sample:
         luck = " That took luck at this n." * bool(found.rows_needed)
         return f"{opening}, and this sample's is one of its graphs.{luck}"
-    enough = (
-        f" Expect to need about {number(float(f'{rows:.1g}'))} rows." if (rows := found.rows_needed) else ""
-    )
+    rows = found.rows_needed
+    enough = f" Noise stops paying for false edges near n = {count(float(f'{rows:.1g}'))}." if rows else ""
     return f"{opening}, but n = {count(n)} is too small for that to hold on this sample.{enough}"

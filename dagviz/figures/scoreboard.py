@@ -21,10 +21,7 @@ def tie_sentence(board: Scoreboard) -> str:
     members, spread = board.members, float(np.ptp(board.losses))
     who = count(len(members), "member")
     if members.sampled:
-        source = "the winners of all orders and " * bool(board.proven) + count(
-            members.total_orders, "random order"
-        )
-        who = f"{who} from {source}"
+        who += " tried"
     who = f"On the {'sample' if board.of_sample else 'population'}: {who}"
     loss = f"ℓₙ = {number(round(float(board.losses[0]), 12), 4)}"
     if len(members) == 1:

@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
-LINES = "plot => plot.data.filter(trace => !trace.fill).map(trace => trace.y)"
+LINES = "plots => plots.flatMap(plot => plot.data).filter(trace => !trace.fill).map(trace => trace.y)"
 
 
 def lines(tab):
-    return tab.page.locator(".js-plotly-plot").evaluate(LINES)
+    return tab.page.locator(".js-plotly-plot").evaluate_all(LINES)
 
 
 def shares(tab):
@@ -24,7 +24,7 @@ def test_the_pair_moves_the_shares_and_the_point_on_the_map(tab):
 
     tab.press("Map").sees("The penalty removes needed edges")
     tab.page.locator('[data-pick="1,0.001"]').click()
-    tab.sees("The optimum is E_min").sees("One of 3 optimal graphs. Certified")
+    tab.sees("The optimum is E_min").sees("One of 3 optimal graphs on the population. Certified")
     slider, point = tab.page.get_by_role("slider", name="δ"), tab.page.locator(".your-point")
     expect(slider).to_have_attribute("aria-valuetext", "0.001")
     before = point.get_attribute("cx")
@@ -44,3 +44,7 @@ def test_the_delta_study_follows_its_controls_and_outlives_an_upload(tab, tmp_pa
         assert lines(tab.press(label)) != before
     before = lines(tab.sees("from 50 starts").press("20 starts"))
     assert lines(tab.press("LOGLL-NOTEARS")) != before
+    tab.page.set_viewport_size({"width": 390, "height": 844})
+    assert [
+        plot.bounding_box()["width"] > 280 for plot in tab.settle().page.locator(".js-plotly-plot").all()
+    ] == [True] * 3

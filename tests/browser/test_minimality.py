@@ -4,11 +4,13 @@ from tests.shared import shared_file
 
 
 def test_a_weight_passes_through_cancellation(tab):
-    tab.open("minimality").press("Faithfulness").sees("Faithful. The minimal members are exactly")
+    tab.open("minimality").press("Faithfulness").sees(
+        "Faithful on the population. The minimal members are exactly"
+    )
     figure = tab.part("faithfulness")
     expect(figure.locator("tr.good")).to_have_count(2)
 
-    tab.press("Cancel at −2.05").sees("Unfaithful: 1 independence")
+    tab.press("Cancel at −2.05").sees("Unfaithful on the population: 1 independence")
     expect(figure.locator("tr").nth(1)).to_contain_text("X3 ⊥ X4connected0 ✗ mismatch")
     expect(figure.locator(".card.bad")).to_contain_text("not the MEC")
     slider = tab.page.get_by_role("slider")
@@ -23,7 +25,7 @@ def test_a_weight_passes_through_cancellation(tab):
     expect(tab.part("comparison")).to_contain_text("Minimal only: class 2")
 
     tab.press("Faithfulness").choose("Worked example", "diamond").choose("Edge", "X2 → X4")
-    tab.press("Cancel at −1.2").sees("X1 ⊥ X4connected0").press("Reset").sees("Faithful.")
+    tab.press("Cancel at −1.2").sees("X1 ⊥ X4connected0").press("Reset").sees("Faithful on the population.")
 
 
 def test_walking_and_paging_the_class(tab):
@@ -46,3 +48,10 @@ def test_uploaded_data_show_the_minimal_members_alone(tab):
     tab.open("data").press("Upload").upload(shared_file("data/marks/marks.csv")).sees("Every page now uses")
     tab.go("Minimality").sees("no true graph to compare with")
     expect(tab.part("comparison")).to_contain_text("Class 1")
+
+
+def test_a_phone_shows_the_whole_table_of_independences(tab):
+    tab.page.set_viewport_size({"width": 390, "height": 844})
+    table = tab.open("minimality").press("Faithfulness").part("faithfulness").locator("table")
+    box = table.bounding_box()
+    assert box["width"] > 280 and box["x"] + box["width"] <= 390

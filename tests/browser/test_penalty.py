@@ -79,13 +79,13 @@ def test_the_curves_are_right_and_follow_the_drag(tab):
     check_curves(tab)
     tab.settle().sees("δ is below τ = 0.333")
     tab.page.mouse.up()
-    tab.sees("δ is past τ = 0.333").sees("Every true edge is worth its price")
+    tab.sees("δ is past τ = 0.333").sees("Population: does E_min win?")
 
     hold(tab, "λ", 0.8)
     assert shown_pair(tab)[0] > 1
     check_curves(tab)
     tab.page.mouse.up()
-    tab.sees("The price removes X1 → X2, X1 → X3")
+    tab.sees("The penalty removes X1 → X2, X1 → X3")
 
     pair = shown_pair(tab)
     tab.go("Data").go("Penalty").press("Standardized")
@@ -99,7 +99,7 @@ def test_buttons_keys_and_the_saved_image(tab):
     figure = tab.part("main-figure").bounding_box()
     assert figure["y"] + figure["height"] <= 720
     tab.press("Small enough")
-    expect(tab.page.locator(".verdicts .good")).to_have_count(6)
+    expect(tab.page.locator(".verdicts .good")).to_have_count(8)
     assert np.prod(shown_pair(tab)) / 2 == pytest.approx(np.log(1000) / 1000, rel=0.01)
 
     tab.press("Paper's pair")

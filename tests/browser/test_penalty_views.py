@@ -72,6 +72,6 @@ def test_the_landscape_starts_the_solver_by_mouse_touch_and_keys(browser, addres
 def test_both_views_take_uploaded_data(tab):
     tab.open("data").press("Upload").upload(shared_file("data/sachs/sachs.observational.853.txt"))
     tab.sees("Every page now uses").go("Penalty").press("Scoreboard")
-    tab.sees("A sample: ").sees("all tied on likelihood").sees("True graph unknown")
+    tab.sees("On the sample: ").sees("all tied on likelihood").sees("True graph unknown")
     tab.press("Landscape").sees("from the sample covariance")
     expect(tab.page.locator(".landscapes .end")).to_have_count(4)

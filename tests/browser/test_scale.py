@@ -26,7 +26,7 @@ def test_every_view_makes_its_point_on_one_screen(tab):
     tab.sees("X1 × 30.")
     for view, finding in [
         ("Why", f"Σ log sⱼ = +{np.log(30):.4g}"),
-        ("Sweep", "Least squares flips its arrow"),
+        ("Sweep", "least squares flips its arrow"),
         ("The limit", "The CPDAG changed"),
     ]:
         tab.press(view).sees(finding)
@@ -39,7 +39,7 @@ def test_uploaded_data_need_no_truth(tab, tmp_path):
     tab.go("Scale invariance").sees("*mud* ×")
     expect(tab.part("main-figure")).not_to_contain_text("Pairs wrong")
     tab.press("Sweep").sees("Factor on <b>rain</b>")
-    tab.press("Why").sees("Every graph's likelihood shifts")
+    tab.press("Why").sees("every graph's likelihood shifts")
     tab.press("The limit").sees("The CPDAG")
 
 

@@ -118,8 +118,7 @@ def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
 def _picture(graph: str, report: Faithfulness | SampleFaithfulness, found: Comparison | None) -> None:
     graphs = [graph, *(minimality_cards.minimal_classes(found, state.drawing) if found else [])]
     table = minimality_cards.independences(report, state.study().names)
-    parts = [panels.gallery(graphs, width=7, share=1.3), panels.gallery([table], width=19)]
-    show.picture("faithfulness", f'<div class="short">{panels.row(parts, 30)}</div>')
+    show.picture("faithfulness", minimality_cards.beside_table(graphs, table))
 
 
 def _choose_edge(sem: LinearSEM) -> Edge:

@@ -48,6 +48,11 @@ def render(bar: Any) -> None:
             + " Members come from the covariance alone, not from your knowledge."
             * bool(study.knowledge)
         )
+    if board.proven:
+        show.caption(
+            "Each score's winners come from a search of all orders, so they include E_min. The other members "
+            f"tried come from {members.total_orders:,} random orders, and no verdict rests on them."
+        )
     if not basis.searchable:
         show.caption(
             f"All orders are searched for up to {MAX_TABLE_VARIABLES} variables. These are the best of "

@@ -1,0 +1,83 @@
+"""What the pages themselves say, run without a browser."""
+
+import html
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import dagviz
+from dagviz.models.diagram import Diagram
+from dagviz.models.scenario import Scenario
+from dagviz.models.study import Upload
+from dagviz.ui import show, warm_up
+from dagviz.ui.views import solver_runs
+from tests.shared import ROOT, shared_file
+
+CHAIN = dagviz.preset("chain")
+BARRED = Upload(
+    "chain.csv",
+    dagviz.Table(CHAIN.sample(2000), CHAIN.names),
+    reference=CHAIN.weights,
+    knowledge=dagviz.Knowledge(forbidden=[("X1", "X2"), ("X2", "X1")]),
+)
+
+
+@pytest.fixture
+def words(monkeypatch):
+    """Gives all that a page says: its alerts, captions and pictures."""
+    pictures = []
+    monkeypatch.setattr(warm_up, "begin", lambda: None)
+    monkeypatch.setattr(show, "picture", lambda key, markup, *_, **__: pictures.append(html.unescape(markup)))
+    monkeypatch.setattr(
+        solver_runs,
+        "finish_soon",
+        lambda sides: all(job.finished.wait(100) for job in solver_runs.running(sides)),
+    )
+
+    def read(page, view=None, upload=None, scenario=None):
+        app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=200)
+        app.session_state.scenario = (scenario or Scenario()).with_setting(f"{page}.view", view)
+        app.session_state.upload = upload
+        app.run()
+        pictures.clear()
+        app.switch_page(f"pages/{page}.py").run()
+        assert not app.exception and not app.error
+        said = [element.value for element in (*app.success, *app.info, *app.warning, *app.caption)]
+        return " ".join(said + pictures).replace("\\", "").replace("\u2060", "")
+
+    return read
+
+
+def test_knowledge_that_bars_a_reference_edge_is_named_as_the_cause(words):
+    clash = "Your knowledge rules out the reference graph: it forbids X1 → X2."
+    optima = words("solver", upload=BARRED).split("Score ")
+    assert clash in optima[-2] and "stuck" not in optima[-2]
+    methods = words("scale", "grid", BARRED)
+    assert clash in methods and "Pairs wrong: 0" not in methods and "then 0." not in methods
+
+
+def test_faithfulness_tests_an_upload_against_its_reference(words):
+    assert "d-separations that fail: 0 of 1" in words("minimality", "faithfulness", BARRED)
+    wrong = Upload("chain.csv", BARRED.table, reference=dagviz.preset("collider").weights)
+    assert "d-separations that fail: 1 of 1" in words("minimality", "faithfulness", wrong)
+
+
+@pytest.mark.parametrize("page", ["equivalence", "minimality", "solver"])
+def test_each_page_that_counts_the_edges_of_the_marks_data_names_both_rules(words, page):
+    marks = Upload("marks.csv", dagviz.read_table(shared_file("data/marks/marks.csv")))
+    said = words(page, upload=marks)
+    assert "members have 4 edges" in said and "pages, has 5." in said
+
+
+def test_a_faithful_model_with_a_weak_edge_is_told_that_its_sample_can_miss(words):
+    weak = Scenario(Diagram.of(dagviz.LinearSEM(CHAIN.weights * [1, 0.02, 1], np.ones(3))), n=100)
+    faithfulness = words("minimality", "faithfulness", scenario=weak)
+    assert "Faithful on the population" in faithfulness and "on the sample can miss the MEC" in faithfulness
+    tested = weak.with_setting("equivalence.source", "sample").with_setting("equivalence.zeros", "fisher")
+    comparison = words("minimality", scenario=tested)
+    assert "On the sample, the true graph is not minimal" in comparison
+    assert "On the population, the minimal members are exactly" in comparison
+    assert "not small enough: on the population" in words("solver", scenario=weak)
+    assert "the penalty removes X1 → X2" in words("consistency", scenario=weak)
+    assert "the penalty removes X1 → X2" in words("penalty", "scoreboard", scenario=weak)
