@@ -70,6 +70,10 @@ class Trial(NamedTuple):
             data = as_table(model_of(self.model, self.sem, self.seed).sample(self.n, self.seed))
         return data.standardized() if self.scaling == "standardized" else data
 
+    def rehearse(self) -> None:
+        if self.method != EMPTY:
+            _rehearse(*fit_arguments(self.method, self.model, len(self.sem.names)))
+
     def solve(self, data: Table | Covariance, stop: Stop) -> tuple[list[np.ndarray], str, str]:
         """One DAG from each Markov class of the answer, the status, and anything amiss."""
         p = len(self.sem.names)
@@ -102,8 +106,7 @@ def perform(run: Run, time_limit: float, cancelled: Stop | None = None) -> Recor
 
     try:
         data = trial.data()
-        if run.method != EMPTY:
-            _rehearse(*fit_arguments(run.method, run.model, run.p))
+        trial.rehearse()
         started = time.thread_time()
         dags, status, message = trial.solve(data, stop)
         seconds = spent()

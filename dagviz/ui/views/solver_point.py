@@ -31,6 +31,7 @@ def _point() -> Point | None:
 
 
 def _solve(trial: Trial, job: Job) -> list[np.ndarray] | None:
+    trial.rehearse()
     dags, status, _ = trial.solve(trial.data(), job.should_stop)
     return None if status == "stopped" else dags
 
