@@ -128,7 +128,7 @@ def pills(key: str, label: str, choices: Mapping[T, str], **options: Any) -> tup
 
 def view(page: str, choices: Mapping[str, str]) -> str:
     """The page's switch between views. Only the chosen view is computed."""
-    return segments(f"{page}.view", "View", choices, label_visibility="collapsed")
+    return segments(f"{page}.view", "View", choices, label_visibility="collapsed", wrap=True)
 
 
 @contextmanager

@@ -33,7 +33,7 @@ def menu(page: str) -> None:
     panel = st.popover("Share", icon=":material/share:", key="share", on_change="rerun")
     if not panel.open:
         return
-    scenario = state.scenario()
+    scenario = state.drawn_scenario()
     with panel, st.container(width=460):
         if join := os.environ.get(JOIN_ADDRESS):
             st.markdown(f"The class joins at **{join}**")

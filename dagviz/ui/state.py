@@ -31,9 +31,7 @@ def set_scenario(new: Scenario) -> None:
     if new.diagram == left.diagram:
         st.session_state.scenario = new
         return
-    whole = replace(left.without_settings(MODEL_SETTINGS), diagram=new.diagram) != new.without_settings(
-        MODEL_SETTINGS
-    )
+    whole = replace(left, diagram=new.diagram) != new
     outdated = () if upload() else outdated_settings(left.diagram, new.diagram)
     inherited = [setting for setting in left.settings if setting[0].startswith(outdated)]
     _advance(replace(new, settings=tuple(s for s in new.settings if s not in inherited)), whole)
@@ -41,13 +39,18 @@ def set_scenario(new: Scenario) -> None:
 
 def open_scenario(new: Scenario) -> None:
     """Replace the scenario and any upload, as a file or a lesson does. Undo brings the scenario back."""
-    st.session_state.upload = st.session_state.freed_upload = None
     if new != scenario():
         _advance(new, whole=True)
+    st.session_state.upload = st.session_state.freed_upload = None
+
+
+def drawn_scenario() -> Scenario:
+    """The scenario without what was chosen for an upload, to be kept or passed on without that upload."""
+    return scenario().without_settings(DATA_SETTINGS) if upload() else scenario()
 
 
 def _advance(new: Scenario, whole: bool) -> None:
-    left, past, future = scenario(), history("past"), history("future")
+    left, past, future = drawn_scenario(), history("past"), history("future")
     st.session_state.scenario = new  # the last use of the session, for the reason given in `travel`
     past[:] = [*past, Step(left, whole)][-UNDO_STEPS:]
     future.clear()
@@ -86,11 +89,12 @@ def travel(direction: str) -> None:
     # Fetched first: a newer run can stop this one at any use of the session, and must not find half a step.
     ahead, behind = history(direction), history("future" if direction == "past" else "past")
     if ahead:
-        left = scenario()
+        now, left = scenario(), drawn_scenario()
         try:
-            st.session_state.scenario = ahead[-1].taken_from(left)
+            new = ahead[-1].taken_from(now)
         except InputError as error:
             return refuse(error)
+        st.session_state.scenario = new.with_settings_of(now, DATA_SETTINGS) if upload() else new
         behind.append(Step(left, ahead.pop().whole))
 
 

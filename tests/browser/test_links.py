@@ -1,10 +1,12 @@
 """Links, scenario files, and users who share a server."""
 
-from urllib.parse import parse_qs, urlparse
+from urllib.parse import urlparse
 
+import pytest
 from playwright.sync_api import expect
 
 from dagviz.io.scenarios import parse_link, parse_scenario
+from dagviz.models.scenario import Scenario
 from tests.browser.driver import Tab, serve
 from tests.shared import ROOT
 
@@ -12,16 +14,12 @@ SAMPLES = ROOT / "tests/samples"
 LINK = (SAMPLES / "link-v1.txt").read_text().strip()
 
 
-def in_address(url):
-    return parse_link(parse_qs(urlparse(url).query)["s"][0])
-
-
 def test_a_deep_link_is_a_fresh_servers_first_request(browser):
     with serve() as (address, _):
         tab = Tab(browser, address).open(f"equivalence?s={LINK}").sees("größe")
         expect(tab.page.get_by_test_id("stTopNavLink").filter(has_text="Solver").first).to_be_visible()
         expect(tab.page.get_by_test_id("stSidebar")).to_have_count(0)
-        assert in_address(tab.page.url) == parse_link(LINK)
+        assert tab.scenario() == parse_link(LINK)
         assert tab.problems == []
         tab.context.close()
 
@@ -31,7 +29,7 @@ def test_a_reload_and_a_bad_link_lose_nothing(tab):
         "Data"
     )
     numbers = tab.part("covariances").locator(".root").inner_text()
-    assert in_address(tab.page.url).seed == 11
+    assert tab.scenario().seed == 11
     tab.page.reload()
     expect(tab.part("covariances").locator(".root")).to_have_text(numbers, use_inner_text=True)
     tab.open(f"data?s={LINK[:50]}").sees("damaged or cut short").sees("earlier work in this tab is kept")
@@ -54,16 +52,26 @@ def test_files_and_a_teachers_link(tab, tmp_path):
         tab.settle()
     tab.page.goto(tab.page.locator("code").inner_text())
     tab.sees("größe").settle()
-    expect(tab.page.get_by_role("combobox", name="Worked example")).to_be_hidden()
-    expect(tab.part("equivalence-view")).to_be_hidden()
-    expect(tab.page.get_by_test_id("stTopNavLink").first).to_be_hidden()
+    expect(tab.page.get_by_role("combobox", name="Worked example", include_hidden=True)).to_have_count(0)
+    expect(tab.part("equivalence-view")).to_have_count(0)
+    expect(tab.page.get_by_test_id("stTopNavLink")).to_have_count(0)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_what_a_teachers_link_leaves_still_works(tab, theme):
+    tab.page.emulate_media(color_scheme=theme)
+    hiding = Scenario().with_setting("hide", ["model", "controls", "pages"])
+    tab.visit(hiding.with_setting("minimality.view", "mec"), "minimality").sees("The class holds 3 DAGs")
+    expect(tab.page.locator("[class*=st-key-controls-], .st-key-share")).to_have_count(0)
+    tab.part("mec").locator("[data-pick^=dag-]:not(.accent)").first.click()
+    assert tab.sees("reversed").press("Present").scenario().setting("presenter") is True
 
 
 def test_an_upload_reaches_neither_the_link_nor_another_user(tab, browser, address, tmp_path):
     (path := tmp_path / "private.csv").write_text("secret,other\n1,2\n2,1\n3,5\n5,3\n4,9\n")
     tab.open("data").press("Upload").upload(path).go("Start").sees("secret").press("Share")
     expect(tab.page.get_by_text("Uploaded data stay out of links")).to_be_visible()
-    assert "secret" not in repr(in_address(tab.page.url))
+    assert "secret" not in repr(tab.scenario())
     other = Tab(browser, address).open(f"?{urlparse(tab.page.url).query}").sees("21 models")
     expect(other.page.get_by_test_id("stMain")).not_to_contain_text("secret")
     other.context.close()

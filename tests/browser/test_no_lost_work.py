@@ -7,8 +7,10 @@ from urllib.parse import urlparse
 
 from playwright.sync_api import expect
 
+import dagviz
+from dagviz.io.scenarios import parse_scenario, scenario_json
 from dagviz.lessons.course import lessons
-from dagviz.models.diagram import preset_diagram
+from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.scenario import Scenario
 from tests.browser.driver import STREAMLIT_RUN, Tab, serve
 from tests.browser.gestures import acknowledged
@@ -98,6 +100,16 @@ def test_another_link_in_the_same_tab_can_be_undone(tab):
     assert tab.visit(other := Scenario(seed=5), "build").scenario() == other
     assert use(tab, "Undo").scenario() == own
     assert use(tab, "Undo").scenario() == CHAIN
+
+
+def test_a_model_too_large_for_a_link_outlives_a_reload(tab, tmp_path):
+    large = Scenario(Diagram.of(dagviz.random_sem(60, 25)), n=77)
+    (path := tmp_path / "large.json").write_text(scenario_json(large, "lessons"))
+    tab.open("lessons").press("Share").upload(path, "scenario-file").sees("too large for a link")
+    tab.reload().sees("too large for a link").press("Share")
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("button", name="Save the scenario").click()
+    assert parse_scenario(download.value.path().read_bytes())[0] == large
 
 
 def _shown(tab):
