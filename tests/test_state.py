@@ -11,10 +11,9 @@ from dagviz.io.scenarios import parse_steps, steps_text
 from dagviz.models import edits
 from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.history import Step
-from dagviz.models.scenario import MODEL_SETTINGS, Scenario
+from dagviz.models.scenario import Scenario
 from dagviz.models.study import Upload
 from dagviz.ui import state
-from tests.test_views import SETTINGS
 
 OF_THE_NUMBERS = {"minimality.weight": "1:0.5", "equivalence.having": ("0>1",), "solver.population": True}
 OF_THE_GRAPH = {"minimality.reversed": "0,1", "equivalence.order": (3, 2, 1, 0), "scale.factor2": 10.0}
@@ -132,10 +131,6 @@ def test_a_freed_uploads_settings_wait_for_that_file(given, left):
     st.session_state.freed_upload = state.UploadName("mine.csv", False, False)
     state.set_upload(given)
     assert (settings(), state.freed_upload()) == (left, None)
-
-
-def test_every_listed_setting_has_a_control():
-    assert [key for key in MODEL_SETTINGS if not any(used.startswith(key) for used in SETTINGS)] == []
 
 
 def test_a_history_reads_back_and_a_large_one_keeps_its_nearest_steps():

@@ -13,7 +13,7 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.scenarios import link_text, parse_link, parse_steps, steps_text
-from dagviz.lessons.course import progress
+from dagviz.lessons.course import progress, turned_to
 from dagviz.models.history import UNDO_STEPS, Step
 from dagviz.models.scenario import Scenario
 from dagviz.ui import components, show, state
@@ -44,7 +44,7 @@ def exchange() -> None:
         "kept": _to_keep(),
         "recalled": st.session_state.get("recalled"),
         "page": st.session_state.get("page"),
-        "inLesson": _on_a_lessons_model(),
+        "inLesson": _replaced_by_lesson() is not None,
     }
     components.mount("address", _KEY, data, recall=_recall, revisit=_revisit)
     # A session's first run calls no handlers, and after a cut it is the one that brings the tab's copy.
@@ -95,16 +95,22 @@ def _recall(kept: dict[str, Any]) -> bool:
     return True
 
 
-def _on_a_lessons_model() -> bool:
-    return bool(progress(state.scenario())[0] and state.scenario().diagram.preset_name)
+def _replaced_by_lesson() -> Step | None:
+    """The step to the user's own model, if only lessons have replaced it since."""
+    now = state.scenario()
+    for step in reversed(state.history("past")):
+        if not (step.whole and progress(now)[0] and now.diagram.preset_name):
+            break
+        if not (now := step.scenario).diagram.preset_name:
+            return step
+    return None
 
 
 def _revisit(text: str) -> None:
     """Back turns the page and keeps the work. But Back out of a lesson returns the user's own model."""
     with suppress(InputError):
-        earlier = parse_link(text)
-        if _on_a_lessons_model() and not progress(earlier)[0] and not earlier.diagram.preset_name:
-            state.open_scenario(earlier)
+        if (step := _replaced_by_lesson()) and not progress(parse_link(text))[0]:
+            state.open_scenario(turned_to(step.taken_from(state.scenario()), None))
 
 
 def notices(data_page: Path) -> None:

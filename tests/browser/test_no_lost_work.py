@@ -86,13 +86,11 @@ def test_a_short_cut_keeps_the_upload_itself(browser, address, tmp_path):
 def test_back_out_of_a_lesson_returns_the_own_model_and_a_reload_keeps_undo(tab):
     lesson = lessons()[0]
     own = use(tab.visit(CHAIN).go("Build"), "Add node").scenario()
-    tab.go("Lessons").press(lesson.choices[lesson.claim]).sees("✓ Right")
-    in_lesson = tab.scenario()
-    assert use(tab.reload().go("Build").reload(), "Undo").scenario() == own
-    assert use(tab.reload(), "Redo").scenario() == in_lesson
-
-    use(tab, "Undo").go("Lessons").press(lesson.choices[lesson.claim]).sees("✓ Right")
-    assert tab.back().back().back().reload().scenario() == own
+    in_lesson = tab.go("Lessons").press(lesson.choices[lesson.claim]).sees("✓ Right").scenario()
+    tab.reload().page.evaluate("history.go(-3)")
+    assert tab.sees("Many graphs").settle().reload().scenario() == own
+    assert use(tab.go("Build"), "Undo").scenario() == in_lesson
+    assert use(tab.reload(), "Redo").scenario() == own
 
 
 def test_another_link_in_the_same_tab_can_be_undone(tab):
