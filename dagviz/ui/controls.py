@@ -26,6 +26,18 @@ def put(name: str, value: Any) -> None:
     # On a new page the widget is a new one, though the old one's value is still in the session.
     if st.session_state.get("arriving") or name not in st.session_state or st.session_state[name] != value:
         st.session_state[name] = value
+    st.session_state.setdefault("shown", {})[name] = value
+
+
+def moved(name: str) -> bool:
+    """For the callback of a widget that was `put`: whether the user has changed it.
+
+    A run that follows hard on a change of page also calls back for the old page's untouched widgets.
+    """
+    shown = st.session_state.shown
+    before = shown[name]
+    shown[name] = st.session_state.get(name, before)
+    return shown[name] != before
 
 
 def _left_out(key: str) -> bool:
@@ -51,6 +63,8 @@ def _bound(
         options["default" if widget in (st.segmented_control, st.multiselect, st.pills) else "value"] = shown
 
     def store() -> None:
+        if not moved(name):
+            return
         if key in _FIELDS:
             state.update(**{key: st.session_state[name]})
         else:

@@ -95,7 +95,8 @@ def begin_page(title: str, idea: str, formula: str) -> None:
 
 def _example_picker() -> None:
     def load() -> None:
-        if version == st.session_state.get("example_version", 0) and st.session_state[key]:
+        latest = version == st.session_state.get("example_version", 0)
+        if latest and controls.moved(key) and st.session_state[key]:
             state.load_diagram(preset_diagram(st.session_state[key]))
 
     upload = state.upload()

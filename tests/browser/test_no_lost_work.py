@@ -88,8 +88,8 @@ def test_back_out_of_a_lesson_returns_the_own_model_and_a_reload_keeps_undo(tab)
     own = use(tab.visit(CHAIN).go("Build"), "Add node").scenario()
     in_lesson = tab.go("Lessons").press(lesson.choices[lesson.claim]).sees("✓ Right").scenario()
     tab.reload().page.evaluate("history.go(-3)")
-    assert tab.sees("Many graphs").settle().reload().scenario() == own
-    assert use(tab.go("Build"), "Undo").scenario() == in_lesson
+    assert tab.sees("Draw the true DAG").settle().reload().scenario() == own
+    assert use(tab, "Undo").scenario() == in_lesson
     assert use(tab.reload(), "Redo").scenario() == own
 
 
