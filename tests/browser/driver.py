@@ -94,6 +94,7 @@ class Tab:
 
     def scenario(self):
         """The one in the address."""
+        self.page.wait_for_function("location.search")
         return parse_link(parse_qs(urlparse(self.page.url).query)["s"][0])
 
     def settle(self):
