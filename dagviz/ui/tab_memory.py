@@ -43,6 +43,7 @@ def exchange() -> None:
         "parameter": PARAMETER,
         "kept": _to_keep(),
         "recalled": st.session_state.get("recalled"),
+        "revisited": st.session_state.get("revisited"),
         "page": st.session_state.get("page"),
         "inLesson": _replaced_by_lesson() is not None,
     }
@@ -106,11 +107,12 @@ def _replaced_by_lesson() -> Step | None:
     return None
 
 
-def _revisit(text: str) -> None:
+def _revisit(entry: dict[str, Any]) -> None:
     """Back turns the page and keeps the work. But Back out of a lesson returns the user's own model."""
     with suppress(InputError):
-        if (step := _replaced_by_lesson()) and not progress(parse_link(text))[0]:
+        if (step := _replaced_by_lesson()) and not progress(parse_link(entry["link"]))[0]:
             state.open_scenario(turned_to(step.taken_from(state.scenario()), None))
+    st.session_state.revisited = entry["stamp"]
 
 
 def notices(data_page: Path) -> None:

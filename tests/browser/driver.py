@@ -98,11 +98,12 @@ class Tab:
         return parse_link(parse_qs(urlparse(self.page.url).query)["s"][0])
 
     def settle(self):
-        """Wait until the script has been idle for a moment."""
+        """Wait until the script has been idle for a moment, and the tab has nothing to hand over."""
         self.page.wait_for_function(
             """token => {
                 const app = document.querySelector('[data-testid=stApp]');
                 const busy = app?.dataset.testScriptState !== 'notRunning'
+                    || window.dagvizTab?.retry !== null
                     || document.querySelector('[data-testid=stSkeleton]');
                 if (busy || window.idle?.token !== token) window.idle = {token, since: performance.now()};
                 return performance.now() - window.idle.since > 250;

@@ -7,13 +7,14 @@ const linkInAddress = (parameter) => new URLSearchParams(location.search).get(pa
 
 // One for the document: each page mounts the component anew.
 class Tab {
-  // Whether a session has had this document. The next one is sent the address that it loaded with.
+  // Whether a session has had this document. The next one may be sent the address that it loaded with.
   served = false;
-  revisited = null;
+  revisit = null;
+  retry = null;
 
   constructor(parameter) {
     this.loadedWith = linkInAddress(parameter);
-    addEventListener("popstate", () => (this.revisited = linkInAddress(parameter)));
+    addEventListener("popstate", () => (this.revisit = { link: linkInAddress(parameter), stamp: Date.now() }));
     // Streamlit reconnects without a run, and a new session would swallow the user's next click.
     const app = document.querySelector("[data-testid=stApp]");
     const reconnected = () => app.dataset.testConnectionState === "CONNECTED" && this.offer();
@@ -23,18 +24,24 @@ class Tab {
   update(data, send) {
     this.send = send;
     clearInterval(this.retry);
+    this.retry = null;
     const kept = stored();
-    if (kept && ![data.kept.session, data.recalled].includes(kept.session)) {
-      this.retry = setInterval(() => this.offer(), RETRY_MS);
-      return this.offer();
+    if (kept && ![data.kept.session, data.recalled].includes(kept.session)) return this.insist(() => this.offer());
+    if (data.inLesson && this.revisit?.link && this.revisit.stamp !== data.revisited) {
+      return this.insist(() => send("revisit", this.revisit));
     }
     this.served = true;
+    this.revisit = null;
     const address = new URL(location.href);
     address.search = data.kept.link ? `?${data.parameter}=${data.kept.link}` : "";
     if (address.href !== location.href) history.replaceState(history.state, "", address);
     sessionStorage.setItem(STORE, JSON.stringify(data.kept));
-    if (this.revisited && data.inLesson) send("revisit", this.revisited);
-    this.revisited = null;
+  }
+
+  // Until Python answers: a trigger is dropped if another run overtakes it.
+  insist(ask) {
+    this.retry = setInterval(ask, RETRY_MS);
+    ask();
   }
 
   offer() {
