@@ -119,9 +119,16 @@ def resume(path: Path) -> tuple[list[Record], Callable[[Record], None]]:
     saved = parse_results(whole_lines) if whole_lines else []
 
     def append(text: str) -> None:
+        """All of the text or none of it."""
         try:
-            with path.open("ab") as file:
-                file.write(text.encode())
+            with path.open("ab", buffering=0) as file:
+                end, rest = file.tell(), text.encode()
+                try:
+                    while rest:
+                        rest = rest[file.write(rest) :]
+                except OSError:
+                    file.truncate(end)
+                    raise
         except OSError as error:
             raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
 

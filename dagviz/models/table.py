@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_names, check_size, quoted
+from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
 
 
