@@ -15,11 +15,12 @@ from typing import Any
 from streamlit import runtime
 
 _SWEEP_SECONDS = 5
+_ENDING = (runtime.RuntimeState.STOPPING, runtime.RuntimeState.STOPPED)
 
 
 def sweep_forever() -> None:
     known: set[str] = set()
-    while runtime.exists():
+    while runtime.exists() and runtime.get_instance().state not in _ENDING:
         known = sweep(runtime.get_instance(), known)
         time.sleep(_SWEEP_SECONDS)
 
