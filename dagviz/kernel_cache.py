@@ -31,8 +31,7 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 
 
 def cache_on_disk(compiled: Any) -> None:
-    if is_jitted(compiled):  # NUMBA_DISABLE_JIT leaves a plain function
-        compiled._cache = _Cache(compiled)
+    compiled._cache = _Cache(compiled)
 
 
 def folders() -> list[Path]:

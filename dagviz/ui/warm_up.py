@@ -28,6 +28,7 @@ def exercise_kernels() -> None:
     sem = dagviz.preset("diamond")
     members = dagviz.EquivalenceClass(sem.covariance())
     _ = members.tau, members.orders_by_edge_count, next(members.minimal())
+    next(members._tables.cheapest("l1", 0.0))
     for method in ("logll-dagma", "exact", "order-search"):
         dagviz.fit(sem.sample(100), method)
     dagviz.fit(sem.sample(100), "exact", lam=0.4, delta=0.2)
