@@ -94,7 +94,8 @@ def advances(job):
 
 
 @pytest.mark.parametrize("polling", [True, False])
-def test_a_short_job_ends_while_another_owner_has_more_jobs_than_workers(endless, polling):
+def test_a_short_job_ends_while_another_owner_has_more_jobs_than_workers(endless, polling, monkeypatch):
+    monkeypatch.setattr(job_queue, "_SHORT_SECONDS", 0.01 if polling else 60)
     queue, release = JobQueue(2, 50), threading.Event()
     for _ in range(6):
         if polling:

@@ -12,8 +12,8 @@ from typing import Any
 from dagviz.errors import InputError
 
 _TURN_SECONDS = 0.05
-_SHORT_SECONDS = 0.25
-_LONGEST_PAUSE = 1.0
+_SHORT_SECONDS = 0.5
+_LONGEST_PAUSE = 1.5
 _BEGUN_PER_OWNER = 4
 _serials = count()
 
@@ -79,12 +79,12 @@ class _Entry:
 
 
 class JobQueue:
-    """Every job counts as short at first, and up to `workers` short ones run at once, whatever else does.
+    """A job counts as short at first, and up to `workers` short ones run at once, whatever else does.
 
-    The others take turns on the workers, owner by owner. They pause while a short job runs or a page is
+    Long jobs take turns on the workers, owner by owner. They pause while a short job runs or a page is
     drawn, since those need the interpreter lock as well as a core. A job pauses only in `should_stop`,
-    and keeps its memory meanwhile, so at most `room` jobs are begun. Half of that room is kept for owners
-    with nothing begun. At most `capacity` jobs wait to begin.
+    and keeps its memory meanwhile, so at most `room` jobs are begun. Half of that room, and as many short
+    places again, are kept for owners with nothing begun. At most `capacity` jobs wait to begin.
     """
 
     def __init__(self, workers: int, capacity: int, room: int = 20):
@@ -148,9 +148,14 @@ class JobQueue:
         now = time.monotonic()
         short = sum(now < entry.short_until for entry in self._begun)
         for entry in self._line():
-            if (entry.long or short < self._workers) and self._has_room(entry):
-                self._begin(entry, now)
-                short += not entry.long
+            own = [other for other in self._begun if other.owner == entry.owner]
+            # An owner's jobs are alike: after one has outlasted its short time, the next gets none.
+            long = entry.long or any(
+                0 < other.short_until <= now and not other.job.cancelled for other in own
+            )
+            if (long or short < self._workers * (1 if own else 2)) and self._has_room(entry, len(own)):
+                self._begin(entry, 0 if long else now + _SHORT_SECONDS)
+                short += not long
         if not short and all(until <= now for until in self._urgent_until.values()):
             self._paused_since = None
             self._give_turns(self._workers, now)
@@ -159,16 +164,14 @@ class JobQueue:
         elif now > self._paused_since + _LONGEST_PAUSE:  # a stream of short work must not starve the rest
             self._give_turns(max(1, self._workers - short), now)
 
-    def _has_room(self, entry: _Entry) -> bool:
-        own = sum(other.owner == entry.owner for other in self._begun)
+    def _has_room(self, entry: _Entry, own: int) -> bool:
         room = self._room / 2 if own or entry.long else self._room
         return own < _BEGUN_PER_OWNER and len(self._begun) < room
 
-    def _begin(self, entry: _Entry, now: float) -> None:
+    def _begin(self, entry: _Entry, short_until: float) -> None:
         self._waiting.remove(entry)
         self._begun.append(entry)
-        if not entry.long:
-            entry.short_until = now + _SHORT_SECONDS
+        entry.short_until = short_until
         entry.turn.set()
         threading.Thread(target=self._serve, args=(entry,), daemon=True).start()
 
