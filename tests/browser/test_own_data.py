@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 from playwright.sync_api import expect
 
 import dagviz
@@ -38,3 +39,32 @@ def test_knowledge_binds_the_result_that_is_saved_and_resampled(tab, tmp_path):
     tab.press("Python that reproduces these results").sees("knowledge=knowledge")
     tab.press("20 resamples").sees("on 20 resamples")
     expect(tab.part("bootstrap")).to_contain_text("100%")
+
+
+def test_on_a_phone_the_reference_and_the_tiers_outlast_logs_columns_and_a_return_to_the_file(tab, tmp_path):
+    values = np.exp(dagviz.preset("diamond").sample(300) / 4)
+    np.savetxt(data := tmp_path / "mine.csv", values, delimiter=",", header="a,b,c,d", comments="")
+    (graph := tmp_path / "graph.dagitty").write_text("dag { d <- {b c} <- a }")
+    (tiers := tmp_path / "tiers.txt").write_text("/knowledge\naddtemporal\n1 a\n2 b c\n3 d\n")
+    both = "your reference graph and your knowledge"
+    tab.page.set_viewport_size({"width": 390, "height": 844})
+    tab.open("data")
+    for view in ("Upload", "Reference and knowledge"):
+        expect(tab.page.get_by_text(view, exact=True)).to_be_in_viewport(ratio=1, timeout=2000)
+    tab.press("Upload").upload(data).press("Reference and knowledge")
+    tab.upload(graph, "reference-file").upload(tiers, "knowledge-file").sees("forbids 5").press("Upload")
+
+    assert tab.page.get_by_test_id("stMultiSelect").first.bounding_box()["width"] > 300
+    tab.choose("Take logarithms of", "b").page.keyboard.press("Escape")
+    tab.sees("logarithms were taken of 'b'").sees(both)
+    tab.page.get_by_role("combobox", name="Columns").press("Backspace")
+    tab.page.keyboard.press("Escape")
+    tab.sees("of 3 variables").sees(both).sees("The data lack the graph's 'd'")
+    tab.press("Simulate in place of mine.csv").press("Use this file again").sees(both)
+    assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+    tab.page.set_viewport_size({"width": 1280, "height": 720})
+    tab.go("Solver").sees("obeys your background knowledge")
+    expect(tab.part("result-edge-count").locator("strong").first).to_contain_text("SHD 0")
+    tab.go("Data").choose("Columns", "d").page.keyboard.press("Escape")
+    tab.sees("of 4 variables").press("Reference and knowledge").sees("4 edges").sees("forbids 5")
