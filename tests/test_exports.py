@@ -14,7 +14,8 @@ import dagviz
 from dagviz.figures import attachments, panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.exports import EXPORTS
-from dagviz.figures.svg import MAX_DRAWN_EDGES, graph_svg
+from dagviz.figures.plan import MAX_DRAWN_EDGES, file_plan
+from dagviz.figures.svg import graph_svg
 from dagviz.figures.tikz import tex_text
 from dagviz.graphs.cpdag import cpdag
 from dagviz.io.csv_export import unguard
@@ -82,7 +83,7 @@ def test_the_svg_file_holds_every_name_and_every_edge():
 
 def test_tikz_has_the_edges_and_no_active_character_from_a_name():
     text = EXPORTS["tex"](placed(WEIGHTS))
-    arrows = re.findall(r"\\draw\[.*->.*\] \(n(\d)\) .* \(n(\d)\)", text)
+    arrows = re.findall(r"\\draw\[.*head=.*\] .* % n(\d) to n(\d)", text)
     assert sorted([int(i), int(j)] for i, j in arrows) == np.argwhere(WEIGHTS).tolist()
     assert r"{R\&D spend}" in text and "{größe}" in text and "<b>" not in text
     assert tex_text("\\input{x_1} 5% #$^~\n\nβ") == (
@@ -108,7 +109,8 @@ def test_the_page_links_nothing_and_holds_names_as_data():
     assert page.count("</script>") == 2
     assert not re.search(r'(src|href)="(?!data:)', re.sub(r"<script>.*?</script>", "", page, flags=re.S))
     nodes, edges = map(json.loads, re.findall(r"= new vis\.DataSet\((\[.*\])\);", page))
-    assert [(n["label"], n["x"], n["y"]) for n in nodes] == [(n.name, n.x, n.y) for n in drawing.scene.nodes]
+    shown = [(node["label"].replace("\n", ""), node["x"], node["y"]) for node in nodes]
+    assert shown == [(node.name.strip(), node.x, node.y) for node in file_plan(drawing).nodes]
     rebuilt = np.zeros((8, 8), bool)
     for edge in edges:
         rebuilt[edge["from"], edge["to"]] = True

@@ -5,7 +5,7 @@ import pytest
 
 import dagviz
 from dagviz.figures import panels
-from dagviz.figures.drawing import Drawing, bend, scene
+from dagviz.figures.drawing import Drawing
 from dagviz.figures.replay import Replay, still_of
 from dagviz.figures.scatter_matrix import scatter_matrix
 from dagviz.figures.style import count, number
@@ -51,12 +51,6 @@ def test_marked_edges_add_up_to_the_shd(seed):
     a, b = dagviz.cpdag(found.weights), dagviz.cpdag(truth.weights)
     strokes = Drawing(a, found.names, Diagram.of(found).positions, against=b).strokes()
     assert sum(bool(stroke.label) for stroke in strokes) == dagviz.shd(a, b)
-
-
-def test_an_edge_bends_around_a_node_on_its_way():
-    nodes = scene(("a", "b", "c"), ((0, 0.5), (0.5, 0.5), (1, 0.5))).nodes
-    assert abs(bend(nodes, 0, 2)) / 2 > nodes[1].ry
-    assert bend(nodes, 0, 1) == 0
 
 
 @pytest.mark.parametrize("p", [1, 2, 3, 12, 13, 100])

@@ -1,18 +1,20 @@
 """A Drawing as one self-contained pyvis page, to zoom and to drag."""
 
 import json
-import math
 from pathlib import Path
 from typing import Any
 
-from dagviz.figures.drawing import Drawing, Stroke, bend
+from dagviz.figures.drawing import Drawing, Stroke
+from dagviz.figures.geometry.routes import Route
+from dagviz.figures.geometry.scene import FONT
+from dagviz.figures.plan import file_plan
 from dagviz.figures.style import GOLD, INK, PAPER, number
 
 _OPTIONS = {
     "physics": {"enabled": False},
     "layout": {"improvedLayout": False},
     "interaction": {"tooltipDelay": 100, "keyboard": {"enabled": True, "bindToWindow": False}},
-    "nodes": {"borderWidth": 2, "font": {"size": 18, "face": "sans-serif", "color": INK}},
+    "nodes": {"borderWidth": 2, "font": {"size": FONT, "face": "sans-serif", "color": INK}},
     "edges": {"arrowStrikethrough": False, "font": {"size": 16, "face": "sans-serif", "background": PAPER}},
 }
 _NODE_COLOURS = {"background": PAPER, "border": INK, "highlight": {"background": PAPER, "border": GOLD}}
@@ -23,12 +25,13 @@ def graph_page(drawing: Drawing) -> str:
 
     network = Network(directed=True, bgcolor=PAPER, cdn_resources="in_line")
     network.set_options(json.dumps(_OPTIONS))
-    noise = drawing.noise_variances
-    for i, node in enumerate(drawing.scene.nodes):
+    plan, noise = file_plan(drawing), drawing.noise_variances
+    for i, node in enumerate(plan.nodes):
         title = node.name if noise is None else f"{node.name}: noise variance {number(noise[i], 6)}"
-        network.add_node(i, node.name, "ellipse", _NODE_COLOURS, title=title, x=node.x, y=node.y)
-    for stroke in drawing.strokes():
-        network.add_edge(int(stroke.source), int(stroke.target), **_edge(drawing, stroke))
+        label = "\n".join(node.lines)
+        network.add_node(i, label, "ellipse", _NODE_COLOURS, title=title, x=node.x, y=node.y)
+    for stroke, route in plan.edges:
+        network.add_edge(int(stroke.source), int(stroke.target), **_edge(drawing, stroke, route))
     # pyvis's own template links Bootstrap from a CDN, and runs a title that contains "href" as HTML.
     templates = network.templateEnv
     library = max(name for name in templates.list_templates() if name.endswith("/vis-network.min.js"))
@@ -37,11 +40,11 @@ def graph_page(drawing: Drawing) -> str:
     return network.generate_html(notebook=True)  # Only so does it take the template given.
 
 
-def _edge(drawing: Drawing, stroke: Stroke) -> dict[str, Any]:
-    nodes = drawing.scene.nodes
-    a, b = nodes[stroke.source], nodes[stroke.target]
-    aside = bend(nodes, stroke.source, stroke.target) / (math.hypot(b.x - a.x, b.y - a.y) or 1)
-    title = f"{a.name} {'→' if stroke.directed else '—'} {b.name}"
+def _edge(drawing: Drawing, stroke: Stroke, route: Route) -> dict[str, Any]:
+    # Nodes can be dragged here, so an edge keeps only the side and the depth of its detour.
+    start, end = route.points[0], route.points[-1]
+    aside = 2 * max(((route.trace - start) / (end - start)).imag.tolist(), key=abs) if route.curves else 0
+    title = f"{drawing.names[stroke.source]} {'→' if stroke.directed else '—'} {drawing.names[stroke.target]}"
     if drawing.graph.dtype != bool:
         title += f": {number(drawing.graph[stroke.source, stroke.target], 6)}"
     curve = {"type": "curvedCCW" if aside > 0 else "curvedCW", "roundness": min(1, 1.1 * abs(aside))}

@@ -5,15 +5,17 @@ from typing import Any
 import numpy as np
 
 from dagviz.experiments.landscape import REACH, Landscape, Minimum, Path
+from dagviz.figures.geometry.names import short_names
 
 _GRID = np.linspace(-REACH, REACH, 361)
+_NAME_LENGTH = 10
 
 
 def landscape_panel(scaling: str, landscape: Landscape, path: Path) -> dict[str, Any]:
     curves = [landscape.curve(axis, _GRID * landscape.units[axis]) for axis in (0, 1)]
     span = sum(np.ptp(curve) for curve in curves)
     minima, reached = landscape.minima(), landscape.reached(path)
-    names = landscape.data.names
+    names = short_names(landscape.data.names, _NAME_LENGTH)
     best = sorted({_graph(minimum, names) for minimum in minima if minimum.is_global}, reverse=True)
     if reached:
         ending = f"Solver: {_graph(reached, names)}, {'global' if reached.is_global else 'only local'}"
@@ -21,6 +23,7 @@ def landscape_panel(scaling: str, landscape: Landscape, path: Path) -> dict[str,
         ending = "Solver: " + ("short of a minimum" if path.status == "converged" else path.status)
     return {
         "title": f"{'Likelihood' if landscape.likelihood else 'Least squares'}, {scaling}",
+        "names": names,
         "units": landscape.units.tolist(),
         # Their sum runs from 0 at the lowest point to 1 at the highest.
         "curves": [((curve - curve.min()) / span).round(6).tolist() for curve in curves],

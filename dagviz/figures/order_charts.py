@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from dagviz.equivalence.order_map import Order, OrderMap
 from dagviz.figures.charts import chart
-from dagviz.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, count
+from dagviz.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, count, sized
 
 _WIDTH, _HEIGHT = 840, 410
 _LIGHTEST, _DARKEST = (214, 230, 250), (20, 62, 128)
@@ -64,8 +64,8 @@ def map_svg(found: OrderMap, names: Sequence[str], chosen: Order) -> str:
             f'aria-pressed="{str(order == chosen).lower()}"><title>{hint}</title>{body}</g>'
         )
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="dag" role="group" aria-label="Map of all orders" '
-        f'viewBox="0 0 {_WIDTH} {_HEIGHT}" text-anchor="middle">{"".join(links + marks)}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" {sized(_WIDTH, _HEIGHT)} role="group" '
+        f'aria-label="Map of all orders" text-anchor="middle">{"".join(links + marks)}</svg>'
     )
 
 
@@ -105,7 +105,7 @@ def _initials(names: Sequence[str], i: int) -> str:
 
 
 def _caption(text: str, radius: float) -> str:
-    place = f'y="{radius * 1.6 + 6:.0f}" font-size="{8 + radius * 0.42:.0f}"'
+    place = f'y="{radius * 1.6 + 6:.0f}" font-size="{max(17, 8 + radius * 0.42):.0f}"'
     return (
         f'<text class="halo" {place} stroke="{PAPER}" stroke-width="5">{escape(text)}</text>'
         f'<text class="ink-text" {place} fill="{INK}">{escape(text)}</text>'

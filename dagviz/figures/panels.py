@@ -6,10 +6,12 @@ from html import escape
 import numpy as np
 
 from dagviz.figures import attachments
+from dagviz.figures.geometry.names import short_names
 from dagviz.figures.style import BLUE, ORANGE, number
 
 MAX_MATRIX_TEXT = 10
 MAX_MATRIX_CELLS = 30
+_MATRIX_NAME_LENGTH = 12
 
 
 def card(body: str, title: str = "", note: str = "", tone: str = "", pick: str | None = None) -> str:
@@ -61,6 +63,7 @@ def matrix(
         values = values.round(decimals)
     p = min(len(names), most)
     labels = [escape(name) for name in names[:p]]
+    short = short_names(names[:p], _MATRIX_NAME_LENGTH)
     largest = np.abs(values).max() or 1
     diagonal = np.sqrt(np.abs(np.diag(values)))
     # An entry that cancels leaves rounding error, which should read as the zero that it is.
@@ -76,14 +79,14 @@ def matrix(
         hint = f"{labels[i]}, {labels[j]}: {value:.6g}"
         return f'<td{marked} style="background:{shade}" title="{hint}">{text}</td>'
 
-    head = "".join(f'<th scope="col" title="{label}"><span>{label}</span></th>' for label in labels)
-    body = "".join(
-        f'<tr><th scope="row" title="{labels[i]}"><span>{labels[i]}</span></th>'
-        f"{''.join(cell(i, j) for j in range(p))}</tr>"
-        for i in range(p)
-    )
+    def heading(i: int, scope: str) -> str:
+        return f'<th scope="{scope}" title="{labels[i]}"><span>{escape(short[i])}</span></th>'
+
+    head = "".join(heading(j, "col") for j in range(p))
+    body = "".join(f"<tr>{heading(i, 'row')}{''.join(cell(i, j) for j in range(p))}</tr>" for i in range(p))
     caption = f"<caption>The first {p} of {len(names)} variables</caption>" if p < len(names) else ""
     size = "roomy" if p <= 4 else "tight" if p <= MAX_MATRIX_TEXT else "tiny"
+    size += " long-names" * (sum(map(len, short)) > max(30, 5 * p))
     return f'<table class="matrix {size}" {source}>{caption}<tr><td></td>{head}</tr>{body}</table>'
 
 

@@ -5,16 +5,19 @@ from html import escape
 
 import numpy as np
 
-from dagviz.figures.style import BLUE, GREY, INK, number
+from dagviz.figures.geometry.names import short_names
+from dagviz.figures.geometry.scene import FONT
+from dagviz.figures.style import BLUE, GREY, INK, number, sized
 
 MAX_SCATTER_VARIABLES = 6
 MAX_SCATTER_ROWS = 1000
-_LEFT, _WIDTH, _HEIGHT, _GAP = 78, 520, 370, 8
+_LEFT, _WIDTH, _HEIGHT, _GAP = 104, 540, 350, 8
+_NAME_LENGTH = 10
 
 
 def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
     """Pairs below the diagonal, histograms on it and correlations above."""
-    p = len(names)
+    p, names = len(names), short_names(names, _NAME_LENGTH)
     low, high = values.min(axis=0), values.max(axis=0)
     shares = 0.04 + 0.92 * (values[:MAX_SCATTER_ROWS] - low) / (high - low)
     # Two-valued columns are jittered, or all their dots would coincide.
@@ -37,14 +40,8 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
                 f'<path d="{dots}" stroke="{BLUE}" stroke-width="2" stroke-linecap="square" opacity=".8"/>'
             )
         elif row < column:
-            parts.append(
-                _text(
-                    x + width / 2,
-                    y + height / 2 + 6,
-                    f"r = {number(round(float(correlation[row, column]), 2))}",
-                    17,
-                )
-            )
+            r = number(round(float(correlation[row, column]), 2))
+            parts.append(_text(x + width / 2, y + height / 2 + 6, f"r = {r}"))
         else:
             counts = np.histogram(values[:, row], 20)[0]
             step, tops = width / 20, counts / counts.max() * height * 0.9
@@ -52,15 +49,15 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
                 f"M{x + (k + 0.5) * step:.1f} {y + height:.1f}v{-top:.1f}" for k, top in enumerate(tops)
             )
             parts.append(f'<path d="{bars}" stroke="{GREY}" stroke-width="{0.85 * step:.1f}"/>')
-            name, ends = names[row][:10], (number(low[row], 2), number(high[row], 2))
+            name, ends = names[row], (number(low[row], 2), number(high[row], 2))
             parts += [
-                _text(x + width / 2, _HEIGHT + 32, name, 17),
-                _text(x, _HEIGHT + 13, ends[0], 14, "start"),
-                _text(x + width, _HEIGHT + 13, ends[1], 14, "end"),
-                _text(_LEFT - 8, y + height / 2 + 6, name, 17 if len(name) < 8 else 13, "end"),
+                _text(x + width / 2, _HEIGHT + 34, name),
+                _text(x, _HEIGHT + 14, ends[0], "start"),
+                _text(x + width, _HEIGHT + 14, ends[1], "end"),
+                _text(_LEFT - 8, y + height / 2 + 6, name, "end"),
             ]
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="dag" viewBox="0 0 {_LEFT + _WIDTH} {_HEIGHT + 40}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" {sized(_LEFT + _WIDTH, _HEIGHT + 40)} '
         f'role="img" aria-label="Scatter matrix" font-family="sans-serif">{"".join(parts)}</svg>'
     )
 
@@ -73,8 +70,8 @@ def _dots(xs: np.ndarray, ys: np.ndarray) -> str:
     return "".join(map("M{} {}h0".format, columns.tolist(), rows.tolist()))
 
 
-def _text(x: float, y: float, text: str, size: int, anchor: str = "middle") -> str:
+def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
     return (
-        f'<text class="ink-text" x="{x:.0f}" y="{y:.0f}" font-size="{size}" text-anchor="{anchor}" '
+        f'<text class="ink-text" x="{x:.0f}" y="{y:.0f}" font-size="{FONT}" text-anchor="{anchor}" '
         f'fill="{INK}">{escape(text)}</text>'
     )

@@ -43,3 +43,8 @@ def count(whole: SupportsInt, noun: str = "", plural: str = "") -> str:
 
 def stroke_width(weight: float) -> float:
     return 1.2 + 5.5 * abs(weight) / (abs(weight) + 1.5)
+
+
+def sized(width: float, height: float) -> str:
+    """The attributes of an SVG whose smallest type is 17 units high. A page keeps that type legible."""
+    return f'class="dag sized" viewBox="0 0 {width} {height}" style="--width:{width};--height:{height}"'

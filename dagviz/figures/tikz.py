@@ -2,9 +2,14 @@
 
 import unicodedata
 
-from dagviz.figures.drawing import Drawing, Node, Stroke, control_point
-from dagviz.figures.style import BLUE, GOLD, GREY, INK, ORANGE, PURPLE, number
+from dagviz.figures.drawing import Drawing, Stroke
+from dagviz.figures.geometry.names import text_width
+from dagviz.figures.geometry.routes import HEAD_LENGTH, Route, head_width
+from dagviz.figures.geometry.scene import FONT, Node
+from dagviz.figures.plan import Label, file_plan
+from dagviz.figures.style import BLUE, GOLD, GREY, INK, ORANGE, PURPLE
 
+_POINTS_PER_UNIT = 0.6
 _COLOURS = {
     INK: "dagink",
     BLUE: "dagblue",
@@ -52,8 +57,10 @@ _DOCUMENT = r"""\documentclass[tikz,border=6pt]{standalone}
 \usetikzlibrary{arrows.meta,shapes.geometric}
 %(colours)s
 \begin{document}
-\begin{tikzpicture}[x=0.6pt, y=-0.6pt, font=\sffamily, >=Stealth,
-  vertex/.style={ellipse, draw=dagink, text=dagink, fill=white, thick, inner sep=1pt, minimum size=26pt},
+\begin{tikzpicture}[x=%(unit)spt, y=-%(unit)spt, font=\sffamily,
+  vertex/.style={ellipse, draw=dagink, fill=white, thick, inner sep=0pt},
+  title/.style={text=dagink, align=flush center, inner sep=0pt},
+  head/.style={-{Triangle[length=%(head)s, width=#1]}},
   remark/.style={fill=white, inner sep=1pt, font=\sffamily\small},
   glow/.style={preaction={draw=daggold!40, line width=10pt, solid, -}}]
 %(body)s
@@ -69,20 +76,20 @@ def tex_text(text: str) -> str:
 
 
 def graph_tikz(drawing: Drawing) -> str:
-    view = drawing.scene
-    lines = [
-        rf"\node[vertex] (n{i}) at ({node.x:.1f},{node.y:.1f}) {{{tex_text(node.name)}}};"
-        for i, node in enumerate(view.nodes)
-    ]
-    lines += [_edge(view.nodes, stroke) for stroke in drawing.strokes()]
-    if drawing.noise_variances is not None:
-        for i, (node, variance) in enumerate(zip(view.nodes, drawing.noise_variances, strict=True)):
-            side, anchor = ("above", "north") if node.y < view.height / 2 - 1 else ("below", "south")
-            text = tex_text(f"ω {number(variance, 2)}")
-            lines.append(rf"\node[remark, text=daggrey, {side}=1pt] at (n{i}.{anchor}) {{{text}}};")
+    plan = file_plan(drawing)
+    lines = [_edge(stroke, route) for stroke, route in plan.edges]
+    lines += map(_label, plan.labels)
+    lines += (line for i, node in enumerate(plan.nodes) for line in _node(i, node))
     body = "\n".join(f"  {line}" for line in lines)
     colours = [rf"\definecolor{{{name}}}{{HTML}}{{{code[1:].upper()}}}" for code, name in _COLOURS.items()]
-    return _DOCUMENT % {"stand_ins": _stand_ins(body), "colours": "\n".join(colours), "body": body}
+    return _DOCUMENT % {
+        "stand_ins": _stand_ins(body),
+        "colours": "\n".join(colours),
+        "unit": _POINTS_PER_UNIT,
+        # TikZ turns a head round if it is longer than the last step of its path.
+        "head": _length(HEAD_LENGTH - 1),
+        "body": body,
+    }
 
 
 def _stand_ins(body: str) -> str:
@@ -95,21 +102,40 @@ def _stand_ins(body: str) -> str:
     )
 
 
-def _edge(nodes: tuple[Node, ...], stroke: Stroke) -> str:
-    a, b = nodes[stroke.source], nodes[stroke.target]
-    options = [_COLOURS[stroke.colour], f"line width={0.5 * stroke.width:.1f}pt"]
+def _length(units: float) -> str:
+    return f"{_POINTS_PER_UNIT * units:.1f}pt"
+
+
+def _at(point: complex) -> str:
+    return f"({point.real:.1f},{point.imag:.1f})"
+
+
+def _node(index: int, node: Node) -> tuple[str, str]:
+    """The name is a node of its own, so that no font can change the size of the ellipse."""
+    size = f"minimum width={_length(2 * node.rx)}, minimum height={_length(2 * node.ry)}"
+    *upper, last = node.lines
+    name = "".join(tex_text(line) + r"\allowbreak{}" * (line[-1] != " ") for line in upper) + tex_text(last)
+    width = f", text width={_length(FONT * max(map(text_width, node.lines)))}" if upper else ""
+    return (
+        rf"\node[vertex, {size}] (n{index}) at {_at(node.centre)} {{}};",
+        rf"\node[title{width}] at (n{index}) {{{name}}};",
+    )
+
+
+def _edge(stroke: Stroke, route: Route) -> str:
+    options = [_COLOURS[stroke.colour], f"line width={_length(stroke.width)}"]
     if stroke.directed:
-        options.append("->")
+        options.append(f"head={_length(head_width(stroke.width))}")
     if stroke.dash:
-        on, off = (0.6 * float(length) for length in stroke.dash.split())
-        options.append(f"dash pattern=on {on:.1f}pt off {off:.1f}pt")
+        on, off = (_length(float(length)) for length in stroke.dash.split())
+        options.append(f"dash pattern=on {on} off {off}")
     if stroke.glow:
         options.append("glow")
-    x, y = control_point(nodes, stroke.source, stroke.target)
-    path = "--"
-    if (x, y) != ((a.x + b.x) / 2, (a.y + b.y) / 2):
-        # The cubic form of the quadratic curve on screen.
-        first, second = (f"({(end.x + 2 * x) / 3:.1f},{(end.y + 2 * y) / 3:.1f})" for end in (a, b))
-        path = f".. controls {first} and {second} .."
-    label = f" node[remark, pos=0.4] {{{tex_text(stroke.label)}}}" if stroke.label else ""
-    return rf"\draw[{', '.join(options)}] (n{stroke.source}) {path} (n{stroke.target}){label};"
+    rim, neck, *_, tip = map(_at, route.points)
+    curves = "".join(" .. controls {} and {} .. {}".format(*map(_at, curve)) for curve in route.curves)
+    path = f"{rim} -- {neck}{curves} -- {tip}" if curves else f"{rim} -- {tip}"
+    return rf"\draw[{', '.join(options)}] {path}; % n{stroke.source} to n{stroke.target}"
+
+
+def _label(label: Label) -> str:
+    return rf"\node[remark, text={_COLOURS[label.colour]}] at {_at(label.centre)} {{{tex_text(label.text)}}};"

@@ -21,8 +21,11 @@ def add_node(diagram: Diagram, place: Place | None = None) -> Diagram:
     """The new node takes the first unused name of X1, X2, …, and by default the emptiest place."""
     name = next(name for i in count(1) if (name := f"X{i}") not in diagram.names)
     x, y = place or emptiest_place(diagram)
-    return Diagram(
-        (*diagram.names, name), diagram.edges, (*diagram.noise_variances, 1.0), (*diagram.positions, (x, y))
+    return replace(
+        diagram,
+        names=(*diagram.names, name),
+        noise_variances=(*diagram.noise_variances, 1.0),
+        positions=(*diagram.positions, (x, y)),
     )
 
 
@@ -52,6 +55,7 @@ def delete_node(diagram: Diagram, node: str) -> Diagram:
         tuple((i - (i > gone), j - (j > gone), w) for i, j, w in diagram.edges if gone not in (i, j)),
         _without(diagram.noise_variances, gone),
         _without(diagram.positions, gone),
+        tuple((i - (i > gone), role) for i, role in diagram.roles if i != gone),
     )
 
 
@@ -76,7 +80,7 @@ def delete_edge(diagram: Diagram, source: str, target: str) -> Diagram:
 
 
 def tidy(diagram: Diagram) -> Diagram:
-    return Diagram.of(diagram.sem)
+    return replace(diagram, positions=Diagram.of(diagram.sem).positions)
 
 
 def clear(_: Diagram) -> Diagram:

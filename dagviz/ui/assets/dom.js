@@ -13,6 +13,13 @@ export const html = (tag, attributes = {}, ...children) => fill(document.createE
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+// base.css reads the size, to keep a figure's type legible.
+export function setViewBox(canvas, box) {
+  canvas.setAttribute("viewBox", box.join(" "));
+  canvas.style.setProperty("--width", box[2]);
+  canvas.style.setProperty("--height", box[3]);
+}
+
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 export function short(value, digits = 3) {

@@ -1,9 +1,11 @@
 // The drawing surface: pointer and keyboard gestures, and an inspector for the selection.
-import { clamp, html, svg } from "./dom.js";
+import { clamp, html } from "./dom.js";
 import { button, edgeFields, nodeFields } from "./editor-fields.js";
 import { Scene, edgeItem } from "./editor-scene.js";
+import { graphCanvas } from "./graph.js";
 
-const DRAG_PIXELS = 4;
+const DRAG_DISTANCE = 4;
+const NARROW_PIXELS = 560;
 const NUDGES = { ArrowLeft: [-0.05, 0], ArrowRight: [0.05, 0], ArrowUp: [0, -0.05], ArrowDown: [0, 0.05] };
 
 export class Canvas {
@@ -13,11 +15,10 @@ export class Canvas {
 
   constructor(editor) {
     this.editor = editor;
-    this.surface = svg("svg", {
+    this.surface = graphCanvas({
       class: "dag surface",
       role: "application",
       "aria-label": "Graph editor",
-      "text-anchor": "middle",
       tabindex: -1,
       onpointerdown: (event) => this.press(event),
       onpointermove: (event) => this.move(event),
@@ -68,9 +69,12 @@ export class Canvas {
     if (!nodes[this.link?.from]) this.link = null;
     if (!nodes[this.drag?.node]) this.drag = null;
     const placed = nodes.map((node, index) => (index === this.drag?.node ? { ...node, place: this.drag.place } : node));
-    this.scene = new Scene(placed, this.surface.getBoundingClientRect());
+    const { plans } = this.editor.data;
+    const plan = this.element.clientWidth < NARROW_PIXELS ? plans.at(-1) : plans[0];
+    this.scene = new Scene(placed, plan);
     const focused = this.surface.contains(this.surface.getRootNode().activeElement);
-    this.surface.setAttribute("viewBox", `0 0 ${this.scene.size.join(" ")}`);
+    this.surface.setAttribute("viewBox", `0 0 ${plan.size.join(" ")}`);
+    this.surface.style.aspectRatio = plan.size.join(" / ");
     this.surface.replaceChildren(...this.scene.shapes(edges, this.selected, this.link));
     if (focused) this.focus();
     this.inspect();
@@ -96,8 +100,8 @@ export class Canvas {
   }
 
   point({ clientX, clientY }) {
-    const box = this.surface.getBoundingClientRect();
-    return [(clientX - box.left) / this.scene.zoom, (clientY - box.top) / this.scene.zoom];
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.surface.getScreenCTM().inverse());
+    return [x, y];
   }
 
   press(event) {
@@ -122,7 +126,7 @@ export class Canvas {
     const point = this.point(event);
     if (drag) {
       const shift = point.map((value, axis) => value - drag.start[axis]);
-      drag.moved ||= Math.hypot(...shift) * this.scene.zoom > DRAG_PIXELS;
+      drag.moved ||= Math.hypot(...shift) > DRAG_DISTANCE;
       if (!drag.moved) return;
       const { x, y } = (drag.origin ??= this.scene.nodes[drag.node]);
       if (!link) drag.place = this.scene.placeOf([x + shift[0], y + shift[1]]);

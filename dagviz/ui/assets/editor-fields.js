@@ -4,6 +4,9 @@ import { html } from "./dom.js";
 
 export const button = (text, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, text);
 
+// The second click of a double click would land on whatever took the deleted thing's place.
+const deleteButton = (remove) => button("Delete", (event) => event.detail > 1 || remove());
+
 function field(commit, attributes = {}) {
   const input = html("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
   let shown;
@@ -30,7 +33,7 @@ export function nodeFields(editor) {
   let node;
   const name = field((text) => editor.edit("rename_node", node.name, text));
   const noise = field((text) => editor.edit("set_noise", node.name, text));
-  const remove = button("Delete", () => editor.edit("delete_node", node.name));
+  const remove = deleteButton(() => editor.edit("delete_node", node.name));
   function show(current) {
     node = current;
     name.show(node.name, `Name of ${node.name}`);
@@ -46,7 +49,7 @@ export function edgeFields(editor) {
   const target = field((text) => editor.edit("move_edge", ...ends, ends[0], text), { list: "names" });
   const weight = field((text) => editor.edit("set_weight", ...ends, text));
   const reverse = button("⇄", () => editor.edit("move_edge", ...ends, ends[1], ends[0]), { title: "Reverse" });
-  const remove = button("Delete", () => editor.edit("delete_edge", ...ends));
+  const remove = deleteButton(() => editor.edit("delete_edge", ...ends));
   function show(edge) {
     ends = editor.ends(edge);
     const name = ends.join(" → ");

@@ -1,5 +1,6 @@
 // Edits that Python has not yet acknowledged, and the model as it will look if they are accepted.
 const FIRST_RETRY_MS = 2000;
+const LONGEST_RETRY_MS = 4000;
 
 export const joins = (edge, a, b) => (edge.from === a && edge.to === b) || (edge.from === b && edge.to === a);
 
@@ -54,7 +55,7 @@ export class Outbox {
     this.close();
     if (!this.edits.length) return;
     this.send({ sender: this.sender, edits: [...this.edits] });
-    this.retry = setTimeout(() => this.post(2 * patience), patience);
+    this.retry = setTimeout(() => this.post(Math.min(2 * patience, LONGEST_RETRY_MS)), patience);
   }
 
   acknowledge({ sender, done }) {
@@ -63,6 +64,7 @@ export class Outbox {
 
   preview({ nodes, edges, emptiest }) {
     const model = structuredClone({ nodes, edges, emptiest });
+    model.nodes.forEach((node, planned) => Object.assign(node, { planned, plannedPlace: node.place }));
     for (const edit of this.edits) foresee(model, edit);
     return model;
   }

@@ -1,35 +1,48 @@
-// The canvas's geometry and shapes. Items carry data-item, "2" for a node and "2,5" for the edge between two.
+// The canvas's shapes, as Python planned them. What has changed since is drawn plainly until the next plan comes.
+// Items carry data-item, "2" for a node and "2,5" for the edge between two.
 import { clamp, short, svg } from "./dom.js";
-import { edgeShape, labelShape, nodeShape, weightStyle } from "./graph.js";
+import { edgeShapes, labelShape, linePath, nodeShape, straightRoute, weightStyle } from "./graph.js";
 
-const MARGINS = [0.16, 0.17];
-const LONGEST_LABEL = 14;
-const MOST_LABELS = 16;
-const MOST_EDGES = 1000;
+const NEW_NODE = { rx: 19, ry: 19 };
 
 export const edgeItem = ({ from, to }) => `${Math.min(from, to)},${Math.max(from, to)}`;
 
 export class Scene {
-  // Shapes shrink as nodes are added, but margins are shares of the box, so no node moves on screen.
-  constructor(nodes, box) {
-    this.zoom = Math.min(1.15, box.height / 280, Math.sqrt((box.width * box.height) / (15000 * nodes.length))) || 1;
-    this.size = [box.width / this.zoom, box.height / this.zoom];
+  // A node's `planned` is its number in the plan, and its `plannedPlace` the place that it had there.
+  constructor(nodes, plan) {
+    this.plan = plan;
     this.nodes = nodes.map((node) => {
-      const letters = [...node.name];
-      const label = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : node.name;
-      const [x, y] = node.place.map((share, axis) => (MARGINS[axis] + share * (1 - 2 * MARGINS[axis])) * this.size[axis]);
-      return { ...node, label, x, y, rx: Math.max(22, 8 + 5.2 * label.length), ry: 22 };
+      const shape = plan.nodes[node.planned] ?? NEW_NODE;
+      const moved = String(node.place) !== String(node.plannedPlace);
+      const [x, y] = moved ? this.pointOf(node.place) : [shape.x, shape.y];
+      const follow = (spot) => spot && [spot[0] + x - shape.x, spot[1] + y - shape.y];
+      return {
+        ...shape,
+        ...node,
+        x,
+        y,
+        moved,
+        lines: shape.name === node.name ? shape.lines : [node.name],
+        handle: follow(shape.handle) ?? [x + shape.rx + 7, y],
+        noiseSpot: follow(shape.noise),
+      };
     });
   }
 
+  pointOf(place) {
+    const { margins, size } = this.plan;
+    return place.map((share, axis) => (margins[axis] + share * (1 - 2 * margins[axis])) * size[axis]);
+  }
+
   placeOf(point) {
-    const share = (value, axis) => (value / this.size[axis] - MARGINS[axis]) / (1 - 2 * MARGINS[axis]);
+    const { margins, size } = this.plan;
+    const share = (value, axis) => (value / size[axis] - margins[axis]) / (1 - 2 * margins[axis]);
     return point.map((value, axis) => Number(clamp(share(value, axis), 0, 1).toFixed(4)));
   }
 
   // The nearest node within reach of the point, or -1.
   nodeAt([x, y]) {
-    const reach = this.nodes.map((node) => Math.hypot((x - node.x) / (node.rx + 22), (y - node.y) / (node.ry + 14)));
+    const reach = this.nodes.map((node) => Math.hypot((x - node.x) / (node.rx + 22), (y - node.y) / (node.ry + 18)));
     const nearest = Math.min(...reach);
     return nearest <= 1 ? reach.indexOf(nearest) : -1;
   }
@@ -39,48 +52,55 @@ export class Scene {
       const role = { tabindex: 0, role: "button", "aria-label": label, "aria-pressed": String(key === selected) };
       return svg("g", { "data-item": key, ...role }, children);
     };
-    const labels = [];
-    const strongest = () => edges.toSorted((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, MOST_EDGES);
-    const lines = (edges.length > MOST_EDGES ? strongest() : edges).map((edge) => {
+    const [lines, labels, heads] = [[], [], []];
+    for (const edge of edges) {
       const [a, b] = [this.nodes[edge.from], this.nodes[edge.to]];
-      const shape = edgeShape(this.nodes, a, b, { ...weightStyle(edge.weight), opacity: edge.waiting ? 0.45 : 1 });
-      shape.label.setAttribute("stroke-width", 12); // or the line shows above a decimal point
-      if (edges.length <= MOST_LABELS || edgeItem(edge) === selected) labels.push(shape.label);
-      return item(edgeItem(edge), `Edge ${a.name} → ${b.name}`, svg("path", { class: "reach", d: shape.path }), shape.line);
-    });
-    const nodes = this.nodes.map((node, index) => {
-      if (this.nodes.length <= MOST_LABELS) {
-        labels.push(labelShape(node.x, node.y + (node.place[1] < 0.5 ? -33 : 33), `ω ${short(node.noise, 2)}`, "var(--grey)", 15));
+      const planned = this.plan.edges[`${a.planned},${b.planned}`];
+      if (!planned && !edge.waiting) continue;
+      const steady = planned && !a.moved && !b.moved;
+      const route = steady ? planned.route : straightRoute(a, b);
+      const style = { ...weightStyle(edge.weight), opacity: edge.waiting ? 0.45 : 1, ends: `${edge.from},${edge.to}` };
+      const { line, head } = edgeShapes(route, style);
+      lines.push(item(edgeItem(edge), `Edge ${a.name} → ${b.name}`, svg("path", { class: "reach", d: linePath(route) }), line));
+      heads.push(head);
+      if (planned?.label || edgeItem(edge) === selected) {
+        labels.push(labelShape((steady && planned.label) || middle(route), style.label, style.colour));
       }
-      return item(String(index), `Node ${node.name}`, nodeShape(node), this.handle(node));
-    });
-    if (edges.length > MOST_EDGES) {
-      const text = `${edges.length - MOST_EDGES} weaker edges are only in the table`;
-      labels.push(labelShape(this.size[0] / 2, 20 / this.zoom, text, "var(--ink)", 16 / this.zoom));
     }
-    // Nodes lie above edges. The arrow being drawn comes last, and takes no pointer events.
-    return [...lines, ...nodes, ...labels, ...(link?.point ? [this.rubberBand(link)] : [])];
-  }
-
-  // On the side that faces away from the middle, where fewest arrowheads arrive.
-  handle(node) {
-    const side = node.place[0] < 0.45 ? -1 : 1;
-    const tilt = 0.7 * (node.place[1] - 0.5);
-    const [x, y] = [node.x + side * (node.rx + 10) * Math.cos(tilt), node.y + (node.ry + 10) * Math.sin(tilt)];
-    return svg(
-      "g",
-      { class: "handle", transform: `translate(${x} ${y}) scale(${side} 1)` },
-      svg("title", {}, "Drag to another node to add an edge"),
-      svg("circle", { r: 15, class: "reach" }),
-      svg("circle", { r: 9 }),
-      svg("path", { d: "M-5 0H5M1-4L5 0L1 4" }),
-    );
+    const nodes = this.nodes.map((node, index) => {
+      if (node.noiseSpot) labels.push(labelShape(node.noiseSpot, `ω ${short(node.noise, 2)}`, "var(--grey)"));
+      return item(String(index), `Node ${node.name}`, nodeShape(node), handle(node));
+    });
+    if (edges.length > lines.length) {
+      const [width] = this.plan.size;
+      const text = `${edges.length - lines.length} weaker edges are only in the table`;
+      labels.push(labelShape([width / 2, width / 40], text, "var(--ink)", width / 45));
+    }
+    // Heads and the arrow being drawn take no pointer events.
+    return [...lines, ...labels, ...nodes, ...heads, ...(link?.point ? [this.rubberBand(link)] : [])];
   }
 
   rubberBand({ from, point }) {
     const over = this.nodeAt(point);
     const end = (over !== from && this.nodes[over]) || { x: point[0], y: point[1], rx: 1, ry: 1 };
-    const { line } = edgeShape([], this.nodes[from], end, { colour: "var(--green)", width: 3, dash: "3 5" });
-    return svg("g", { "pointer-events": "none" }, line);
+    const shapes = edgeShapes(straightRoute(this.nodes[from], end), { colour: "var(--green)", width: 3, dash: "3 5" });
+    return svg("g", { "pointer-events": "none" }, Object.values(shapes));
   }
+}
+
+function middle(route) {
+  const [a, b] = [route[Math.floor((route.length - 1) / 2)], route[Math.ceil((route.length - 1) / 2)]];
+  return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+}
+
+function handle({ x, y, handle: spot }) {
+  const turn = (Math.atan2(spot[1] - y, spot[0] - x) * 180) / Math.PI;
+  return svg(
+    "g",
+    { class: "handle", transform: `translate(${spot}) rotate(${turn})` },
+    svg("title", {}, "Drag to another node to add an edge"),
+    svg("circle", { r: 15, class: "reach" }),
+    svg("circle", { r: 9 }),
+    svg("path", { d: "M-5 0H5M1-4L5 0L1 4" }),
+  );
 }

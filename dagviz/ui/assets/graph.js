@@ -1,23 +1,34 @@
-// Graphs that move are drawn here, in the visual language of figures/svg.py. A node is {name, label, x, y, rx, ry}.
+// Draws the graphs that move. Python lays them out (figures/live.py): a node is {name, lines, x, y, rx, ry}, and a
+// route is its points as [x, y]: rim, neck, three for each cubic curve, and rim.
 import { short, svg } from "./dom.js";
 
-function rim(node, x, y, gap) {
-  const reach = Math.hypot((x - node.x) / (node.rx + gap), (y - node.y) / (node.ry + gap)) || 1;
-  return [node.x + (x - node.x) / reach, node.y + (y - node.y) / reach];
+export const FONT = 17;
+const LINE_HEIGHT = 19;
+const HEAD_LENGTH = 14;
+
+export const graphCanvas = (attributes) =>
+  svg("svg", { "text-anchor": "middle", "font-size": FONT, "font-weight": 600, ...attributes });
+
+// For an edge that has no route: one that is being drawn or dragged, or one of very many.
+export function straightRoute(a, b) {
+  const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
+  const [ux, uy] = [(b.x - a.x) / length, (b.y - a.y) / length];
+  const rim = (node) => 1.5 + 1 / (Math.hypot(ux / node.rx, uy / node.ry) || 1);
+  const steps = [rim(a), rim(a) + HEAD_LENGTH, length - rim(b) - HEAD_LENGTH, length - rim(b)];
+  return steps.map((step) => [a.x + step * ux, a.y + step * uy]);
 }
 
-function clearance(nodes, a, b, length) {
-  if (nodes.length > 40) return 0;
-  const [ux, uy] = [(b.x - a.x) / length, (b.y - a.y) / length];
-  for (const node of nodes) {
-    const along = ((node.x - a.x) * ux + (node.y - a.y) * uy) / length;
-    const aside = (node.y - a.y) * ux - (node.x - a.x) * uy;
-    const room = Math.hypot(node.rx * uy, node.ry * ux) + 7;
-    if (along > 0.1 && along < 0.9 && Math.abs(aside) < room) {
-      return (aside - (aside < 0 ? -room : room)) / (2 * along * (1 - along));
-    }
-  }
-  return 0;
+// As the `d` of a path, up to the arrowhead.
+export function linePath([rim, neck, ...rest]) {
+  const curves = rest.slice(0, -1);
+  return curves.length > 1 ? `M${rim}L${neck}C${curves.join(" ")}` : `M${rim}L${curves[0]}`;
+}
+
+export function headPath(route, width) {
+  const [[x, y], tip] = route.slice(-2);
+  const spread = (8.5 + 1.3 * width) / 2 / HEAD_LENGTH;
+  const [dx, dy] = [(y - tip[1]) * spread, (tip[0] - x) * spread];
+  return `M${tip}L${[x + dx, y + dy]} ${[x - dx, y - dy]}Z`;
 }
 
 export const weightStyle = (weight) => ({
@@ -27,41 +38,29 @@ export const weightStyle = (weight) => ({
   label: short(weight, 2),
 });
 
-export function labelShape(x, y, text, colour, size = 17) {
-  const look = { "font-size": size, "font-weight": 600, "stroke-width": 7, "stroke-linejoin": "round" };
+export function labelShape([x, y], text, colour, size = FONT) {
+  // The outline is wide, or a line would show above a decimal point.
+  const look = { "font-size": size, "stroke-width": 0.55 * size, "stroke-linejoin": "round" };
   return svg("text", { x, y: y + size / 3, ...look, style: `fill:${colour};stroke:var(--paper);paint-order:stroke` }, text);
 }
 
-// Returns the edge's group, its label, and its path for hit testing. `curve` parts two opposite edges.
-export function edgeShape(nodes, a, b, { colour, width, dash, label, directed = true, curve = 0, opacity = 1 }) {
-  const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
-  const aside = (clearance(nodes, a, b, length) + curve) / length;
-  const [cx, cy] = [(a.x + b.x) / 2 - aside * (b.y - a.y), (a.y + b.y) / 2 + aside * (b.x - a.x)];
-  const [[sx, sy], [tx, ty]] = [rim(a, cx, cy, 1), rim(b, cx, cy, 2)];
-  const head = directed ? (9 + 1.7 * width) / (Math.hypot(tx - cx, ty - cy) || 1) : 0;
-  const [ux, uy] = [(tx - cx) * head, (ty - cy) * head];
-  const [ex, ey] = [tx - ux, ty - uy];
-  const path = `M${sx} ${sy}Q${cx} ${cy} ${ex} ${ey}`;
-  const wings = [ex - 0.45 * uy, ey + 0.45 * ux, ex + 0.45 * uy, ey - 0.45 * ux].join(" ");
-  const t = Math.hypot(tx - sx, ty - sy) > 125 ? 0.27 : 0.45;
-  const along = (from, control, to) => (1 - t) ** 2 * from + 2 * t * (1 - t) * control + t * t * to;
+// The line and the head apart, so that heads can lie above every line and label.
+export function edgeShapes(route, { colour, width, dash, opacity = 1, ends }) {
+  const common = { "data-edge": ends, opacity };
+  const stroke = { fill: "none", "stroke-width": width, "stroke-dasharray": dash, style: `stroke:${colour}` };
   return {
-    path,
-    line: svg(
-      "g",
-      { class: "edge", opacity, style: `fill:${colour};stroke:${colour}` },
-      svg("path", { d: path, fill: "none", "stroke-width": width, "stroke-dasharray": dash }),
-      directed && svg("path", { d: `M${tx} ${ty}L${wings}Z`, stroke: "none" }),
-    ),
-    label: label && labelShape(along(sx, cx, ex), along(sy, cy, ey), label, colour),
+    line: svg("g", { class: "edge", ...common }, svg("path", { d: linePath(route), ...stroke })),
+    head: svg("path", { class: "head", ...common, d: headPath(route, width), style: `fill:${colour}` }),
   };
 }
 
-export const nodeShape = (node) =>
-  svg(
+export function nodeShape({ name, lines, x, y, rx, ry }) {
+  const top = y + FONT / 3 - (LINE_HEIGHT * (lines.length - 1)) / 2;
+  return svg(
     "g",
     { class: "node" },
-    svg("title", {}, node.name),
-    svg("ellipse", { cx: node.x, cy: node.y, rx: node.rx, ry: node.ry, "stroke-width": 2 }),
-    svg("text", { x: node.x, y: node.y + 6, "font-size": 18, "font-weight": 600 }, node.label),
+    svg("title", {}, name),
+    svg("ellipse", { cx: x, cy: y, rx, ry, "stroke-width": 2 }),
+    svg("text", {}, lines.map((line, row) => svg("tspan", { x, y: top + LINE_HEIGHT * row }, line))),
   );
+}

@@ -56,13 +56,13 @@ class LandscapePlot extends Plot {
   }
 
   // The path is left out while it belongs to an earlier start.
-  show(panel, { names, reach }, start, current) {
+  show(panel, { reach }, start, current) {
     if (String(panel.curves) !== String(this.panel?.curves)) this.relief = relief(panel.curves);
     Object.assign(this, { panel, reach, start });
     this.best.textContent = this.best.title = panel.best;
     this.ending.textContent = this.ending.title = current ? panel.ending : "Solver: running";
     const axis = (index, label) => ({ label, min: -reach * panel.units[index], max: reach * panel.units[index] });
-    const [first, second] = names.map((name) => (name.length > 9 ? `${name.slice(0, 8)}…` : name));
+    const [first, second] = panel.names;
     this.draw({
       title: panel.title,
       x: { ...axis(0, `B₁₂: ${first} → ${second}`), leastTicks: 4 },

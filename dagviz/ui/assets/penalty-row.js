@@ -77,7 +77,8 @@ export class PenaltyRow {
     );
   }
 
-  update({ lam, delta, ranges, stamp }) {
+  update({ lam, delta, ranges, stamp, hidden }) {
+    if (hidden) this.element.remove();
     this.ranges = ranges;
     // An answer to an earlier movement would pull the thumb back.
     if (stamp === this.awaited) this.awaited = null;

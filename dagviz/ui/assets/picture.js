@@ -34,10 +34,19 @@ class Picture {
     if (this.markup === markup) return;
     const focused = this.root.getRootNode().activeElement?.dataset?.pick;
     this.root.innerHTML = this.markup = markup;
+    this.widenGalleries();
     this.addSaves(name);
     if (focused !== undefined) {
       const picks = [...this.root.querySelectorAll("[data-pick]")];
       (picks.find((pick) => pick.dataset.pick === focused) ?? picks[0])?.focus({ preventScroll: true });
+    }
+  }
+
+  // A grid that wraps cannot take its columns' width from its content.
+  widenGalleries() {
+    for (const gallery of this.root.querySelectorAll(".gallery")) {
+      const widths = [...gallery.querySelectorAll("svg.sized")].map((graph) => graph.viewBox.baseVal.width);
+      gallery.style.setProperty("--widest-graph", Math.max(0, ...widths));
     }
   }
 

@@ -1,22 +1,20 @@
 // A frame's weight matrix. Negative weights are round, so that colour is not the only cue.
-import { short, svg } from "./dom.js";
-import { weightStyle } from "./graph.js";
+import { setViewBox, short, svg } from "./dom.js";
+import { FONT, weightStyle } from "./graph.js";
 
-// Three characters. A closing number stays, since it is often all that tells two names apart.
-function abbreviate(label) {
-  const [, stem, number] = label.match(/^(.*?)(\d{0,2})$/s);
-  return [...stem].slice(0, 3 - number.length).join("") + number;
-}
+const MOST_NAMED = 16;
+const MOST_NUMBERED = 5;
 
-export function drawMatrix(canvas, nodes, { cells, weights }) {
-  const p = nodes.length;
-  const [named, numbered] = [p <= 12, p <= 6];
-  const margin = named ? 36 : 0;
-  const size = (240 - margin) / p;
-  const [x, y] = [(j) => margin + j * size, (i) => margin * 0.7 + i * size];
+export function drawMatrix(canvas, names, { cells, weights }) {
+  const p = names.length;
+  const [named, numbered] = [p <= MOST_NAMED, p <= MOST_NUMBERED];
+  const size = numbered ? 46 : named ? Math.max(19, 180 / p) : 240 / p;
+  const nameWidth = named ? 0.54 * FONT * Math.max(...names.map((name) => [...name].length)) + 6 : 0;
+  const upright = nameWidth <= size;
+  const [x, y] = [(j) => nameWidth + j * size, (i) => (upright ? named * 1.3 * FONT : nameWidth) + i * size];
   const texts = [];
-  const write = (left, top, words, font) =>
-    texts.push(svg("text", { class: "ink-text", x: left, y: top + font / 3, "font-size": font }, words));
+  const write = (left, top, words, more) =>
+    texts.push(svg("text", { class: "ink-text", x: left, y: top + FONT / 3, "font-size": FONT, ...more }, words));
 
   // Each cell is a stroke of no length, so that one path holds all cells of a shade.
   const shades = new Map();
@@ -27,19 +25,19 @@ export function drawMatrix(canvas, nodes, { cells, weights }) {
     if (!strength) return;
     const style = `stroke:${weightStyle(weight).colour};stroke-opacity:${strength * (numbered ? 0.55 : 1)};stroke-linecap:${weight < 0 ? "round" : "square"}`;
     shades.set(style, `${shades.get(style) ?? ""}M${left.toFixed(1)} ${top.toFixed(1)}h0`);
-    if (numbered && Math.abs(weight) >= 0.005) write(left, top, short(Number(weight.toFixed(2)), 2), Math.min(20, size * 0.37));
+    if (numbered && Math.abs(weight) >= 0.005) write(left, top, short(Number(weight.toFixed(2)), 2));
   });
 
   let grid = "";
   if (named) {
-    nodes.forEach(({ label }, k) => {
-      const font = Math.min(18, size * 0.6);
-      write(x(k + 0.5), y(0) - 12, abbreviate(label), font);
-      write(16, y(k + 0.5), abbreviate(label), font);
+    names.forEach((name, k) => {
+      const turned = { "text-anchor": "start", transform: `rotate(-90 ${x(k + 0.5)} ${y(0) - 4})` };
+      write(x(k + 0.5), y(0) - (upright ? 12 : 4), name, { "data-column": k, ...(upright ? {} : turned) });
+      write(x(0) - 4, y(k + 0.5), name, { "data-row": k, "text-anchor": "end" });
       grid += `M${x(k)} ${y(0)}V${y(p)}M${x(0)} ${y(k)}H${x(p)}`;
     });
   }
-  canvas.setAttribute("viewBox", `0 0 240 ${y(p)}`);
+  setViewBox(canvas, [0, 0, x(p), y(p)]);
   canvas.replaceChildren(
     svg("rect", { x: x(0), y: y(0), width: p * size, height: p * size, rx: 4, style: "fill:var(--panel)" }),
     ...[...shades].map(([style, d]) => svg("path", { style, d, "stroke-width": size })),

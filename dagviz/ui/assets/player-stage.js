@@ -1,12 +1,12 @@
 // One side of the player: the graph, the weight matrix and the curves at a given frame.
-import { html, short, svg } from "./dom.js";
-import { edgeShape, nodeShape, weightStyle } from "./graph.js";
+import { html, setViewBox, short, svg } from "./dom.js";
+import { edgeShapes, graphCanvas, headPath, linePath, nodeShape, straightRoute, weightStyle } from "./graph.js";
 import { saveButton } from "./picture-save.js";
 import { Curves } from "./player-curves.js";
 import { drawMatrix } from "./player-matrix.js";
 
 const MOST_EDGES = 400;
-const MOST_DETAILED = 25;
+const LANE = 3.5;
 const FAINTEST = 0.02;
 
 export class Stage {
@@ -14,8 +14,8 @@ export class Stage {
     this.frames = [];
     this.title = html("b");
     this.phase = html("span", { class: "phase" });
-    this.graph = svg("svg", { class: "dag graph", role: "img", "text-anchor": "middle" });
-    this.matrix = svg("svg", { class: "dag matrix", role: "img", "aria-label": "Weights", "text-anchor": "middle" });
+    this.graph = graphCanvas({ class: "dag sized graph", role: "img" });
+    this.matrix = svg("svg", { class: "dag sized matrix", role: "img", "aria-label": "Weights", "text-anchor": "middle" });
     this.curves = new Curves();
     const pictures = html("div", { class: "pictures" }, this.graph, this.matrix);
     const caption = html("figcaption", {}, this.title, this.phase);
@@ -27,16 +27,16 @@ export class Stage {
     this.curves.close();
   }
 
-  receive(side, { scene, price, status }) {
+  receive(side, { plan, price, status }) {
     this.save.hidden = Boolean(status);
-    this.save.classList.toggle("large-graph", scene.nodes.length > 12);
+    this.save.classList.toggle("large-graph", plan.nodes.length > 12);
     if (this.side?.run !== side.run) this.frames = [];
     if (side.first <= this.frames.length) this.frames.splice(side.first, Infinity, ...side.frames);
-    if (JSON.stringify(scene) !== JSON.stringify(this.scene)) {
-      this.graph.replaceChildren((this.edges = svg("g")), ...scene.nodes.map(nodeShape));
+    if (JSON.stringify(plan.nodes) !== JSON.stringify(this.plan?.nodes)) {
+      this.graph.replaceChildren((this.edges = svg("g")), ...plan.nodes.map(nodeShape));
     }
-    Object.assign(this, { side, scene, price, shown: null });
-    this.graph.setAttribute("viewBox", `0 16 ${scene.width} ${scene.height - 32}`);
+    Object.assign(this, { side, plan, price, shown: null });
+    setViewBox(this.graph, plan.box);
     this.graph.setAttribute("aria-label", `${side.title}: the current graph`);
   }
 
@@ -65,36 +65,44 @@ export class Stage {
     const ending = index === this.frames.length - 1 && this.side.ending;
     this.title.textContent = this.side.title + (ending ? `: ${ending}` : "");
     this.drawGraph(frame);
-    drawMatrix(this.matrix, this.scene.nodes, frame);
+    drawMatrix(this.matrix, this.plan.shortNames, frame);
     this.curves.draw(this.frames, index, this.side, this.price);
   }
 
   drawGraph({ cells, weights, threshold }) {
-    const { nodes } = this.scene;
+    const { nodes, routes } = this.plan;
     const p = nodes.length;
     const visible = weights.filter((weight) => Math.abs(weight) >= Math.min(FAINTEST, threshold)).length;
     const shown = cells.slice(0, Math.min(MOST_EDGES, visible));
     const drawn = new Set(shown);
     const edges = shown.map((cell, k) => {
       const [i, j] = [Math.floor(cell / p), cell % p];
-      const opacity = Math.abs(weights[k]) >= threshold ? 1 : 0.3;
-      return [nodes[i], nodes[j], { ...weightStyle(weights[k]), opacity, label: null, curve: drawn.has(j * p + i) ? 22 : 0 }];
+      const route = routes?.[`${i},${j}`] ?? routes?.[`${j},${i}`]?.toReversed() ?? straightRoute(nodes[i], nodes[j]);
+      const style = { ...weightStyle(weights[k]), opacity: Math.abs(weights[k]) >= threshold ? 1 : 0.3, ends: `${i},${j}` };
+      return [drawn.has(j * p + i) ? inLane(route) : route, style];
     });
-    const lines = p > MOST_DETAILED ? plainEdges(edges) : edges.map((edge) => edgeShape(nodes, ...edge).line).reverse();
-    this.edges.replaceChildren(...lines);
+    const shapes = routes ? edges.map((edge) => edgeShapes(...edge)).reverse() : mergedShapes(edges);
+    this.edges.replaceChildren(...shapes.map(({ line }) => line), ...shapes.map(({ head }) => head));
   }
 }
 
-// Straight and in a few paths, since an element for each edge would stall the browser.
-function plainEdges(edges) {
-  const paths = new Map();
-  for (const [a, b, { colour, opacity, width }] of edges) {
-    const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
-    const [ux, uy] = [(b.x - a.x) / length, (b.y - a.y) / length];
-    const [x, y] = [b.x - ux * b.rx, b.y - uy * b.ry];
-    const wing = (side) => `M${Math.round(x - 16 * ux + side * uy)} ${Math.round(y - 16 * uy - side * ux)}L${x | 0} ${y | 0}`;
-    const style = `fill:none;stroke:${colour};stroke-opacity:${opacity};stroke-width:${Math.round(width)}`;
-    paths.set(style, `${paths.get(style) ?? ""}M${a.x | 0} ${a.y | 0}L${x | 0} ${y | 0}${wing(8)}${wing(-8)}`);
+// Two opposite edges share a route, and each keeps to its right.
+function inLane(route) {
+  const [[x, y], [endX, endY]] = [route[0], route.at(-1)];
+  const step = LANE / Math.hypot(endX - x, endY - y);
+  return route.map((point) => [point[0] + (y - endY) * step, point[1] + (endX - x) * step]);
+}
+
+// In a few paths, since an element for each of so many edges would stall the browser.
+function mergedShapes(edges) {
+  const groups = new Map();
+  for (const [route, { colour, opacity, width }] of edges) {
+    const key = [colour, opacity, Math.round(width)].join();
+    if (!groups.has(key)) groups.set(key, { colour, opacity, width: Math.round(width), routes: [] });
+    groups.get(key).routes.push(route.map((point) => point.map(Math.round)));
   }
-  return [...paths].map(([style, d]) => svg("path", { style, d }));
+  return [...groups.values()].map(({ colour, opacity, width, routes }) => ({
+    line: svg("path", { d: routes.map(linePath).join(""), style: `stroke:${colour};stroke-opacity:${opacity};stroke-width:${width}` }),
+    head: svg("path", { d: routes.map((route) => headPath(route, width)).join(""), style: `fill:${colour};fill-opacity:${opacity}` }),
+  }));
 }

@@ -11,11 +11,14 @@ from typing import Any
 import streamlit as st
 
 from dagviz.errors import InputError
+from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
+from dagviz.figures.live import canvas_plans
+from dagviz.figures.svg import graph_svg
 from dagviz.io.csv_export import write_csv
 from dagviz.models import edits
 from dagviz.models.diagram import Diagram
-from dagviz.ui import export, state
+from dagviz.ui import export, show, state
 
 _EDITS: dict[str, Callable[..., Diagram]] = {
     "add_node": edits.add_node,
@@ -73,11 +76,17 @@ def _receive(message: dict[str, Any]) -> None:
 def render(mode: str) -> None:
     """`mode` is "draw" or "table". They share one component, so a switch drops no waiting edit."""
     diagram, receipt = state.scenario().diagram, _receipt()
+    if state.hidden("model"):
+        return _show_locked(mode, diagram)
+    drawn = mode == "draw"
     nodes = zip(diagram.names, diagram.noise_variances, diagram.positions, strict=True)
     data = {
         "mode": mode,
         "nodes": [{"name": name, "noise": noise, "place": place} for name, noise, place in nodes],
         "edges": [{"from": i, "to": j, "weight": weight} for i, j, weight in diagram.edges],
+        "plans": state.memo("editor.plans", diagram, lambda: canvas_plans(_drawing(diagram)))
+        if drawn
+        else [],
         "emptiest": edits.emptiest_place(diagram),
         "can": {kind: bool(state.history(direction)) for kind, direction in _TRAVELS.items()},
         "sender": receipt.sender,
@@ -87,12 +96,31 @@ def render(mode: str) -> None:
     export.mount("editor", "editor", data, _offer, edits=_receive)
 
 
+def _show_locked(mode: str, diagram: Diagram) -> None:
+    """For a teacher's link: the model, with nothing that edits it."""
+    if mode == "draw":
+        cards = [panels.card(graph_svg(_drawing(diagram)))]
+    else:
+        cards = [panels.card(panels.text_table(*table)) for table in _tables(diagram).values()]
+    show.picture("locked-model", panels.row(cards, 58))
+
+
+def _tables(diagram: Diagram) -> dict[str, tuple[list[str], list[tuple[str | float, ...]]]]:
+    names = diagram.names
+    return {
+        "edges.csv": (
+            ["from", "to", "weight"],
+            [(names[i], names[j], weight) for i, j, weight in diagram.edges],
+        ),
+        "nodes.csv": (["node", "noise variance"], list(zip(names, diagram.noise_variances, strict=True))),
+    }
+
+
 def _offer(_: object) -> export.Offer:
     diagram = state.scenario().diagram
-    names, sem = diagram.names, diagram.sem
-    edges = ((names[i], names[j], weight) for i, j, weight in diagram.edges)
-    tables = {
-        "edges.csv": write_csv(["from", "to", "weight"], edges),
-        "nodes.csv": write_csv(["node", "noise variance"], zip(names, diagram.noise_variances, strict=True)),
-    }
-    return export.Offer(Drawing(sem.weights, names, diagram.positions, sem.noise_variances), tables)
+    tables = {filename: write_csv(*table) for filename, table in _tables(diagram).items()}
+    return export.Offer(_drawing(diagram), tables)
+
+
+def _drawing(diagram: Diagram) -> Drawing:
+    return Drawing(diagram.sem.weights, diagram.names, diagram.positions, diagram.sem.noise_variances)

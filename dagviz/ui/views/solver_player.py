@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from dagviz.figures.drawing import scene
+from dagviz.figures.live import player_plan
 from dagviz.figures.replay import Replay
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
@@ -23,6 +23,8 @@ _REPEATED_UPDATES = 3
 def render(sides: list[Side], threshold: float, live: bool) -> None:
     """While `live`, the player is fed without rerunning the page."""
     sent: list[list[int]] = [[0] * len(sides)] * _REPEATED_UPDATES
+    placed = state.study().names, state.positions()
+    plan = state.memo("player.plan", placed, lambda: player_plan(*placed))
 
     @st.fragment(run_every=0.3 if live else None)
     def feed() -> None:
@@ -31,9 +33,8 @@ def render(sides: list[Side], threshold: float, live: bool) -> None:
             st.rerun()
         payloads = [_side(side, threshold, first) for side, first in zip(sides, sent.pop(0), strict=True)]
         sent.append([payload["first"] + len(payload["frames"]) for payload in payloads])
-        view = scene(state.study().names, state.positions())
         data = {
-            "scene": {"width": view.width, "height": view.height, "nodes": [n._asdict() for n in view.nodes]},
+            "plan": plan,
             "sides": payloads,
             "price": default_price((sides[0].data or state.study()).n),
             "status": jobs.status(waiting[0], "Solving") if waiting else "",
@@ -59,7 +60,7 @@ def _offer(side: Side, frame: int, threshold: float) -> export.Offer | None:
 def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
     replay = state.memo(
         f"replay-{side.title}",
-        (side.descent, threshold),
+        (side.descent, side.sequel, threshold),
         lambda: Replay(state.study().p, side.data, threshold, solver_runs.required_edges()),
     )
     # Before the frames: a run that ends in between must not put its SHD on an earlier frame.

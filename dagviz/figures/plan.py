@@ -1,0 +1,117 @@
+"""A Drawing laid out in full: every node, path, arrowhead and label, for any format to copy."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from dagviz.figures.drawing import Drawing, Stroke
+from dagviz.figures.geometry.names import text_width
+from dagviz.figures.geometry.routes import Route, route_edges
+from dagviz.figures.geometry.scene import FONT, GAP, LABELLED_GAP, Node, Scene, scene
+from dagviz.figures.geometry.spots import Spots
+from dagviz.figures.style import GREY, number
+
+MAX_DRAWN_EDGES = 2500
+_MOST_WEIGHTS_IN_A_FILE = 150
+MOST_NOISES_ON_A_PAGE = 16
+_MOST_SOUGHT_SPOTS = 200
+_MARK_FONT = 24
+
+
+class Label(NamedTuple):
+    text: str
+    colour: str
+    centre: complex
+
+    @property
+    def font(self) -> int:
+        return FONT if self.text[-1:].isdigit() or len(self.text) > 1 else _MARK_FONT
+
+    @property
+    def size(self) -> complex:
+        """Half the width and half the height of the patch behind the text."""
+        return complex(0.47 * self.font * text_width(self.text) + 1.5, 0.47 * FONT)
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    nodes: tuple[Node, ...]
+    edges: list[tuple[Stroke, Route]]
+    """Widest first, so that thin ones lie on top."""
+    labels: list[Label]
+    box: Box
+    left_out: int
+    """The number of weaker edges that are not drawn."""
+
+
+def page_plan(drawing: Drawing) -> Plan:
+    noises = len(drawing.names) <= MOST_NOISES_ON_A_PAGE
+    return _plan(drawing, drawing.strokes(), MAX_DRAWN_EDGES, noises, whole_names=False)
+
+
+def file_plan(drawing: Drawing) -> Plan:
+    """With whole names, every edge, and more of the numbers than a page has room for."""
+    strokes = drawing.strokes(_MOST_WEIGHTS_IN_A_FILE)
+    return _plan(drawing, strokes, len(strokes), noises=True, whole_names=True)
+
+
+def _plan(drawing: Drawing, strokes: list[Stroke], most_edges: int, noises: bool, whole_names: bool) -> Plan:
+    # By the kind of graph, not by its labels, so that nodes stand still from one member to the next.
+    roomy = drawing.graph.dtype != bool or bool(drawing.labels)
+    view = scene(drawing.names, drawing.positions, LABELLED_GAP if roomy else GAP, whole_names)
+    shown = sorted(strokes, key=lambda stroke: -stroke.width)[:most_edges]
+    routes = route_edges(view, [stroke[:3] for stroke in shown])
+    variances = drawing.noise_variances if noises else None
+    labels = []
+    if variances is not None or any(stroke.label for stroke in shown):
+        spots = spots_among(view, shown, routes)
+        labels = edge_labels(shown, routes, spots)
+        if variances is not None:
+            labels += noise_labels(view, variances, spots)
+    edges = list(zip(shown, routes, strict=True))
+    return Plan(view.nodes, edges, labels, frame(view, routes, labels), len(strokes) - len(shown))
+
+
+def spots_among(view: Scene, strokes: list[Stroke], routes: list[Route], bounded: bool = False) -> Spots:
+    """In a tangle no spot is free of edges, and only nodes are avoided."""
+    if len(routes) > _MOST_SOUGHT_SPOTS:
+        return Spots(view, [], [], bounded)
+    return Spots(view, routes, [stroke.directed for stroke in strokes], bounded)
+
+
+def edge_labels(strokes: list[Stroke], routes: list[Route], spots: Spots) -> list[Label]:
+    """Of the strokes that have one, in their order."""
+    labels = {k: Label(stroke.label, stroke.colour, 0) for k, stroke in enumerate(strokes) if stroke.label}
+    # Short edges first, since they have the fewest spots.
+    for k in sorted(labels, key=lambda k: abs(routes[k].points[0] - routes[k].points[-1])):
+        crowded = len(routes) > _MOST_SOUGHT_SPOTS
+        centre = complex(routes[k].trace[10]) if crowded else spots.on_edge(k, labels[k].size)
+        labels[k] = labels[k]._replace(centre=centre)
+    return list(labels.values())
+
+
+def noise_labels(view: Scene, variances: np.ndarray, spots: Spots) -> list[Label]:
+    labels = []
+    for node, variance in zip(view.nodes, variances, strict=True):
+        label = Label(f"ω {number(variance, 2)}", GREY, 0)
+        facing = -1j if node.y < view.height / 2 - 1 else 1j
+        labels.append(label._replace(centre=spots.by_node(node, label.size, facing)))
+    return labels
+
+
+def frame(view: Scene, routes: list[Route], labels: list[Label]) -> Box:
+    """The scene, and whatever reaches beyond it."""
+    corners = [0, complex(view.width, view.height)]
+    corners += [label.centre + side * label.size for label in labels for side in (1, -1)]
+    bent = [found.trace + margin for found in routes if len(found.points) > 4 for margin in (6 + 6j, -6 - 6j)]
+    points = np.concatenate([corners, *bent])
+    left, top = int(np.floor(points.real.min())), int(np.floor(points.imag.min()))
+    return Box(left, top, int(np.ceil(points.real.max())) - left, int(np.ceil(points.imag.max())) - top)
