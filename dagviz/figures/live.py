@@ -6,20 +6,20 @@ from typing import Any
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.geometry.names import short_names
 from dagviz.figures.geometry.routes import MAX_ROUTED_NODES, Route, route, route_edges
-from dagviz.figures.geometry.scene import CANVAS_MARGINS, Node, Places, canvas, scene
+from dagviz.figures.geometry.scene import Node, Places, canvas, canvas_margins, scene
 from dagviz.figures.plan import MOST_NOISES_ON_A_PAGE, edge_labels, frame, noise_labels, spots_among
 
 MAX_CANVAS_EDGES = 1000
 MAX_ROUTED_PLAYER_NODES = 30
 _HANDLE = 9 + 9j
-_MATRIX_NAME_LENGTH = 9
+_MATRIX_NAME_LENGTH = 11
 
 
 def canvas_plans(drawing: Drawing) -> list[dict[str, Any]]:
     """For a wide window and for a narrow one. The height steps up with the nodes, and is otherwise steady."""
     p = len(drawing.names)
     taller = (p > 7) + (p > 11)
-    wide, narrow = (790, 328 + 130 * taller), (340, 350 + 130 * taller)
+    wide, narrow = (790, 328 + 100 * taller), (340, 350 + 130 * taller)
     return [_canvas_plan(drawing, box) for box in ([wide, narrow] if p <= MAX_ROUTED_NODES else [wide])]
 
 
@@ -39,7 +39,7 @@ def _canvas_plan(drawing: Drawing, box: tuple[int, int]) -> dict[str, Any]:
     if drawing.noise_variances is not None and len(nodes) <= MOST_NOISES_ON_A_PAGE:
         for node, label in zip(nodes, noise_labels(view, drawing.noise_variances, spots), strict=True):
             node["noise"] = _flat(label.centre)
-    return {"size": [view.width, view.height], "margins": CANVAS_MARGINS, "nodes": nodes, "edges": edges}
+    return {"size": [view.width, view.height], "margins": canvas_margins(box), "nodes": nodes, "edges": edges}
 
 
 def _outward(node: Node, width: float) -> complex:

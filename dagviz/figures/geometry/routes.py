@@ -168,12 +168,15 @@ def _detour(view: Scene, ends: tuple[int, int], start: complex, end: complex) ->
         return []
     blocked = spread > 0
     stations, middle, spread = stride * np.nonzero(blocked)[0], middle[blocked], spread[blocked]
+    steepness = np.broadcast_to(square, blocked.shape)[blocked][:, None]
     sizes, steps = _stock()
     for tried in (150, 1200, len(sizes)):
-        hits = ((steps[stations, :tried] - middle[:, None]) ** 2 < spread[:, None]).sum(axis=0)
-        if not hits.all():
+        inside = spread[:, None] - (steps[stations, :tried] - middle[:, None]) ** 2
+        depths = (steepness * inside).max(axis=0, initial=0)
+        if not depths.all():
             break
-    chosen = sizes[hits.argmin()].tolist()
+    # The first that is clear, or else the one that cuts least into a node's clearance.
+    chosen = sizes[depths.argmin()].tolist()
     return [(math.pi * wave, size) for wave, size in enumerate(chosen, 1) if size]
 
 

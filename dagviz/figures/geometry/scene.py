@@ -23,7 +23,6 @@ GAP = 34
 """Between two nodes: an arrowhead, and enough of its line to show the colour."""
 LABELLED_GAP = 64
 LONGEST_ON_A_PAGE = 60
-CANVAS_MARGINS = (0.13, 0.17)
 _PADDING = 4
 _CANVAS_ZOOMS = (0.86, 1.15)
 
@@ -96,7 +95,7 @@ def canvas(names: tuple[str, ...], positions: Places, box: tuple[int, int]) -> S
     Shapes shrink to make room, though not below legible type unless the box cannot hold them otherwise.
     """
     lines, radii = _shapes(names, LONGEST_ON_A_PAGE)
-    margins, reach = np.array(CANVAS_MARGINS), _reach(radii, GAP)
+    margins, reach = np.array(canvas_margins(box)), _reach(radii, GAP)
     shares = margins + np.array(positions) * (1 - 2 * margins)
     zoom = np.clip(_closest(shares * box, _reach(radii, LABELLED_GAP)), *_CANVAS_ZOOMS)
     zoom = min(zoom, math.sqrt(0.8 * math.prod(box) / (2 * radii + GAP).prod(axis=1).sum()))
@@ -107,6 +106,11 @@ def canvas(names: tuple[str, ...], positions: Places, box: tuple[int, int]) -> S
         if _closest(points, reach) > 0.98 and (2 * edge < size).all():
             return _scene(names, lines, points, radii, size)
         zoom *= 0.9
+
+
+def canvas_margins(box: tuple[int, int]) -> tuple[float, float]:
+    """The shares of the box that lie to each side of the unit square."""
+    return 0.13, 56 / box[1]
 
 
 def _shapes(names: tuple[str, ...], longest: float) -> tuple[list[tuple[str, ...]], np.ndarray]:

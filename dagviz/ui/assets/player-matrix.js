@@ -3,13 +3,15 @@ import { setViewBox, short, svg } from "./dom.js";
 import { FONT, weightStyle } from "./graph.js";
 
 const MOST_NAMED = 16;
-const MOST_NUMBERED = 5;
+const NUMBERED_CELL = 46;
+const WIDEST_NUMBERED = 305;
 
 export function drawMatrix(canvas, names, { cells, weights }) {
   const p = names.length;
-  const [named, numbered] = [p <= MOST_NAMED, p <= MOST_NUMBERED];
-  const size = numbered ? 46 : named ? Math.max(19, 180 / p) : 240 / p;
+  const named = p <= MOST_NAMED;
   const nameWidth = named ? 0.54 * FONT * Math.max(...names.map((name) => [...name].length)) + 6 : 0;
+  const numbered = nameWidth + NUMBERED_CELL * p <= WIDEST_NUMBERED;
+  const size = numbered ? NUMBERED_CELL : named ? Math.max(19, 130 / p) : 240 / p;
   const upright = nameWidth <= size;
   const [x, y] = [(j) => nameWidth + j * size, (i) => (upright ? named * 1.3 * FONT : nameWidth) + i * size];
   const texts = [];
