@@ -49,7 +49,8 @@ def navigate() -> None:
         jobs.forget_unfinished(spare="experiment")
     st.session_state.navigating = True
     try:
-        page.run()
+        with jobs.drawing_page():
+            page.run()
     except InputError as error:
         show.say(str(error), "error")
     except Exception as error:
