@@ -150,6 +150,12 @@ def test_the_pages_agree_on_a_drawn_model(seed):
     assert "stuck" not in reasons and not ("unfaithful" in reasons and faithful.tone == "good")
 
 
+def test_the_random_models_include_the_hard_cases():
+    accounts = [random_account(seed)[0] for seed in SEEDS]
+    assert sum(each.population.comparison().n_minimal_only > 0 for each in accounts) >= 10
+    assert sum(not small_enough(each).holds_on_sample for each in accounts) >= 10
+
+
 def random_knowledge(rng, names):
     pairs = [(names[i], names[j]) for i, j in combinations(rng.permutation(len(names)), 2)]
     required, barred, free = (pairs[k] for k in rng.permutation(len(pairs))[:3])

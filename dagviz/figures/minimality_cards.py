@@ -53,7 +53,11 @@ def _by_class(
         pattern = cpdag(found.dag)
         inside = [m for m, own in zip(members, patterns, strict=True) if np.array_equal(own, pattern)]
         shown: Graphs = inside[: 6 if len(classes) == 1 else 2] or [found.dag]
-        groups.append(_group(f"{title} {place}", count(found.size, "DAG"), shown, draw, tone, found.size))
+        groups.append(
+            _group(
+                f"{title} {place}", f"a class of {count(found.size, 'DAG')}", shown, draw, tone, found.size
+            )
+        )
     return groups
 
 
@@ -65,14 +69,15 @@ def _group(title: str, size: str, examples: Graphs, draw: Draw, tone: str, total
 
 
 def classes_note(found: Comparison) -> str:
-    """A sentence if the minimal members span several classes."""
-    if len(found.classes) == 1:
-        return ""
+    """Sentences if the minimal members span several classes, or fill theirs only in part."""
     hidden = sum(not c.is_true for c in found.classes) > _MOST_CLASSES
-    return (
+    span = (
         f"The minimal members span {'' if found.counts_exact else 'at least '}{len(found.classes)} Markov "
-        f"equivalence classes{', of which the first few are shown' * hidden}."
+        f"equivalence classes{', of which the first few are shown' * hidden}. "
     )
+    partial = found.n_both + found.n_minimal_only < sum(c.size for c in found.classes)
+    gaps = "Not every DAG of a class is a member: the rule for zeros tests other edges in each order."
+    return (span * (len(found.classes) > 1) + gaps * partial).strip()
 
 
 def minimal_classes(found: Comparison, draw: Draw) -> list[str]:

@@ -20,6 +20,7 @@ from dagviz.verdicts.basis import SCALINGS, Basis
 from dagviz.verdicts.small_enough import SmallEnough
 
 _NAMED_EDGES = 2
+_LONGEST_LIST = 45
 HEADLINES = {
     penalty_map.Verdict.MINIMAL: "The optimum is E_min",
     penalty_map.Verdict.SHRUNK: "Graphs of E_min, but shrunken weights",
@@ -54,7 +55,10 @@ def population_verdict(outcome: Outcome, names: Sequence[str]) -> Verdict:
     if outcome.verdict == penalty_map.Verdict.TOO_SPARSE:
         lost = [f"{names[i]} → {names[j]}" for i, j in outcome.lost]
         more = f" and {len(lost) - _NAMED_EDGES} more" * (len(lost) > _NAMED_EDGES)
-        text = f"The penalty removes {', '.join(lost[:_NAMED_EDGES])}{more}"
+        named = ", ".join(lost[:_NAMED_EDGES]) + more
+        text = (
+            f"The penalty removes {named if len(named) <= _LONGEST_LIST else count(len(lost), 'true edge')}"
+        )
     elif outcome.minimal and not outcome.in_mec:
         text += ", beyond the true MEC"
     return Verdict(outcome.minimal, text + _proof(outcome))
@@ -117,5 +121,5 @@ def small_enough_sentence(found: SmallEnough, n: int) -> str:
         luck = " That took luck at this n." * bool(found.rows_needed)
         return f"{opening}, and this sample's is one of its graphs.{luck}"
     rows = found.rows_needed
-    enough = f" Noise stops paying for false edges near n = {count(float(f'{rows:.1g}'))}." if rows else ""
+    enough = f" At this price false edges become rare near n = {count(float(f'{rows:.1g}'))}." if rows else ""
     return f"{opening}, but n = {count(n)} is too small for that to hold on this sample.{enough}"

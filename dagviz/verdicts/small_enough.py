@@ -33,7 +33,7 @@ def small_enough(account: Account, watch: Watch = UNWATCHED) -> SmallEnough:
     sample = account.sample
     fallback = small_enough_pair(sample.data)
     if account.study.sem is None:
-        return SmallEnough(*fallback, "These data have no known linear population, and so no E_min.")
+        return SmallEnough(*fallback, "These data have no known linear population, whose E_min to aim at.")
     population, usual = account.population, default_price(sample.data.n)
     if not account.has_target:
         return SmallEnough(*fallback, "E_min is unknown: the model is too large or too ill-conditioned.")

@@ -56,7 +56,7 @@ def test_a_wide_upload_is_sampled_and_paged(tab, tmp_path):
     header = ",".join(f"v{i}" for i in range(21))
     np.savetxt(path := tmp_path / "wide.csv", values, delimiter=",", header=header, comments="")
     tab.open("data").press("Upload").upload(path).sees("Every page now uses").go("Equivalence class")
-    tab.sees("A sample:")
+    tab.sees("A selection:")
     before = tab.part("first-members").locator("svg").first.inner_html()
     tab.enter("Page", 2).sees("Page 2 of")
     assert tab.part("first-members").locator("svg").first.inner_html() != before

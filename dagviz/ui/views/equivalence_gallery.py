@@ -35,7 +35,7 @@ def render(source: Source) -> None:
     members, names = members_of(source), state.study().names
     across, down = (6, 4) if len(names) <= 5 else (4, 3) if len(names) <= 20 else (3, 1)
     orders = count(members.total_orders, "random order" if members.sampled else "order")
-    title = f"{'A sample: ' * members.sampled}{count(len(members), 'distinct member')} from {orders}"
+    title = f"{'A selection: ' * members.sampled}{count(len(members), 'distinct member')} from {orders}"
     title += " and E_min" * (members.sampled and source.basis.searchable)
     if state.hidden("controls"):
         st.subheader(title, anchor=False)

@@ -61,8 +61,8 @@ def render(bar: DeltaGenerator) -> None:
     ]
     with show.main_figure():
         show.say(
-            f"The {'reference' if study.upload else 'true'} graph's class holds {count(size, 'DAG')}, with "
-            f"the same {count(truth.sum(), 'adjacent pair')} and {count(len(colliders), 'v-structure')}."
+            f"The class holds {count(size, 'DAG')}, with the same {count(truth.sum(), 'adjacent pair')} "
+            f"and {count(len(colliders), 'v-structure')}."
         )
         show.picture("mec", panels.row(cards, 42), pick)
     st.caption(

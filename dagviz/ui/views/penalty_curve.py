@@ -1,6 +1,7 @@
 """The penalty, its derivative and its thresholding rule, above the verdicts on the current pair."""
 
 import math
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -47,7 +48,10 @@ def render(bar: Any) -> None:
             "penalty.scaling", "Weights", _SCALINGS, label_visibility="collapsed"
         )
     pair = state.scenario().lam, state.scenario().delta
-    questions = {"penalty-tau": ((), _find_taus), "penalty-optima": (pair, partial(_judge, pair))}
+    questions: dict[str, tuple[Hashable, Callable[[Account, Watch], object]]] = {
+        "penalty-tau": ((), _find_taus),
+        "penalty-optima": (pair, partial(_judge, pair)),
+    }
     obstacle = _obstacle()
     answers = [] if obstacle else [glance(slot, *question) for slot, question in questions.items()]
     taus = answers[0].result if answers and answers[0] else None
