@@ -11,6 +11,7 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.experiments.watch import Watch
+from dagviz.figures.geometry.names import short_names
 from dagviz.figures.penalty_verdicts import Verdict, certificate_verdict, pair_verdicts, tau_verdict
 from dagviz.models.linear import LinearSEM
 from dagviz.scores.guarantees import standardized_weights
@@ -124,7 +125,5 @@ def _weights(sem: LinearSEM, scaling: str) -> list[tuple[str, float]]:
         weights = sem.weights if scaling == "raw" else standardized_weights(sem)
     except InputError:
         return []  # The verdicts say why.
-    names = [name if len(name) <= _LABEL_LENGTH else f"{name[: _LABEL_LENGTH - 1]}…" for name in sem.names]
-    if len(set(names)) < len(names):
-        names = list(sem.names)
+    names = short_names(sem.names, _LABEL_LENGTH)
     return [(f"{names[i]}→{names[j]}", float(weights[i, j])) for i, j in np.argwhere(sem.weights)]
