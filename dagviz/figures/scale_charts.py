@@ -8,8 +8,12 @@ import plotly.graph_objects as go
 
 from dagviz.experiments.scale import LimitPoint, Sweep
 from dagviz.figures.charts import chart, plain
+from dagviz.figures.geometry.names import short_names
 from dagviz.figures.scale_cards import titles
 from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE, number
+
+# Longer names stack the legend, which squeezes the lanes.
+_LEGEND_NAME = 12
 
 
 def _factor_axis(factors: Sequence[float], most: int = 7) -> dict[str, Any]:
@@ -44,7 +48,8 @@ def _upright(at: float, colour: str, dash: str) -> dict[str, Any]:
 
 def sweep_chart(found: Sweep, names: Sequence[str]) -> go.Figure:
     """A lane for each method: its arrow at each factor, over the count of pairs that changed."""
-    name, partner = plain(names[found.variable]), plain(names[found.partner])
+    labels = short_names(names, _LEGEND_NAME)
+    name, partner = plain(labels[found.variable]), plain(labels[found.partner])
     lanes = titles(len(names))
     marks = {
         "out": (f"{name} → {partner}", "triangle-right", BLUE),
@@ -84,7 +89,12 @@ def sweep_chart(found: Sweep, names: Sequence[str]) -> go.Figure:
         "zeroline": False,
     }
     figure = chart(
-        f"Factor on {name}", "", traces, xaxis=_factor_axis(found.factors), yaxis=yaxis, showlegend=True
+        f"Factor on {plain(names[found.variable])}",
+        "",
+        traces,
+        xaxis=_factor_axis(found.factors),
+        yaxis=yaxis,
+        showlegend=True,
     )
     if found.flip:
         at = math.sqrt(found.flip[0] * found.flip[1])
