@@ -19,7 +19,7 @@ MAX_SEED = 2**32 - 1
 NUMBER_SETTINGS = (
     *("equivalence.edges", "equivalence.having", "equivalence.lacking", "equivalence.page"),
     *("equivalence.log", "minimality.weight", "penalty.start", "solver.population", "solver.bootstrap"),
-    "solver.point",
+    *("solver.point", "solver.continue"),
 )
 # The others point at variables or edges, and last while the graph does.
 MODEL_SETTINGS = (

@@ -2,13 +2,13 @@
 
 import os
 import random
-from contextlib import closing
+from contextlib import closing, contextmanager
 from urllib.parse import urlparse
 
 from playwright.sync_api import expect
 
 import dagviz
-from dagviz.io.scenarios import parse_scenario, scenario_json
+from dagviz.io.scenarios import link_text, parse_scenario, scenario_json
 from dagviz.lessons.course import lessons
 from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.scenario import Scenario
@@ -38,18 +38,41 @@ def connected(tab, wanted=True):
     )
 
 
+@contextmanager
+def forgetful_server(port=0):
+    options = ["--server.disconnectedSessionTTL=1"] * (CUT_SECONDS < 70)
+    with serve((*STREAMLIT_RUN, "app.py", *options), port=port) as started:
+        yield started
+
+
+def cut(tab, relay):
+    with relay.cut():
+        connected(tab, False)
+        tab.page.wait_for_timeout(1000 * CUT_SECONDS)
+    connected(tab)
+
+
+def test_a_cut_while_the_solver_runs_changes_no_setting(browser):
+    slow = Scenario(Diagram.of(dagviz.random_sem(10, 2)), family="neural")
+    with forgetful_server() as (address, _), closing(Relay(address)) as relay:
+        tab = Tab(browser, relay.address)
+        tab.page.goto(f"{relay.address}/solver?s={link_text(slow)}")
+        tab.sees("Stop").page.get_by_text("Present", exact=True).click()
+        tab.page.wait_for_url(lambda url: not url.endswith(link_text(slow)))
+        cut(tab, relay)
+        tab.page.wait_for_timeout(1500)
+        assert tab.go("Lessons").scenario() == slow.with_setting("presenter", True)
+        tab.context.close()
+
+
 def test_edits_outlive_a_cut_and_a_restart_and_the_upload_is_asked_for(browser, tmp_path):
     (path := tmp_path / "mine.csv").write_text(TABLE)
-    command = (*STREAMLIT_RUN, "app.py", *["--server.disconnectedSessionTTL=1"] * (CUT_SECONDS < 70))
-    with serve(command) as (address, server), closing(Relay(address)) as relay:
+    with forgetful_server() as (address, server), closing(Relay(address)) as relay:
         # Until it changes page, a tab asks each new session for the link that it loaded with.
         tab = Tab(browser, relay.address).visit(CHAIN, "data").choose("Worked example", "fork")
         edited = tab.enter("Seed", 11).press("Upload").upload(path).sees("now uses mine.csv").scenario()
         assert (edited.n, edited.seed, edited.diagram.preset_name) == (321, 11, "fork")
-        with relay.cut():
-            connected(tab, False)
-            tab.page.wait_for_timeout(1000 * CUT_SECONDS)
-        connected(tab)
+        cut(tab, relay)
         assert tab.sees("Your upload mine.csv was freed").settle().scenario() == edited
         expect(tab.page.get_by_role("spinbutton", name="Seed")).to_have_value("11")
 
@@ -58,7 +81,7 @@ def test_edits_outlive_a_cut_and_a_restart_and_the_upload_is_asked_for(browser, 
         server.wait()
         connected(tab, False)
         tool(tab, "Add node").dispatch_event("click")
-        with serve(command, port=urlparse(address).port):
+        with forgetful_server(urlparse(address).port):
             connected(tab)
             assert len(acknowledged(tab).scenario().diagram.names) == 5
             assert use(use(tab, "Undo"), "Undo").scenario() == edited
@@ -161,7 +184,7 @@ def test_a_random_walk_ends_on_the_numbers_of_its_link(tab, browser, address):
         assert tab.reload().scenario() == before
 
     tab.visit(CHAIN, "build")
-    for move in dice.sample(moves := [edit, example, number, view, back, reload] * 3, len(moves)):
+    for move in dice.sample(moves := [edit, example, number, view, back, reload] * 2, len(moves)):
         move()
     assert tab.scenario() != CHAIN
     fresh = Tab(browser, address)

@@ -9,20 +9,29 @@ const linkInAddress = (parameter) => new URLSearchParams(location.search).get(pa
 class Tab {
   // Whether a session has had this document. The next one may be sent the address that it loaded with.
   served = false;
+  connected = true;
+  held = null;
   revisit = null;
   retry = null;
 
   constructor(parameter) {
     this.loadedWith = linkInAddress(parameter);
     addEventListener("popstate", () => (this.revisit = { link: linkInAddress(parameter), stamp: Date.now() }));
-    // Streamlit reconnects without a run, and a new session would swallow the user's next click.
     const app = document.querySelector("[data-testid=stApp]");
-    const reconnected = () => app.dataset.testConnectionState === "CONNECTED" && this.offer();
-    new MutationObserver(reconnected).observe(app, { attributeFilter: ["data-test-connection-state"] });
+    const changed = () => this.connectionChanged(app.dataset.testConnectionState === "CONNECTED");
+    new MutationObserver(changed).observe(app, { attributeFilter: ["data-test-connection-state"] });
   }
 
-  update(data, send) {
-    this.send = send;
+  connectionChanged(connected) {
+    // Streamlit may reconnect without a run, and a new session would swallow the user's next click.
+    if (connected) this.offer();
+    // Or it runs at once. A state goes with every run, so no widget is ever drawn from the old address.
+    else if (this.connected) this.hold("held", (this.held = this.copy()));
+    this.connected = connected;
+  }
+
+  update(data, send, hold) {
+    Object.assign(this, { send, hold });
     clearInterval(this.retry);
     this.retry = null;
     const kept = stored();
@@ -32,6 +41,7 @@ class Tab {
     }
     this.served = true;
     this.revisit = null;
+    if (this.held && this.connected) hold("held", (this.held = null));
     const address = new URL(location.href);
     address.search = data.kept.link ? `?${data.parameter}=${data.kept.link}` : "";
     if (address.href !== location.href) history.replaceState(history.state, "", address);
@@ -45,13 +55,17 @@ class Tab {
   }
 
   offer() {
+    this.send("recall", this.copy());
+  }
+
+  copy() {
     const kept = stored();
     // Between a change of page and its first element, the address has no link.
     const reloaded = performance.getEntriesByType("navigation")[0].type !== "navigate" && !this.loadedWith;
-    if (kept) this.send("recall", { ...kept, resumes: this.served || reloaded || this.loadedWith === kept.link });
+    return kept && { ...kept, resumes: this.served || reloaded || this.loadedWith === kept.link };
   }
 }
 
-export default function ({ data: [data], setTriggerValue }) {
-  (window.dagvizTab ??= new Tab(data.parameter)).update(data, setTriggerValue);
+export default function ({ data: [data], setTriggerValue, setStateValue }) {
+  (window.dagvizTab ??= new Tab(data.parameter)).update(data, setTriggerValue, setStateValue);
 }
