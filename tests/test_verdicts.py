@@ -218,7 +218,7 @@ def test_small_enough_finds_e_min_on_the_papers_models(p, k):
         assert small.delta < target.tau and target.regressions.optima(small.lam, small.delta).equal(
             target.minimal
         )
-        lowered += small.rows_needed is not None
+        lowered += small.lam * small.delta / 2 < 0.99 * math.log(1000) / 1000
     assert lowered >= 6
 
 

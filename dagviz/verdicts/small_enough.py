@@ -26,7 +26,7 @@ class SmallEnough(NamedTuple):
     """Why the pair is only certified, at the default price. If None, its population optimum is E_min."""
     holds_on_sample: bool | None = None
     rows_needed: float | None = None
-    """Roughly the n at which noise stops buying edges at this price, if that is more than the sample's."""
+    """Roughly the n at which noise stops buying edges at this price, if the price is under BIC's."""
 
 
 def small_enough(account: Account, watch: Watch = UNWATCHED) -> SmallEnough:
@@ -46,7 +46,7 @@ def small_enough(account: Account, watch: Watch = UNWATCHED) -> SmallEnough:
     if delta < 1e-30 or lam > 1e30:
         raise InputError("In these units a small enough δ is under 1e-30. Use less extreme weights.")
     holds = account.outcome(sample, lam, delta, "raw", watch).minimal
-    return SmallEnough(lam, delta, None, holds, _rows_for(price) if price < usual else None)
+    return SmallEnough(lam, delta, None, holds, _rows_for(price) if price < usual / 2 else None)
 
 
 def _highest_price(population: Population, price: float, watch: Watch) -> float:

@@ -107,7 +107,7 @@ def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
     source.disclose()
     with show.main_figure():
         show.say(*verdicts.reference_verdict(report, zeros))
-        _picture(panels.card(graph_svg(state.drawing(reference)), "The reference graph"), report, found)
+        _picture(panels.card(graph_svg(state.drawing(reference != 0)), "The reference graph"), report, found)
     if found:
         show.caption(verdicts.comparison_verdict(found, sample, zeros, uploaded=True).text)
     show.caption(_coverage(report, found))

@@ -50,7 +50,7 @@ def render(bar: Any) -> None:
         )
     if board.proven:
         show.caption(
-            "Each score's winners come from a search of all orders, so they include E_min. The other members "
+            "Each score's winners come from a search of all orders. The other members "
             f"tried come from {members.total_orders:,} random orders, and no verdict rests on them."
         )
     if not basis.searchable:
