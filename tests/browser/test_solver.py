@@ -51,6 +51,12 @@ def test_order_search_closes_the_gap_that_least_squares_leaves(tab):
     tab.press("Continue with order search")
     expect(gaps).to_have_text(["Gap to optimum 0"] * 2)
     expect(tab.part("result-sequel").locator("strong")).to_have_text(["SHD 0: the true CPDAG"] * 2)
+    tab.page.reload()
+    expect(tab.part("result-sequel").locator("strong")).to_have_text(["SHD 0: the true CPDAG"] * 2)
+    tab.press("Continue with order search")
+    expect(tab.part("result-sequel")).to_have_count(0)
+    click(tab, "Go to the end")
+    expect(gaps).to_have_text(["Gap to optimum 0", re.compile(r"Gap to optimum 0\.\d")])
 
 
 def test_the_threshold_and_the_certificate_are_explained(tab):
