@@ -43,7 +43,9 @@ def map_figure(
     note = f"{shown} on the population. {proof}: {ratios}.{unfaithful}"
     tone = _TONES.get(here.verdict, "bad")
     card = panels.card(graph_svg(draw(here.weights != 0)), HEADLINES[here.verdict], note, tone)
-    return panels.row([f'<div style="flex:3 1 26rem">{map_svg(grid, lam, delta)}</div>', card], height=32)
+    # Any narrower, and the map's type could not be read on a projector.
+    room = "flex:3 1 26rem;min-width:min(600px,100%)"
+    return panels.row([f'<div style="{room}">{map_svg(grid, lam, delta)}</div>', card], height=32)
 
 
 def map_svg(grid: PenaltyMap, lam: float, delta: float) -> str:
