@@ -107,7 +107,10 @@ def _one_of(
 
 def select(key: str, label: str, choices: Mapping[T, str], default: T | None = None, **options: Any) -> T:
     """A drop-down list. Its labels are plain text, so they may be users' names."""
-    return _one_of(st.selectbox, key, choices, default, label=label, **{"width": 220, **options})
+    width, longest = options.pop("width", 220), max(map(len, choices.values()), default=0)
+    if isinstance(width, int) and longest > 22:  # or names that differ only at the end are cut alike
+        width = max(width, min(9 * longest + 30, 640))
+    return _one_of(st.selectbox, key, choices, default, label=label, width=width, **options)
 
 
 def segments(key: str, label: str, choices: Mapping[T, str], default: T | None = None, **options: Any) -> T:

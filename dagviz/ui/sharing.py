@@ -7,16 +7,10 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.io.scenarios import link_text, parse_scenario, scenario_json
 from dagviz.launcher import JOIN_ADDRESS
-from dagviz.ui import components, show, state
+from dagviz.ui import show, state
 from dagviz.ui.tab_memory import PARAMETER
 
 HIDEABLE = {"model": "The model's controls", "controls": "The pages' controls", "pages": "The other pages"}
-
-
-def hide_controls() -> None:
-    for part in ("model", "controls"):
-        if state.hidden(part):
-            st.html(components.ASSETS / f"hide-{part}.css")
 
 
 def _open_file() -> None:

@@ -85,7 +85,6 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         words.markdown(idea)
         symbols.latex(formula)
     with st.container(key="notices"):
-        sharing.hide_controls()
         if state.presenting():
             st.html(ASSETS / "presenter.css")
         if refusal := st.session_state.pop("refusal", None):

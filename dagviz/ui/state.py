@@ -8,7 +8,8 @@ import numpy as np
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.figures.drawing import Drawing, Places
+from dagviz.figures.drawing import Drawing
+from dagviz.figures.geometry.scene import Places
 from dagviz.graphs.layout import layout
 from dagviz.models.diagram import Diagram
 from dagviz.models.history import UNDO_STEPS, Step

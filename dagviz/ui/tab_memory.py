@@ -49,7 +49,8 @@ def exchange() -> None:
     }
     components.mount("address", _KEY, data, recall=_recall, held=_recall, revisit=_revisit)
     # A session's first run calls no handlers, and after a cut it is the one that brings the tab's copy.
-    if (kept := st.session_state[_KEY].get("held")) and _recall(kept):
+    if (kept := st.session_state[_KEY].get("held")) and _is_news(kept):
+        _recall(kept)
         st.rerun()
 
 
@@ -70,10 +71,14 @@ def _to_keep() -> dict[str, Any]:
     }
 
 
-def _recall(kept: dict[str, Any]) -> bool:
-    """Take over the work of the tab's last session, once. Whether this call did."""
-    if kept["session"] in (st.session_state.get("session_name"), st.session_state.get("recalled")):
-        return False
+def _is_news(kept: dict[str, Any]) -> bool:
+    return kept["session"] not in (st.session_state.get("session_name"), st.session_state.get("recalled"))
+
+
+def _recall(kept: dict[str, Any]) -> None:
+    """Take over the work of the tab's last session, once."""
+    if not _is_news(kept):
+        return
     bad_link = st.session_state.get("bad_link")
     restored: dict[str, Any] = {}
     try:
@@ -93,7 +98,6 @@ def _recall(kept: dict[str, Any]) -> bool:
             restored["refusal"] = not kept["resumes"] and f"{bad_link} Your earlier work in this tab is kept."
     # "recalled" comes last: if a newer run stops this one halfway, the tab asks again.
     st.session_state.update(restored | {"recalled": kept["session"]})
-    return True
 
 
 def _replaced_by_lesson() -> Step | None:

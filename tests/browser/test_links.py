@@ -65,6 +65,9 @@ def test_what_a_teachers_link_leaves_still_works(tab, theme):
     expect(tab.page.locator("[class*=st-key-controls-], .st-key-share")).to_have_count(0)
     tab.part("mec").locator("[data-pick^=dag-]:not(.accent)").first.click()
     assert tab.sees("reversed").press("Present").scenario().setting("presenter") is True
+    tab.visit(hiding, "build")
+    expect(tab.part("locked-model").locator("svg").first).to_be_visible()
+    expect(tab.part("editor")).to_have_count(0)
 
 
 def test_an_upload_reaches_neither_the_link_nor_another_user(tab, browser, address, tmp_path):
