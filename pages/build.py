@@ -21,7 +21,9 @@ with controls.bar():
             show.caption(f"The other pages use {upload.filename}, not this model.")
         st.button("Simulate from this model", on_click=state.set_upload, args=(None,))
 with show.main_figure():
-    editor, beside = st.columns([2, 1])
+    editor, beside = (
+        st.columns([2, 1]) if view == "text" else show.beside_graph((2, 1), build_results.drawing())
+    )
     with editor:
         build_editor.render("draw" if view == "text" else view)
     with beside:

@@ -92,7 +92,12 @@ def test_tikz_has_the_edges_and_no_active_character_from_a_name():
     assert r"\DeclareUnicodeCharacter{8EAB}" in EXPORTS["tex"](placed(np.zeros((1, 1)), ("身",)))
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex with TikZ, standalone and lmodern")
+def has_latex():
+    needed = ["standalone.cls", "tikz.sty", "lmodern.sty"]
+    return shutil.which("pdflatex") and subprocess.run(["kpsewhich", *needed]).returncode == 0
+
+
+@pytest.mark.skipif(not has_latex(), reason="needs pdflatex with TikZ, standalone and lmodern")
 @pytest.mark.parametrize(
     "drawing", [*DRAWINGS, placed(np.zeros((4, 4)), ("身 β", "\\x_1^~%#{}$", "«ð» ± µ ² ¥ ¬ ½", "Łódź €"))]
 )

@@ -27,13 +27,15 @@ def _canvas_plan(drawing: Drawing, box: tuple[int, int]) -> dict[str, Any]:
     view = canvas(drawing.names, drawing.positions, box)
     strokes = sorted(drawing.strokes(), key=lambda stroke: -stroke.width)[:MAX_CANVAS_EDGES]
     routes = route_edges(view, [stroke[:3] for stroke in strokes])
-    spots = spots_among(view, strokes, routes, bounded=True)
+    spots = spots_among(view, strokes, routes)
     nodes = [
         node._asdict()
         | {"handle": _flat(spots.by_node(node, _HANDLE, _outward(node, view.width), touching=True))}
         for node in view.nodes
     ]
-    edges = {f"{s.source},{s.target}": {"route": _route(r)} for s, r in zip(strokes, routes, strict=True)}
+    edges: dict[str, Any] = {
+        f"{s.source},{s.target}": {"route": _route(r)} for s, r in zip(strokes, routes, strict=True)
+    }
     for edge, label in zip(edges.values(), edge_labels(strokes, routes, spots), strict=False):
         edge["label"] = _flat(label.centre)
     if drawing.noise_variances is not None and len(nodes) <= MOST_NOISES_ON_A_PAGE:

@@ -17,6 +17,7 @@ _MOST_WEIGHTS_IN_A_FILE = 150
 MOST_NOISES_ON_A_PAGE = 16
 _MOST_SOUGHT_SPOTS = 200
 _MARK_FONT = 24
+_NOISE_MARGIN = 10 + 15j
 
 
 class Label(NamedTuple):
@@ -52,39 +53,47 @@ class Plan:
     """The number of weaker edges that are not drawn."""
 
 
+def page_scene(drawing: Drawing) -> Scene:
+    return scene(drawing.names, drawing.positions, _gap(drawing))
+
+
 def page_plan(drawing: Drawing) -> Plan:
     noises = len(drawing.names) <= MOST_NOISES_ON_A_PAGE
-    return _plan(drawing, drawing.strokes(), MAX_DRAWN_EDGES, noises, whole_names=False)
+    return _plan(drawing, page_scene(drawing), drawing.strokes(), MAX_DRAWN_EDGES, noises)
 
 
 def file_plan(drawing: Drawing) -> Plan:
     """With whole names, every edge, and more of the numbers than a page has room for."""
     strokes = drawing.strokes(_MOST_WEIGHTS_IN_A_FILE)
-    return _plan(drawing, strokes, len(strokes), noises=True, whole_names=True)
+    view = scene(drawing.names, drawing.positions, _gap(drawing), whole_names=True)
+    return _plan(drawing, view, strokes, len(strokes), noises=True)
 
 
-def _plan(drawing: Drawing, strokes: list[Stroke], most_edges: int, noises: bool, whole_names: bool) -> Plan:
+def _gap(drawing: Drawing) -> float:
     # By the kind of graph, not by its labels, so that nodes stand still from one member to the next.
-    roomy = drawing.graph.dtype != bool or bool(drawing.labels)
-    view = scene(drawing.names, drawing.positions, LABELLED_GAP if roomy else GAP, whole_names)
+    return LABELLED_GAP if drawing.graph.dtype != bool or drawing.labels else GAP
+
+
+def _plan(drawing: Drawing, view: Scene, strokes: list[Stroke], most_edges: int, noises: bool) -> Plan:
     shown = sorted(strokes, key=lambda stroke: -stroke.width)[:most_edges]
     routes = route_edges(view, [stroke[:3] for stroke in shown])
     variances = drawing.noise_variances if noises else None
+    margin = 0 if variances is None else _NOISE_MARGIN
     labels = []
     if variances is not None or any(stroke.label for stroke in shown):
-        spots = spots_among(view, shown, routes)
+        spots = spots_among(view, shown, routes, margin)
         labels = edge_labels(shown, routes, spots)
         if variances is not None:
             labels += noise_labels(view, variances, spots)
     edges = list(zip(shown, routes, strict=True))
-    return Plan(view.nodes, edges, labels, frame(view, routes, labels), len(strokes) - len(shown))
+    return Plan(view.nodes, edges, labels, frame(view, routes, labels, margin), len(strokes) - len(shown))
 
 
-def spots_among(view: Scene, strokes: list[Stroke], routes: list[Route], bounded: bool = False) -> Spots:
+def spots_among(view: Scene, strokes: list[Stroke], routes: list[Route], margin: complex = 0) -> Spots:
     """In a tangle no spot is free of edges, and only nodes are avoided."""
     if len(routes) > _MOST_SOUGHT_SPOTS:
-        return Spots(view, [], [], bounded)
-    return Spots(view, routes, [stroke.directed for stroke in strokes], bounded)
+        return Spots(view, [], [], margin)
+    return Spots(view, routes, [stroke.directed for stroke in strokes], margin)
 
 
 def edge_labels(strokes: list[Stroke], routes: list[Route], spots: Spots) -> list[Label]:
@@ -107,11 +116,11 @@ def noise_labels(view: Scene, variances: np.ndarray, spots: Spots) -> list[Label
     return labels
 
 
-def frame(view: Scene, routes: list[Route], labels: list[Label]) -> Box:
-    """The scene, and whatever reaches beyond it."""
-    corners = [0, complex(view.width, view.height)]
+def frame(view: Scene, routes: list[Route], labels: list[Label], margin: complex = 0) -> Box:
+    """The scene with a margin, and whatever reaches beyond it."""
+    corners = [-margin, complex(view.width, view.height) + margin]
     corners += [label.centre + side * label.size for label in labels for side in (1, -1)]
-    bent = [found.trace + margin for found in routes if len(found.points) > 4 for margin in (6 + 6j, -6 - 6j)]
+    bent = [found.trace + side for found in routes if found.curves for side in (6 + 6j, -6 - 6j)]
     points = np.concatenate([corners, *bent])
     left, top = int(np.floor(points.real.min())), int(np.floor(points.imag.min()))
     return Box(left, top, int(np.ceil(points.real.max())) - left, int(np.ceil(points.imag.max())) - top)

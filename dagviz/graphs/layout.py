@@ -69,7 +69,7 @@ def _layers(dag: np.ndarray) -> np.ndarray:
     for node in np.lexsort((depth, alone)):
         layer = max(depth[node], layers[dag[:, node]].max(initial=-1) + 1)
         if alone[node]:
-            layer = filled[: layers.max() + 1].argmin()
+            layer = int(filled[: layers.max() + 1].argmin())
         layers[node] = layer + (filled[layer:] < widest).argmax()
         filled[layers[node]] += 1
     return layers

@@ -1,17 +1,20 @@
 """The ways out to a page, one for each kind of content. Users' text is escaped here or in figures/."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
 
 from dagviz.figures import attachments
+from dagviz.figures.drawing import Drawing
+from dagviz.figures.plan import page_scene
 from dagviz.ui import export, state
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
+_PROJECTOR_WIDTH, _CARD_EDGE, _LEGIBLE_SCALE = 1230, 36, 0.83
 _ALERTS = {
     "good": (st.success, ":material/check_circle:"),
     "note": (st.info, ":material/info:"),
@@ -45,6 +48,14 @@ def stop(text: str) -> NoReturn:
 def main_figure() -> Any:
     """The container of what must fit on a projector without scrolling."""
     return st.container(key="main-figure")
+
+
+def beside_graph(shares: tuple[int, int], drawing: Drawing, **options: Any) -> Sequence[Any]:
+    """Two columns, the second for `drawing`. It goes below if a projector could not show it legibly there."""
+    room = _PROJECTOR_WIDTH * shares[1] / sum(shares) - 2 * _CARD_EDGE
+    if page_scene(drawing).width * _LEGIBLE_SCALE > room:
+        return st.columns(1)[0], st.container()  # still a column, or its content would be remounted
+    return st.columns(shares, **options)
 
 
 def picture(key: str, markup: str, on_pick: Callable[[str], None] | None = None) -> None:

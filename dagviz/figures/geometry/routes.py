@@ -173,6 +173,10 @@ def _detour(view: Scene, ends: tuple[int, int], start: complex, end: complex) ->
     for tried in (150, 1200, len(sizes)):
         inside = spread[:, None] - (steps[stations, :tried] - middle[:, None]) ** 2
         depths = (steepness * inside).max(axis=0, initial=0)
+        if view.walled:
+            paths = line + aside * steps[::stride, :tried] - complex(view.width, view.height) / 2
+            beyond = np.maximum(np.abs(paths.real) - view.width / 2, np.abs(paths.imag) - view.height / 2)
+            depths = depths + (beyond.max(axis=0) > -_STANDOFF)
         if not depths.all():
             break
     # The first that is clear, or else the one that cuts least into a node's clearance.

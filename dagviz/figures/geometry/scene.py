@@ -5,7 +5,7 @@ take too much room, as when two stand on one spot, the crowded ones are pushed a
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -49,6 +49,8 @@ class Scene:
     width: float
     height: float
     nodes: tuple[Node, ...]
+    walled: bool = False
+    """Whether the picture cannot grow to hold an edge's detour."""
 
     @cached_property
     def ellipses(self) -> np.ndarray:
@@ -72,7 +74,7 @@ def scene(names: tuple[str, ...], positions: Places, gap: float = GAP, whole_nam
         most = min(
             row * cells[:, 0].sum() / (width or 1e-9),
             row * cells[:, 1].sum() / (height or 1e-9),
-            math.sqrt(3 * cells.prod(axis=1).sum() / (width * height or 1e-9)),
+            math.sqrt(2.2 * cells.prod(axis=1).sum() / (width * height or 1e-9)),
         )
         return shape * min(most, 1 / max(_closest(places * shape, reach), 1e-9))
 
@@ -104,7 +106,7 @@ def canvas(names: tuple[str, ...], positions: Places, box: tuple[int, int]) -> S
         edge = radii + RADIUS
         points = _pushed_apart(shares * size, reach, (edge, size - edge))
         if _closest(points, reach) > 0.98 and (2 * edge < size).all():
-            return _scene(names, lines, points, radii, size)
+            return replace(_scene(names, lines, points, radii, size), walled=True)
         zoom *= 0.9
 
 

@@ -8,7 +8,7 @@ from dagviz.figures.geometry.routes import Route
 from dagviz.figures.geometry.scene import Node, Scene
 
 # What it costs to cover a square pixel of each.
-_HEAD, _NODE, _PLACED, _LINE = 60.0, 20.0, 12.0, 0.35
+_HEAD, _NODE, _PLACED, _LINE, _OUTSIDE = 60.0, 20.0, 12.0, 0.35, 1.5
 _ALONG = np.array([10, 8, 12, 6, 14, 4, 16])
 _AROUND = np.exp(2j * np.pi / 16 * np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7, 8]))
 
@@ -16,9 +16,9 @@ _AROUND = np.exp(2j * np.pi / 16 * np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -
 class Spots:
     """Places boxes in turn, each where it covers least. A size is (width + i height) / 2."""
 
-    def __init__(self, view: Scene, routes: Sequence[Route], directed: Sequence[bool], bounded: bool = False):
-        """With `bounded`, boxes stay inside the scene."""
-        self._view, self._routes, self._bounded = view, routes, bounded
+    def __init__(self, view: Scene, routes: Sequence[Route], directed: Sequence[bool], margin: complex):
+        """Boxes stay within `margin` of the scene if they can."""
+        self._view, self._routes, self._margin = view, routes, margin
         # Rows of centre, size, cost and the edge that may cover it.
         rows: list[tuple[complex, complex, float, int]] = []
         for edge, (found, has_head) in enumerate(zip(routes, directed, strict=True)):
@@ -63,11 +63,10 @@ class Spots:
         cost += (
             _NODE * np.maximum(1 - nearest, 0) @ (rx * ry * [node is not host for node in self._view.nodes])
         )
-        beyond = np.maximum(np.abs(choices.real - self._view.width / 2) + size.real - self._view.width / 2, 0)
-        beyond += np.maximum(
-            np.abs(choices.imag - self._view.height / 2) + size.imag - self._view.height / 2, 0
-        )
-        cost += beyond * (200 if self._bounded else 0.3)
+        half = complex(self._view.width, self._view.height) / 2
+        offsets, room = choices - half, half + self._margin - size
+        cost += _OUTSIDE * 2 * size.imag * np.maximum(np.abs(offsets.real) - room.real, 0)
+        cost += _OUTSIDE * 2 * size.real * np.maximum(np.abs(offsets.imag) - room.imag, 0)
         spot = complex(choices[cost.argmin()])
         self._taken = np.vstack([self._taken, [spot, size, _PLACED, -1]])
         return spot

@@ -73,7 +73,7 @@ export class PenaltyRow {
       this.delta.element,
       html("div", { class: "price" }, html("span", {}, "edge price λδ/2 "), this.price),
       button("paper", "Paper's pair", "The pair of the published solver"),
-      button("small", "Small enough", "A price of log(n)/n, certified on raw and on standardized data"),
+      button("small", "Small enough", "A certified pair whose optimum on the population is E_min"),
     );
   }
 

@@ -12,6 +12,13 @@ from dagviz.models.linear import LinearSEM
 from dagviz.ui import show, state
 
 
+def drawing() -> Drawing:
+    """Of the CPDAG."""
+    diagram = state.scenario().diagram
+    graph = state.memo("build.pattern", diagram.model_key, lambda: cpdag(diagram.sem.weights))
+    return Drawing(graph, diagram.names, diagram.positions)
+
+
 def pattern() -> None:
     diagram = state.scenario().diagram
     show.picture("cpdag", state.memo("build.cpdag", diagram, lambda: _pattern_card(diagram)))
@@ -23,7 +30,7 @@ def matrices() -> None:
 
 
 def _pattern_card(diagram: Diagram) -> str:
-    graph = cpdag(diagram.sem.weights)
+    graph = drawing().graph
     arrows = int(np.count_nonzero(graph & ~graph.T))
     note = (
         f"{count(arrows, 'arrow')} and {count(len(diagram.edges) - arrows, 'line')}. All DAGs with the same "
@@ -31,7 +38,7 @@ def _pattern_card(diagram: Diagram) -> str:
         if diagram.edges
         else "With no edges, the variables are independent, and no other DAG says so."
     )
-    picture = graph_svg(Drawing(graph, diagram.names, diagram.positions))
+    picture = graph_svg(drawing())
     return panels.row([panels.card(picture, "CPDAG: what independences reveal", note)], 42)
 
 

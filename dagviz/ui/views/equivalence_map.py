@@ -1,7 +1,5 @@
 """The map of all orders, beside the member of the chosen one."""
 
-import streamlit as st
-
 from dagviz.equivalence.order_map import MAX_MAP_VARIABLES, order_map
 from dagviz.figures import panels
 from dagviz.figures.construction_steps import member_card
@@ -27,7 +25,7 @@ def render(source: Source) -> None:
     name = order_text(built.order, study.names)
     member = member_card(built, state.drawing(built.member), study.truth is not None, name)
     with show.main_figure():
-        left, right = st.columns([5, 2], vertical_alignment="center")
+        left, right = show.beside_graph((5, 2), state.drawing(built.member), vertical_alignment="center")
         with left:
             show.picture("order-map", panels.row([landscape], 52), _pick)
         with right:

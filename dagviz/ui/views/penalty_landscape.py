@@ -51,7 +51,7 @@ def render(bar: Any) -> None:
         penalty_sliders()
         key = study.key, pair, solver, h_weight, start, scenario.lam, scenario.delta
         panels = jobs.compute("landscape", key, "Running the solver", descend)
-        shown = {"panels": panels, "names": data.names, "start": start, "reach": REACH}
+        shown = {"panels": panels, "start": start, "reach": REACH}
         components.mount("landscape", "landscape", shown, start=_set_start)
     st.caption(_TERMS.format(source="population" if study.sem else "sample", l1=BASELINE_L1[solver]))
     show.caption(
