@@ -17,7 +17,7 @@ import dagviz
 from benchmarks.harness import print_table, timed, verdict
 from dagviz.graphs.dag import break_cycles
 from dagviz.models.families import model_of, paper_sem
-from dagviz.solvers.logistic import DEFAULTS
+from dagviz.solvers.gradient.logistic import DEFAULTS
 
 PEER = "dagma package"
 SPEED_UP = 10

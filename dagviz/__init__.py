@@ -22,15 +22,15 @@ _HOMES = {
     "fit": "solvers.fit",
     "markov_class": "graphs.markov",
     "markov_class_size": "graphs.markov",
-    "optimal_dags": "solvers.exact",
+    "optimal_dags": "solvers.exact.solver",
     "preset": "models.presets",
     "quasi_mcp": "scores.penalties",
     "random_sem": "models.linear",
     "read_knowledge": "io.knowledge",
-    "read_graph": "io.graphs",
-    "read_table": "io.tables",
+    "read_graph": "io.graphs.files",
+    "read_table": "io.tables.reader",
     "shd": "graphs.metrics",
-    "write_graph": "io.graphs",
+    "write_graph": "io.graphs.files",
 }
 __all__ = list(_HOMES)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import dagviz
-from dagviz.io.graphs import read_graph
+from dagviz.io.graphs.files import read_graph
 from dagviz.models.diagram import Diagram
 
 HARD_MODELS = {

@@ -4,7 +4,7 @@ import numpy as np
 
 import dagviz
 from dagviz.io.background import Background
-from dagviz.io.graphs import parse_graph
+from dagviz.io.graphs.files import parse_graph
 from dagviz.models.study import Upload
 
 GRAPH = parse_graph('dag { a [pos="0,0"] b [pos="1,0"] é [pos="1,1"] a -> b -> é }'.encode(), "")

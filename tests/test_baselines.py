@@ -8,7 +8,7 @@ from causallearn.search.ScoreBased.GES import ges
 from dagviz import Covariance, InputError, LinearSEM, cpdag, fit, preset, random_sem, shd
 from dagviz.graphs.constraints import Constraints
 from dagviz.scores.losses import CYCLIC_EQUAL_VARIANCES, CYCLIC_LIKELIHOOD, loss
-from dagviz.solvers.golem import golem
+from dagviz.solvers.gradient.golem import golem
 from dagviz.solvers.methods import METHODS
 from dagviz.solvers.monitor import Monitor
 from tests.shared import shared_file

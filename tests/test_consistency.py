@@ -7,13 +7,13 @@ from scipy.stats import binomtest, ks_2samp
 from sklearn.linear_model import Lasso
 
 import dagviz
-from dagviz.experiments import consistency, delta_study, penalty_map
-from dagviz.experiments.consistency import OURS, SIZES, Samples, Target
-from dagviz.experiments.consistency_optima import Regressions, decode, encode
-from dagviz.experiments.penalty_map import Verdict
+from dagviz.demonstrations import consistency, delta_study, penalty_map
+from dagviz.demonstrations.consistency import OURS, SIZES, Samples, Target
+from dagviz.demonstrations.penalty_map import Verdict
+from dagviz.demonstrations.small_optima import Regressions, decode, encode
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import certificate_bound
-from dagviz.solvers.exact import optimal_dags
+from dagviz.solvers.exact.solver import optimal_dags
 from dagviz.verdicts.basis import Population
 
 

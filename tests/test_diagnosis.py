@@ -2,8 +2,8 @@ import numpy as np
 
 import dagviz
 from dagviz.models.table import as_covariance
-from dagviz.solvers.diagnosis import why_wrong
-from dagviz.solvers.pruning import prune
+from dagviz.solvers.gradient.pruning import prune
+from dagviz.verdicts.diagnosis import why_wrong
 
 DIAMOND = dagviz.preset("diamond")
 

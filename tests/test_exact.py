@@ -14,7 +14,7 @@ from dagviz.graphs.dag import check_dag
 from dagviz.models.presets import PRESETS
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import certificate_bound
-from dagviz.solvers.exact import exact, optimal_dags
+from dagviz.solvers.exact.solver import exact, optimal_dags
 from dagviz.solvers.monitor import Monitor
 from tests.brute_force import all_dags, key, matrix
 from tests.shared import graph_text, shared_file, worked_example

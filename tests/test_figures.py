@@ -13,7 +13,7 @@ from dagviz.figures.svg import graph_svg
 from dagviz.graphs.layout import layout
 from dagviz.models.diagram import Diagram
 from dagviz.scores.edge_count import edge_count_score
-from dagviz.solvers.pruning import prune
+from dagviz.solvers.gradient.pruning import prune
 
 AWKWARD_NAMES = ("R&D spend", "a-b", "größe", "=1+1", "<b>x</b>", "![x](y)")
 

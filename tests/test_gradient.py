@@ -9,9 +9,9 @@ from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import find_cycle
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import small_enough_pair
-from dagviz.solvers.gradient import gradient
+from dagviz.solvers.gradient.driver import gradient
+from dagviz.solvers.gradient.pruning import prune
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.pruning import prune
 
 LEAST_SQUARES, LOGLL = ["dagma", "notears"], ["logll-dagma", "logll-notears"]
 METHODS = LEAST_SQUARES + LOGLL

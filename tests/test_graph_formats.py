@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from dagviz import InputError, LinearSEM, cpdag, random_sem, read_graph, write_graph
-from dagviz.io.graphs import FORMATS, Graph, graph_text, parse_graph
+from dagviz.io.graphs.files import FORMATS, Graph, graph_text, parse_graph
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.presets import PRESETS
 from tests.shared import shared_file

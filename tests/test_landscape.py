@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from dagviz import quasi_mcp
-from dagviz.experiments.landscape import Landscape, four_landscapes, pair_covariance
+from dagviz.demonstrations.landscape import Landscape, four_landscapes, pair_covariance
 from dagviz.models.covariance import Covariance
 from dagviz.models.presets import preset
 

@@ -12,7 +12,7 @@ from dagviz.models.families import model_of, paper_sem
 from dagviz.models.logistic import LogisticSEM, sigmoid
 from dagviz.scores.logistic_loss import PRIOR_VARIANCE, collapse
 from dagviz.scores.losses import CENTRED_LOGISTIC, LOGISTIC, loss
-from dagviz.solvers.logistic import DEFAULTS, logistic
+from dagviz.solvers.gradient.logistic import DEFAULTS, logistic
 from dagviz.solvers.monitor import Monitor
 
 COLLIDER = LogisticSEM([[0, 0, 1.5], [0, 0, -1.2], [0, 0, 0]])

@@ -16,10 +16,10 @@ from dagviz.models.neural import NeuralSEM
 from dagviz.models.table import as_table
 from dagviz.scores.acyclicity import LOG_DET
 from dagviz.scores.neural import centred_sigmoid, residual_gradient
+from dagviz.solvers.gradient.neural import neural
+from dagviz.solvers.gradient.neural_descent import NeuralProblem
+from dagviz.solvers.gradient.problem import Objective
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.neural import neural
-from dagviz.solvers.neural_descent import NeuralProblem
-from dagviz.solvers.problem import Objective
 
 METHODS = ["logll-dagma", "dagma"]
 CHAIN = np.eye(3, k=1)

@@ -11,10 +11,10 @@ from dagviz.graphs.dag import find_cycle
 from dagviz.graphs.random import random_dag
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import edge_count_score
-from dagviz.solvers.exact import exact
+from dagviz.solvers.exact.solver import exact
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.order_search import order_search
-from dagviz.solvers.order_search_tables import OWN, Tables, load, toggle
+from dagviz.solvers.order_search.solver import order_search
+from dagviz.solvers.order_search.tables import OWN, Tables, load, toggle
 from tests.shared import shared_file
 
 DIAMOND = preset("diamond").sample(1000)

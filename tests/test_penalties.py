@@ -3,13 +3,13 @@ import pytest
 from scipy.integrate import quad
 
 from dagviz import InputError, random_sem
-from dagviz.figures.penalty_verdicts import certificate_verdict, tau_verdict
 from dagviz.models.covariance import Covariance
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.presets import PRESETS
 from dagviz.scores.edge_count import small_enough_pair
 from dagviz.scores.guarantees import standardized_weights, tau_of
 from dagviz.scores.penalties import l0, l1, mcp, quasi_mcp, scad
+from dagviz.verdicts.penalty_sentences import certificate_verdict, tau_verdict
 from tests.shared import fraction, worked_example
 
 LAM, DELTA = 0.4, 0.2

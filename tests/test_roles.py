@@ -5,7 +5,7 @@ import json
 import pytest
 
 import dagviz
-from dagviz.io.graphs import Graph, graph_text, parse_graph
+from dagviz.io.graphs.files import Graph, graph_text, parse_graph
 from dagviz.io.scenarios import link_text, parse_link, parse_scenario, scenario_json
 from dagviz.models import edits
 from dagviz.models.scenario import Scenario

@@ -3,15 +3,15 @@ import pytest
 from sklearn.linear_model import LassoLarsIC, LinearRegression
 
 from dagviz import Covariance, cpdag, fit, preset, random_sem, shd
-from dagviz.experiments import scale
+from dagviz.demonstrations import units
 from dagviz.experiments.watch import Watch
 from dagviz.figures import scale_cards
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import find_cycle
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import small_enough_pair
+from dagviz.solvers.baselines.varsort import varsort
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.varsort import varsort
 
 ROWS = preset("diamond").sample(1000)
 DIAMOND = as_covariance(ROWS)
@@ -65,15 +65,15 @@ def test_varsort_reports_progress_and_stops():
 
 
 def test_the_changes_of_units_do_what_they_say():
-    np.testing.assert_allclose((ROWS * scale.standardizing_factors(DIAMOND)).var(axis=0), 1)
-    turned = (ROWS * scale.reversing_factors(DIAMOND)).var(axis=0)
+    np.testing.assert_allclose((ROWS * units.standardizing_factors(DIAMOND)).var(axis=0), 1)
+    turned = (ROWS * units.reversing_factors(DIAMOND)).var(axis=0)
     assert np.argsort(turned).tolist() == np.argsort(ROWS.var(axis=0)).tolist()[::-1]
-    assert (scale.FACTORS[0], scale.FACTORS[-1]) == (1e-6, 1e6)
+    assert (units.FACTORS[0], units.FACTORS[-1]) == (1e-6, 1e6)
 
 
 def test_reversing_the_variances_changes_every_method_but_the_optimum():
-    before = scale.fit_all(DIAMOND)
-    after = scale.fit_all(DIAMOND.rescaled(scale.reversing_factors(DIAMOND)))
+    before = units.fit_all(DIAMOND)
+    after = units.fit_all(DIAMOND.rescaled(units.reversing_factors(DIAMOND)))
     assert all(shd(result.cpdag, cpdag(preset("diamond").weights)) == 0 for result in before.values())
     assert [method for method in before if shd(before[method].cpdag, after[method].cpdag) == 0] == ["auto"]
 
@@ -81,13 +81,13 @@ def test_reversing_the_variances_changes_every_method_but_the_optimum():
 @pytest.mark.parametrize("seed, p", list(enumerate([3, 7, 7, 25, 30])))
 def test_the_optimum_and_the_best_known_survive_any_factors(seed, p):
     data = as_covariance(random_sem(p, 2, seed=seed).sample(500))
-    factors = np.random.default_rng(seed).choice(scale.FACTORS, p)
+    factors = np.random.default_rng(seed).choice(units.FACTORS, p)
     assert np.array_equal(fit(data).cpdag, fit(data.rescaled(factors)).cpdag)
 
 
 def test_on_two_nodes_least_squares_flips_where_the_variances_are_equal():
     data = as_covariance(preset("two-nodes").sample(1000))
-    found = scale.sweep(data, 0, 1, np.logspace(-1, 1, 9).tolist())
+    found = units.sweep(data, 0, 1, np.logspace(-1, 1, 9).tolist())
     assert found.flip == pytest.approx([found.equal_variance] * 2, rel=0.05)
     assert found.arrows["varsort"] == ["out" if s < found.equal_variance else "in" for s in found.factors]
     assert set(found.arrows["auto"]) == {"undirected"} and not any(found.changes["auto"])
@@ -97,12 +97,12 @@ def test_on_two_nodes_least_squares_flips_where_the_variances_are_equal():
 def test_a_sweep_reports_progress_and_stops():
     shares = []
     watch = Watch(shares.append, lambda: bool(shares) and shares[-1] > 0.4)
-    assert 0 < len(scale.sweep(DIAMOND, 0, 1, [0.1, 0.3, 1, 3, 10], watch=watch).arrows["dagma"]) < 5
+    assert 0 < len(units.sweep(DIAMOND, 0, 1, [0.1, 0.3, 1, 3, 10], watch=watch).arrows["dagma"]) < 5
 
 
 def test_the_likelihood_shifts_alike_for_every_graph_and_least_squares_does_not():
     factors = np.array([1e-3, 5, 0.2, 30])
-    found = scale.shifts(DIAMOND, factors, fit(DIAMOND).weights)
+    found = units.shifts(DIAMOND, factors, fit(DIAMOND).weights)
     rows = (ROWS - ROWS.mean(axis=0)) * factors
     assert len(found) == 4
     for shift in found:
@@ -112,13 +112,13 @@ def test_the_likelihood_shifts_alike_for_every_graph_and_least_squares_does_not(
         assert shift.least_squares[1] == pytest.approx(left.sum() / 2)
         assert shift.likelihood[1] - shift.likelihood[0] == pytest.approx(np.log(factors).sum())
     assert "different amounts" in scale_cards.shift_finding(found, factors)
-    unmoved = scale.shifts(DIAMOND, np.ones(4), fit(DIAMOND).weights)
+    unmoved = units.shifts(DIAMOND, np.ones(4), fit(DIAMOND).weights)
     assert "alike" in scale_cards.shift_finding(unmoved, np.ones(4))
 
 
 @pytest.mark.parametrize("lam, delta", [(0.4, 0.2), small_enough_pair(DIAMOND)])
 def test_the_quasi_mcp_optimum_changes_only_with_a_weight_under_delta(lam, delta):
-    points = scale.limit_sweep(DIAMOND, 0, scale.FACTORS, lam, delta)
+    points = units.limit_sweep(DIAMOND, 0, units.FACTORS, lam, delta)
     changed = [point for point in points.values() if point.change]
     assert points[1].smallest > delta and changed
     for point in changed:

@@ -5,7 +5,7 @@ import pytest
 import streamlit as st
 
 import dagviz
-from dagviz.io.graphs import parse_graph
+from dagviz.io.graphs.files import parse_graph
 from dagviz.io.scenarios import link_text, parse_link
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from dagviz import InputError, read_table
-from dagviz.io.tables import parse_sheet
+from dagviz.io.tables.reader import parse_sheet
 from dagviz.io.text import MAX_BYTES
 from tests.shared import ROOT, shared_file
 
@@ -260,7 +260,7 @@ def test_limits(tmp_path):
 
 def test_the_light_modules_do_not_load_pandas():
     code = (
-        "import sys, dagviz.io.text, dagviz.io.csv_export, dagviz.io.column_checks, dagviz.io.tables;"
+        "import sys, dagviz.io.text, dagviz.io.csv_export, dagviz.models.column_checks, dagviz.io.tables.reader;"
         "print({'pandas', 'openpyxl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"

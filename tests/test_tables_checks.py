@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dagviz.io.column_checks import column_warnings
+from dagviz.models.column_checks import column_warnings
 from dagviz.models.table import Table
 
 A, B, C = np.random.default_rng(0).normal(size=(3, 400))

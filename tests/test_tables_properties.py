@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from dagviz import InputError
-from dagviz.io.column_checks import column_warnings
 from dagviz.io.csv_export import guard, unguard, write_csv
-from dagviz.io.tables import parse_sheet
+from dagviz.io.tables.reader import parse_sheet
+from dagviz.models.column_checks import column_warnings
 from tests.test_tables import workbook
 
 NAMES = [

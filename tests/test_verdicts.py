@@ -10,21 +10,20 @@ import pytest
 from scipy.stats import norm
 
 import dagviz
+from dagviz.demonstrations import penalty_map, units
+from dagviz.demonstrations.consistency import Target
+from dagviz.demonstrations.penalty_map import Verdict
 from dagviz.equivalence import catalogue
 from dagviz.equivalence.scoreboard import CRITERIA, scoreboard
-from dagviz.experiments import penalty_map, scale
-from dagviz.experiments.consistency import Target
-from dagviz.experiments.penalty_map import Verdict
-from dagviz.figures import minimality_verdicts, penalty_verdicts
 from dagviz.figures.scoreboard import verdict as podium_verdict
 from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study, Upload
 from dagviz.scores.edge_count import quasi_mcp_score
-from dagviz.solvers.diagnosis import why_wrong
-from dagviz.verdicts import standings
+from dagviz.verdicts import minimality_sentences, penalty_sentences, standings
 from dagviz.verdicts.account import Account
 from dagviz.verdicts.basis import NO_TEST, SCALINGS, Basis, Population, Zeros
+from dagviz.verdicts.diagnosis import why_wrong
 from dagviz.verdicts.small_enough import small_enough
 from tests.brute_force import all_dags, class_key, exact_covariance, exact_members, key, matrix
 from tests.shared import shared_file
@@ -92,12 +91,12 @@ def test_the_pages_agree_on_a_drawn_model(seed):
     is_mec = {class_key(graph) for graph in minimal} == {true_class}
 
     members, found = standings.listed_members(population), population.comparison()
-    faithful = minimality_verdicts.faithfulness_verdict(population.faithfulness, found, False)
+    faithful = minimality_sentences.faithfulness_verdict(population.faithfulness, found, False)
     assert {
         key(members.sem(row).weights) for row in np.flatnonzero(members.edge_counts == members.edge_counts[0])
     } == minimal
     assert (
-        minimality_verdicts.comparison_verdict(found, population, NO_TEST, False).tone == "good"
+        minimality_sentences.comparison_verdict(found, population, NO_TEST, False).tone == "good"
     ) == is_mec
     assert "population" in faithful.text and (is_mec or faithful.tone == "warn")
 
@@ -106,10 +105,10 @@ def test_the_pages_agree_on_a_drawn_model(seed):
     assert best_dags(population.data.matrix, small.lam * small.delta / 2) == minimal
     assert small.holds_on_sample == (best_dags(sample.data.matrix, small.lam * small.delta / 2) <= minimal)
     assert (
-        "too small" in penalty_verdicts.small_enough_sentence(small, sample.data.n)
+        "too small" in penalty_sentences.small_enough_sentence(small, sample.data.n)
     ) != small.holds_on_sample
     for scaling, row in zip(
-        SCALINGS, penalty_verdicts.pair_verdicts(account, small.lam, small.delta), strict=True
+        SCALINGS, penalty_sentences.pair_verdicts(account, small.lam, small.delta), strict=True
     ):
         assert [each.holds for each in row] == [True, True, small.holds_on_sample]
         assert population.optimum(small.lam, small.delta, scaling).certified
@@ -122,7 +121,7 @@ def test_the_pages_agree_on_a_drawn_model(seed):
     for pair in ((small.lam, small.delta), (2 * price / 1e-5, 1e-5), loose):
         lam, delta = pair
         ideal, seen = (account.outcome(basis, *pair) for basis in (population, sample))
-        _, on_population, on_sample = penalty_verdicts.pair_verdicts(account, *pair)[0]
+        _, on_population, on_sample = penalty_sentences.pair_verdicts(account, *pair)[0]
         for basis, outcome, said in ((population, ideal, on_population), (sample, seen, on_sample)):
             assert said.holds == (key(outcome.weights) in minimal)
             assert ("best found" in said.text) != outcome.certified
@@ -142,7 +141,7 @@ def test_the_pages_agree_on_a_drawn_model(seed):
         assert not reasons or ("not small enough" in reasons) != on_population.holds
         assert "stuck" not in reasons + solver_reasons(account, sample.data, seen.weights, "likelihood", pair)
         assert (
-            scale.limit_sweep(sample.data, 0, [], *pair)[1.0].optimum.cpdag.tolist()
+            units.limit_sweep(sample.data, 0, [], *pair)[1.0].optimum.cpdag.tolist()
             == dagviz.cpdag(seen.weights).tolist()
         )
 
@@ -175,7 +174,7 @@ def test_the_pages_agree_on_an_upload(seed, informed):
     )
     sample, data, small = account.sample, account.sample.data, small_enough(account)
     pair, best = (small.lam, small.delta), best_dags(data.matrix, math.log(data.n) / data.n, rules)
-    assert small.obstacle and "E_min" not in penalty_verdicts.sample_sentence(sample.optimum(*pair), sample)
+    assert small.obstacle and "E_min" not in penalty_sentences.sample_sentence(sample.optimum(*pair), sample)
 
     equivalents = list(dagviz.markov_class(reference))
     ruled_out = informed and not any(map(rules.admit, equivalents))
@@ -184,8 +183,8 @@ def test_the_pages_agree_on_an_upload(seed, informed):
         reasons = solver_reasons(account, data, result.weights, score, pair)
         assert "stuck" not in reasons and "prefer" not in reasons and ("rules out" in reasons) == ruled_out
 
-    rescaled = scale.fit_all(data.standardized(), knowledge=knowledge) if seed % 6 == 0 else {}
-    limits = scale.limit_sweep(data, 0, [100.0], *pair, knowledge=knowledge)
+    rescaled = units.fit_all(data.standardized(), knowledge=knowledge) if seed % 6 == 0 else {}
+    limits = units.limit_sweep(data, 0, [100.0], *pair, knowledge=knowledge)
     assert key(limits[1.0].optimum.weights) in best and key(rescaled.get("auto", result).weights) in best
     for result in (*rescaled.values(), limits[100.0].optimum):
         assert not rules or rules.admit(result.weights)
@@ -206,7 +205,7 @@ def test_the_pages_agree_on_an_upload(seed, informed):
         assert finding.vanishes == (2 * norm.sf(abs(z)) > 0.05)
         assert finding.separated == nx.is_d_separator(graph, first, second, set(given))
     assert report.n_refuted + report.n_unseen == sum(finding.mismatch for finding in report.findings)
-    assert minimality_verdicts.reference_verdict(report, Zeros(alpha=0.05)).tone != "good"
+    assert minimality_sentences.reference_verdict(report, Zeros(alpha=0.05)).tone != "good"
 
 
 @pytest.mark.parametrize(("p", "k"), [(4, 1), (6, 2)])
@@ -223,7 +222,7 @@ def test_small_enough_finds_e_min_on_the_papers_models(p, k):
 
 
 def test_edges_that_are_each_worth_their_price_can_lose_together():
-    on_population = penalty_verdicts.pair_verdicts(
+    on_population = penalty_sentences.pair_verdicts(
         Account(Study(Scenario(preset_diagram("diamond")))), 0.4, 0.63
     )[0][1]
     cell = penalty_map.penalty_map(Target(dagviz.preset("diamond")))
@@ -280,5 +279,5 @@ def test_beyond_the_searches_nothing_is_claimed():
 def test_the_marks_data_are_told_why_two_rules_part():
     sample = Basis(dagviz.read_table(shared_file("data/marks/marks.csv")).covariance)
     by_score = np.count_nonzero(sample.edge_count_optimum().weights)
-    note = minimality_verdicts.rules_note(sample, Zeros(alpha=0.01), by_score)
+    note = minimality_sentences.rules_note(sample, Zeros(alpha=0.01), by_score)
     assert "sparsest members have 4 edges" in note and "pages, has 5." in note

@@ -61,10 +61,10 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 def run(options: argparse.Namespace) -> int:
     from dagviz.commands import fit_output
     from dagviz.errors import InputError, check_integer
-    from dagviz.io.column_checks import column_warnings
-    from dagviz.io.graphs import read_graph
+    from dagviz.io.graphs.files import read_graph
     from dagviz.io.knowledge import read_knowledge
-    from dagviz.io.tables import read_table
+    from dagviz.io.tables.reader import read_table
+    from dagviz.models.column_checks import column_warnings
     from dagviz.solvers.bootstrap import MAX_RESAMPLES
     from dagviz.solvers.fit import fit
 

@@ -15,7 +15,7 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.layout import layout
 from dagviz.graphs.metrics import edge_marks, shd
-from dagviz.io.graphs import FORMATS, write_graph
+from dagviz.io.graphs.files import FORMATS, write_graph
 from dagviz.solvers.bootstrap import EdgeFrequencies
 from dagviz.solvers.result import Result
 

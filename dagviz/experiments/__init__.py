@@ -1,1 +1,1 @@
-"""Repeated runs, and their summaries."""
+"""Grids of many models, and their summaries."""

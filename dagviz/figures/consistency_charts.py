@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from dagviz.experiments.consistency import OURS, SCORES, SIZES, Tally, wilson_band
-from dagviz.experiments.delta_study import DELTAS, DeltaStudy
+from dagviz.demonstrations.consistency import OURS, SCORES, SIZES, Tally, wilson_band
+from dagviz.demonstrations.delta_study import DELTAS, DeltaStudy
 from dagviz.figures.charts import chart, series
 from dagviz.figures.style import DASHES, PURPLE, SERIES, count, number
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dagviz.experiments.penalty_map import STEPS_A_DECADE, PenaltyMap, Verdict
+from dagviz.demonstrations.penalty_map import STEPS_A_DECADE, PenaltyMap, Verdict
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
-from dagviz.figures.penalty_verdicts import HEADLINES
 from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE, count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.verdicts.account import Outcome
+from dagviz.verdicts.penalty_sentences import HEADLINES
 
 # Each region has a colour, and a mark for those who cannot tell the colours apart.
 _REGIONS = {

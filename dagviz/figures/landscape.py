@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dagviz.experiments.landscape import REACH, Landscape, Minimum, Path
+from dagviz.demonstrations.landscape import REACH, Landscape, Minimum, Path
 from dagviz.figures.geometry.names import short_names
 
 _GRID = np.linspace(-REACH, REACH, 361)

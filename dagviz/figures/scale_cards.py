@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from dagviz.experiments.scale import LimitPoint, Shift, Sweep
+from dagviz.demonstrations.units import LimitPoint, Shift, Sweep
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.style import count, number

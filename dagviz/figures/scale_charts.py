@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from dagviz.experiments.scale import LimitPoint, Sweep
+from dagviz.demonstrations.units import LimitPoint, Sweep
 from dagviz.figures.charts import chart, plain
 from dagviz.figures.geometry.names import short_names
 from dagviz.figures.scale_cards import titles

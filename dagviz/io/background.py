@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from dagviz.errors import InputError, quoted
 from dagviz.graphs.knowledge import Knowledge
-from dagviz.io.graph_formats.graph import Graph
+from dagviz.io.graphs.graph import Graph
 from dagviz.models.study import Upload
 
 

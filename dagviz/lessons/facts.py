@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dagviz.demonstrations.consistency import Target
+from dagviz.demonstrations.penalty_map import Verdict, penalty_map
+from dagviz.demonstrations.units import standardizing_factors
 from dagviz.equivalence.catalogue import catalogue
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.equivalence.faithfulness import check_faithfulness
 from dagviz.equivalence.minimality import compare
 from dagviz.equivalence.scoreboard import scoreboard
-from dagviz.experiments.consistency import Target
-from dagviz.experiments.penalty_map import Verdict, penalty_map
-from dagviz.experiments.scale import standardizing_factors
 from dagviz.figures.style import count, number
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text, edges

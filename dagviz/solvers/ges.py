@@ -5,7 +5,7 @@ from causallearn.search.ScoreBased import GES
 
 from dagviz.graphs.constraints import Constraints
 from dagviz.models.covariance import Covariance
-from dagviz.solvers.causal_learn import Watch, run
+from dagviz.solvers.baselines.causal_learn import Watch, run
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Result
 

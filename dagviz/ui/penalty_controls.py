@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.figures.penalty_verdicts import small_enough_sentence
 from dagviz.io.csv_export import write_csv
 from dagviz.models.scenario import DELTA_RANGE, LAM_RANGE, PAPER_PAIR
 from dagviz.ui import export, show, state
 from dagviz.ui.account import ask
+from dagviz.verdicts.penalty_sentences import small_enough_sentence
 from dagviz.verdicts.small_enough import small_enough
 
 

@@ -23,7 +23,7 @@ _beginning = threading.Lock()
 
 def exercise_kernels() -> None:
     # Imported here, so that the first page does not wait for numba.
-    from dagviz.experiments.consistency_optima import Regressions
+    from dagviz.demonstrations.small_optima import Regressions
 
     sem = dagviz.preset("diamond")
     members = dagviz.EquivalenceClass(sem.covariance())

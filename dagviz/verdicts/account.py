@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagviz.experiments.penalty_map import Verdict
+from dagviz.demonstrations.penalty_map import Verdict
 from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
 from dagviz.lazy import cached_property
 from dagviz.models.study import Study
-from dagviz.solvers.diagnosis import Evidence
 from dagviz.verdicts.basis import Basis, Population
+from dagviz.verdicts.diagnosis import Evidence
 
 
 class Outcome(NamedTuple):

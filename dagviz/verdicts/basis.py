@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from dagviz.demonstrations.best_found import best_found
+from dagviz.demonstrations.penalty_map import Verdict
+from dagviz.demonstrations.small_optima import TIE
 from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES, EquivalenceClass
 from dagviz.equivalence.faithfulness import Faithfulness, SampleFaithfulness, check_faithfulness, check_sample
 from dagviz.equivalence.minimality import Comparison, compare, is_minimal
 from dagviz.equivalence.regressions import zero_cutoffs
 from dagviz.errors import InputError
-from dagviz.experiments.best_found import best_found
-from dagviz.experiments.consistency_optima import TIE
-from dagviz.experiments.penalty_map import Verdict
 from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.lazy import cached_property

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.io.graphs import FORMATS, MAX_MEGABYTES, Graph, graph_text, parse_graph
+from dagviz.io.graphs.files import FORMATS, MAX_MEGABYTES, Graph, graph_text, parse_graph
 from dagviz.models.diagram import Diagram
 from dagviz.ui import controls, show, state
 from dagviz.ui.files import File

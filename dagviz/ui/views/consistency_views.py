@@ -5,17 +5,17 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from dagviz.demonstrations import consistency, delta_study, penalty_map
+from dagviz.demonstrations.small_optima import MAX_VARIABLES
 from dagviz.errors import InputError
-from dagviz.experiments import consistency, delta_study, penalty_map
-from dagviz.experiments.consistency_optima import MAX_VARIABLES
 from dagviz.experiments.watch import Watch
 from dagviz.figures import consistency_charts, consistency_map
-from dagviz.figures.penalty_verdicts import population_sentence
 from dagviz.models.presets import preset
 from dagviz.ui import components, controls, jobs, show, state
 from dagviz.ui.account import ask
 from dagviz.ui.penalty_controls import penalty_sliders
 from dagviz.verdicts.account import Outcome
+from dagviz.verdicts.penalty_sentences import population_sentence
 
 T = TypeVar("T")
 _ALWAYS = "Pick a worked example above, or open the δ study, which brings its own models."

@@ -9,7 +9,7 @@ from dagviz.figures import panels
 from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
 from dagviz.io.background import Background
-from dagviz.io.graphs import parse_graph
+from dagviz.io.graphs.files import parse_graph
 from dagviz.io.knowledge import knowledge_text, parse_knowledge
 from dagviz.io.text import decode
 from dagviz.models.study import Upload

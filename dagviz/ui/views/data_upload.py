@@ -7,8 +7,8 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.figures import panels
 from dagviz.figures.style import count
-from dagviz.io.column_checks import column_warnings
-from dagviz.io.tables import parse_sheet
+from dagviz.io.tables.reader import parse_sheet
+from dagviz.models.column_checks import column_warnings
 from dagviz.models.study import Upload
 from dagviz.ui import controls, show, state
 from dagviz.ui.files import File, file_input

@@ -7,12 +7,12 @@ import streamlit as st
 
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.experiments.watch import Watch
-from dagviz.figures.minimality_verdicts import rules_note
 from dagviz.models.covariance import Covariance
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask
 from dagviz.verdicts.account import Account
 from dagviz.verdicts.basis import NO_TEST, Basis, Zeros
+from dagviz.verdicts.minimality_sentences import rules_note
 
 _LEVELS = {level: f"{level:g}" for level in (1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.2)}
 _RULES = {"none": "Nothing", "fisher": "Fisher-z test", "threshold": "Threshold"}

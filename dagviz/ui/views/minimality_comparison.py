@@ -2,11 +2,11 @@
 
 from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
 from dagviz.figures import minimality_cards
-from dagviz.figures.minimality_verdicts import comparison_verdict, sampling_note
 from dagviz.figures.style import count
 from dagviz.ui import jobs, show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.views.equivalence_source import Source, explain_rules
+from dagviz.verdicts.minimality_sentences import comparison_verdict, sampling_note
 
 
 def obstacle() -> str | None:

@@ -19,7 +19,6 @@ from dagviz.equivalence.minimality import Comparison
 from dagviz.equivalence.regressions import VANISHING
 from dagviz.errors import InputError
 from dagviz.figures import minimality_cards, panels
-from dagviz.figures import minimality_verdicts as verdicts
 from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
@@ -28,6 +27,7 @@ from dagviz.models.linear import LinearSEM
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.account import account
 from dagviz.ui.views.equivalence_source import choose_source, explain_rules
+from dagviz.verdicts import minimality_sentences as verdicts
 from dagviz.verdicts.basis import Population
 
 _EDGE, _WEIGHT = "minimality.edge", "minimality.weight"

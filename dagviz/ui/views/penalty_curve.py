@@ -12,7 +12,6 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.experiments.watch import Watch
 from dagviz.figures.geometry.names import short_names
-from dagviz.figures.penalty_verdicts import Verdict, certificate_verdict, pair_verdicts, tau_verdict
 from dagviz.models.linear import LinearSEM
 from dagviz.scores.guarantees import standardized_weights
 from dagviz.scores.penalties import MCP_GAMMA, SCAD_A
@@ -21,6 +20,7 @@ from dagviz.ui.account import account, ask, glance
 from dagviz.ui.job_queue import Job
 from dagviz.ui.penalty_controls import mount_with_sliders
 from dagviz.verdicts.account import Account
+from dagviz.verdicts.penalty_sentences import Verdict, certificate_verdict, pair_verdicts, tau_verdict
 
 _SCALINGS = {"raw": "Raw", "standardized": "Standardized"}
 _RIVALS = {"l0": "ℓ0", "l1": "ℓ1", "scad": "SCAD", "mcp": "MCP"}

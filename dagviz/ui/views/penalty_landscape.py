@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.experiments.landscape import REACH, four_landscapes, pair_covariance
+from dagviz.demonstrations.landscape import REACH, four_landscapes, pair_covariance
 from dagviz.figures.landscape import landscape_panel
 from dagviz.graphs.dag import edges
 from dagviz.models.study import Study
-from dagviz.solvers.problem import BASELINE_L1
+from dagviz.solvers.gradient.problem import BASELINE_L1
 from dagviz.ui import components, controls, jobs, show, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.penalty_controls import penalty_sliders

@@ -7,12 +7,12 @@ import streamlit as st
 from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
 from dagviz.equivalence.scoreboard import CRITERIA
 from dagviz.experiments.watch import Watch
-from dagviz.figures.penalty_verdicts import population_sentence, sample_sentence
 from dagviz.figures.scoreboard import MAX_ROWS, podium, ranking
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.penalty_controls import penalty_sliders
 from dagviz.verdicts.account import Account
+from dagviz.verdicts.penalty_sentences import population_sentence, sample_sentence
 from dagviz.verdicts.standings import listed_members, standings
 
 _TERMS = """

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 import streamlit as st
 
-from dagviz.experiments.scale import FACTORS, reversing_factors, standardizing_factors
+from dagviz.demonstrations.units import FACTORS, reversing_factors, standardizing_factors
 from dagviz.experiments.watch import Watch
 from dagviz.figures.style import number
 from dagviz.ui import controls, jobs, show, state

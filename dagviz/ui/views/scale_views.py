@@ -5,18 +5,18 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from dagviz.demonstrations import units
 from dagviz.errors import check_size
-from dagviz.experiments import scale
 from dagviz.experiments.watch import Watch
 from dagviz.figures import scale_cards, scale_charts
 from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
-from dagviz.solvers.diagnosis import conflict
 from dagviz.solvers.methods import GRADIENT_LIMIT
 from dagviz.solvers.result import Result
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account
 from dagviz.ui.penalty_controls import penalty_sliders
 from dagviz.ui.views.scale_controls import choose_units, choose_variable, compute, factor_slider, factors_for
+from dagviz.verdicts.diagnosis import conflict
 
 # Beyond this many variables a sweep visits fewer factors.
 _MOST_FOR_FINE_SWEEPS = 10
@@ -33,12 +33,12 @@ def grid(bar: Any) -> None:
 
     def work(watch: Watch) -> tuple[dict[str, Result], dict[str, Result]]:
         if not original:
-            results = scale.fit_all(data, study.seed, watch.part(0, 2), study.knowledge)
+            results = units.fit_all(data, study.seed, watch.part(0, 2), study.knowledge)
             if watch.stop():
                 return results, {}
             original.update(results)
             watch = watch.part(1, 2)
-        return original, scale.fit_all(data.rescaled(factors), study.seed, watch, study.knowledge)
+        return original, units.fit_all(data.rescaled(factors), study.seed, watch, study.knowledge)
 
     before, after = compute(("grid", tuple(factors)), "Fitting four methods in both units", work)
     with show.main_figure():
@@ -62,14 +62,14 @@ def sweep(bar: Any) -> None:
         variable = choose_variable()
         others = {j: name for j, name in enumerate(study.names) if j != variable}
         partner = controls.select(
-            "scale.partner", "Its arrow with", others, scale.closest_partner(data, variable), width=180
+            "scale.partner", "Its arrow with", others, units.closest_partner(data, variable), width=180
         )
         decades = controls.select("scale.decades", "Factors", {1: "0.1 to 10", 6: "1e−6 to 1e6"}, width=170)
     factors = np.logspace(-decades, decades, 25 if study.p <= _MOST_FOR_FINE_SWEEPS else 7).tolist()
     found = compute(
         ("sweep", variable, partner, decades),
         f"Fitting four methods at {len(factors)} factors",
-        lambda watch: scale.sweep(data, variable, partner, factors, study.seed, watch, study.knowledge),
+        lambda watch: units.sweep(data, variable, partner, factors, study.seed, watch, study.knowledge),
     )
     with show.main_figure():
         show.say(scale_cards.flip_finding(found, study.names))
@@ -94,7 +94,7 @@ def why(bar: Any) -> None:
 
     best = compute("why", "Finding the best graph", search)
     found = state.memo(
-        "scale-shifts", (study.key, tuple(factors)), lambda: scale.shifts(data, factors, best.weights)
+        "scale-shifts", (study.key, tuple(factors)), lambda: units.shifts(data, factors, best.weights)
     )
     with show.main_figure():
         show.say(scale_cards.shift_finding(found, factors))
@@ -115,7 +115,7 @@ def limit(bar: Any) -> None:
             f"The quasi-MCP optimum takes at most {MAX_SUBSET_VARIABLES} variables; there are {study.p}."
         )
     data = study.covariance
-    factors = scale.FACTORS[:: 1 if study.p <= _MOST_FOR_FINE_SWEEPS else 4]
+    factors = units.FACTORS[:: 1 if study.p <= _MOST_FOR_FINE_SWEEPS else 4]
     with bar:
         variable = choose_variable()
         factor = factor_slider("scale.limit-factor", variable, factors, 100.0)
@@ -123,7 +123,7 @@ def limit(bar: Any) -> None:
     points = compute(
         ("limit", variable, lam, delta),
         f"Finding the optimum at {len(factors)} factors",
-        lambda watch: scale.limit_sweep(data, variable, factors, lam, delta, watch, study.knowledge),
+        lambda watch: units.limit_sweep(data, variable, factors, lam, delta, watch, study.knowledge),
     )
     point = points[factor]
     with show.main_figure():

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import streamlit as st
 
-from dagviz.experiments.best_found import best_found
+from dagviz.demonstrations.best_found import best_found
 from dagviz.figures import panels
 from dagviz.figures.drawing import MARKS
 from dagviz.figures.style import count, number
@@ -15,7 +15,6 @@ from dagviz.graphs.dag import edge_list_text
 from dagviz.graphs.metrics import edge_marks, shd
 from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.scores.edge_count import certificate_bound, default_price
-from dagviz.solvers.diagnosis import VISIBLE_WEIGHT, why_wrong
 from dagviz.solvers.result import DroppedEdge, Result
 from dagviz.ui import show, state
 from dagviz.ui.account import account, ask
@@ -23,6 +22,7 @@ from dagviz.ui.job_queue import Job
 from dagviz.ui.views.equivalence_source import explain_rules, saved_zeros
 from dagviz.ui.views.solver_runs import Side, pruned
 from dagviz.ui.views.solver_settings import METHODS, SolverSettings, other_score
+from dagviz.verdicts.diagnosis import VISIBLE_WEIGHT, why_wrong
 
 
 def render(sides: list[Side], settings: SolverSettings) -> None:

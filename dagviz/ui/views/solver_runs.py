@@ -11,7 +11,7 @@ from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.models.covariance import Covariance
 from dagviz.models.table import as_covariance
 from dagviz.solvers.fit import fit
-from dagviz.solvers.pruning import prune
+from dagviz.solvers.gradient.pruning import prune
 from dagviz.solvers.result import DroppedEdge, Frame, Result
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from dagviz.solvers.gradient.problem import BASELINE_L1
 from dagviz.solvers.methods import METHODS as SOLVERS
-from dagviz.solvers.problem import BASELINE_L1
 from dagviz.ui import controls, state
 
 CONTINUE = "solver.continue"

@@ -13,7 +13,7 @@ from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
-from dagviz.io.graphs import FORMATS, Graph, graph_text
+from dagviz.io.graphs.files import FORMATS, Graph, graph_text
 from dagviz.io.recipe import recipe
 from dagviz.models.study import Study
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap

@@ -1,0 +1,1 @@
+"""One model, studied: its units, its landscape, its consistency and its δ."""

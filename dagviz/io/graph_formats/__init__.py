@@ -1,1 +1,0 @@
-"""One module a format, each with `read(text) -> Draft` and `write(graph) -> str`."""

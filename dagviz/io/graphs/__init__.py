@@ -1,0 +1,1 @@
+"""Graph files, with a module for each format. `files` is the way in."""

@@ -1,0 +1,76 @@
+"""DAGitty text: `dag { A [exposure,pos="0,1",eps=2]  A -> B [beta=0.5] }`."""
+
+import re
+from contextlib import suppress
+
+from dagviz.errors import InputError, quoted
+from dagviz.io.graphs.draft import Draft, number
+from dagviz.io.graphs.graph import Graph, links, number_text
+from dagviz.io.graphs.statements import COMMENT, parse, quote
+
+_KINDS = ("dag", "pdag", "mag", "pag", "digraph", "graph")
+_ARROWS = {"->": "directed", "<-": "directed", "--": "undirected", "<->": "bidirected"}
+_SPELLINGS = {
+    "exposure": ("exposure", "source", "e"),
+    "outcome": ("outcome", "target", "o"),
+    "adjusted": ("adjusted", "a"),
+    "selected": ("selected", "s"),
+    "latent": ("latent", "unobserved", "l", "u"),
+}
+_OPENING = re.compile(rf'(?>\s|{COMMENT})*+(?:strict\s+)?(?:{"|".join(_KINDS)})\b[\w\s"]*\{{', re.I | re.S)
+
+
+def read(text: str) -> Draft:
+    # DAGitty also takes statements with nothing around them.
+    wrapped = text if _OPENING.match(text) else f"dag {{ {text.rstrip()} }}"
+    if wrapped is not text and re.search(r"(#|//)[^\n]*\Z", text.rstrip()):
+        wrapped = f"dag {{ {text.rstrip()}\n}}"
+    found, draft = parse(wrapped, _KINDS), Draft()
+    for name, attributes in found.nodes.items():
+        draft.node(name, "The graph")
+        if "pos" in attributes:
+            value, where = attributes["pos"]
+            x, _, y = value.partition(",")
+            draft.place(name, x, y, where)
+        if "eps" in attributes:
+            draft.noise(name, *attributes["eps"])
+        draft.roles |= {(name, role) for role, words in _SPELLINGS.items() if attributes.keys() & words}
+    for left, arrow, right, marks, where in found.edges:
+        source, target = (right, left) if arrow == "<-" else (left, right)
+        draft.edge(source, target, where, marks.get("beta"), _ARROWS.get(arrow, "partly oriented"))
+    if unknown := sorted({key for edge in found.edges for key in edge[3]} - {"beta", "pos"}):
+        draft.notes.append(f"Ignored on edges: {quoted(unknown)}. A weight is written [beta=0.5].")
+    if latent := [name for name in found.nodes if (name, "latent") in draft.roles]:
+        draft.notes.append(f"Marked as latent, and read as ordinary nodes: {quoted(latent)}.")
+    with suppress(InputError, ValueError):  # The frame is only a hint.
+        x0, y0, x1, y1 = (number(part, "bb", "") for part in found.settings.get("bb", "").split(","))
+        draft.frame = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+    return draft
+
+
+def write(graph: Graph) -> str:
+    edges = list(links(graph))
+    lines = ["dag {" if all(edge.directed for edge in edges) else "pdag {"]
+    if graph.positions is not None:
+        lines.append('bb="0,0,1,1"')
+    for node, name in enumerate(graph.names):
+        marks = [role for marked, role in graph.roles if marked == node]
+        if graph.positions is not None:
+            marks.append(f'pos="{",".join(map(number_text, graph.positions[node]))}"')
+        if graph.noise_variances is not None:
+            marks.append(f"eps={_value(graph.noise_variances[node])}")
+        lines.append(_name(name) + f" [{','.join(marks)}]" * bool(marks))
+    for edge in edges:
+        beta = "" if edge.weight is None else f" [beta={_value(edge.weight)}]"
+        lines.append(f"{_name(edge.source)} {'->' if edge.directed else '--'} {_name(edge.target)}{beta}")
+    return "\n".join([*lines, "}\n"])
+
+
+def _name(name: str) -> str:
+    plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_.]*", name) and name.lower() not in (*_KINDS, "node", "edge")
+    return name if plain else quote(name)
+
+
+def _value(value: float) -> str:
+    text = number_text(value)
+    return quote(text) if "e" in text else text

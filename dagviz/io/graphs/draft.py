@@ -1,0 +1,153 @@
+"""What a reader has found so far. The checks that all formats share are made here."""
+
+from collections import Counter
+from unicodedata import normalize
+
+import numpy as np
+
+from dagviz.errors import MAX_VARIABLES, InputError, quoted
+from dagviz.graphs.dag import find_cycle
+from dagviz.graphs.layout import fit_to_square, free_place
+from dagviz.io.cells import to_number
+from dagviz.io.graphs.graph import Graph
+
+MAX_DEPTH = 30
+_MAX_MENTIONS = 2 * MAX_VARIABLES**2
+_MAX_MAGNITUDE = 1e300
+_SIGNS = {"undirected": "—", "bidirected": "↔", "partly oriented": "∘–"}
+
+
+def number(value: object, what: str, where: str, decimal: str = ".") -> float:
+    # With a decimal point a comma is refused: 1,250 is more often a slip than a thousand.
+    text = str(value)
+    found = None if decimal == "." and "," in text else to_number(text, decimal)
+    if found is None or not abs(found) < _MAX_MAGNITUDE:
+        raise InputError(f"{where}: {what} must be a finite number, not {quoted([text])}.")
+    return found
+
+
+def check_nodes(count: int) -> None:
+    if count > MAX_VARIABLES:
+        raise InputError(f"The graph has more than the limit of {MAX_VARIABLES} nodes.")
+
+
+def check_depth(depth: int, where: str) -> None:
+    if depth > MAX_DEPTH:
+        raise InputError(f"{where}: the nesting is deeper than the limit of {MAX_DEPTH} levels.")
+
+
+class Draft:
+    """`where` is a place in the file, such as "Line 3"."""
+
+    def __init__(self) -> None:
+        self.nodes: dict[str, int] = {}
+        self.notes: list[str] = []
+        self.places: dict[str, tuple[float, float]] = {}
+        self.roles: set[tuple[str, str]] = set()
+        self.frame: tuple[float, ...] = (0, 0, 1, 1)
+        """Left, top, right, bottom. Places that do not all lie inside are stretched to fill the square."""
+        self._noise: dict[str, float] = {}
+        self._edges: dict[tuple[str, str], tuple[float | None, str]] = {}
+        self._refused: dict[str, list[tuple[str, str]]] = {}
+        self._mentions = 0
+
+    def node(self, name: str, where: str) -> None:
+        if not name.strip():
+            raise InputError(f"{where}: a node has no name.")
+        self.nodes.setdefault(name, len(self.nodes))
+        check_nodes(len(self.nodes))
+
+    def new_node(self, name: str, where: str) -> None:
+        if name in self.nodes:
+            raise InputError(f"{where}: two nodes are named {quoted([name])}.")
+        self.node(name, where)
+
+    def place(self, name: str, x: object, y: object, where: str) -> None:
+        what = f"the position of {quoted([name])}"
+        self.places[name] = number(x, what, where), number(y, what, where)
+
+    def noise(self, name: str, value: object, where: str) -> None:
+        what = f"the noise variance of {quoted([name])}"
+        self._noise[name] = number(value, what, where)
+        if self._noise[name] <= 0:
+            raise InputError(f"{where}: {what} must be positive, not {value}.")
+
+    def edge(
+        self, source: str, target: str, where: str, weight: object = None, kind: str = "directed"
+    ) -> None:
+        self.node(source, where)
+        self.node(target, where)
+        self._mentions += 1
+        if self._mentions > _MAX_MENTIONS:
+            raise InputError(f"{where}: the file lists more than the limit of {_MAX_MENTIONS} edges.")
+        if kind != "directed":
+            self._refused.setdefault(kind, []).append((f"{source[:60]} {_SIGNS[kind]} {target[:60]}", where))
+            return
+        what = f"the weight of {source[:60]} → {target[:60]}"
+        value = None if weight is None else number(weight, what, where)
+        before, _ = self._edges.get((source, target), (None, ""))
+        if before is not None and value is not None and before != value:
+            raise InputError(f"{where}: {what} is given twice, as {before:g} and as {value:g}.")
+        self._edges[source, target] = before if value is None else value, where
+
+    def finish(self) -> Graph:
+        if not self.nodes:
+            raise InputError("The graph has no nodes.")
+        self._refuse_other_edges()
+        names, notes = tuple(self.nodes), list(self.notes)
+        weights = np.zeros((len(names),) * 2)
+        for (source, target), (weight, _) in self._edges.items():
+            weights[self.nodes[source], self.nodes[target]] = 1 if weight is None else weight
+        self._refuse_cycle(weights)
+        bare = [f"{a} → {b}" for (a, b), (weight, _) in self._edges.items() if weight is None]
+        weighted = len(bare) < len(self._edges)
+        if bare:
+            notes.append(
+                f"No weight is given for {quoted(bare) if weighted else 'any edge'}, so 1 was taken."
+            )
+        if zero := [f"{a} → {b}" for (a, b), (weight, _) in self._edges.items() if weight == 0]:
+            notes.append(f"A weight of 0 means no edge: {quoted(zero)}.")
+        noise = np.array([self._noise.get(name, 1.0) for name in names]) if self._noise else None
+        if self._noise and (quiet := [name for name in names if name not in self._noise]):
+            notes.append(f"No noise variance is given for {quoted(quiet)}, so 1 was taken.")
+        folded = {name: normalize("NFKC", name).casefold().strip() for name in names}
+        spellings = Counter(folded.values())
+        if alike := [name for name in names if spellings[folded[name]] > 1]:
+            notes.append(f"These names look alike, and were read as different nodes: {quoted(alike)}.")
+        roles = tuple(sorted((self.nodes[name], role) for name, role in self.roles))
+        return Graph(weights, names, self._positions(), noise, weighted, tuple(notes), roles=roles)
+
+    def _refuse_other_edges(self) -> None:
+        for kind, found in self._refused.items():
+            shown = ", ".join(edge for edge, _ in found[:8]) + f" and {len(found) - 8} more" * (
+                len(found) > 8
+            )
+            advice = {
+                "undirected": "A CPDAG stands for several DAGs: give each edge a direction.",
+                "bidirected": "Draw a hidden common cause as a node of its own.",
+            }.get(kind, "Give each edge one direction.")
+            raise InputError(f"{found[0][1]}: a DAG cannot have {kind} edges: {shown}. {advice}")
+
+    def _refuse_cycle(self, weights: np.ndarray) -> None:
+        if not (cycle := [list(self.nodes)[node] for node in find_cycle(weights)]):
+            return
+        steps = set(zip(cycle, [*cycle[1:], cycle[0]], strict=True))
+        where = next(where for edge, (_, where) in reversed(self._edges.items()) if edge in steps)
+        path = " → ".join(name[:60] for name in [*cycle, cycle[0]])
+        raise InputError(f"{where}: a DAG cannot have the cycle {path}.")
+
+    def _positions(self) -> np.ndarray | None:
+        points = np.array(list(self.places.values()))
+        if not self.places or (len(points) > 1 and not np.ptp(points, axis=0).any()):
+            return None
+        corner, opposite = np.reshape(self.frame, (2, 2))
+        low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
+        if (high > low).all() and ((low <= points) & (points <= high)).all():
+            points = (points - corner) / (opposite - corner)
+        else:
+            points = fit_to_square(points * np.where(opposite < corner, -1, 1))
+        placed = dict(zip(self.places, points + 0.0, strict=True))
+        for name in self.nodes:
+            if name not in placed:
+                placed[name] = free_place(np.array(list(placed.values())))
+        return np.array([placed[name] for name in self.nodes])

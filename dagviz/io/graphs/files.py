@@ -1,0 +1,148 @@
+"""Graph files in and out. A file's format is told from its content."""
+
+import os
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dagviz.atomic import write_atomically
+from dagviz.errors import InputError, check_choice, check_names, check_square, quoted
+from dagviz.graphs.dag import check_dag
+from dagviz.io.graphs import bnlearn, dagitty, dot, edge_list, gml, graphml, matrix, tetrad
+from dagviz.io.graphs.draft import check_nodes
+from dagviz.io.graphs.graph import Graph, links
+from dagviz.io.graphs.statements import COMMENT
+from dagviz.io.text import decode, read_bytes
+
+__all__ = ["FORMATS", "Format", "Graph", "graph_text", "parse_graph", "read_graph", "write_graph"]
+
+MAX_MEGABYTES = 25
+
+
+class Format(NamedTuple):
+    label: str
+    extension: str
+    """Without a leading dot."""
+
+
+FORMATS = {
+    "dagitty": Format("DAGitty text", "dagitty"),
+    "tetrad": Format("Tetrad text", "txt"),
+    "dot": Format("DOT (Graphviz)", "dot"),
+    "gml": Format("GML", "gml"),
+    "graphml": Format("GraphML", "graphml"),
+    "bnlearn": Format("bnlearn model string", "bnlearn.txt"),
+    "edges": Format("Edge list (CSV)", "edges.csv"),
+    "matrix": Format("Adjacency matrix (CSV)", "csv"),
+}
+_MODULES = dict(zip(FORMATS, (dagitty, tetrad, dot, gml, graphml, bnlearn, edge_list, matrix), strict=True))
+_SUFFIXES = {**{key: key for key in FORMATS}, "txt": "tetrad", "csv": "matrix", "gv": "dot", "dag": "dagitty"}
+_START = rf"\A(?>\s|(?s:{COMMENT}))*+"
+_SIGNATURES = {
+    "graphml": r"\A\s*<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?graphml)",
+    "dagitty": _START + r'(?:dag|pdag|mag|pag)\b[\w\s"]*\{',
+    "dot": _START + r'(?:strict\s+)?(?:di)?graph\b\s*+(?:"[^"]*"|[\w.]+)?\s*\{',
+    "tetrad": r"^[ \t]*graph nodes *:(?!,)",
+    "gml": _START + r"(?:(?:creator|version)\b.*\s+)*+graph\s*\[",
+    "bnlearn": r'\A\s*(?:\[1\] )?"?\[[^][]*\]\s*(?:\[|"?\s*\Z)',
+}
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def read_graph(path: str | os.PathLike[str], *, format: str | None = None, transpose: bool = False) -> Graph:
+    """A DAG from a file, with `.weights`, `.names` and `.notes`.
+
+    `format` is "dagitty", "tetrad", "dot", "gml", "graphml", "bnlearn", "edges" or "matrix"; by default
+    it is detected. `transpose` reads row i, column j of a matrix as j → i.
+    """
+    return parse_graph(read_bytes(path), os.fspath(path), format=format, transpose=transpose)
+
+
+def parse_graph(
+    content: bytes, filename: str, *, format: str | None = None, transpose: bool = False
+) -> Graph:
+    """As `read_graph`, for a file's content. Its name counts only where the content shows no format."""
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise InputError(f"The graph file is larger than the limit of {MAX_MEGABYTES} MB.")
+    text, notes = decode(content)
+    format = _detect(text, filename) if format is None else check_choice(format, "The format", FORMATS)
+    if transpose and format != "matrix":
+        raise InputError(f"Only a matrix can be transposed, and this is {FORMATS[format].label}.")
+    graph = (matrix.read(text, transpose) if format == "matrix" else _MODULES[format].read(text)).finish()
+    return replace(graph, notes=(*notes, *graph.notes), is_matrix=format == "matrix")
+
+
+def _detect(text: str, filename: str) -> str:
+    head = text[:100_000]
+    for format, signature in _SIGNATURES.items():
+        if re.search(signature, head, re.IGNORECASE | re.MULTILINE):
+            return format
+    if (named := _named_format(filename)) in ("dagitty", "dot", "gml", "graphml", "bnlearn"):
+        return named
+    if re.match(_START + r'(?:(?:[\w.]++|"[^"\n]*+")[\s;]*+)++(?:->|<-|--\s)', head):
+        return "dagitty"
+    if re.match(r"\s*/knowledge", head):
+        raise InputError("This is a file of background knowledge, not a graph.")
+    return "matrix" if matrix.is_matrix(text) else "edges"
+
+
+def _named_format(filename: str) -> str | None:
+    suffixes = os.path.basename(filename).lower().split(".")[1:][-2:]
+    if len(suffixes) == 2 and suffixes[0] in FORMATS and suffixes[1] in ("txt", "csv"):
+        return suffixes[0]
+    return _SUFFIXES.get(suffixes[-1]) if suffixes else None
+
+
+def graph_text(graph: Any, format: str) -> str:
+    """The text of the file that `write_graph` writes."""
+    check_choice(format, "The format", FORMATS)
+    checked = _writable(graph)
+    if format in ("gml", "bnlearn") and (
+        undirected := [f"{edge.source} — {edge.target}" for edge in links(checked) if not edge.directed]
+    ):
+        raise InputError(
+            f"{FORMATS[format].label} cannot hold a CPDAG's undirected edges: {quoted(undirected)}. "
+            "Choose another format."
+        )
+    return _MODULES[format].write(checked)
+
+
+def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = None) -> None:
+    """Save anything with `.weights` and `.names`, such as a result of `fit` or a LinearSEM.
+
+    Boolean weights may be a CPDAG's. `format` is as in `read_graph`; by default the extension decides.
+    """
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InputError(f"Expected the path of a file, not {repr(path)[:60]}.")
+    if format is None and (format := _named_format(os.fspath(path))) is None:
+        extensions = ", ".join(f".{entry.extension}" for entry in FORMATS.values())
+        raise InputError(f"'{path}' names no graph format. End it in one of {extensions}, or set format.")
+    text = graph_text(graph, format)
+    try:
+        write_atomically(os.path.expanduser(path), text.encode())
+    except OSError as error:
+        raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
+
+
+def _writable(graph: Any) -> Graph:
+    if not hasattr(graph, "weights") or not hasattr(graph, "names"):
+        raise InputError(f"Expected a graph with weights and names, not {type(graph).__name__}.")
+    weights = check_square(graph.weights, "The weight matrix")
+    check_nodes(len(weights))
+    names = check_names(graph.names, len(weights))
+    if unfit := [repr(name)[1:-1] for name in names if _UNWRITABLE.search(name)]:
+        raise InputError(f"A graph file cannot hold {quoted(unfit)}, with a line break or control character.")
+    boolean = np.asarray(graph.weights).dtype == bool
+    undirected = (weights * weights.T != 0) & ~np.eye(len(names), dtype=bool) if boolean else False
+    check_dag(np.where(undirected, 0, weights), names)
+    positions, noise = (getattr(graph, field, None) for field in ("positions", "noise_variances"))
+    return Graph(
+        weights,
+        names,
+        None if positions is None else np.asarray(positions, dtype=float),
+        None if noise is None else np.asarray(noise, dtype=float),
+        weighted=not boolean and getattr(graph, "weighted", True),
+        roles=graph.roles if isinstance(graph, Graph) else (),
+    )

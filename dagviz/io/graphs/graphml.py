@@ -1,0 +1,97 @@
+"""GraphML. Read and written here, since networkx takes no mix of directed and undirected edges."""
+
+import re
+from io import StringIO
+from xml.etree.ElementTree import Element, ParseError, SubElement, indent, iterparse, tostring
+
+from dagviz.errors import InputError, quoted
+from dagviz.io.graphs.draft import Draft, check_depth, check_nodes
+from dagviz.io.graphs.graph import Graph, links, number_text
+
+_NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+_PIXELS = 400
+
+
+def read(text: str) -> Draft:
+    root = _tree(text)
+    graphs = list(root.iter("graph"))
+    if root.tag != "graphml" or len(graphs) != 1 or root.find(".//hyperedge") is not None:
+        raise InputError("A GraphML file must hold one <graph> in <graphml>, with no groups or hyperedges.")
+    keys = {key.get("id"): key.get("attr.name", key.get("id", "")).lower() for key in root.iter("key")}
+    defaults = {
+        subject: {
+            keys[key.get("id")]: value
+            for key in root.iter("key")
+            if key.get("for", "all") in (subject, "all") and (value := key.findtext("default"))
+        }
+        for subject in ("node", "edge")
+    }
+
+    def marks_of(element: Element) -> dict[str, str]:
+        given = {keys.get(data.get("key"), ""): data.text for data in element.findall("data") if data.text}
+        return defaults[element.tag] | given
+
+    draft, names = Draft(), {}
+    for count, node in enumerate(root.iter("node"), 1):
+        where, marks, key = f"Node {count}", marks_of(node), node.get("id", "")
+        if key in names:
+            raise InputError(f"{where}: two nodes have the id {quoted([key])}.")
+        drawn = (node.findtext(".//NodeLabel") or "").strip()  # yEd's label
+        names[key] = name = marks.get("name") or marks.get("label") or drawn or key
+        draft.new_node(name, where)
+        place = marks if (geometry := node.find(".//Geometry")) is None else geometry.attrib
+        if "x" in place and "y" in place:
+            draft.place(name, place["x"], place["y"], where)
+        if "eps" in marks:
+            draft.noise(name, marks["eps"], where)
+    usual = "false" if graphs[0].get("edgedefault") == "undirected" else "true"
+    for count, edge in enumerate(root.iter("edge"), 1):
+        where, ends = f"Edge {count}", (edge.get("source", ""), edge.get("target", ""))
+        if absent := [end for end in ends if end not in names]:
+            raise InputError(f"{where}: no node has the id {quoted(absent)}.")
+        kind = "directed" if edge.get("directed", usual) in ("true", "1") else "undirected"
+        draft.edge(names[ends[0]], names[ends[1]], where, marks_of(edge).get("weight"), kind)
+    return draft
+
+
+def _tree(text: str) -> Element:
+    """The document, without namespaces."""
+    if re.search(r"<!(?:DOCTYPE|ENTITY)", text):
+        raise InputError("The file declares a DOCTYPE or XML entities, which are not read. Remove them.")
+    depth = nodes = 0
+    try:
+        for event, element in iterparse(StringIO(text.lstrip()), ("start", "end")):
+            depth += 1 if event == "start" else -1
+            check_depth(depth, "The file")
+            if event == "end":
+                element.tag = element.tag.rpartition("}")[2]
+                nodes += element.tag == "node"
+                check_nodes(nodes)
+    except ParseError as error:
+        raise InputError(f"The file is not valid XML: {error}.") from None
+    return element  # The root ends last.
+
+
+def write(graph: Graph) -> str:
+    root = Element("graphml", xmlns=_NAMESPACE)
+    columns = {}
+    if graph.positions is not None:
+        columns["x"], columns["y"] = (graph.positions * _PIXELS).round(3).T
+    if graph.noise_variances is not None:
+        columns["eps"] = graph.noise_variances
+    for key in [*columns, *["weight"] * graph.weighted]:
+        subject = "edge" if key == "weight" else "node"
+        SubElement(root, "key", {"id": key, "for": subject, "attr.name": key, "attr.type": "double"})
+    body = SubElement(root, "graph", edgedefault="directed")
+    for place, name in enumerate(graph.names):
+        node = SubElement(body, "node", id=name)
+        for key, values in columns.items():
+            SubElement(node, "data", key=key).text = number_text(values[place])
+    for link in links(graph):
+        edge = SubElement(body, "edge", source=link.source, target=link.target)
+        if not link.directed:
+            edge.set("directed", "false")
+        if link.weight is not None:
+            SubElement(edge, "data", key="weight").text = number_text(link.weight)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'

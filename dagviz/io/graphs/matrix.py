@@ -1,0 +1,146 @@
+"""Adjacency matrices, with or without names: weights, 0 and 1, or causal-learn's −1 and 1."""
+
+from unicodedata import normalize
+
+import numpy as np
+
+from dagviz.errors import MAX_VARIABLES, InputError, check_names, quoted
+from dagviz.graphs.dag import edges
+from dagviz.io.cells import is_number, to_number
+from dagviz.io.csv_export import unguard, write_csv
+from dagviz.io.graphs.draft import Draft, check_nodes, number
+from dagviz.io.graphs.edge_list import find_header
+from dagviz.io.graphs.graph import Graph, number_text
+from dagviz.io.graphs.grid import check_cells, decimal_mark, grid
+from dagviz.io.separators import Row
+
+_MAX_ROWS = MAX_VARIABLES + 20
+_WORDS = {"true": "1", "false": "0", "": "0"}
+_CAUSAL_LEARN = {(-1, 1): "directed", (-1, -1): "undirected", (1, 1): "bidirected"}
+
+
+def is_matrix(text: str) -> bool:
+    """Whether these cells are a matrix rather than an edge list."""
+    rows, _ = grid(text, 12)
+    header = find_header(rows)
+    try:
+        _, body = _layout(rows)
+        if all(
+            to_number(_plain(row.cells[place]).replace(",", "."), ".") == 0 for place, row in enumerate(body)
+        ):
+            return not header or all(cell and _is_entry(cell) for row in body for cell in row.cells)
+    except InputError:
+        pass
+    return not header and len(rows[-1].cells) > 3 and _is_entry(rows[-1].cells[-2])
+
+
+def read(text: str, transpose: bool = False) -> Draft:
+    rows, separator = grid(text, _MAX_ROWS)
+    check_nodes(len(rows[-1].cells) - 1)
+    labels, body = _layout(rows)
+    draft = Draft()
+    names = labels or check_names(None, len(body))
+    for name in names:
+        draft.new_node(name, "The matrix")
+    decimal, notes = decimal_mark((cell for row in body for cell in row.cells), separator)
+    draft.notes += notes
+    if not labels:
+        draft.notes.append("The matrix has no names, so its nodes are called X1, X2, …")
+    if gap := next((row for row in body if "" in row.cells), None):
+        draft.notes.append(f"Empty cells were read as 0; the first is in row {gap.number}.")
+    values = np.array(
+        [
+            [
+                number(_plain(cell), f"the entry for {quoted([name])}", f"Row {row.number}", decimal)
+                for name, cell in zip(names, row.cells, strict=True)
+            ]
+            for row in body
+        ]
+    )
+    # Read as weights, such a matrix would be full of cycles, so it can mean nothing else.
+    coded = (
+        (values == -1).any()
+        and np.isin(values, (-1, 0, 1, 2)).all()
+        and ((values == 0) == (values.T == 0)).all()
+    )
+    arrow = "j → i" if transpose else "i → j"
+    draft.notes.append(
+        f"Read in causal-learn's coding: −1 in row i, column j, with 1 opposite, is the edge {arrow}."
+        if coded
+        else f"An entry in row i, column j was read as the edge {arrow}."
+    )
+    binary = coded or np.isin(values, (0, 1)).all()
+    for i, j in edges(values):
+        pair = values[i, j], values[j, i]
+        if coded:
+            kind = _CAUSAL_LEARN.get(pair, "partly oriented")
+        else:
+            kind = "undirected" if i != j and pair[0] == pair[1] else "directed"
+        if kind == "directed" or (i <= j and pair != (1, -1)):
+            source, target = (j, i) if transpose else (i, j)
+            draft.edge(
+                names[source], names[target], f"Row {body[i].number}", None if binary else pair[0], kind
+            )
+    return draft
+
+
+def _plain(cell: str) -> str:
+    return _WORDS.get(cell.lower(), cell)
+
+
+def _is_entry(cell: str) -> bool:
+    return is_number(_plain(cell))
+
+
+def _layout(rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """The names, if any, and the square of entries with its rows in the order of its columns."""
+    width = len(rows[-1].cells)
+    while len(rows) > 1 and _is_title(rows, width):
+        rows = rows[1:]
+    top = rows[0].cells
+    counting = any(top == [str(k + start) for k in range(len(top))] for start in (0, 1))
+    named = not top[0] or not all(map(_is_entry, top)) or (counting and len(rows) == len(top) + 1)
+    # A mistyped entry in the first row does not make it a header.
+    bare = len(rows) == len(top) == width and _is_entry(top[0])
+    row_names_only = len(rows) == width - 1 and all(map(_is_entry, top[1:]))
+    if top[0] and (bare or row_names_only):
+        named = False
+    elif len(top) == width - 1 == len(rows) - 1:
+        named = True
+    header, body = (top, rows[1:]) if named else ([], rows)
+    p = len(body)
+    if width not in (p, p + 1) or len(header) not in (0, p, width) or not p:
+        size = f"more than {MAX_VARIABLES}" if p > MAX_VARIABLES else p
+        raise InputError(f"An adjacency matrix is square, and this has {size} rows of {width} cells.")
+    if uneven := next((row for row in body if len(row.cells) != width), None):
+        raise InputError(f"Row {uneven.number} has {len(uneven.cells)} cells, and the last row has {width}.")
+    names = [unguard(cell) for cell in header[-p:]]
+    if width == p:
+        return names, body
+    sides = [unguard(row.cells[0]) for row in body]
+    if not names and all(map(_is_entry, sides)) and len(set(sides)) < max(p, 2):
+        raise InputError(f"An adjacency matrix is square, and this has {p} rows of {width} cells.")
+    body = [Row(row.cells[1:], row.number, row.start, row.end) for row in body]
+    spellings = {normalize("NFC", name): name for name in names}
+    sides = [side if side in names else spellings.get(normalize("NFC", side), side) for side in sides]
+    if names and sorted(sides) == sorted(names):
+        return names, [body[sides.index(name)] for name in names]
+    if names and not any(sides == [str(k + start) for k in range(p)] for start in (0, 1)):
+        raise InputError(
+            f"The rows and columns of the matrix differ in {quoted(sorted({*sides} ^ {*names}) or sides)}."
+        )
+    return names or sides, body
+
+
+def _is_title(rows: list[Row], width: int) -> bool:
+    top = rows[0]
+    if all(map(_is_entry, top.cells)):
+        return False
+    surplus = len(rows) > width + 1 and len(top.cells) != width
+    return surplus or (len(top.filled) == 1 and width > 2 and bool(top.cells[0]))
+
+
+def write(graph: Graph) -> str:
+    check_cells(graph.names)
+    rows = zip(graph.names, graph.weights, strict=True)
+    return write_csv(["", *graph.names], ([name, *map(number_text, row)] for name, row in rows))

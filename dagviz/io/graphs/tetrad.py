@@ -1,0 +1,68 @@
+"""Tetrad's text: a list under `Graph Nodes:`, then lines such as `1. A --> B` under `Graph Edges:`."""
+
+import re
+
+from dagviz.errors import InputError, quoted
+from dagviz.io.graphs.draft import Draft
+from dagviz.io.graphs.graph import Graph, links
+
+_ARROW = re.compile(r"(?<=\s)[-<o]-[->o](?=\s)")
+_KINDS = {"-->": "directed", "<--": "directed", "---": "undirected", "<->": "bidirected"}
+
+
+def read(text: str) -> Draft:
+    draft, section, sections = Draft(), "", set()
+    for count, line in enumerate(text.split("\n"), 1):
+        where, line = f"Line {count}", line.strip()
+        if heading := re.match(r"graph\s+(nodes|edges)\s*:", line, re.IGNORECASE):
+            section, line = heading[1].lower(), line[heading.end() :].strip()
+            if section in sections:
+                raise InputError(f"{where}: a second graph begins. A file holds one graph.")
+            sections.add(section)
+        elif section == "edges" and re.match(r"graph [\w ]+:|[\w ]*triples\b.*:", line, re.IGNORECASE):
+            section = "other"
+        if line and section == "nodes":
+            _read_nodes(draft, line, where)
+        elif line and section == "edges":
+            _read_edge(draft, line, where)
+    if sections != {"nodes", "edges"}:
+        raise InputError("A Tetrad graph needs the lines 'Graph Nodes:' and 'Graph Edges:'.")
+    return draft
+
+
+def _read_nodes(draft: Draft, line: str, where: str) -> None:
+    for name in filter(None, map(str.strip, line.split(";" if ";" in line else ","))):
+        if name.startswith("(") and name.endswith(")"):
+            name = name[1:-1]
+            draft.notes.append(f"{quoted([name])} is marked as latent, and was read as an ordinary node.")
+        draft.new_node(name, where)
+
+
+def _read_edge(draft: Draft, line: str, where: str) -> None:
+    if not (arrow := _ARROW.search(line)):
+        raise InputError(f"{where}: expected an edge such as '1. A --> B', but found {quoted([line])}.")
+    left, right = line[: arrow.start()].strip(), line[arrow.end() :].strip()
+    if left not in draft.nodes:
+        left = re.sub(r"^\d+\.\s*", "", left)
+    # Tetrad may add properties, and bootstrap frequencies in brackets.
+    if right not in draft.nodes:
+        right = re.split(r"\s(?:\[|(?:dd|nl|pd|pl)\b)", right)[0].strip()
+    if absent := [name for name in (left, right) if name not in draft.nodes]:
+        raise InputError(f"{where}: {quoted(absent)} is not listed under 'Graph Nodes:'.")
+    source, target = (right, left) if arrow[0] == "<--" else (left, right)
+    draft.edge(source, target, where, kind=_KINDS.get(arrow[0], "partly oriented"))
+
+
+def write(graph: Graph) -> str:
+    if unfit := [
+        name for name in graph.names if re.search(r"[\s;,]|^\(.*\)$", name) or _ARROW.search(f" {name} ")
+    ]:
+        raise InputError(
+            f"Tetrad text cannot hold {quoted(unfit)}: its names have no space, comma or semicolon, "
+            "are not arrows and are not in parentheses. Rename, or choose another format."
+        )
+    edges = [
+        f"{count}. {edge.source} {'-->' if edge.directed else '---'} {edge.target}\n"
+        for count, edge in enumerate(links(graph), 1)
+    ]
+    return f"Graph Nodes:\n{';'.join(graph.names)}\n\nGraph Edges:\n{''.join(edges)}"

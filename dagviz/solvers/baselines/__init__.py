@@ -1,0 +1,1 @@
+"""Methods of other kinds, to compare with."""

@@ -1,0 +1,1 @@
+"""The global optimum, by dynamic programming over sets of variables."""

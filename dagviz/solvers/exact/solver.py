@@ -1,0 +1,107 @@
+"""The global optimum of the edge-count or the quasi-MCP score, for up to 20 variables.
+
+If λ/δ exceeds `certificate_bound`, every weight of a quasi-MCP minimiser is 0 or at least δ, so the two
+scores have the same optima at the price λδ/2. Otherwise each support is charged its true penalty, fits
+are polished by coordinate descent, and the result is only the best found.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.dag import to_parents, topological_order
+from dagviz.models.covariance import Covariance
+from dagviz.models.table import as_covariance
+from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, quasi_mcp_score
+from dagviz.solvers.exact.kernels import polish
+from dagviz.solvers.exact.search import ExactSearch, Objective, choose_objective
+from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.result import Frame, Result, Status
+
+_PHASE = "exact search"
+_FINAL_SWEEPS = 5000
+
+
+def exact(
+    data: Covariance,
+    constraints: Constraints,
+    monitor: Monitor,
+    *,
+    price: float | None = None,
+    lam: float | None = None,
+    delta: float | None = None,
+) -> Result:
+    """An optimal DAG at `price` for each edge, or under quasi-MCP in the data's own units."""
+    objective = choose_objective(data, price, lam, delta)
+    search = ExactSearch(data, constraints, objective)
+    for done in search.steps():
+        if monitor.watching:
+            monitor.report(Frame(_PHASE, done, lam=lam, delta=delta))
+        if monitor.stopped():
+            weights = data.regress(constraints.required)[0]
+            message = "Stopped early: the exact search has no graph until it ends."
+            return _result(data, weights, edge_count_score(data, weights != 0), "stopped", False, message)
+
+    dag = search.best_dag()
+    weights, residuals = data.regress(dag)
+    score = float(np.log(residuals / data.scales**2).sum() / 2 + default_price(data.n) * dag.sum())
+    if objective.quasi_mcp and not objective.certified:
+        weights = _polished(data, constraints, weights, *objective.quasi_mcp)
+        if not np.array_equal(weights != 0, dag):
+            score = edge_count_score(data, weights != 0)
+    if monitor.watching:
+        monitor.report(Frame(_PHASE, 1.0, weights, _value(data, weights, objective), lam=lam, delta=delta))
+    return _result(data, weights, score, "converged", objective.certified, _message(data, objective))
+
+
+def optimal_dags(
+    data: Any, *, price: float | None = None, lam: float | None = None, delta: float | None = None
+) -> Iterator[np.ndarray]:
+    """Lazily, every optimal DAG as a boolean matrix. Outside the certificate: the best supports found."""
+    covariance = as_covariance(data)
+    objective = choose_objective(covariance, price, lam, delta)
+    search = ExactSearch(covariance, Constraints.none(len(covariance.names)), objective, ties=True)
+    for _ in search.steps():
+        pass
+    return search.best_dags()
+
+
+def _polished(
+    data: Covariance, constraints: Constraints, weights: np.ndarray, lam: float, delta: float
+) -> np.ndarray:
+    """Coordinate descent on each variable's parents, then on all that may precede it."""
+    parents, allowed, required = map(to_parents, (weights, constraints.allowed, constraints.required))
+    incoming, earlier = weights.T.copy(), 0
+    for j in topological_order(weights):
+        for movable in (parents[j], earlier & allowed[j]):
+            polish(
+                data.matrix, j, incoming[j], movable, required[j], lam, delta, _FINAL_SWEEPS, _FINAL_SWEEPS
+            )
+        earlier |= 1 << j
+    return incoming.T.copy()
+
+
+def _value(data: Covariance, weights: np.ndarray, objective: Objective) -> float:
+    if objective.quasi_mcp is None:
+        return edge_count_score(data, weights != 0, objective.price)
+    return quasi_mcp_score(data, weights, *objective.quasi_mcp)
+
+
+def _message(data: Covariance, objective: Objective) -> str:
+    if objective.quasi_mcp is None:
+        return f"The global optimum of the edge-count score at a price of {objective.price:.3g} an edge."
+    if objective.certified:
+        return "The global optimum of the quasi-MCP score, by the certificate."
+    lam, delta = objective.quasi_mcp
+    return (
+        f"The best found for the quasi-MCP score: λ/δ is {lam / delta:.3g}, "
+        f"and the certificate needs more than {certificate_bound(data):.3g}."
+    )
+
+
+def _result(
+    data: Covariance, weights: np.ndarray, score: float, status: Status, certified: bool, message: str
+) -> Result:
+    return Result(weights, data.names, "exact", status, certified, score, weights.copy(), message=message)

@@ -1,0 +1,1 @@
+"""Descents on a score, with a weight on cycles: the paper's methods and their rivals."""

@@ -1,0 +1,1 @@
+"""A local search over orders of the variables."""

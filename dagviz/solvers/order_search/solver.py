@@ -1,0 +1,123 @@
+"""A search over orders of the variables for a low edge-count score, for up to 500 variables.
+
+Given an order, each variable picks its parents among those before it. The search moves one variable at a
+time to a place drawn by its score, at a falling temperature. It sees only the correlations, in an order
+that they alone decide, so neither units nor the order of the columns steer it.
+"""
+
+import numpy as np
+
+from dagviz.errors import InputError, check_number
+from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.dag import break_cycles, check_dag
+from dagviz.models.covariance import Covariance
+from dagviz.scores.edge_count import default_price
+from dagviz.scores.penalties import edge_price
+from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.order_search.annealing import Annealing
+from dagviz.solvers.result import Frame, Result, Status
+
+_PHASE = "order search"
+# So many improvements get a frame each; later frames are spread evenly over the run.
+_EARLY_FRAMES, _LATER_FRAMES = 16, 12
+_TIE = 1e-9
+
+
+def order_search(
+    data: Covariance,
+    constraints: Constraints,
+    monitor: Monitor,
+    *,
+    rng: np.random.Generator,
+    price: float | None = None,
+    lam: float | None = None,
+    delta: float | None = None,
+    start: np.ndarray | None = None,
+    effort: float = 1.0,
+) -> Result:
+    """The best DAG found at `price`, or λδ/2, for each edge. It never scores worse than `start`."""
+    price = _choose_price(data, price, lam, delta)
+    first = _admissible(start, data, constraints)
+    order = pivoted_order(data.correlation)
+    inward, outward = np.ix_(order, order), np.ix_(np.argsort(order), np.argsort(order))
+    search = Annealing(
+        data.correlation[inward], constraints.permuted(order), first[inward], price, effort, rng
+    )
+
+    def report(done: float) -> None:
+        if monitor.watching:
+            monitor.report(Frame(_PHASE, done, *_refit(data, search.best_dag()[outward], price)))
+
+    report(0.0)
+    status: Status = "converged"
+    early, shown_score, shown_done = 0, np.inf, 0.0
+    for done in search.steps():
+        if monitor.stopped():
+            status = "stopped"
+            break
+        improved = search.best_score < shown_score < np.inf and early < _EARLY_FRAMES
+        if improved or shown_done + 1 / _LATER_FRAMES <= done < 1:
+            report(done)
+            early, shown_done = early + improved, done
+        shown_score = search.best_score
+    else:
+        report(1.0)
+
+    weights, score = _refit(data, search.best_dag()[outward], default_price(data.n))
+    message = _message(status, price, lam is not None)
+    return Result(weights, data.names, "order-search", status, False, score, weights.copy(), message=message)
+
+
+def pivoted_order(correlation: np.ndarray) -> np.ndarray:
+    """From one end of the strongest correlation on, always the variable best explained by those before.
+
+    This is Cholesky factorisation with the smallest pivot first. Ties go to the variable that is most
+    correlated with all others, so only variables that look alike keep the order of their columns.
+    """
+    p = len(correlation)
+    squares = correlation**2 - np.eye(p)
+    totals = squares.sum(axis=0)
+    order, factor, residuals = np.zeros(p, dtype=int), np.zeros((p, p)), np.ones(p)
+    keys = 1 - squares.max(axis=0)
+    for place in range(p):
+        tied = np.flatnonzero(keys <= keys.min() + _TIE * abs(keys.min()) + 1e-15)
+        order[place] = node = tied[np.argmax(totals[tied] >= totals[tied].max() - _TIE)]
+        row = correlation[node] - factor[:place, node] @ factor[:place]
+        factor[place] = row / np.sqrt(max(residuals[node], 1e-14))
+        residuals -= factor[place] ** 2
+        residuals[node] = np.inf
+        keys = residuals
+    return order
+
+
+def _choose_price(data: Covariance, price: float | None, lam: float | None, delta: float | None) -> float:
+    if lam is None and delta is None:
+        return default_price(data.n) if price is None else check_number(price, "The price", 0, 1e100)
+    if price is not None or lam is None or delta is None:
+        raise InputError("Give either a price, or both lam and delta, which set the price to λδ/2.")
+    return check_number(edge_price(lam, delta), "The price λδ/2", 0, 1e100)
+
+
+def _admissible(start: np.ndarray | None, data: Covariance, constraints: Constraints) -> np.ndarray:
+    """The required edges, and those of `start` that the constraints leave room for."""
+    check_dag(constraints.required, data.names)
+    if start is None:
+        return constraints.required
+    if len(start) != len(data.names):
+        raise InputError(f"start is a matrix for {len(start)} variables, and the data has {len(data.names)}.")
+    edges = (check_dag(start, data.names) != 0) & constraints.allowed | constraints.required
+    return break_cycles(edges.astype(float), constraints.required) != 0
+
+
+def _refit(data: Covariance, dag: np.ndarray, price: float) -> tuple[np.ndarray, float]:
+    """The least-squares weights and the edge-count score, from one regression."""
+    weights, residuals = data.regress(dag)
+    return weights, float(np.log(residuals / data.scales**2).sum() / 2 + price * dag.sum())
+
+
+def _message(status: Status, price: float, from_quasi_mcp: bool) -> str:
+    opening = "Stopped early: the best graph so far" if status == "stopped" else "The best graph found"
+    message = f"{opening} for the edge-count score at a price of {price:.3g} an edge."
+    if from_quasi_mcp:
+        message += " Order search does not minimise quasi-MCP itself: it takes λδ/2 as the price."
+    return message
