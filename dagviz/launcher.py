@@ -4,17 +4,10 @@ import ipaddress
 import os
 import socket
 import sys
-from pathlib import Path
 
-JOIN_ADDRESS = "DAGVIZ_JOIN_ADDRESS"
-"""The environment variable that tells the pages where a class can reach them."""
+from dagviz.ui.site import JOIN_ADDRESS, dashboard_folder
+
 _DEFAULT_PORT = 8501
-
-
-def dashboard_folder() -> Path:
-    """Where app.py is: inside the package in a wheel, and beside it in a clone."""
-    package = Path(__file__).parent
-    return package / "dashboard" if (package / "dashboard").is_dir() else package.parent
 
 
 def network_addresses() -> list[str]:

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from dagviz.ui import controls, shell, show, state
-from dagviz.ui.views import build_editor, build_random, build_results, build_text
+from dagviz.ui.build import editor, random_graph, results, text
 
 shell.begin_page(
     "Build",
@@ -13,24 +13,22 @@ VIEWS = {"draw": "Draw", "table": "Table", "text": "Text"}
 with controls.bar():
     view = controls.view("build", VIEWS)
     if not state.hidden("model"):
-        build_random.render()
+        random_graph.render()
     if view == "text" and not state.hidden("model"):
-        build_text.files()
+        text.files()
     if upload := state.upload():
         with st.container(width="stretch"):
             show.caption(f"The other pages use {upload.filename}, not this model.")
         st.button("Simulate from this model", on_click=state.set_upload, args=(None,))
 with show.main_figure():
-    editor, beside = (
-        st.columns([2, 1]) if view == "text" else show.beside_graph((2, 1), build_results.drawing())
-    )
-    with editor:
-        build_editor.render("draw" if view == "text" else view)
+    canvas, beside = st.columns([2, 1]) if view == "text" else show.beside_graph((2, 1), results.drawing())
+    with canvas:
+        editor.render("draw" if view == "text" else view)
     with beside:
         if view == "text" and not state.hidden("model"):
-            build_text.render()
+            text.render()
         else:
-            build_results.pattern()
+            results.pattern()
 if (family := state.scenario().family) != "linear":
     show.say(f"The data are {family}. These are the matrices of the linear Gaussian model on the same graph.")
-build_results.matrices()
+results.matrices()

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from dagviz.ui import controls, shell
-from dagviz.ui.views.consistency_views import VIEWS
+from dagviz.ui.consistency.views import VIEWS
 
 shell.begin_page(
     "Consistency",

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
-from dagviz.ui import controls, shell, show, state
-from dagviz.ui.views import data_background, data_family, data_upload, data_views
+from dagviz.ui import controls, family_controls, shell, show, state
+from dagviz.ui.data import background, uploading, views
 
 shell.begin_page(
     "Data",
@@ -12,16 +12,16 @@ shell.begin_page(
     r"\hat\Sigma = \tfrac1n (X-\bar X)^\top (X-\bar X), \quad Z_j = (X_j - \bar X_j)/\hat\sigma_j",
 )
 VIEWS = {
-    "scatter": ("Scatter matrix", data_views.scatter),
-    "covariance": ("Covariance", data_views.covariance),
-    "variances": ("Variances", data_views.variances),
-    "upload": ("Upload", data_upload.render),
-    "background": ("Reference and knowledge", data_background.render),
+    "scatter": ("Scatter matrix", views.scatter),
+    "covariance": ("Covariance", views.covariance),
+    "variances": ("Variances", views.variances),
+    "upload": ("Upload", uploading.render),
+    "background": ("Reference and knowledge", background.render),
 }
 with controls.bar():
     view = controls.view("data", {key: label for key, (label, _) in VIEWS.items()})
     st.space("stretch")
-    data_family.choose()
+    family_controls.choose()
     if upload := state.upload():
         label = show.literal(f"Simulate in place of {upload.filename}")
         st.button(label, on_click=state.set_upload, args=(None,))
@@ -29,4 +29,4 @@ with controls.bar():
         controls.number("n", "Sample size n", 1000, 1, MAX_ROWS, step=100)
         controls.number("seed", "Seed", 0, 0, MAX_SEED)
 VIEWS[view][1]()
-data_family.explain()
+family_controls.explain()

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from dagviz.ui import controls, shell
-from dagviz.ui.views import equivalence_gallery, equivalence_histogram, equivalence_map, equivalence_order
-from dagviz.ui.views.equivalence_source import choose_source, explain_rules
+from dagviz.ui.equivalence import gallery, histogram, one_order, order_map
+from dagviz.ui.source_controls import choose_source, explain_rules
 
 shell.begin_page(
     "Equivalence class",
@@ -12,10 +12,10 @@ shell.begin_page(
 )
 shell.note_if_not_linear("E(Θ) is defined")
 VIEWS = {
-    "members": ("Members", equivalence_gallery.render),
-    "order": ("One order", equivalence_order.render),
-    "map": ("Map of orders", equivalence_map.render),
-    "histogram": ("Histogram", equivalence_histogram.render),
+    "members": ("Members", gallery.render),
+    "order": ("One order", one_order.render),
+    "map": ("Map of orders", order_map.render),
+    "histogram": ("Histogram", histogram.render),
 }
 with controls.bar():
     view = controls.view("equivalence", {key: label for key, (label, _) in VIEWS.items()})

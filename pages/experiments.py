@@ -3,9 +3,9 @@ import streamlit as st
 from dagviz.experiments.presets import PRESETS
 from dagviz.io.results import results_csv
 from dagviz.ui import controls, shell, show, state
-from dagviz.ui.views import experiment_choice, experiment_results
-from dagviz.ui.views.experiment_choice import FILE, OWN
-from dagviz.ui.views.experiment_runs import Progress
+from dagviz.ui.experiments import choice, results
+from dagviz.ui.experiments.choice import FILE, OWN
+from dagviz.ui.experiments.runs import Progress
 
 shell.begin_page(
     "Experiments",
@@ -13,15 +13,15 @@ shell.begin_page(
     "on which its CPDAG (the arrows that data can settle) differs from the true one.",
     r"\mathrm{SHD} = \#\{\, i<j : \hat C_{ij} \ne C_{ij} \text{ or } \hat C_{ji} \ne C_{ji} \,\}",
 )
-experiment_results.leave_if_asked()
+results.leave_if_asked()
 progress, live = None, False
 with (bar := controls.bar()):
-    source = experiment_choice.choose_source()
+    source = choice.choose_source()
     preset = PRESETS.get(source)
     if source == FILE:
-        records = experiment_choice.opened_records()
+        records = choice.opened_records()
     else:
-        grid = experiment_choice.own_grid() if source == OWN else experiment_choice.preset_grid(source)
+        grid = choice.own_grid() if source == OWN else choice.preset_grid(source)
         progress = Progress(grid)
         progress.start_if_quick()
         live, records = progress.running, progress.records()
@@ -50,17 +50,17 @@ with controls.bar("run", essential=True) if state.hidden("controls") else bar:
     )
 
 if progress:
-    experiment_results.live_chart(progress, measure, live)
+    results.live_chart(progress, measure, live)
     if progress.job and progress.job.error:
         show.say(progress.job.error, "error")
 elif records:
-    experiment_results.saved_chart(records, measure)
+    results.saved_chart(records, measure)
 else:
     show.stop("Choose a CSV file of results, saved from this page or by the command 'dagviz experiment'.")
 if preset:
     st.markdown(f"**{preset.question}**")
 if records and not live:
-    experiment_results.details(records)
+    results.details(records)
 st.markdown(
     "- **ER2** is an Erdős–Rényi graph, in which all edges are equally likely, with 2 edges for each "
     "variable. **SF** graphs are scale-free: they have hubs. **Standardized** data have variance 1.\n"

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from dagviz.ui import controls, shell, show, state
-from dagviz.ui.views import minimality_comparison, minimality_faithfulness, minimality_mec
-from dagviz.ui.views.equivalence_source import choose_source
+from dagviz.ui.minimality import comparison, faithfulness, mec
+from dagviz.ui.source_controls import choose_source
 
 shell.begin_page(
     "Minimality",
@@ -18,15 +18,15 @@ with bar:
     )
     st.space("stretch")
 if view == "faithfulness":
-    minimality_faithfulness.render(bar)
+    faithfulness.render(bar)
 elif view == "mec":
-    minimality_mec.render(bar)
-elif obstacle := minimality_comparison.obstacle():
+    mec.render(bar)
+elif obstacle := comparison.obstacle():
     if state.study().upload:
         show.stop(obstacle)
     show.caption(f"{obstacle} Here is the MEC, which depends on the graph alone.")
-    minimality_mec.render(bar)
+    mec.render(bar)
 else:
     with bar:
         source = choose_source()
-    minimality_comparison.render(source)
+    comparison.render(source)

@@ -1,5 +1,5 @@
 from dagviz.ui import controls, shell
-from dagviz.ui.views import penalty_curve, penalty_landscape, penalty_scoreboard
+from dagviz.ui.penalty import curve, landscape, scoreboard
 
 shell.begin_page(
     "Penalty",
@@ -10,9 +10,9 @@ shell.begin_page(
 )
 # Each view adds its own controls to the bar.
 VIEWS = {
-    "curve": ("Curve", penalty_curve.render),
-    "scoreboard": ("Scoreboard", penalty_scoreboard.render),
-    "landscape": ("Landscape", penalty_landscape.render),
+    "curve": ("Curve", curve.render),
+    "scoreboard": ("Scoreboard", scoreboard.render),
+    "landscape": ("Landscape", landscape.render),
 }
 with (bar := controls.bar()):
     view = controls.view("penalty", {key: label for key, (label, _) in VIEWS.items()})

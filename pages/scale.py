@@ -1,7 +1,7 @@
 import streamlit as st
 
 from dagviz.ui import controls, shell
-from dagviz.ui.views.scale_views import VIEWS
+from dagviz.ui.scale.views import VIEWS
 
 shell.begin_page(
     "Scale invariance",

@@ -2,18 +2,10 @@ import streamlit as st
 
 from dagviz.errors import check_size
 from dagviz.solvers.methods import GRADIENT_LIMIT
-from dagviz.ui import controls, shell, state
+from dagviz.ui import controls, family_controls, shell, state
 from dagviz.ui.penalty_controls import penalty_sliders
-from dagviz.ui.views import (
-    data_family,
-    solver_functions,
-    solver_player,
-    solver_point,
-    solver_results,
-    solver_runs,
-    solver_takeaway,
-)
-from dagviz.ui.views.solver_settings import choose_settings
+from dagviz.ui.solver import functions, opened_point, player, results, runs, takeaway
+from dagviz.ui.solver.settings import choose_settings
 
 shell.begin_page(
     "Solver",
@@ -29,25 +21,25 @@ with (bar := controls.bar()):
 buttons = controls.bar("run", essential=True) if state.hidden("controls") else bar
 if settings.uses_sliders:
     penalty_sliders()
-point = solver_point.start()
-sides = solver_runs.start_sides(settings)
-if (finished := solver_runs.finish_soon(sides)) and settings.continues:
-    sides = solver_runs.continued(sides, settings.threshold)
-    finished = solver_runs.finish_soon(sides)
+point = opened_point.start()
+sides = runs.start_sides(settings)
+if (finished := runs.finish_soon(sides)) and settings.continues:
+    sides = runs.continued(sides, settings.threshold)
+    finished = runs.finish_soon(sides)
 with buttons:
     if finished:
-        st.button("Start", type="primary", on_click=solver_runs.restart, help="Run the solver again")
+        st.button("Start", type="primary", on_click=runs.restart, help="Run the solver again")
     else:
-        st.button("Stop", type="primary", on_click=solver_runs.stop, args=(sides, point))
-solver_point.render(point)
-solver_player.render(sides, settings.threshold, live=not finished)
+        st.button("Stop", type="primary", on_click=runs.stop, args=(sides, point))
+opened_point.render(point)
+player.render(sides, settings.threshold, live=not finished)
 if finished:
-    solver_results.render(sides, settings)
+    results.render(sides, settings)
     if family == "neural":
-        solver_functions.render(sides)
-    solver_takeaway.render(sides, settings)
+        functions.render(sides)
+    takeaway.render(sides, settings)
 if family != "linear":
-    data_family.general_theorem()
+    family_controls.general_theorem()
 
 st.subheader("Why h(B) = 0 means acyclic", anchor=False)
 words, symbols = st.columns([3, 2], vertical_alignment="center")

@@ -13,10 +13,10 @@ from dagviz.equivalence.catalogue import catalogue, sample_catalogue
 from dagviz.equivalence.construction import construct, usable_order
 from dagviz.equivalence.listing import orders_by_edge_count, select_rows, table_header, table_rows
 from dagviz.equivalence.order_map import order_map
-from dagviz.figures.construction_steps import step_sentence
-from dagviz.figures.order_charts import map_svg
 from dagviz.io.csv_export import write_csv
 from dagviz.models.presets import PRESETS, preset
+from dagviz.ui.equivalence.charts import map_svg
+from dagviz.ui.equivalence.step_cards import step_sentence
 
 
 @pytest.mark.parametrize("seed", range(5))

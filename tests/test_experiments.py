@@ -17,9 +17,9 @@ from dagviz.experiments.cost import estimated_seconds
 from dagviz.experiments.grid import Run
 from dagviz.experiments.presets import PRESETS, SIZES, choose_grid
 from dagviz.experiments.summary import markdown, summarize
-from dagviz.figures.experiment_charts import experiment_chart
 from dagviz.io.results import parse_results, results_csv, resume
 from dagviz.models.families import model_of, paper_sem
+from dagviz.ui.experiments.charts import experiment_chart
 from tests.shared import ROOT
 
 SAMPLE = ROOT / "tests" / "samples" / "results-v1.csv"

@@ -1,6 +1,6 @@
 import numpy as np
 
-from dagviz.figures.fitted_functions import dependence, in_raw_units
+from dagviz.ui.solver.function_charts import dependence, in_raw_units
 
 
 def test_the_dependence_of_a_linear_function_is_its_line_in_any_units():

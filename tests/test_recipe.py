@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import dagviz
-from dagviz.io.recipe import recipe
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study, Upload
+from dagviz.ui.solver.recipe import recipe
 
 NAMES = ("it's", '"); raise SystemExit #', "größe")
 

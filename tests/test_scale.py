@@ -5,13 +5,13 @@ from sklearn.linear_model import LassoLarsIC, LinearRegression
 from dagviz import Covariance, cpdag, fit, preset, random_sem, shd
 from dagviz.demonstrations import units
 from dagviz.experiments.watch import Watch
-from dagviz.figures import scale_cards
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import find_cycle
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import small_enough_pair
 from dagviz.solvers.baselines.varsort import varsort
 from dagviz.solvers.monitor import Monitor
+from dagviz.ui.scale import cards
 
 ROWS = preset("diamond").sample(1000)
 DIAMOND = as_covariance(ROWS)
@@ -91,7 +91,7 @@ def test_on_two_nodes_least_squares_flips_where_the_variances_are_equal():
     assert found.flip == pytest.approx([found.equal_variance] * 2, rel=0.05)
     assert found.arrows["varsort"] == ["out" if s < found.equal_variance else "in" for s in found.factors]
     assert set(found.arrows["auto"]) == {"undirected"} and not any(found.changes["auto"])
-    assert "flips its arrow between X1 and X2" in scale_cards.flip_finding(found, data.names)
+    assert "flips its arrow between X1 and X2" in cards.flip_finding(found, data.names)
 
 
 def test_a_sweep_reports_progress_and_stops():
@@ -111,9 +111,9 @@ def test_the_likelihood_shifts_alike_for_every_graph_and_least_squares_does_not(
         assert shift.likelihood[1] == pytest.approx(np.log(left).sum() / 2)
         assert shift.least_squares[1] == pytest.approx(left.sum() / 2)
         assert shift.likelihood[1] - shift.likelihood[0] == pytest.approx(np.log(factors).sum())
-    assert "different amounts" in scale_cards.shift_finding(found, factors)
+    assert "different amounts" in cards.shift_finding(found, factors)
     unmoved = units.shifts(DIAMOND, np.ones(4), fit(DIAMOND).weights)
-    assert "alike" in scale_cards.shift_finding(unmoved, np.ones(4))
+    assert "alike" in cards.shift_finding(unmoved, np.ones(4))
 
 
 @pytest.mark.parametrize("lam, delta", [(0.4, 0.2), small_enough_pair(DIAMOND)])
@@ -123,4 +123,4 @@ def test_the_quasi_mcp_optimum_changes_only_with_a_weight_under_delta(lam, delta
     assert points[1].smallest > delta and changed
     for point in changed:
         assert point.smallest < delta and not point.optimum.certified
-        assert "The new optimum has" in scale_cards.limit_finding(points[1], point, delta)
+        assert "The new optimum has" in cards.limit_finding(points[1], point, delta)

@@ -4,9 +4,9 @@ import pytest
 from dagviz import EquivalenceClass, cpdag, random_sem
 from dagviz.equivalence.catalogue import catalogue, sample_catalogue
 from dagviz.equivalence.scoreboard import scoreboard
-from dagviz.figures.scoreboard import ranking, tie_sentence, verdict
 from dagviz.models.covariance import Covariance
 from dagviz.models.presets import PRESETS, preset
+from dagviz.ui.penalty.podium import ranking, tie_sentence, verdict
 from tests.shared import fraction, graph_text, worked_example
 
 

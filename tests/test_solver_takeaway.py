@@ -11,7 +11,7 @@ from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Upload
 from dagviz.ui import warm_up
-from dagviz.ui.views import solver_runs
+from dagviz.ui.solver import runs
 from tests.solver_page import settled, solver_page
 
 DRAWN = Scenario(Diagram.of(dagviz.random_sem(6, 1.5, "ER", 2)), n=80, seed=5)
@@ -92,7 +92,7 @@ def stop_at_once(monkeypatch, methods):
     def fit(data, method, *arguments, stop, **options):
         return dagviz.fit(data, method, *arguments, stop=lambda: method in methods, **options)
 
-    monkeypatch.setattr(solver_runs, "fit", fit)
+    monkeypatch.setattr(runs, "fit", fit)
 
 
 def test_after_stop_the_graph_that_was_found_is_saved(saved, monkeypatch):

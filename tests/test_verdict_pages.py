@@ -11,7 +11,7 @@ from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Upload
 from dagviz.ui import show, warm_up
-from dagviz.ui.views import solver_runs
+from dagviz.ui.solver import runs
 from tests.shared import ROOT, shared_file
 
 CHAIN = dagviz.preset("chain")
@@ -30,9 +30,9 @@ def words(monkeypatch):
     monkeypatch.setattr(warm_up, "begin", lambda: None)
     monkeypatch.setattr(show, "picture", lambda key, markup, *_, **__: pictures.append(html.unescape(markup)))
     monkeypatch.setattr(
-        solver_runs,
+        runs,
         "finish_soon",
-        lambda sides: all(job.finished.wait(100) for job in solver_runs.running(sides)),
+        lambda sides: all(job.finished.wait(100) for job in runs.running(sides)),
     )
 
     def read(page, view=None, upload=None, scenario=None):

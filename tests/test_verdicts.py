@@ -15,11 +15,11 @@ from dagviz.demonstrations.consistency import Target
 from dagviz.demonstrations.penalty_map import Verdict
 from dagviz.equivalence import catalogue
 from dagviz.equivalence.scoreboard import CRITERIA, scoreboard
-from dagviz.figures.scoreboard import verdict as podium_verdict
 from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study, Upload
 from dagviz.scores.edge_count import quasi_mcp_score
+from dagviz.ui.penalty.podium import verdict as podium_verdict
 from dagviz.verdicts import minimality_sentences, penalty_sentences, standings
 from dagviz.verdicts.account import Account
 from dagviz.verdicts.basis import NO_TEST, SCALINGS, Basis, Population, Zeros

@@ -1,4 +1,4 @@
-"""The geometry of the graphs that the browser draws itself, as plain data for assets/graph.js."""
+"""The geometry of the graphs that the browser draws itself, as plain data for ui/web/graph.js."""
 
 from itertools import combinations
 from typing import Any

@@ -1,4 +1,4 @@
-"""Mounts the browser components in assets/: NAME.js, with NAME.css on top of base.css."""
+"""Mounts a browser component: FOLDER/NAME.js in this package, with its style sheets on top of web/base.css."""
 
 import re
 from collections.abc import Callable
@@ -8,23 +8,23 @@ from typing import Any
 
 import streamlit as st
 
-ASSETS = Path(__file__).parent / "assets"
-_IMPORT = re.compile(r'^import [^;]* from "\./([\w-]+)\.js";\n', re.MULTILINE)
+WEB = Path(__file__).resolve().parent / "web"
+_IMPORT = re.compile(r'^import [^;]* from "([./\w-]+\.js)";\n', re.MULTILINE)
 
 
 @cache
 def _sources(name: str) -> tuple[str, str]:
-    """Streamlit takes one inline module, so sibling imports are joined into it."""
-    modules: dict[str, str] = {}
+    """Streamlit takes one inline module, so imports are joined into it. Their top-level names must differ."""
+    modules: dict[Path, str] = {}
 
-    def include(module: str) -> None:
-        source = (ASSETS / f"{module}.js").read_text(encoding="utf-8")
+    def include(module: Path) -> None:
+        source = module.read_text(encoding="utf-8")
         for imported in _IMPORT.findall(source):
-            include(imported)
+            include((module.parent / imported).resolve())
         modules.setdefault(module, _IMPORT.sub("", source))
 
-    include(name)
-    sheets = [ASSETS / f"{sheet}.css" for sheet in ("base", *modules)]
+    include(WEB.parent / f"{name}.js")
+    sheets = [WEB / "base.css", *(module.with_suffix(".css") for module in modules)]
     return "\n".join(modules.values()), "\n".join(s.read_text(encoding="utf-8") for s in sheets if s.exists())
 
 
@@ -32,7 +32,7 @@ def mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any],
     """Each handler runs, before the next script run, with the value of the trigger of its name."""
     script, style = _sources(name)
     component = st.components.v2.component(
-        f"dagviz_{name}", html='<div class="root"></div>', js=script, css=style
+        f"dagviz_{Path(name).name}", html='<div class="root"></div>', js=script, css=style
     )
 
     def deliver(trigger: str) -> None:

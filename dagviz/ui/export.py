@@ -1,4 +1,4 @@
-"""The dialog in which a graph or a table is saved. The buttons that open it are in assets/picture-save.js."""
+"""The dialog in which a graph or a table is saved. The buttons that open it are in ui/web/picture-save.js."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -9,7 +9,7 @@ import streamlit as st
 
 from dagviz.lessons.course import Lesson, progress, turned_to
 from dagviz.ui import jobs, state
-from dagviz.ui.components import ASSETS
+from dagviz.ui.components import WEB
 
 
 def begin(lesson: Lesson, answer: str) -> None:
@@ -21,7 +21,7 @@ def turn_to(lesson: Lesson | None) -> None:
 
 
 def fit_to_phones() -> None:
-    st.html(ASSETS / "lesson.css")
+    st.html(WEB / "lesson.css")
 
 
 def render(heading: Any, page_file: Callable[[str], Path]) -> None:

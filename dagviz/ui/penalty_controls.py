@@ -17,11 +17,11 @@ from dagviz.verdicts.small_enough import small_enough
 def penalty_sliders() -> None:
     """One row: both sliders, the price, and buttons for the paper's pair and a small enough one."""
     if not state.hidden("controls"):
-        mount_with_sliders("penalty-sliders")
+        mount_with_sliders("web/penalty-sliders", "penalty-sliders")
 
 
-def mount_with_sliders(name: str, **data: Any) -> None:
-    """Mount a component that holds a PenaltyRow (assets/penalty-row.js), under its name as the key."""
+def mount_with_sliders(name: str, key: str, **data: Any) -> None:
+    """Mount a component that holds a PenaltyRow (ui/web/penalty-row.js)."""
     scenario = state.scenario()
     sliders = {
         "lam": scenario.lam,
@@ -30,7 +30,7 @@ def mount_with_sliders(name: str, **data: Any) -> None:
         "stamp": st.session_state.get("pair_stamp"),
         "hidden": state.hidden("controls"),
     }
-    export.mount(name, name, sliders | data, _offer_table, pair=_set_pair)
+    export.mount(name, key, sliders | data, _offer_table, pair=_set_pair)
     # The place is held either way, or what follows would be remounted when the note comes and goes.
     with st.empty():
         _answer_small_enough()

@@ -6,8 +6,8 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.scenarios import link_text, parse_scenario, scenario_json
-from dagviz.launcher import JOIN_ADDRESS
 from dagviz.ui import show, state
+from dagviz.ui.site import JOIN_ADDRESS
 from dagviz.ui.tab_memory import PARAMETER
 
 HIDEABLE = {"model": "The model's controls", "controls": "The pages' controls", "pages": "The other pages"}

@@ -6,11 +6,11 @@ from pathlib import Path
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.launcher import dashboard_folder
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.presets import PRESETS
 from dagviz.ui import controls, jobs, lesson_banner, sharing, show, state, tab_memory, warm_up
-from dagviz.ui.components import ASSETS
+from dagviz.ui.components import WEB
+from dagviz.ui.site import dashboard_folder
 
 PAGES = {
     "start": "Start",
@@ -39,8 +39,8 @@ def _navigation() -> st.Page:
 
 def navigate() -> None:
     page = _navigation()
-    st.set_page_config(f"{page.title} · dagviz", ASSETS / "icon.svg", layout="wide")
-    st.html(ASSETS / "page.css")
+    st.set_page_config(f"{page.title} · dagviz", WEB / "icon.svg", layout="wide")
+    st.html(WEB / "page.css")
     if (opened := st.session_state.pop("opened_page", None)) in PAGES and opened != page.url_path:
         st.switch_page(page_file(opened))
     st.session_state.arriving = st.session_state.get("page") != page.url_path
@@ -86,7 +86,7 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         symbols.latex(formula)
     with st.container(key="notices"):
         if state.presenting():
-            st.html(ASSETS / "presenter.css")
+            st.html(WEB / "presenter.css")
         if refusal := st.session_state.pop("refusal", None):
             show.say(refusal, "error")
         tab_memory.notices(page_file("data"))

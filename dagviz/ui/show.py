@@ -71,7 +71,7 @@ def picture(key: str, markup: str, on_pick: Callable[[str], None] | None = None)
         )
 
     export.mount(
-        "picture", key, {"markup": shown, "name": key}, save, **({"pick": on_pick} if on_pick else {})
+        "web/picture", key, {"markup": shown, "name": key}, save, **({"pick": on_pick} if on_pick else {})
     )
 
 

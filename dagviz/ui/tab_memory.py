@@ -47,7 +47,7 @@ def exchange() -> None:
         "page": st.session_state.get("page"),
         "inLesson": _replaced_by_lesson() is not None,
     }
-    components.mount("address", _KEY, data, recall=_recall, held=_recall, revisit=_revisit)
+    components.mount("web/address", _KEY, data, recall=_recall, held=_recall, revisit=_revisit)
     # A session's first run calls no handlers, and after a cut it is the one that brings the tab's copy.
     if (kept := st.session_state[_KEY].get("held")) and _is_news(kept):
         _recall(kept)

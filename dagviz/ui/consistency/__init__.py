@@ -1,0 +1,1 @@
+"""The Consistency page."""

@@ -1,0 +1,73 @@
+"""Three looks at the data, raw beside standardized."""
+
+import numpy as np
+import streamlit as st
+
+from dagviz.figures import panels
+from dagviz.figures.style import number
+from dagviz.graphs.dag import topological_order
+from dagviz.graphs.metrics import varsortability
+from dagviz.ui import show, state
+from dagviz.ui.data.scatter_matrix import MAX_SCATTER_ROWS, MAX_SCATTER_VARIABLES, scatter_matrix
+from dagviz.ui.data.variance_chart import variance_bars
+
+
+def scatter() -> None:
+    study = state.study()
+    if study.table.sample_size:
+        show.stop("A covariance matrix has no rows to plot. See the Covariance view.")
+    names = study.names[:MAX_SCATTER_VARIABLES]
+    if study.p > len(names):
+        names = (
+            tuple(st.multiselect("Variables to plot", study.names, names, max_selections=len(names))) or names
+        )
+    columns = [study.names.index(name) for name in names]
+    sides = {"Raw": study.table, "Standardized": study.table.standardized()}
+    cards = [
+        panels.card(scatter_matrix(table.values[:, columns], names), side) for side, table in sides.items()
+    ]
+    with show.main_figure():
+        show.picture("scatter", panels.row(cards, 56))
+    if study.n > MAX_SCATTER_ROWS:
+        show.caption(f"The dots are the first {MAX_SCATTER_ROWS} rows; the histograms count all {study.n:,}.")
+
+
+def covariance() -> None:
+    study = state.study()
+    sources = {f"sample, n = {study.n:,}": study.covariance}
+    if study.sem:
+        sources["population"] = study.population
+    rows = []
+    for title, part in (("Raw covariance", "matrix"), ("Standardized", "correlation")):
+        matrices = {f"{title}: {source}": getattr(data, part) for source, data in sources.items()}
+        tables = {name: panels.matrix(values, study.names) for name, values in matrices.items()}
+        if study.sem:
+            error = np.subtract(*matrices.values())
+            largest = np.abs(error).max()
+            table = panels.matrix(error, study.names, decimals=3 - int(np.log10(largest or 1)))
+            tables[f"Sampling error, at most {number(largest, 2)}"] = table
+        rows.append(panels.row(panels.card(table, name) for name, table in tables.items()))
+    with show.main_figure():
+        show.picture("covariances", "".join(rows))
+
+
+def variances() -> None:
+    study = state.study()
+    values = np.diag(study.covariance.matrix)
+    truth = study.truth
+    order = list(range(study.p)) if truth is None else topological_order(truth)
+    with show.main_figure():
+        plot, words = st.columns([3, 1])
+        with plot:
+            axis = "Variables" if truth is None else "Variables, causes before effects"
+            show.chart("variances", variance_bars(values, study.names, order, axis), 430)
+        with words:
+            if truth is None or (raw := varsortability(truth, values)) is None:
+                show.say("Varsortability needs a true graph with at least one edge.")
+                return
+            st.metric("Varsortability, raw", f"{raw:.2f}")
+            st.metric("Standardized", f"{varsortability(truth, np.ones(study.p)):.2f}")
+            st.markdown(
+                "The share of directed paths along which the variance rises. Near 1, the units give away the "
+                "causal order, and least squares profits. At 0.5 they say nothing."
+            )

@@ -1,0 +1,1 @@
+"""The Equivalence class page."""

@@ -1,0 +1,153 @@
+"""The distinct members, sorted and filtered, a page at a time."""
+
+from functools import partial
+from itertools import groupby, permutations
+from math import ceil
+
+import numpy as np
+import streamlit as st
+
+from dagviz.equivalence.catalogue import Catalogue
+from dagviz.equivalence.listing import SORTS, select_rows, table_header, table_rows
+from dagviz.figures import panels
+from dagviz.figures.style import count, number
+from dagviz.figures.svg import graph_svg
+from dagviz.io.csv_export import write_csv
+from dagviz.ui import controls, jobs, show, state
+from dagviz.ui.source_controls import Source
+from dagviz.verdicts.basis import MOST_WINNERS
+from dagviz.verdicts.standings import listed_members
+
+_MOST_FOR_EDGE_FILTERS = 30
+
+
+def members_of(source: Source) -> Catalogue:
+    seed = state.study().seed
+    return jobs.compute(
+        "catalogue",
+        source.key,
+        "Going through the orders",
+        lambda _: listed_members(source.basis, source.zeros, seed),
+    )
+
+
+def render(source: Source) -> None:
+    members, names = members_of(source), state.study().names
+    across, down = (6, 4) if len(names) <= 5 else (4, 3) if len(names) <= 20 else (3, 1)
+    orders = count(members.total_orders, "random order" if members.sampled else "order")
+    title = f"{'A selection: ' * members.sampled}{count(len(members), 'distinct member')} from {orders}"
+    title += " and E_min" * (members.sampled and source.basis.searchable)
+    if state.hidden("controls"):
+        st.subheader(title, anchor=False)
+    with controls.bar("members"):
+        st.subheader(title, anchor=False, width="stretch")
+        with st.popover("Sort and filter"):
+            sort = controls.select("equivalence.sort", "Sort", SORTS, width=300)
+            filters = _filters(members, names)
+        rows = state.memo(
+            "member-rows", (source.key, sort, filters), lambda: select_rows(members, sort, *filters)
+        )
+        pages = ceil(len(rows) / (across * down))
+        page = _page(pages, (source.key, sort, filters))
+        st.download_button(
+            "CSV",
+            lambda: write_csv(table_header(members, names), table_rows(members, rows, names)),
+            "sampled-members.csv" if members.sampled else "members.csv",
+            "text/csv",
+            help="Every member that passes the filters, with weights to six digits",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    shown = rows[(page - 1) * across * down :][: across * down].tolist()
+    passing = f"Passing the filters: {count(len(rows), 'member')}. " * (len(rows) < len(members))
+    paging = f"Page {page:,} of {pages:,}. " * (pages > 1)
+    show.caption(
+        _coverage(source, members) + passing + paging + "Click a member to see how it is built." * (pages > 0)
+    )
+    first, rest = _sections(members, rows, shown, sort, across)
+    with st.container(key="gallery", gap="xsmall"):
+        with show.main_figure():
+            show.picture("first-members", first, partial(_open, members))
+        show.picture("further-members", rest, partial(_open, members))
+
+
+def _coverage(source: Source, members: Catalogue) -> str:
+    scope = f"Members of the {source.basis.scope}. "
+    if not members.sampled:
+        return scope
+    if not source.basis.searchable:
+        return f"{scope}Sparser ones may exist. "
+    cut = (members.edge_counts == members.edge_counts[0]).sum() > MOST_WINNERS
+    return (
+        f"{scope}The sparsest come from a search of all orders{', and more may tie with them' * bool(cut)}. "
+    )
+
+
+def _filters(
+    members: Catalogue, names: tuple[str, ...]
+) -> tuple[int | None, tuple[tuple[int, int], ...], tuple[tuple[int, int], ...]]:
+    sizes = {-1: "Any number"} | {
+        edges: count(edges, "edge") for edges in np.unique(members.edge_counts).tolist()
+    }
+    size = controls.select("equivalence.edges", "Edge count", sizes, width=300)
+    pairs = permutations(range(len(names)), 2) if len(names) <= _MOST_FOR_EDGE_FILTERS else ()
+    ends = {f"{i}>{j}": (i, j) for i, j in pairs}
+    labels = {key: f"{names[i]} → {names[j]}" for key, (i, j) in ends.items()}
+    having, lacking = (
+        tuple(ends[edge] for edge in controls.several(key, label, labels, (), width=300)) if ends else ()
+        for key, label in (
+            ("equivalence.having", "With the edges"),
+            ("equivalence.lacking", "Without the edges"),
+        )
+    )
+    return None if size < 0 else size, having, lacking
+
+
+def _page(pages: int, listing: object) -> int:
+    """Another listing starts on its first page, but a link opens on the page that it names."""
+    if st.session_state.get("member_listing", listing) != listing:
+        state.set_setting("equivalence.page", None)
+    st.session_state.member_listing = listing
+    if pages <= 1:
+        return 1
+    return controls.number("equivalence.page", "Page", 1, 1, pages, label_visibility="collapsed")
+
+
+def _sections(
+    members: Catalogue, rows: np.ndarray, shown: list[int], sort: str, across: int
+) -> tuple[str, str]:
+    """The first row of cards, and the others."""
+    if not shown:
+        return panels.sentence("No member passes these filters."), ""
+    width = (60 if state.presenting() else 69) / across
+    by_edges = sort in ("fewest", "most")
+    sections: list[str] = []
+    for edges, group in groupby(shown, lambda row: int(members.edge_counts[row]) * by_edges):
+        cards = [_card(members, row, sort) for row in group]
+        alike = rows[members.edge_counts[rows] == edges] if by_edges else rows
+        heading = count(edges, "edge") if by_edges else SORTS[sort]
+        orders = count(members.order_counts[alike].sum(), "sampled " * members.sampled + "order")
+        note = f"{count(len(alike), 'member')}, {orders}"
+        split = len(cards) if sections else across
+        sections.append(panels.gallery(cards[:split], heading, note, width))
+        if cards[split:]:
+            sections.append(panels.gallery(cards[split:], width=width))
+    return sections[0], "".join(sections[1:])
+
+
+def _card(members: Catalogue, row: int, sort: str) -> str:
+    member, truth = members.sem(row), state.study().truth
+    is_true = truth is not None and np.array_equal(member.weights != 0, truth != 0)
+    edges = count(members.edge_counts[row], "edge")
+    orders = count(members.order_counts[row], "order") if members.order_counts[row] else "not sampled"
+    note = {
+        "orders": f"{orders} · {edges}",
+        "l1": f"ℓ1 {number(members.l1_norms[row])} · {edges}",
+        "noise": f"noise {number(members.total_noise[row])} · {edges}",
+    }.get(sort, orders) + " · the true graph" * is_true
+    return panels.card(graph_svg(state.drawing(member)), note=note, tone="accent" * is_true, pick=str(row))
+
+
+def _open(members: Catalogue, row: str) -> None:
+    state.set_setting("equivalence.order", members.orders[int(row)].tolist())
+    state.set_setting("equivalence.view", "order")

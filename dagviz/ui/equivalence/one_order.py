@@ -1,0 +1,35 @@
+"""One order, and the steps by which it gives a member."""
+
+import streamlit as st
+
+from dagviz.equivalence.construction import Construction, construct, usable_order
+from dagviz.figures import panels
+from dagviz.ui import components, controls, show, state
+from dagviz.ui.equivalence.step_cards import STEPS, member_card, step_cards, step_sentence
+from dagviz.ui.source_controls import Source
+
+_MOST_BESIDE_TWO_MATRICES = 6
+
+
+def chosen_construction(source: Source) -> Construction:
+    study = state.study()
+    order = usable_order(state.scenario().setting("equivalence.order"), study.p)
+    return state.memo("construction", (source.key, order), lambda: construct(source.eq, order, study.truth))
+
+
+def choose_order(order: list[int]) -> None:
+    state.set_setting("equivalence.order", usable_order(tuple(order), state.study().p))
+
+
+def render(source: Source) -> None:
+    study, built = state.study(), chosen_construction(source)
+    with show.main_figure():
+        with controls.bar("order"):
+            with st.container(width="stretch"):
+                strip = {"names": list(study.names), "order": list(built.order)}
+                components.mount("equivalence/order", "order-strip", strip, reorder=choose_order)
+            step = controls.segments("equivalence.step", "Step", STEPS, label_visibility="collapsed")
+        cards = step_cards(built, step, study.names)
+        if study.p <= _MOST_BESIDE_TWO_MATRICES or step in ("precision", "member"):
+            cards.append(member_card(built, state.drawing(built.member), study.truth is not None))
+        show.picture("construction", panels.sentence(step_sentence(built, step)) + panels.row(cards, 40))

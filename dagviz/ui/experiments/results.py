@@ -1,0 +1,103 @@
+"""An experiment's live chart, its tables, and the way from a run to the Solver page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from dagviz.errors import InputError
+from dagviz.experiments.grid import FAILED, Record, Run
+from dagviz.experiments.point import scenario_of
+from dagviz.experiments.summary import markdown, summarize, tally
+from dagviz.ui import components, jobs, shell, show, state
+from dagviz.ui.experiments.charts import MAX_PANELS, describe, experiment_chart, outcome
+from dagviz.ui.experiments.runs import Progress
+
+
+def _may_open() -> bool:
+    return not (state.hidden("model") or state.hidden("pages"))
+
+
+def open_on_solver(run: Run) -> None:
+    """For callbacks."""
+    if not _may_open():
+        return state.refuse(
+            InputError("This link keeps its model and its page, so a point cannot be opened.")
+        )
+    try:
+        state.open_scenario(scenario_of(run, state.scenario()))
+    except InputError as error:
+        return state.refuse(error)
+    st.session_state.leaving_for_solver = True
+
+
+def leave_if_asked() -> None:
+    if st.session_state.pop("leaving_for_solver", False):
+        st.switch_page(shell.page_file("solver"))
+
+
+def _chart(planned: Sequence[Run], records: Sequence[Record], measure: str, status: str) -> None:
+    def pick(fields: dict[str, Any]) -> None:
+        if run := next((run for run in planned if run._asdict() == fields), None):
+            open_on_solver(run)
+
+    chart = experiment_chart(planned, records, measure)
+    if chart["hiddenPanels"]:
+        status += f" Only the first {MAX_PANELS} panels are drawn."
+    done = len(records) / len(planned)
+    data = {"chart": chart, "status": status, "done": done, "presenting": state.presenting()}
+    components.mount("experiments/experiment", "experiment", data, open=pick)
+
+
+def saved_chart(records: Sequence[Record], measure: str) -> None:
+    with show.main_figure():
+        _chart([record.run for record in records], records, measure, tally(records))
+
+
+def live_chart(progress: Progress, measure: str, live: bool) -> None:
+    """While `live`, the chart is fed without rerunning the page."""
+
+    @st.fragment(run_every=max(0.5, len(progress.planned) / 2000) if live else None)
+    def feed() -> None:
+        leave_if_asked()
+        if (live and not progress.running) or "refusal" in st.session_state:
+            st.rerun()
+        records = progress.records()
+        status = f"{len(records):,} of {len(progress.planned):,} runs."
+        if progress.job and live:
+            status += f" {jobs.status(progress.job, 'Running')}. Left: {progress.estimate()}."
+        elif progress.remaining():
+            status += " Press Run for the rest." if records else " Press Run to begin."
+        else:
+            status = tally(records)
+        _chart(progress.planned, records, measure, status)
+
+    with show.main_figure():
+        feed()
+
+
+def _point_lists(records: Sequence[Record]) -> None:
+    cells = {
+        (setting, method): cell for setting, row in summarize(records).items() for method, cell in row.items()
+    }
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        point = st.selectbox("Point", list(cells), format_func=lambda key: describe(*key), width=520)
+        repeats = {outcome(record): record.run for record in cells[point].records}
+        run = repeats[st.selectbox("Repeat", list(repeats), width=230)]
+        st.button("Open on the Solver page", on_click=open_on_solver, args=(run,))
+    show.caption(
+        "Opening a point replaces the model, the data, λ, δ and the Solver page's settings with its own."
+    )
+
+
+def details(records: Sequence[Record]) -> None:
+    if _may_open():
+        _point_lists(records)
+    failures = [record for record in records if record.status == FAILED]
+    for record in failures[:3]:
+        show.say(
+            f"{record.run.method} failed at p = {record.run.p}, seed {record.run.seed}: {record.message}",
+            "warn",
+        )
+    with st.expander("The means as tables"):
+        st.markdown(markdown(records))

@@ -1,0 +1,1 @@
+"""The Minimality page."""

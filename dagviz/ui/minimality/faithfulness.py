@@ -1,0 +1,187 @@
+"""D-separations beside partial correlations, as one weight is tried at other values.
+
+An upload is tested against its reference graph. The slider is a preview: the model that the other pages use
+changes only by the button that keeps it.
+"""
+
+from dataclasses import replace
+from zlib import crc32
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dagviz.equivalence import cancellation
+from dagviz.equivalence.cancellation import Edge
+from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
+from dagviz.equivalence.faithfulness import Faithfulness, SampleFaithfulness
+from dagviz.equivalence.minimality import Comparison
+from dagviz.equivalence.regressions import VANISHING
+from dagviz.errors import InputError
+from dagviz.figures import panels
+from dagviz.figures.style import count, number
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.dag import edges
+from dagviz.models.diagram import Diagram
+from dagviz.models.linear import LinearSEM
+from dagviz.ui import controls, jobs, show, state
+from dagviz.ui.account import account
+from dagviz.ui.minimality import figures
+from dagviz.ui.source_controls import choose_source, explain_rules
+from dagviz.verdicts import minimality_sentences as verdicts
+from dagviz.verdicts.basis import Population
+
+_EDGE, _WEIGHT = "minimality.edge", "minimality.weight"
+_TERMS = """
+A ⊥ B | C says that A and B are independent given C. The graph implies it if C **d-separates** them, blocking
+every path between them. The distribution has it if their **partial correlation**, what is left after
+regressing both on C, {zero}. Mismatches come first, then {rest}. A **CPDAG** draws a class of DAGs, with an
+arrow only where they all agree.
+"""
+
+
+def render(bar: DeltaGenerator) -> None:
+    study = state.study()
+    if study.family != "linear":
+        show.stop("Partial correlations decide independence only in linear Gaussian models.")
+    if study.p < 2:
+        show.stop("An independence needs two variables. Add a node on the Build page.")
+    if study.truth is None:
+        show.stop("Faithfulness compares data with a graph. Add a reference graph on the Data page.")
+    if study.sem is None:
+        _of_reference(bar, study.truth)
+    else:
+        _of_model(bar, study.sem)
+
+
+def _of_model(bar: DeltaGenerator, sem: LinearSEM) -> None:
+    study, own = state.study(), account().population
+    edge, tried, hint = None, sem, ""
+    if sem.weights.any():
+        with bar:
+            edge = _choose_edge(sem)
+        weight, hint = _choose_weight(sem, edge)
+        tried = cancellation.with_weight(sem, edge, weight)
+        if not state.hidden("model"):
+            bar.button(
+                "Keep this weight", on_click=_keep, args=(tried,), disabled=weight == sem.weights[edge]
+            )
+    previewing = not np.array_equal(tried.weights, sem.weights)
+    report, found, warning = jobs.compute(
+        "faithfulness",
+        (study.key, tried.weights.tobytes()),
+        "Testing independences",
+        lambda _: _test(Population(tried) if previewing else own),
+    )
+    labels = {edge: number(tried.weights[edge])} if edge else {}
+    model = graph_svg(state.drawing(tried.weights, glow=frozenset(labels), labels=labels))
+    if warning or report.warning:
+        show.say(warning or report.warning or "", "warn")
+    text, tone = verdicts.faithfulness_verdict(report, found, bool(warning))
+    with show.main_figure():
+        show.say("Preview, not your model. " * previewing + text, tone)
+        _picture(panels.card(model, "Preview" if previewing else "The model"), report, found)
+    if note := verdicts.weakest_dependence_note(report, study.n):
+        show.caption(note)
+    show.caption(f"{hint} {_coverage(report, found)}")
+    st.caption(_TERMS.format(zero=f"is 0 (under {number(VANISHING)})", rest="the nearest misses"))
+
+
+def _test(population: Population) -> tuple[Faithfulness, Comparison | None, str | None]:
+    found = population.comparison() if population.searchable else None
+    return population.faithfulness, found, population.members().warning
+
+
+def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
+    with bar:
+        source = choose_source()
+    sample, zeros = source.basis, source.zeros
+    report, found = jobs.compute(
+        "faithfulness",
+        source.key,
+        "Testing independences",
+        lambda _: (
+            sample.independences(reference, zeros),
+            sample.comparison(zeros) if sample.searchable else None,
+        ),
+    )
+    source.disclose()
+    with show.main_figure():
+        show.say(*verdicts.reference_verdict(report, zeros))
+        _picture(panels.card(graph_svg(state.drawing(reference != 0)), "The reference graph"), report, found)
+    if found:
+        show.caption(verdicts.comparison_verdict(found, sample, zeros, uploaded=True).text)
+    show.caption(_coverage(report, found))
+    st.caption(_TERMS.format(zero="counts as 0 by the rule under Zeros", rest="the other d-separations"))
+    explain_rules(zeros)
+
+
+def _picture(graph: str, report: Faithfulness | SampleFaithfulness, found: Comparison | None) -> None:
+    graphs = [graph, *(figures.minimal_classes(found, state.drawing) if found else [])]
+    table = figures.independences(report, state.study().names)
+    show.picture("faithfulness", figures.beside_table(graphs, table))
+
+
+def _choose_edge(sem: LinearSEM) -> Edge:
+    model = state.scenario().diagram.model_key
+    default = jobs.compute(
+        "telling-edge", model, "Choosing an edge", lambda _: cancellation.telling_edge(sem)
+    )
+    by_name = {f"{i},{j}": (i, j) for i, j in edges(sem.weights)}
+    labels = {name: f"{sem.names[i]} → {sem.names[j]}" for name, (i, j) in by_name.items()}
+    return by_name[
+        controls.select(_EDGE, "Edge", labels, "{},{}".format(*default), label_visibility="collapsed")
+    ]
+
+
+def _choose_weight(sem: LinearSEM, edge: Edge) -> tuple[float, str]:
+    """The weight to try, and a sentence on where this edge cancels."""
+    key = state.scenario().diagram.model_key, edge
+    found = jobs.compute(
+        "cancelling", key, "Solving for cancellations", lambda _: cancellation.cancellations(sem, edge)
+    )
+    own, cancelling = float(sem.weights[edge]), [c.weight for c in found]
+    # A saved step names its model and edge, so that any other starts at its own weight.
+    owner = crc32(repr(key).encode())
+    names = {weight: f"{owner}:{weight!r}" for weight in cancellation.weight_steps(own, cancelling)}
+    # The slider tells steps apart by their labels.
+    digits = next(d for d in range(3, 18) if len({number(weight, d) for weight in names}) == len(names))
+    labels = {name: number(w, digits) + " (cancels)" * (w in cancelling) for w, name in names.items()}
+    with controls.bar("weight"):
+        chosen = controls.steps(_WEIGHT, "Preview another weight", labels, names[own], width="stretch")
+        for weight in cancelling:
+            st.button(
+                f"Cancel at {number(weight, digits)}",
+                on_click=state.set_setting,
+                args=(_WEIGHT, names[weight]),
+            )
+        st.button("Reset", on_click=state.set_setting, args=(_WEIGHT, None), disabled=chosen == names[own])
+    places = "; ".join(f"{number(c.weight, 10)} gives {c.statement.text(sem.names)}" for c in found)
+    hint = (
+        f"Among the weights that cancel: {places}."
+        if found
+        else "No cancelling weight was found for this edge."
+    )
+    return next(weight for weight, name in names.items() if name == chosen), hint
+
+
+def _keep(sem: LinearSEM) -> None:
+    try:
+        weighted = Diagram.of(sem, np.array(state.positions())).edges
+        state.update(diagram=replace(state.scenario().diagram, edges=weighted))
+    except InputError as error:
+        state.refuse(error)
+
+
+def _coverage(report: Faithfulness | SampleFaithfulness, found: Comparison | None) -> str:
+    text = (
+        f"{count(report.n_statements, 'statement')} tested, with {count(report.n_separated, 'd-separation')}"
+    )
+    text += (
+        f"; the first {len(report.findings)} are listed" * (len(report.findings) < report.n_statements) + "."
+    )
+    if report.set_limit is not None:
+        text += f" At this size, conditioning sets are limited to {count(report.set_limit, 'variable')}."
+    if not found:
+        return f"{text} Finding the minimal members takes at most {MAX_TABLE_VARIABLES} variables."
+    return f"{text} {figures.classes_note(found)}"

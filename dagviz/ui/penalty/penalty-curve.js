@@ -1,0 +1,126 @@
+import { clamp, html, keep, short } from "../web/dom.js";
+import { PenaltyRow } from "../web/penalty-row.js";
+import { penaltyShapes } from "./penalty-shapes.js";
+import { saveButton } from "../web/picture-save.js";
+import { Plot } from "../web/plot.js";
+
+const MOST_LABELS = 12;
+// Larger weights stand at the chart's edge, or they would squeeze the curve's bend out of sight.
+const WIDEST_WEIGHT = 5;
+
+class PenaltyCurve {
+  constructor(root) {
+    this.row = new PenaltyRow((...message) => this.send(...message), () => this.draw());
+    this.plots = ["penalty", "derivative", "thresholding"].map((name) => new Plot(name));
+    this.verdicts = html("table", { class: "verdicts", "aria-live": "polite" });
+    const charts = html("div", { class: "charts" }, this.plots.map((plot) => plot.element));
+    const save = saveButton(this.verdicts, "Save the table", () => this.send("save", this.verdictRows()));
+    root.append(this.row.element, charts, html("div", { class: "saves" }, save), html("div", { class: "verdicts-frame" }, this.verdicts));
+  }
+
+  close() {
+    for (const plot of this.plots) plot.close();
+  }
+
+  update(data) {
+    this.data = data;
+    this.row.update(data);
+    const marks = Object.entries(data.taus).map(([scaling, value]) => ({ value, label: `τ ${scaling} ${short(value)}` }));
+    this.row.delta.mark(marks);
+    this.tabulate();
+    this.draw();
+  }
+
+  // During a drag the axes only grow: if they followed the curve, it would seem to stand still.
+  fitAxes(curves) {
+    const { lam, delta } = this.row.pair;
+    const bend = Math.max(delta, Math.sqrt(lam * delta));
+    const widest = Math.min(WIDEST_WEIGHT, Math.max(1, ...this.data.weights.map(([, weight]) => Math.abs(weight))));
+    const plateau = Math.max(...curves.map(({ penalty }) => Math.min(penalty.plateau, penalty.value(widest + bend))));
+    const needed = { reach: 1.1 * bend, height: 1.05 * plateau, slope: 1.05 * lam };
+    if (this.row.moving && this.axes) {
+      for (const name in needed) this.axes[name] = Math.max(this.axes[name], needed[name]);
+    } else {
+      const reach = this.data.zoom ? 2 * bend : Math.max(1.2 * widest, 1.3 * bend);
+      this.axes = { reach, height: 1.5 * plateau, slope: 1.5 * lam };
+    }
+    return this.axes;
+  }
+
+  weightMarkers(penalty, reach) {
+    const { weights } = this.data;
+    return weights.map(([edge, weight]) => {
+      const [x, hint] = [clamp(weight, -reach, reach), `${edge} = ${short(weight)}`];
+      const label = weights.length <= MOST_LABELS && (x === weight ? edge : hint);
+      return { x, y: penalty.value(weight), colour: "var(--ink)", hollow: x !== weight, label, hint };
+    });
+  }
+
+  draw() {
+    const { rivals, shapes, scaling, weights } = this.data;
+    const { delta } = this.row.pair;
+    const all = penaltyShapes(this.row.pair, shapes);
+    const curves = ["quasi", ...rivals].map((key) => all[key]);
+    const { reach, height, slope } = this.fitAxes(curves);
+    const lines = (rule, mirrored = false) =>
+      curves.map(({ look, penalty }) => {
+        const sizes = penalty.sizes(reach);
+        const inputs = mirrored ? [...sizes.map((size) => -size).reverse(), 0, ...sizes] : sizes;
+        return { ...look, points: inputs.map((t) => [t, penalty[rule](t)]) };
+      });
+    const bent = { bands: [{ from: -delta, to: delta, colour: "var(--blue)" }], rules: [{ x: delta, label: "δ" }] };
+    const unchanged = { colour: "var(--grey)", width: 1, points: [[0, 0], [reach, reach]] };
+    const [values, derivative, thresholding] = this.plots;
+    values.draw({
+      title: "Penalty",
+      x: { label: weights.length ? `weight t (dots: true ${scaling} weights)` : "weight t", min: -reach, max: reach },
+      y: { label: "p(t)", min: 0, max: height },
+      series: lines("value", true),
+      markers: this.weightMarkers(all.quasi.penalty, reach),
+      ...bent,
+    });
+    derivative.draw({
+      title: "Derivative: the pull to 0",
+      x: { label: "weight t > 0", min: 0, max: reach },
+      y: { label: "p′(t)", min: 0, max: slope },
+      series: lines("derivative"),
+      legend: false,
+      ...bent,
+    });
+    thresholding.draw({
+      title: "Thresholding rule",
+      x: { label: "estimate z > 0", min: 0, max: reach },
+      y: { label: "weight kept", min: 0, max: reach },
+      series: [unchanged, ...lines("threshold")],
+      legend: false,
+      ...bent,
+    });
+    // The verdicts are Python's, and speak of the pair that it last heard.
+    this.verdicts.classList.toggle("stale", Boolean(this.row.moving || this.row.awaited));
+  }
+
+  verdictRows() {
+    const { verdicts, scalings } = this.data;
+    const words = ({ holds, text }) => (holds === null ? text : `${holds ? "Yes" : "No"}. ${text}`);
+    const row = (scaling, k) => [scaling, ...verdicts.map(({ answers }) => words(answers[k] ?? answers[0]))];
+    return [["Data", ...verdicts.map(({ question }) => question)], ...scalings.map(row)];
+  }
+
+  tabulate() {
+    const { verdicts, scalings } = this.data;
+    const cell = ({ answers }, row) => {
+      if (!answers[row]) return null;
+      const { holds, text } = answers[row];
+      if (holds === null) return html("td", { rowspan: scalings.length }, text);
+      return html("td", { class: holds ? "good" : "bad" }, html("b", {}, holds ? "✓ " : "✗ "), text);
+    };
+    this.verdicts.replaceChildren(
+      html("tr", {}, html("td"), verdicts.map(({ question }) => html("th", { scope: "col" }, question))),
+      ...scalings.map((scaling, row) =>
+        html("tr", {}, html("th", { scope: "row" }, scaling), verdicts.map((column) => cell(column, row))),
+      ),
+    );
+  }
+}
+
+export default keep(PenaltyCurve);

@@ -1,0 +1,78 @@
+"""Which members of E(Θ) each score crowns."""
+
+from typing import Any
+
+import streamlit as st
+
+from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
+from dagviz.equivalence.scoreboard import CRITERIA
+from dagviz.experiments.watch import Watch
+from dagviz.ui import controls, show, state
+from dagviz.ui.account import account, ask
+from dagviz.ui.penalty.podium import MAX_ROWS, podium, ranking
+from dagviz.ui.penalty_controls import penalty_sliders
+from dagviz.verdicts.account import Account
+from dagviz.verdicts.penalty_sentences import population_sentence, sample_sentence
+from dagviz.verdicts.standings import listed_members, standings
+
+_TERMS = """
+A **member** is a model that gives exactly this covariance, so the likelihood loss **ℓₙ** cannot choose among
+them. The **MEC** is the graphs with the true graph's independences. The lowest score wins: **quasi-MCP** is
+the penalty summed over a member's weights, **ℓ1** the sum of their sizes, and **least squares** half the sum
+of its noise variances. Try the fork, and raise δ until quasi-MCP sides with ℓ1.
+"""
+
+
+def render(bar: Any) -> None:
+    study, basis = state.study(), account().best_known
+    pair = state.scenario().lam, state.scenario().delta
+    with show.main_figure():
+        penalty_sliders()
+        members = ask(
+            "scoreboard-members",
+            (),
+            "Going through the orders",
+            lambda *_: listed_members(basis, seed=study.seed),
+        )
+        board = ask(
+            "scoreboard", pair, "Scoring the members", lambda *_: standings(basis, members, *pair, study.seed)
+        )
+        show.picture("podium", podium(board, state.drawing))
+    beyond_members = st.container()
+    if warning := basis.members().warning:
+        show.say(warning, "warn")
+    if study.upload:
+        show.caption(
+            "These members fit the sample covariance, where weights are hardly ever exactly zero. The "
+            "Minimality page lets a test decide the zeros."
+            + " Members come from the covariance alone, not from your knowledge."
+            * bool(study.knowledge)
+        )
+    if board.proven:
+        show.caption(
+            "Each score's winners come from a search of all orders. The other members "
+            f"tried come from {members.total_orders:,} random orders, and no verdict rests on them."
+        )
+    if not basis.searchable:
+        show.caption(
+            f"All orders are searched for up to {MAX_TABLE_VARIABLES} variables. These are the best of "
+            f"random orders{' and the true one' * (study.truth is not None)}, and others may score better."
+        )
+    st.caption(_TERMS)
+    criterion = controls.segments("penalty.rank", "Rank by", CRITERIA, "quasi-mcp")
+    show.picture("ranking", ranking(board, criterion, study.names))
+    if len(board.members) > MAX_ROWS:
+        tried = " tried, ranked among themselves" * members.sampled
+        show.caption(f"The best {MAX_ROWS} of {len(board.members):,} members{tried}.")
+
+    def optimum(asked: Account, watch: Watch) -> str:
+        if study.upload:
+            return sample_sentence(basis.optimum(*pair, watch=watch), basis)
+        return population_sentence(asked.outcome(basis, *pair, watch=watch), study.names)
+
+    if basis.searchable and not warning:
+        with beyond_members:
+            found = ask("scoreboard-optimum", pair, "Searching all DAGs", optimum)
+            show.caption(
+                f"Only perfect fits compete here, but a solver may give up fit to save penalty. {found}"
+            )

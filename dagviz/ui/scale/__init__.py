@@ -1,0 +1,1 @@
+"""The Scale invariance page."""

@@ -1,0 +1,158 @@
+"""The four views of the Scale invariance page. Each is given the page's row of controls."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from dagviz.demonstrations import units
+from dagviz.errors import check_size
+from dagviz.experiments.watch import Watch
+from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
+from dagviz.solvers.methods import GRADIENT_LIMIT
+from dagviz.solvers.result import Result
+from dagviz.ui import controls, show, state
+from dagviz.ui.account import account
+from dagviz.ui.penalty_controls import penalty_sliders
+from dagviz.ui.scale import cards, charts
+from dagviz.ui.scale.unit_controls import choose_units, choose_variable, compute, factor_slider, factors_for
+from dagviz.verdicts.diagnosis import conflict
+
+# Beyond this many variables a sweep visits fewer factors.
+_MOST_FOR_FINE_SWEEPS = 10
+
+
+def grid(bar: Any) -> None:
+    study = state.study()
+    check_size(study.p, GRADIENT_LIMIT, "A gradient solver")
+    with bar:
+        change = choose_units()
+    data, factors = study.covariance, factors_for(change)
+    # Kept apart from the job, so that new units refit only the rescaled side.
+    original: dict[str, Result] = state.memo("scale-original", study.key, dict)
+
+    def work(watch: Watch) -> tuple[dict[str, Result], dict[str, Result]]:
+        if not original:
+            results = units.fit_all(data, study.seed, watch.part(0, 2), study.knowledge)
+            if watch.stop():
+                return results, {}
+            original.update(results)
+            watch = watch.part(1, 2)
+        return original, units.fit_all(data.rescaled(factors), study.seed, watch, study.knowledge)
+
+    before, after = compute(("grid", tuple(factors)), "Fitting four methods in both units", work)
+    with show.main_figure():
+        show.picture("scale-grid", cards.grid(before, after, study.truth, state.drawing))
+    show.caption(
+        f"Every fit is to the sample. Factors: {cards.factor_list(study.names, factors)}. Each "
+        "picture is a CPDAG: it keeps an arrow only where all Markov equivalent graphs agree. Edges that "
+        "differ glow. Least squares is DAGMA, LOGLL is DAGMA on the likelihood with quasi-MCP, and the last "
+        "card minimises the likelihood loss plus a fixed price for each edge, log(n)/n."
+    )
+    _note_knowledge()
+
+
+def sweep(bar: Any) -> None:
+    study = state.study()
+    check_size(study.p, GRADIENT_LIMIT, "A gradient solver")
+    if study.p < 2:
+        show.stop("An arrow needs two variables. Add one on the Build page.")
+    data = study.covariance
+    with bar:
+        variable = choose_variable()
+        others = {j: name for j, name in enumerate(study.names) if j != variable}
+        partner = controls.select(
+            "scale.partner", "Its arrow with", others, units.closest_partner(data, variable), width=180
+        )
+        decades = controls.select("scale.decades", "Factors", {1: "0.1 to 10", 6: "1e−6 to 1e6"}, width=170)
+    factors = np.logspace(-decades, decades, 25 if study.p <= _MOST_FOR_FINE_SWEEPS else 7).tolist()
+    found = compute(
+        ("sweep", variable, partner, decades),
+        f"Fitting four methods at {len(factors)} factors",
+        lambda watch: units.sweep(data, variable, partner, factors, study.seed, watch, study.knowledge),
+    )
+    with show.main_figure():
+        show.say(cards.flip_finding(found, study.names))
+        show.chart("scale-sweep", charts.sweep_chart(found, study.names), 390)
+        show.caption(
+            "Numbers: the pairs of nodes at which the method's CPDAG differs from its own at factor 1."
+        )
+    _note_knowledge()
+
+
+def why(bar: Any) -> None:
+    study = state.study()
+    with bar:
+        change = choose_units()
+    data, factors = study.covariance, factors_for(change)
+    sample = account().sample
+
+    def search(watch: Watch) -> Result:
+        if sample.searchable:
+            return sample.edge_count_optimum(watch=watch)
+        return watch.fit(data, "auto", seed=study.seed, knowledge=study.knowledge)
+
+    best = compute("why", "Finding the best graph", search)
+    found = state.memo(
+        "scale-shifts", (study.key, tuple(factors)), lambda: units.shifts(data, factors, best.weights)
+    )
+    with show.main_figure():
+        show.say(cards.shift_finding(found, factors))
+        show.picture("scale-why", cards.shift_cards(found, state.drawing))
+    show.caption(
+        f"Factors sⱼ: {cards.factor_list(study.names, factors)}. In any graph, rescaling "
+        "multiplies rⱼ by sⱼ². The logarithm turns that into a constant; a plain sum does not. "
+        "The likelihood is shown as a loss: lower is better."
+        + " The best graph obeys your knowledge; the others only show the shift."
+        * bool(study.knowledge)
+    )
+
+
+def limit(bar: Any) -> None:
+    study, lam, delta = state.study(), state.scenario().lam, state.scenario().delta
+    if study.p > MAX_SUBSET_VARIABLES:
+        show.stop(
+            f"The quasi-MCP optimum takes at most {MAX_SUBSET_VARIABLES} variables; there are {study.p}."
+        )
+    data = study.covariance
+    factors = units.FACTORS[:: 1 if study.p <= _MOST_FOR_FINE_SWEEPS else 4]
+    with bar:
+        variable = choose_variable()
+        factor = factor_slider("scale.limit-factor", variable, factors, 100.0)
+    penalty_sliders()
+    points = compute(
+        ("limit", variable, lam, delta),
+        f"Finding the optimum at {len(factors)} factors",
+        lambda watch: units.limit_sweep(data, variable, factors, lam, delta, watch, study.knowledge),
+    )
+    point = points[factor]
+    with show.main_figure():
+        show.say(cards.limit_finding(points[1.0], point, delta), "warn" if point.change else "good")
+        left, right = st.columns(2, vertical_alignment="center")
+        with left:
+            if all(each.smallest is None for each in points.values()):
+                show.say("The optimum has no penalised weight at any factor, so there is none to follow.")
+            else:
+                figure = charts.limit_chart(list(points.values()), study.names[variable], delta, factor)
+                show.chart("scale-limit", figure, 320)
+        with right:
+            show.picture("scale-limit-graphs", cards.limit_cards(points[1.0], point, state.drawing))
+    show.caption(
+        "A weight i → j is multiplied by sⱼ/sᵢ, but δ stays. The chart shows the optimum's smallest "
+        "weight at each factor: under δ an edge is cheap, so the optimum can change. A certified result is "
+        "proven to be the global optimum, which needs a large λ/δ; any other is the best found."
+    )
+    _note_knowledge()
+
+
+def _note_knowledge() -> None:
+    study = state.study()
+    if study.knowledge:
+        constraints = study.knowledge.constraints(study.names)
+        clash = None if study.truth is None else conflict(study.truth, constraints, study.names)
+        show.caption(
+            f"Every fit obeys your knowledge; a CPDAG shows only what the data orient. {clash or ''}"
+        )
+
+
+VIEWS = {"grid": grid, "sweep": sweep, "why": why, "limit": limit}

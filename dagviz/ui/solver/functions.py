@@ -1,0 +1,40 @@
+"""What the neural fits learned."""
+
+import streamlit as st
+
+from dagviz.graphs.dag import edges
+from dagviz.models.neural import NeuralSEM
+from dagviz.ui import controls, show, state
+from dagviz.ui.solver.function_charts import function_chart, in_raw_units
+from dagviz.ui.solver.runs import Side
+
+_AT_ONCE = 4
+
+
+def render(sides: list[Side]) -> None:
+    study = state.study()
+    raw, standardized = (side.descent.result for side in sides)
+    if not (raw and standardized):
+        return
+    shown = edges(raw.weights if study.truth is None else study.truth)
+    if not shown:
+        return
+    values = study.table.values
+    predictors = {
+        "fitted to raw": raw.predict,
+        "fitted to standardized": in_raw_units(standardized.predict, values),
+    }
+    if not study.upload and isinstance(study.model, NeuralSEM):
+        predictors = {"true": study.model.predict, **predictors}
+    st.subheader("The fitted functions", anchor=False)
+    first = 0
+    if len(shown) > _AT_ONCE:
+        pages = {k: f"{k + 1} to {min(k + _AT_ONCE, len(shown))}" for k in range(0, len(shown), _AT_ONCE)}
+        first = controls.select("solver.functions", "Edges", pages)
+    show.chart(
+        "functions", function_chart(predictors, values, study.names, shown[first : first + _AT_ONCE]), 330
+    )
+    show.caption(
+        "Each panel moves one parent and averages over the others. A flat line is an edge that the fit "
+        "dropped at its default threshold, or turned round."
+    )

@@ -1,0 +1,69 @@
+"""Every result on the Solver page, named once for saving it and for the Python that repeats it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dagviz.solvers.result import Result
+from dagviz.ui import state
+from dagviz.ui.solver.runs import Side, pruned
+from dagviz.ui.solver.settings import METHODS, SolverSettings, other_score
+
+
+class Outcome(NamedTuple):
+    name: str
+    """A Python name, and the value of the setting that chooses it."""
+    label: str
+    dag: np.ndarray
+    stopped: bool
+    options: dict[str, Any]
+    """As `recipe` takes them."""
+
+
+def outcomes(sides: list[Side], settings: SolverSettings) -> list[Outcome]:
+    """One side after the other. A job that never began has none."""
+    return [outcome for side in sides for outcome in _of_side(side, settings)]
+
+
+def worth_saving(found: list[Outcome]) -> list[Outcome]:
+    """The best first. A search that was stopped with no edge has found nothing, not the empty graph."""
+    kept = [outcome for outcome in found if outcome.dag.any() or not outcome.stopped]
+    return sorted(kept, key=lambda outcome: (outcome.stopped, "optimum" not in outcome.name))
+
+
+def _of_side(side: Side, settings: SolverSettings) -> Iterator[Outcome]:
+    scenario, standardized = state.scenario(), side.title == "Standardized"
+    logistic = state.study().family == "logistic"
+    stem = side.method.replace("-", "_") if logistic else side.title.lower()
+
+    def outcome(name: str, label: str, result: Result, dag: np.ndarray, **options: Any) -> Outcome:
+        stopped = result.status == "stopped"
+        label += f", {stem}" * (not logistic) + ", stopped early" * stopped
+        return Outcome(
+            name, label, dag, stopped, {"method": result.method, **options, "standardize": standardized}
+        )
+
+    for name, job, method in (
+        (stem, side.descent, side.method),
+        (f"{stem}_rival", side.rival, other_score(side.method)),
+    ):
+        if job and job.result:
+            label = f"Descent with {side.title}" if logistic else METHODS[method]
+            dag = pruned(job.result, settings.threshold)[0]
+            yield outcome(
+                name, label, job.result, dag, threshold=settings.threshold, **settings.options_for(method)
+            )
+    searches: list[tuple[Any, str, str, dict[str, Any]]] = [
+        (side.sequel, f"{stem}_continued", "After order search", {"after": stem}),
+        (
+            side.quasi_mcp,
+            f"{stem}_quasi_mcp",
+            "quasi-MCP optimum",
+            {"lam": scenario.lam, "delta": scenario.delta},
+        ),
+        (side.edge_count, "standardized_optimum" if standardized else "optimum", "Edge count", {}),
+    ]
+    for job, name, label, options in searches:
+        if job and job.result:
+            yield outcome(name, label, job.result, job.result.weights, **options)

@@ -1,0 +1,93 @@
+"""Feeds the browser's player, which keeps the frames and shows ten a second."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from dagviz.figures.live import player_plan
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.metrics import shd
+from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
+from dagviz.io.csv_export import write_matrix
+from dagviz.scores.edge_count import default_price
+from dagviz.ui import export, jobs, show, state
+from dagviz.ui.solver import runs
+from dagviz.ui.solver.replay import Replay
+from dagviz.ui.solver.runs import Side
+
+# Streamlit may merge updates on their way, so each repeats the frames of the last few.
+_REPEATED_UPDATES = 3
+
+
+def render(sides: list[Side], threshold: float, live: bool) -> None:
+    """While `live`, the player is fed without rerunning the page."""
+    sent: list[list[int]] = [[0] * len(sides)] * _REPEATED_UPDATES
+    placed = state.study().names, state.positions()
+    plan = state.memo("player.plan", placed, lambda: player_plan(*placed))
+
+    @st.fragment(run_every=0.3 if live else None)
+    def feed() -> None:
+        waiting = runs.running(sides)
+        if live and not waiting:
+            st.rerun()
+        payloads = [_side(side, threshold, first) for side, first in zip(sides, sent.pop(0), strict=True)]
+        sent.append([payload["first"] + len(payload["frames"]) for payload in payloads])
+        data = {
+            "plan": plan,
+            "sides": payloads,
+            "price": default_price((sides[0].data or state.study()).n),
+            "status": jobs.status(waiting[0], "Solving") if waiting else "",
+        }
+        export.mount("solver/player", "player", data, lambda at: _offer(sides[at[0]], at[1], threshold))
+
+    with show.main_figure():
+        feed()
+
+
+def _offer(side: Side, frame: int, threshold: float) -> export.Offer | None:
+    """A frame's graph without its faint edges, and its weights with them."""
+    stills = side.descent.updates + (side.sequel.updates if side.sequel else [])
+    if not 0 <= frame < len(stills):
+        return None
+    still, names = stills[frame], state.study().names
+    weights = np.zeros((len(names), len(names)))
+    weights.flat[still.cells] = still.weights
+    kept = np.where(np.abs(weights) >= still.threshold(threshold), weights, 0)
+    return export.Offer(state.drawing(kept), {"weights.csv": write_matrix(weights, names)})
+
+
+def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
+    replay = state.memo(
+        f"replay-{side.title}",
+        (side.descent, side.sequel, threshold),
+        lambda: Replay(state.study().p, side.data, threshold, runs.required_edges()),
+    )
+    # Before the frames: a run that ends in between must not put its SHD on an earlier frame.
+    ending = _ending(side, threshold)
+    replay.catch_up(side.descent.updates + (side.sequel.updates if side.sequel else []))
+    reference = side.edge_count.result if side.edge_count else None
+    proven = bool(reference and reference.certified)
+    scores = [reference.score] if reference and reference.status != "stopped" else []
+    if scores and not proven:
+        scores += [frame["edgeCountScore"] for frame in replay.frames]
+    return {
+        "title": side.title,
+        "run": side.descent.serial,
+        "sequel": side.sequel.serial if side.sequel else None,
+        "first": first,
+        "frames": replay.frames[first:],
+        "stopped": (side.sequel or side.descent).cancelled,
+        "optimum": min(scores, default=None),
+        "proven": proven if reference else state.study().p <= MAX_SUBSET_VARIABLES,
+        "ending": ending,
+    }
+
+
+def _ending(side: Side, threshold: float) -> str:
+    """The last frame's distance from the truth, for those who see only the player."""
+    truth, result = state.study().truth, (side.sequel or side.descent).result
+    if truth is None or result is None:
+        return ""
+    dag = result.weights if side.sequel else runs.pruned(result, threshold)[0]
+    return f"SHD {shd(cpdag(dag), cpdag(truth))}"

@@ -1,0 +1,190 @@
+"""Where the descent ended, beside the global optima that the theorems speak of."""
+
+from collections import Counter
+
+import numpy as np
+import streamlit as st
+
+from dagviz.demonstrations.best_found import best_found
+from dagviz.figures import panels
+from dagviz.figures.drawing import MARKS
+from dagviz.figures.style import count, number
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.dag import edge_list_text
+from dagviz.graphs.metrics import edge_marks, shd
+from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
+from dagviz.scores.edge_count import certificate_bound, default_price
+from dagviz.solvers.result import DroppedEdge, Result
+from dagviz.ui import show, state
+from dagviz.ui.account import account, ask
+from dagviz.ui.job_queue import Job
+from dagviz.ui.solver.runs import Side, pruned
+from dagviz.ui.solver.settings import METHODS, SolverSettings, other_score
+from dagviz.ui.source_controls import explain_rules, saved_zeros
+from dagviz.verdicts.diagnosis import VISIBLE_WEIGHT, why_wrong
+
+
+def render(sides: list[Side], settings: SolverSettings) -> None:
+    scope = "population" if settings.on_population else "sample"
+    legend = f"Fitted to the {scope}. A CPDAG keeps an arrow only where all equivalent DAGs agree."
+    if state.study().truth is not None:
+        legend += (
+            " SHD counts the node pairs that differ from the true CPDAG: ↺ reversed, + extra, − missing."
+        )
+    if state.upload() and state.study().truth is not None:
+        legend += " The reference graph stands in for the truth, and may itself be wrong."
+    if state.study().knowledge:
+        legend += " Every search obeys your background knowledge; a CPDAG shows only what the data orient."
+    descents = [_descent(side, side.descent, settings.threshold) for side in sides]
+    logistic = state.study().family == "logistic"
+    _row("descent", f"Where {'they' if logistic else METHODS[settings.method]} ended", legend, descents)
+    if rivals := [_descent(side, side.rival, settings.threshold) for side in sides if side.rival]:
+        title = f"Where {METHODS[other_score(settings.method)]} ended"
+        _row("rival", title, "The other score, on the same data.", rivals)
+    if sides[0].data:
+        _optima(sides, sides[0].data.n)
+    else:
+        show.caption("Global optima are known only for linear Gaussian models.")
+
+
+def _optima(sides: list[Side], n: int | None) -> None:
+    scenario = state.scenario()
+    if sequels := [_searched(side, side.sequel) for side in sides if side.sequel]:
+        _row(
+            "sequel", "After order search", "A search over orders of the variables, from that graph.", sequels
+        )
+    scope = "sample" if n else "population"
+    if optima := [_quasi_mcp(side, side.quasi_mcp) for side in sides if side.quasi_mcp]:
+        pair = f"λ = {number(scenario.lam)}, δ = {number(scenario.delta)}"
+        note = f"A search of all DAGs on the {scope}, at {pair}."
+        _row("quasi-mcp", "The quasi-MCP optimum", note, optima)
+    note = (
+        f"On the {scope}, each edge costs {'log(n)/n = ' if n else 'just '}{number(default_price(n))}. "
+        "This ignores the sliders, and is invariant by construction."
+    )
+    if not optima:
+        note += (
+            f" Above {MAX_SUBSET_VARIABLES} variables no optimum is proven, and none is sought for quasi-MCP."
+        )
+    title = "The edge-count optimum" if optima else "The best known graph by edge count"
+    # The sliders leave these cards as they are.
+    cards = state.memo(
+        "edge-count-cards",
+        (tuple(side.edge_count for side in sides), state.positions()),
+        lambda: [_searched(side, side.edge_count) for side in sides if side.edge_count],
+    )
+    _row("edge-count", title, note, cards)
+    if n and not any(job.cancelled for side in sides for job in side.jobs):
+        explain_rules(saved_zeros())
+
+
+def _row(key: str, title: str, note: str, cards: list[str]) -> None:
+    st.subheader(title, anchor=False)
+    show.caption(note)
+    show.picture(f"result-{key}", panels.row(cards, 30))
+
+
+def _has_graph(job: Job) -> bool:
+    return job.result is not None and (job.result.status != "stopped" or job.result.method != "exact")
+
+
+def _no_graph(side: Side, job: Job) -> str:
+    return panels.card(panels.sentence(job.error or "Stopped before it had a graph."), side.title)
+
+
+def _descent(side: Side, job: Job, threshold: float) -> str:
+    if not _has_graph(job):
+        return _no_graph(side, job)
+    result, truth = job.result, state.study().truth
+    dag, dropped = pruned(result, threshold)
+    lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, state.study().names)]
+    if truth is not None:
+        before = shd(cpdag(pruned(result, 0)[0]), cpdag(truth))
+        lines.insert(0, f"SHD {before} before the threshold, {shd(cpdag(dag), cpdag(truth))} after it.")
+    score = "likelihood" if result.method.startswith("logll") else "least squares"
+    return _card(side, dag, None if result.status == "stopped" else score, lines, dropped)
+
+
+def _dropped_text(dropped: tuple[DroppedEdge, ...], names: tuple[str, ...]) -> str:
+    sentences = []
+    for reason, opening in (("threshold", "Under the threshold"), ("cycle", "Dropped to break a cycle")):
+        if chosen := [edge for edge in dropped if edge.reason == reason]:
+            named = [edge for edge in chosen if abs(edge.weight) >= VISIBLE_WEIGHT or reason == "cycle"][:8]
+            parts = [
+                f"{names[edge.source]} → {names[edge.target]} ({number(edge.weight, 2)})" for edge in named
+            ]
+            if rest := chosen[len(named) :]:
+                parts.append(f"{count(len(rest), 'weight')} of at most {number(abs(rest[0].weight), 1)}")
+            sentences.append(f"{opening}: {', '.join(parts)}.")
+    return " ".join(sentences)
+
+
+def _quasi_mcp(side: Side, job: Job) -> str:
+    if not (side.data and _has_graph(job)):
+        return _no_graph(side, job)
+    result, scenario = _optimum(side) or job.result, state.scenario()
+    ratio, bound = number(scenario.lam / scenario.delta), number(certificate_bound(side.data))
+    if result.certified:
+        proof = f"Certified: λ/δ = {ratio} exceeds the likelihood's curvature, {bound}."
+    else:
+        proof = f"Only the best found: a certificate needs λ/δ above {bound}, and it is {ratio}."
+    return _card(side, result.weights, "quasi-MCP", [proof])
+
+
+def _optimum(side: Side) -> Result | None:
+    """The quasi-MCP optimum as the other pages know it."""
+    if not (side.data and side.quasi_mcp and _has_graph(side.quasi_mcp)):
+        return None
+    data, found, scenario = side.data, side.quasi_mcp.result, state.scenario()
+    return state.memo(
+        f"best-found-{side.title}",
+        side.quasi_mcp,
+        lambda: best_found(data, found, scenario.lam, scenario.delta, state.study().knowledge),
+    )
+
+
+def _reasons(side: Side, dag: np.ndarray, score: str, dropped: tuple[DroppedEdge, ...]) -> list[str]:
+    study, pair = state.study(), (state.scenario().lam, state.scenario().delta)
+    if study.truth is None or not side.data:
+        return []
+    optimum, best = _optimum(side), side.edge_count
+    evidence = account().evidence(
+        pair, optimum.weights if optimum else None, best.result.weights if best and _has_graph(best) else None
+    )
+    if score == "quasi-MCP" and account().has_target:
+        scaling = side.title.lower()
+        ideal = ask(
+            f"ideal-{scaling}",
+            pair,
+            "Searching all DAGs on the population",
+            lambda asked, watch: asked.outcome(asked.population, *pair, scaling, watch),
+        )
+        evidence = evidence._replace(pair_suits_population=ideal.minimal)
+    return why_wrong(side.data, study.truth, dag, score, dropped, evidence)
+
+
+def _searched(side: Side, job: Job) -> str:
+    if not _has_graph(job):
+        return _no_graph(side, job)
+    stopped = job.result.status == "stopped"
+    line = f"{'Stopped early. ' * stopped}Score {job.result.score:.6f}.".replace("-", "−")
+    return _card(side, job.result.weights, None if stopped else "edge count", [line])
+
+
+def _card(
+    side: Side, dag: np.ndarray, score: str | None, lines: list[str], dropped: tuple[DroppedEdge, ...] = ()
+) -> str:
+    pattern, truth = cpdag(dag), state.study().truth
+    if truth is None:
+        edges = np.count_nonzero(dag)
+        listed = edge_list_text(pattern, state.study().names) if edges <= 12 else ""
+        return panels.described(
+            graph_svg(state.drawing(pattern)), side.title, count(edges, "edge"), [listed, *lines]
+        )
+    marks = Counter(edge_marks(pattern, cpdag(truth)).values())
+    wrong = [f"{marks[mark]} {mark}" for mark in MARKS if mark != "right" and marks[mark]]
+    headline = f"SHD {marks.total() - marks['right']}: {', '.join(wrong) or 'the true CPDAG'}"
+    reasons = _reasons(side, dag, score, dropped) if score and wrong else []
+    picture = graph_svg(state.drawing(pattern, against=cpdag(truth)))
+    return panels.described(picture, side.title, headline, [*reasons, *lines], "bad" if wrong else "good")

@@ -1,0 +1,122 @@
+"""What a researcher takes from the Solver page: which edges to trust, the graph, and code to repeat it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from dagviz.errors import InputError
+from dagviz.figures import panels
+from dagviz.figures.style import count
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.dag import edges
+from dagviz.io.graphs.files import FORMATS, Graph, graph_text
+from dagviz.models.study import Study
+from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
+from dagviz.ui import controls, jobs, show, state
+from dagviz.ui.job_queue import Job
+from dagviz.ui.solver.outcomes import Outcome, outcomes, worth_saving
+from dagviz.ui.solver.recipe import recipe
+from dagviz.ui.solver.runs import Side
+from dagviz.ui.solver.settings import SolverSettings
+
+_RESAMPLES = {0: "Off", 20: "20 resamples", 100: "100 resamples", 500: "500 resamples"}
+_RARE = 0.1
+_KINDS = {"dag": "DAG", "cpdag": "CPDAG"}
+_KINDS_HELP = (
+    "The DAG has weights, and is one of its class. The CPDAG has only the arrows that data can settle."
+)
+
+
+def render(sides: list[Side], settings: SolverSettings) -> None:
+    study, found = state.study(), outcomes(sides, settings)
+    st.subheader("Take it away", anchor=False)
+    _save(worth_saving(found))
+    code = st.expander("Python that reproduces these results", key="recipe", on_change="rerun")
+    st.subheader("Which edges to trust", anchor=False)
+    resamples = controls.segments("solver.bootstrap", "Bootstrap", _RESAMPLES, label_visibility="collapsed")
+    options = {name: value for name, value in settings.options.items() if name == "intercepts"}
+    if code.open:
+        fits = {outcome.name: outcome.options for outcome in found}
+        resampling = {"resamples": resamples, **options} if resamples else None
+        code.code(recipe(study, fits, settings.on_population, resampling), wrap_lines=True)
+        if any(outcome.stopped for outcome in found):
+            code.caption("This code runs each search to its end, so it will go past where you stopped.")
+    if resamples:
+        _frequencies(resamples, options)
+    else:
+        show.caption("The bootstrap redraws the rows many times, and counts how often each edge comes back.")
+
+
+def _save(found: list[Outcome]) -> None:
+    if not found:
+        return show.say("No search had an edge yet, so there is no graph to save. Press Start to run again.")
+    with controls.bar("save", essential=True):
+        labels = {each.name: f"{each.label}: {count(np.count_nonzero(each.dag), 'edge')}" for each in found}
+        name = controls.select("solver.save", "Result", labels, width=360)
+        kind = controls.segments("solver.save-as", "As", _KINDS, help=_KINDS_HELP)
+        form = controls.select(
+            "solver.format", "Format", {key: entry.label for key, entry in FORMATS.items()}
+        )
+        dag = next(each.dag for each in found if each.name == name)
+        graph = Graph(
+            cpdag(dag) if kind == "cpdag" else dag, state.study().names, np.array(state.positions())
+        )
+        if not state.upload():
+            graph = replace(graph, roles=state.scenario().diagram.roles)
+        try:
+            text = graph_text(graph, form)
+        except InputError as error:
+            return show.say(str(error), "warn")
+        filename = f"{'cpdag' if kind == 'cpdag' else 'graph'}.{FORMATS[form].extension}"
+        st.download_button(f"Save the {_KINDS[kind]}", text, filename, on_click="ignore")
+
+
+def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -> EdgeFrequencies:
+    return bootstrap(
+        study.table,
+        resamples,
+        "auto",
+        study.family,
+        study.seed,
+        progress=lambda frame: job.set_done(frame.done),
+        stop=job.should_stop,
+        **options,
+    )
+
+
+def _frequencies(resamples: int, options: dict[str, Any]) -> None:
+    study = state.study()
+    options = {"knowledge": study.knowledge} | options
+    key = study.key, resamples, options.get("intercepts")
+    found = jobs.compute("bootstrap", key, "Resampling", partial(_resample, study, resamples, options))
+    pairs = sorted(edges(np.triu(found.adjacent)), key=lambda pair: -found.adjacent[pair])
+    rows = [
+        (study.names[i], study.names[j], *(f"{share:.0%}" for share in _shares(found, i, j)))
+        for i, j in pairs
+        if found.adjacent[i, j] >= _RARE
+    ]
+    # A pair that is mostly joined is drawn as an arrow only if that arrow wins outright.
+    compelled = found.directed > found.adjacent / 2
+    majority = (found.adjacent >= 0.5) & ~compelled.T
+    labelled = len(rows) <= 30
+    unsteady = edges(majority & (found.adjacent < 1)) if labelled else ()
+    labels = {edge: f"{found.adjacent[edge]:.0%}" for edge in unsteady}
+    note = "An edge with no label is joined every time." * labelled
+    picture = panels.card(graph_svg(state.drawing(majority, labels=labels)), "Joined in at least half", note)
+    table = panels.card(panels.text_table(("A", "B", "Joined", "A → B", "B → A", "A — B"), rows))
+    show.picture("bootstrap", panels.row([picture, table], 50))
+    show.caption(
+        f"The default method's CPDAGs on {count(found.resamples, 'resample')}; pairs joined in under "
+        f"{_RARE:.0%} are not listed. A steady edge may still be wrong if the model does not suit the "
+        f"data."
+    )
+    for note in found.notes:
+        show.say(note)
+
+
+def _shares(found: EdgeFrequencies, i: int, j: int) -> tuple[float, ...]:
+    return found.adjacent[i, j], found.directed[i, j], found.directed[j, i], found.undirected[i, j]

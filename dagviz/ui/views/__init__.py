@@ -1,1 +1,0 @@
-"""The views of the larger pages: each arranges widgets and computes nothing."""
