@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 MAX_VARIABLES = 500
+MAX_SUBSET_VARIABLES = 20
+"""For whatever keeps a table over all sets of variables."""
 
 
 class InputError(ValueError):

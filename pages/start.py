@@ -4,9 +4,9 @@ import streamlit as st
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.equivalence.showcase import showcase
 from dagviz.figures import panels
-from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
 from dagviz.ui import shell, show, state
+from dagviz.words import count
 
 shell.begin_page(
     "Many graphs, one distribution",

@@ -10,7 +10,7 @@ import dagviz
 from dagviz.demonstrations import consistency, delta_study, penalty_map
 from dagviz.demonstrations.consistency import OURS, SIZES, Samples, Target
 from dagviz.demonstrations.penalty_map import Verdict
-from dagviz.demonstrations.small_optima import Regressions, decode, encode
+from dagviz.demonstrations.small_optima import SubsetFits, decode, encode
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import certificate_bound
 from dagviz.solvers.exact.solver import optimal_dags
@@ -25,7 +25,7 @@ def drawn(sem, n, repeats, seed=0):
 @pytest.mark.parametrize("p", [3, 4, 5, 6])
 def test_certified_optima_are_those_of_the_exact_search(p):
     matrices = drawn(dagviz.random_sem(p, 1, seed=p), 60, 8)
-    regressions = Regressions(matrices)
+    regressions = SubsetFits(matrices)
     delta = math.sqrt(0.04 / regressions.certificate_bounds.max())
     lam = 0.08 / delta
     optima = regressions.optima(lam, delta)
@@ -49,7 +49,7 @@ def test_two_variables_agree_with_a_dense_grid(likelihood, delta):
         )
         for s in matrices
     ]
-    assert Regressions(matrices).optima(0.1, delta, likelihood).score == pytest.approx(expected, abs=1e-7)
+    assert SubsetFits(matrices).optima(0.1, delta, likelihood).score == pytest.approx(expected, abs=1e-7)
 
 
 def test_least_squares_with_l1_is_the_best_lasso_over_all_orders():
@@ -64,7 +64,7 @@ def test_least_squares_with_l1_is_the_best_lasso_over_all_orders():
         return np.square(rows - rows @ weights).sum() / 100 + 0.2 * np.abs(weights).sum(), weights
 
     score, weights = min((lasso(list(order)) for order in permutations(range(4))), key=lambda end: end[0])
-    optima = Regressions((rows.T @ rows / 50)[None]).optima(0.2, math.inf, likelihood=False)
+    optima = SubsetFits((rows.T @ rows / 50)[None]).optima(0.2, math.inf, likelihood=False)
     assert optima.score[0] == pytest.approx(score)
     assert optima.equal(encode([weights])).all()
 

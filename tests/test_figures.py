@@ -6,7 +6,6 @@ import pytest
 import dagviz
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
-from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.layout import layout
 from dagviz.models.diagram import Diagram
@@ -14,6 +13,7 @@ from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers.gradient.pruning import prune
 from dagviz.ui.data.scatter_matrix import scatter_matrix
 from dagviz.ui.solver.replay import Replay, still_of
+from dagviz.words import count, number
 
 AWKWARD_NAMES = ("R&D spend", "a-b", "größe", "=1+1", "<b>x</b>", "![x](y)")
 

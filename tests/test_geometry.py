@@ -10,11 +10,11 @@ from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.exports import EXPORTS
 from dagviz.figures.geometry.names import short_names, wrap
-from dagviz.figures.style import number
 from dagviz.figures.svg import graph_svg
 from dagviz.figures.tikz import tex_text
 from dagviz.graphs.layout import layout
 from dagviz.ui.data.scatter_matrix import scatter_matrix
+from dagviz.words import number
 from tests.geometry import HARD_MODELS, faults, random_diagram, read_svg, read_tikz
 
 

@@ -5,10 +5,11 @@ from scipy.integrate import quad
 from dagviz import InputError, random_sem
 from dagviz.models.covariance import Covariance
 from dagviz.models.diagram import preset_diagram
+from dagviz.models.linear import standardized_weights
 from dagviz.models.presets import PRESETS
 from dagviz.scores.edge_count import small_enough_pair
-from dagviz.scores.guarantees import standardized_weights, tau_of
-from dagviz.scores.penalties import l0, l1, mcp, quasi_mcp, scad
+from dagviz.scores.penalties import l1, quasi_mcp
+from dagviz.verdicts.basis import tau_of
 from dagviz.verdicts.penalty_sentences import certificate_verdict, tau_verdict
 from tests.shared import fraction, worked_example
 
@@ -24,10 +25,8 @@ def population(sem):
     [
         (lambda t: quasi_mcp(t, LAM, DELTA), [0, DELTA], [LAM, 0]),
         (lambda t: l1(t, LAM), [0, 1], [LAM, LAM]),
-        (lambda t: mcp(t, LAM), [0, 3 * LAM], [LAM, 0]),
-        (lambda t: scad(t, LAM), [0, LAM, 3.7 * LAM], [LAM, LAM, 0]),
     ],
-    ids=["quasi-MCP", "l1", "MCP", "SCAD"],
+    ids=["quasi-MCP", "l1"],
 )
 def test_a_penalty_is_the_integral_of_its_slope(penalty, knots, slopes):
     for size in np.linspace(0, 2, 17):
@@ -35,15 +34,9 @@ def test_a_penalty_is_the_integral_of_its_slope(penalty, knots, slopes):
         assert penalty([-size, size]) == pytest.approx([area, area])
 
 
-def test_l0_is_the_limit_of_a_small_delta():
-    weights = [-3, -0.01, 0, 0.01, 3]
-    assert l0(weights, 0.04) == pytest.approx(quasi_mcp(weights, 0.08 / 1e-6, 1e-6))
-
-
-@pytest.mark.parametrize("penalty", [l0, l1, mcp, scad])
-def test_a_negative_strength_is_refused(penalty):
-    with pytest.raises(InputError):
-        penalty(1, -0.1)
+def test_a_negative_strength_is_refused():
+    with pytest.raises(InputError, match="λ must be at least 0"):
+        quasi_mcp(1, -0.1, DELTA)
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -4,7 +4,6 @@ from sklearn.linear_model import LassoLarsIC, LinearRegression
 
 from dagviz import Covariance, cpdag, fit, preset, random_sem, shd
 from dagviz.demonstrations import units
-from dagviz.experiments.watch import Watch
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import find_cycle
 from dagviz.models.table import as_covariance
@@ -96,8 +95,8 @@ def test_on_two_nodes_least_squares_flips_where_the_variances_are_equal():
 
 def test_a_sweep_reports_progress_and_stops():
     shares = []
-    watch = Watch(shares.append, lambda: bool(shares) and shares[-1] > 0.4)
-    assert 0 < len(units.sweep(DIAMOND, 0, 1, [0.1, 0.3, 1, 3, 10], watch=watch).arrows["dagma"]) < 5
+    monitor = Monitor(lambda frame: shares.append(frame.done), lambda: bool(shares) and shares[-1] > 0.4)
+    assert 0 < len(units.sweep(DIAMOND, 0, 1, [0.1, 0.3, 1, 3, 10], monitor=monitor).arrows["dagma"]) < 5
 
 
 def test_the_likelihood_shifts_alike_for_every_graph_and_least_squares_does_not():

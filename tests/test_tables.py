@@ -260,7 +260,7 @@ def test_limits(tmp_path):
 
 def test_the_light_modules_do_not_load_pandas():
     code = (
-        "import sys, dagviz.io.text, dagviz.io.csv_export, dagviz.models.column_checks, dagviz.io.tables.reader;"
+        "import sys, dagviz.io.csv_export, dagviz.models.column_checks, dagviz.io.tables.reader;"
         "print({'pandas', 'openpyxl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"

@@ -15,6 +15,7 @@ from dagviz.demonstrations.consistency import Target
 from dagviz.demonstrations.penalty_map import Verdict
 from dagviz.equivalence import catalogue
 from dagviz.equivalence.scoreboard import CRITERIA, scoreboard
+from dagviz.models.covariance import SCALINGS
 from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study, Upload
@@ -22,7 +23,7 @@ from dagviz.scores.edge_count import quasi_mcp_score
 from dagviz.ui.penalty.podium import verdict as podium_verdict
 from dagviz.verdicts import minimality_sentences, penalty_sentences, standings
 from dagviz.verdicts.account import Account
-from dagviz.verdicts.basis import NO_TEST, SCALINGS, Basis, Population, Zeros
+from dagviz.verdicts.basis import NO_TEST, Basis, Population, Zeros
 from dagviz.verdicts.diagnosis import why_wrong
 from dagviz.verdicts.small_enough import small_enough
 from tests.brute_force import all_dags, class_key, exact_covariance, exact_members, key, matrix

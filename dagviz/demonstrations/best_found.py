@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dagviz.demonstrations.small_optima import MAX_VARIABLES, TIE, Regressions, decode
+from dagviz.demonstrations.small_optima import MAX_SMALL_VARIABLES, TIE, SubsetFits, decode
 from dagviz.graphs.dag import bits, to_parents
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.covariance import Covariance
@@ -24,9 +24,9 @@ def best_found(
 ) -> Result:
     """The result of the exact search, or a better one."""
     p = len(data.names)
-    if exact.certified or exact.status == "stopped" or knowledge or p > MAX_VARIABLES:
+    if exact.certified or exact.status == "stopped" or knowledge or p > MAX_SMALL_VARIABLES:
         return exact
-    rival = Regressions(data.matrix[None]).optima(lam, delta)
+    rival = SubsetFits(data.matrix[None]).optima(lam, delta)
     to_beat = quasi_mcp_score(data, exact.weights, lam, delta) - TIE
     if not rival.score[0] < to_beat:
         return exact

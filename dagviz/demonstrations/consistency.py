@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagviz.demonstrations.small_optima import MAX_VARIABLES, Regressions, encode
+from dagviz.demonstrations.small_optima import MAX_SMALL_VARIABLES, SubsetFits, encode
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.errors import InputError, check_integer, check_positive, check_size
-from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.graphs.markov import markov_class
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM, generator
+from dagviz.solvers.monitor import UNWATCHED, Monitor
 
 SIZES = (20, 50, 100, 300, 1000, 3000, 10_000, 100_000, 1_000_000)
 MAX_REPEATS = 400
@@ -32,7 +32,7 @@ class Target:
 
     def __init__(self, sem: LinearSEM):
         self.p = len(sem.names)
-        check_size(self.p, MAX_VARIABLES, "Scoring every order of the variables")
+        check_size(self.p, MAX_SMALL_VARIABLES, "Scoring every order of the variables")
         with np.errstate(over="ignore", invalid="ignore"):
             self.population = Covariance(sem.covariance(), None, sem.names)
         eq = EquivalenceClass(self.population)
@@ -42,7 +42,7 @@ class Target:
         self.minimal_weights = np.array([member.weights for member in eq.minimal()])
         self.minimal = encode(self.minimal_weights)
         self.mec = encode(markov_class(sem.weights))
-        self.regressions = Regressions(self.population.matrix[None])
+        self.regressions = SubsetFits(self.population.matrix[None])
 
 
 def sample_covariances(population: Covariance, n: int, repeats: int, rng: np.random.Generator) -> np.ndarray:
@@ -80,20 +80,20 @@ class Samples:
         self._repeats = check_integer(repeats, "The number of repeats", 1, MAX_REPEATS)
         rng = generator(seed, _WISHART_STREAM)
         drawn = [sample_covariances(target.population, n, repeats, rng) for n in SIZES]
-        self.regressions = Regressions(np.concatenate(drawn))
+        self.regressions = SubsetFits(np.concatenate(drawn))
 
-    def tally(self, lam: float, delta: float, watch: Watch = UNWATCHED) -> Tally:
+    def tally(self, lam: float, delta: float, monitor: Monitor = UNWATCHED) -> Tally:
         lam, delta, repeats = check_positive(lam, "λ"), check_positive(delta, "δ"), self._repeats
         in_minimal = {name: np.zeros(len(SIZES), dtype=int) for name in SCORES}
         is_mec = {name: np.zeros(len(SIZES), dtype=int) for name in SCORES}
         for size in range(len(SIZES)):
-            if watch.stop():
+            if monitor.stopped():
                 break
             rows = slice(size * repeats, (size + 1) * repeats)
             for name, (likelihood, flat) in SCORES.items():
                 optima = self.regressions.optima(lam, delta if flat else math.inf, likelihood, rows)
                 in_minimal[name][size] = optima.within(self._target.minimal).sum()
                 is_mec[name][size] = optima.equal(self._target.mec).sum()
-            watch.progress((size + 1) / len(SIZES))
+            monitor.advance((size + 1) / len(SIZES))
         certified = np.count_nonzero(lam / delta > self.regressions.certificate_bounds)
         return Tally(repeats, in_minimal, is_mec, int(certified))

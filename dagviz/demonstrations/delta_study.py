@@ -7,12 +7,12 @@ import numpy as np
 from dagviz.demonstrations.consistency import Target
 from dagviz.demonstrations.small_optima import decode, encode
 from dagviz.errors import check_integer
-from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
 from dagviz.models.linear import LinearSEM, generator
 from dagviz.scores.edge_count import quasi_mcp_score
 from dagviz.solvers.fit import fit
+from dagviz.solvers.monitor import UNWATCHED, Monitor
 
 MODELS = ("fork", "collider", "diamond")
 DELTAS = (0.02, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
@@ -43,7 +43,7 @@ def delta_study(
     starts: int,
     method: str = "logll-dagma",
     seed: int = 0,
-    watch: Watch = UNWATCHED,
+    monitor: Monitor = UNWATCHED,
 ) -> DeltaStudy:
     """λ and δ stay fixed within a run, and every δ gets the same starts."""
     target, truth = Target(sem), cpdag(sem.weights)
@@ -51,21 +51,21 @@ def delta_study(
     points = generator(seed, _START_STREAM).uniform(-START_RANGE, START_RANGE, shape) * (1 - np.eye(target.p))
     shds, distances, reached = np.zeros((3, len(DELTAS)))
     for index, delta in enumerate(DELTAS):
-        if watch.stop():
+        if monitor.stopped():
             break
         options: dict[str, Any] = {
             "lam": lam,
             "delta": delta,
             "decay": 1,
             "threshold": THRESHOLD,
-            "stop": watch.stop,
+            "stop": monitor.stopped,
         }
         ends = [fit(target.population, method, seed=seed, start=point, **options).weights for point in points]
         best = ends[np.argmin([quasi_mcp_score(target.population, weights, lam, delta) for weights in ends])]
         shds[index] = shd(cpdag(best), truth)
         distances[index] = np.linalg.norm(target.minimal_weights - best, axis=(1, 2)).min()
         reached[index] = sum(encode([weights])[0] in target.minimal for weights in ends)
-        watch.progress((index + 1) / len(DELTAS))
+        monitor.advance((index + 1) / len(DELTAS))
     optima = target.regressions.optima(lam, np.array(DELTAS)).graphs[:, 0]
     optimum_shds = np.array([shd(cpdag(decode(graph, target.p)), truth) for graph in optima])
     return DeltaStudy(target.tau, starts, shds, distances, reached, optimum_shds)

@@ -8,8 +8,8 @@ import numpy as np
 
 from dagviz.demonstrations.consistency import Target
 from dagviz.demonstrations.small_optima import TIE, Optima, encode
-from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.models.scenario import DELTA_RANGE, LAM_RANGE
+from dagviz.solvers.monitor import UNWATCHED, Monitor
 
 STEPS_A_DECADE = 10
 
@@ -31,14 +31,14 @@ class PenaltyMap(NamedTuple):
     certificate_bound: float
 
 
-def penalty_map(target: Target, watch: Watch = UNWATCHED) -> PenaltyMap:
+def penalty_map(target: Target, monitor: Monitor = UNWATCHED) -> PenaltyMap:
     lams, deltas = _steps(*LAM_RANGE), _steps(*DELTA_RANGE)
     verdicts = np.zeros((len(lams), len(deltas)), dtype=int)
     for row, lam in enumerate(lams):
-        if watch.stop():
+        if monitor.stopped():
             break
         verdicts[row] = _judge(target, target.regressions.optima(lam, deltas), lam * deltas / 2)
-        watch.progress((row + 1) / len(lams))
+        monitor.advance((row + 1) / len(lams))
     return PenaltyMap(lams, deltas, verdicts, target.tau, float(target.regressions.certificate_bounds[0]))
 
 

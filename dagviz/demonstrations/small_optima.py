@@ -17,7 +17,7 @@ from dagviz.graphs.dag import from_parents, to_parents
 from dagviz.jit import kernel
 from dagviz.scores.proximal import penalty, shrink
 
-MAX_VARIABLES = 6
+MAX_SMALL_VARIABLES = 6
 TIE = 1e-10
 _MOST_SWEEPS = 300
 
@@ -46,12 +46,12 @@ class Optima(NamedTuple):
         return self.within(wanted) & (distinct == len(wanted))
 
 
-class Regressions:
+class SubsetFits:
     """What does not depend on the penalty, for a stack of covariance matrices."""
 
     def __init__(self, covariances: np.ndarray):
         count, p, _ = covariances.shape
-        check_size(p, MAX_VARIABLES, "Scoring every order of the variables")
+        check_size(p, MAX_SMALL_VARIABLES, "Scoring every order of the variables")
         self.covariances = np.array(covariances, dtype=float, order="C")
         variances = np.einsum("mii->mi", self.covariances)
         # Row j of a set holds j's weights on it. The diagonal holds j's residual variance.

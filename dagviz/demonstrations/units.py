@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.demonstrations.best_found import best_found
-from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
+from dagviz.solvers.fit import watched_fit
+from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.solvers.result import Result
 
 COMPARED = ("dagma", "varsort", "logll-dagma", "auto")
@@ -35,10 +36,10 @@ def scale_one(data: Covariance, variable: int, factor: float) -> Covariance:
 
 
 def fit_all(
-    data: Covariance, seed: int = 0, watch: Watch = UNWATCHED, knowledge: Knowledge | None = None
+    data: Covariance, seed: int = 0, monitor: Monitor = UNWATCHED, knowledge: Knowledge | None = None
 ) -> dict[str, Result]:
     return {
-        method: watch.part(k, len(COMPARED)).fit(data, method, seed=seed, knowledge=knowledge)
+        method: watched_fit(monitor.part(k, len(COMPARED)), data, method, seed=seed, knowledge=knowledge)
         for k, method in enumerate(COMPARED)
     }
 
@@ -76,19 +77,19 @@ def sweep(
     partner: int,
     factors: Sequence[float],
     seed: int = 0,
-    watch: Watch = UNWATCHED,
+    monitor: Monitor = UNWATCHED,
     knowledge: Knowledge | None = None,
 ) -> Sweep:
     """Multiply one variable by each of the rising `factors`, and fit every method afresh."""
     parts = len(factors) + 2
-    original = fit_all(data, seed, watch.part(0, parts), knowledge)
+    original = fit_all(data, seed, monitor.part(0, parts), knowledge)
     arrows: dict[str, list[str]] = {method: [] for method in COMPARED}
     changes: dict[str, list[int]] = {method: [] for method in COMPARED}
     for k, factor in enumerate(factors, 1):
-        if watch.stop():
+        if monitor.stopped():
             break
         rescaled = scale_one(data, variable, factor)
-        results = original if factor == 1 else fit_all(rescaled, seed, watch.part(k, parts), knowledge)
+        results = original if factor == 1 else fit_all(rescaled, seed, monitor.part(k, parts), knowledge)
         for method, result in results.items():
             arrows[method].append(
                 arrow(result.cpdag if method == "auto" else result.weights, variable, partner)
@@ -96,9 +97,11 @@ def sweep(
             changes[method].append(shd(result.cpdag, original[method].cpdag))
 
     def arrow_at(factor: float) -> str:
-        last = watch.part(parts - 1, parts)
+        last = monitor.part(parts - 1, parts)
         return arrow(
-            last.fit(scale_one(data, variable, factor), "dagma", seed=seed, knowledge=knowledge).weights,
+            watched_fit(
+                last, scale_one(data, variable, factor), "dagma", seed=seed, knowledge=knowledge
+            ).weights,
             variable,
             partner,
         )
@@ -168,7 +171,7 @@ def limit_sweep(
     factors: Sequence[float],
     lam: float,
     delta: float,
-    watch: Watch = UNWATCHED,
+    monitor: Monitor = UNWATCHED,
     knowledge: Knowledge | None = None,
 ) -> dict[float, LimitPoint]:
     """The quasi-MCP optimum with one variable multiplied by 1 and by each factor, in rising order."""
@@ -176,10 +179,12 @@ def limit_sweep(
     required = (knowledge or Knowledge()).constraints(data.names).required
     todo = dict.fromkeys([1.0, *factors])
     for k, factor in enumerate(todo):
-        if watch.stop():
+        if monitor.stopped():
             break
         rescaled = scale_one(data, variable, factor)
-        found = watch.part(k, len(todo)).fit(rescaled, "exact", lam=lam, delta=delta, knowledge=knowledge)
+        found = watched_fit(
+            monitor.part(k, len(todo)), rescaled, "exact", lam=lam, delta=delta, knowledge=knowledge
+        )
         optimum = best_found(rescaled, found, lam, delta, knowledge)
         original = points[1.0].optimum if points else optimum
         sizes = np.abs(optimum.weights[(optimum.weights != 0) & ~required])

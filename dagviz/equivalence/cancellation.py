@@ -15,11 +15,10 @@ from dagviz.equivalence.faithfulness import Statement, Statements
 from dagviz.equivalence.minimality import compare
 from dagviz.equivalence.regressions import VANISHING
 from dagviz.errors import InputError
-from dagviz.graphs.dag import edges
+from dagviz.graphs.dag import Edge, edges
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
 
-Edge = tuple[int, int]
 _ROUNDING = 1e-12
 _MOST_SEARCHED_VARIABLES = 6
 

@@ -7,7 +7,7 @@ from math import factorial
 
 import numpy as np
 
-from dagviz.equivalence.equivalence_class import EquivalenceClass
+from dagviz.equivalence.equivalence_class import EquivalenceClass, regressions_of
 from dagviz.errors import check_integer, check_size
 from dagviz.graphs.dag import Parents, to_parents
 from dagviz.models.linear import LinearSEM, generator
@@ -132,7 +132,7 @@ def _all_parents(weights: np.ndarray) -> Iterator[Parents]:
 
 def _in_batches(eq: EquivalenceClass, orders: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     size = max(1, _NUMBERS_PER_BATCH // len(eq.names) ** 3)
-    return (eq._regress_along(orders[start : start + size]) for start in range(0, len(orders), size))
+    return (regressions_of(eq).along(orders[start : start + size]) for start in range(0, len(orders), size))
 
 
 def _all_regressions(eq: EquivalenceClass) -> tuple[np.ndarray, np.ndarray]:
@@ -143,7 +143,7 @@ def _all_regressions(eq: EquivalenceClass) -> tuple[np.ndarray, np.ndarray]:
     rows = np.arange(len(sets))
     stage = 2 - 2 * inside[sets]
     stage[rows, children] = 1
-    weights, variances = eq._regress_along(np.argsort(stage, axis=1, kind="stable"))
+    weights, variances = regressions_of(eq).along(np.argsort(stage, axis=1, kind="stable"))
     incoming, noise = np.zeros((p, 1 << p, p)), np.zeros((p, 1 << p))
     incoming[children, sets], noise[children, sets] = weights[rows, :, children], variances[rows, children]
     return incoming, noise

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagviz.equivalence.equivalence_class import EquivalenceClass
+from dagviz.equivalence.equivalence_class import EquivalenceClass, regressions_of
 from dagviz.models.linear import LinearSEM
 
 
@@ -39,13 +39,17 @@ def usable_order(saved: object, p: int) -> tuple[int, ...]:
 
 
 def construct(eq: EquivalenceClass, order: Sequence[int], truth: np.ndarray | None = None) -> Construction:
-    data, member = eq._data, eq.member(order)
+    data, member = regressions_of(eq).data, eq.member(order)
     factors = EquivalenceClass(data).member(order)
     unitless = np.linalg.inv(data.correlation)
     spread = np.sqrt(np.abs(np.diag(unitless)))
     partial = np.abs(unitless) / np.outer(spread, spread)
     precision = unitless / np.outer(data.scales, data.scales)
-    joined = partial >= eq._cutoffs[len(order) - 2] if truth is None else (truth != 0) | (truth.T != 0)
+    joined = (
+        partial >= regressions_of(eq).cutoffs[len(order) - 2]
+        if truth is None
+        else (truth != 0) | (truth.T != 0)
+    )
     return Construction(
         order=tuple(order),
         precision=precision,

@@ -5,22 +5,17 @@ depends only on the set before its variable, so tables over subsets speak for al
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagviz.equivalence.regressions import VANISHING, regress_along, zero_cutoffs
+from dagviz.equivalence.regressions import Regressions, zero_cutoffs
 from dagviz.errors import InputError, check_integer, check_size, quoted
-from dagviz.graphs.dag import Parents, from_parents
+from dagviz.graphs.dag import from_parents
 from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
 
-if TYPE_CHECKING:
-    from dagviz.equivalence.tables import SubsetTables
-
-MAX_TABLE_VARIABLES = 20
 MAX_HISTOGRAM_VARIABLES = 18
 
 
@@ -45,40 +40,40 @@ class EquivalenceClass:
             names = covariance.names if names is None else names
             n = covariance.n if n is None else n
             covariance = covariance.matrix
-        self._data = Covariance(covariance, n, names)
-        self._cutoffs = zero_cutoffs(self._data, alpha, threshold)
-        self.names = self._data.names
+        data = Covariance(covariance, n, names)
+        self._regressions = Regressions(data, zero_cutoffs(data, alpha, threshold))
+        self.names = data.names
 
     def __repr__(self) -> str:
         return f"<EquivalenceClass on {len(self.names)} variables>"
 
     def member(self, order: Iterable[int | str]) -> LinearSEM:
         """The member of an order, which lists the variables first to last, by index or by name."""
-        weights, noise_variances = self._regress_along(np.array([self._indices(order)]))
+        weights, noise_variances = self._regressions.along(np.array([self._indices(order)]))
         return LinearSEM(weights[0], noise_variances[0], self.names)
 
     def members(self) -> Iterator[LinearSEM]:
         """Every distinct member, lazily."""
-        return map(self._refit, self._tables.members())
+        return map(self._regressions.refit, self._regressions.tables.members())
 
     def minimal(self) -> Iterator[LinearSEM]:
         """E_min: every distinct member with the fewest edges, lazily."""
-        return map(self._refit, self._tables.minimal())
+        return map(self._regressions.refit, self._regressions.tables.minimal())
 
     @cached_property
     def orders_by_edge_count(self) -> dict[int, int]:
         """{edges: number of orders}, summing to p!."""
         check_size(len(self.names), MAX_HISTOGRAM_VARIABLES, "Counting all orders by their edges")
-        return self._tables.orders_by_edge_count()
+        return self._regressions.tables.orders_by_edge_count()
 
     @cached_property
     def tau(self) -> float:
         """The smallest non-zero |weight| in any member, in the data's units; inf without edges."""
-        return self._tables.smallest_weight()
+        return self._regressions.tables.smallest_weight()
 
     @property
     def min_edges(self) -> int:
-        return self._tables.min_edges()
+        return self._regressions.tables.min_edges()
 
     @property
     def minimal_classes(self) -> list[np.ndarray]:
@@ -97,43 +92,14 @@ class EquivalenceClass:
 
         return len(self._class_parents) <= MAX_TIED_CLASSES
 
-    @cached_property
+    @property
     def warning(self) -> str | None:
         """A sentence if rounding error can pass for an edge, or hide one; otherwise None."""
-        spectrum = np.linalg.eigvalsh(self._data.correlation)
-        epsilon = np.finfo(float).eps
-        least = max(spectrum[0], epsilon * spectrum[-1])
-        # Rounding moves a partial correlation by a few times this ratio.
-        if 5 * epsilon / least < self._cutoffs.min():
-            return None
-        return (
-            "The covariance is too ill-conditioned to tell zero from non-zero "
-            f"(condition number {spectrum[-1] / least:.0e} in correlation units), "
-            "so members may show edges that are only rounding error, or lack real ones."
-        )
-
-    @property
-    def _zeros_are_exact(self) -> bool:
-        """Whether zeros are true independences, so that E_min is made of whole Markov classes."""
-        return bool(self._cutoffs.max() <= VANISHING) and self.warning is None
-
-    @cached_property
-    def _tables(self) -> "SubsetTables":
-        check_size(len(self.names), MAX_TABLE_VARIABLES, "Searching all orders")
-        # Imported here, so that a single member does not wait for numba.
-        from dagviz.equivalence.tables import SubsetTables
-
-        return SubsetTables(self._data, self._cutoffs)
+        return self._regressions.warning
 
     @cached_property
     def _class_parents(self) -> list[list[int]]:
-        return self._tables.minimal_classes().tolist()
-
-    def _regress_along(self, orders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return regress_along(self._data, self._cutoffs, orders)
-
-    def _refit(self, parents: Parents) -> LinearSEM:
-        return LinearSEM(*self._data.regress(from_parents(parents)), self.names)
+        return self._regressions.tables.minimal_classes().tolist()
 
     def _indices(self, order: Iterable[int | str]) -> list[int]:
         if isinstance(order, str) or not isinstance(order, Iterable):
@@ -151,3 +117,8 @@ class EquivalenceClass:
         if missing := [name for name, index in places.items() if index not in indices]:
             raise InputError(f"The order leaves out {quoted(missing)}.")
         return indices
+
+
+def regressions_of(eq: EquivalenceClass) -> Regressions:
+    """The way in for dagviz's own modules, which keeps the public class small."""
+    return eq._regressions

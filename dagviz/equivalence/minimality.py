@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagviz.equivalence.equivalence_class import EquivalenceClass
+from dagviz.equivalence.equivalence_class import EquivalenceClass, regressions_of
 from dagviz.errors import InputError, check_integer, check_square
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import Parents, check_dag, from_parents, to_parents, topological_order
 from dagviz.graphs.markov import markov_class_size, reverse_covered_edges
 from dagviz.models.linear import LinearSEM
+from dagviz.words import count
 
 _MOST_LISTED = 1000
 
@@ -63,12 +64,14 @@ def compare(eq: EquivalenceClass, true_dag: ArrayLike, most: int = 24) -> Compar
     both: Iterable[Parents]
     minimal_only: Iterable[Parents]
     mec_only: Iterable[Parents]
-    if eq._zeros_are_exact:
+    if regressions_of(eq).zeros_are_exact:
         both, mec_only = (mec, ()) if n_both else ((), mec)
         minimal_only = _in_turn(reverse_covered_edges(to_parents(c.dag)) for c in classes if not c.is_true)
     else:
         # A test can keep one DAG of a class and lose another, so class sizes only bound the counts.
-        listed = {g: in_mec(from_parents(g)) for g in islice(eq._tables.minimal(), _MOST_LISTED + 1)}
+        listed = {
+            g: in_mec(from_parents(g)) for g in islice(regressions_of(eq).tables.minimal(), _MOST_LISTED + 1)
+        }
         both, minimal_only = [g for g in listed if listed[g]], [g for g in listed if not listed[g]]
         if len(listed) <= _MOST_LISTED:
             n_both, n_minimal_only, caveat = sum(listed.values()), len(listed) - sum(listed.values()), ""
@@ -80,8 +83,8 @@ def compare(eq: EquivalenceClass, true_dag: ArrayLike, most: int = 24) -> Compar
         n_both=n_both,
         n_minimal_only=n_minimal_only,
         n_mec_only=mec_size - n_both,
-        both=tuple(map(eq._refit, islice(both, most))),
-        minimal_only=tuple(map(eq._refit, islice(minimal_only, most))),
+        both=tuple(map(regressions_of(eq).refit, islice(both, most))),
+        minimal_only=tuple(map(regressions_of(eq).refit, islice(minimal_only, most))),
         mec_only=tuple(map(from_parents, islice(mec_only, most))),
         classes=tuple(classes),
         verdict=_verdict(n_both, n_minimal_only, mec_size, eq.min_edges, int(truth.sum()))
@@ -101,9 +104,9 @@ def _in_turn(classes: Iterable[Iterator[Parents]]) -> Iterator[Parents]:
 
 def _verdict(n_both: int, n_minimal_only: int, mec_size: int, min_edges: int, true_edges: int) -> str:
     mec = "the true graph's Markov equivalence class"
-    others, fewest = f"{_counted(n_minimal_only, 'graph')} outside it", _counted(min_edges, "edge")
+    others, fewest = f"{count(n_minimal_only, 'graph')} outside it", count(min_edges, "edge")
     if n_both == mec_size and not n_minimal_only:
-        return f"The minimal members are exactly {mec}: {_counted(mec_size, 'graph')} with {fewest}"
+        return f"The minimal members are exactly {mec}: {count(mec_size, 'graph')} with {fewest}"
     if n_both == mec_size:
         return f"The minimal members are {mec} and {others}, so counting edges cannot single out the truth"
     if n_both:
@@ -112,7 +115,3 @@ def _verdict(n_both: int, n_minimal_only: int, mec_size: int, min_edges: int, tr
     if min_edges < true_edges:
         return f"The true graph is not minimal: the minimal members have {fewest}, and it has {true_edges}"
     return f"No minimal member is in {mec}: they have {fewest}, and the true graph has {true_edges}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -4,11 +4,18 @@ Decisions are made on partial correlations, which have no units.
 """
 
 from statistics import NormalDist
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dagviz.errors import InputError, check_number
+from dagviz.errors import MAX_SUBSET_VARIABLES, InputError, check_number, check_size
+from dagviz.graphs.dag import Parents, from_parents
+from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
+from dagviz.models.linear import LinearSEM
+
+if TYPE_CHECKING:
+    from dagviz.equivalence.tables import SubsetTables
 
 VANISHING = 1e-9
 """A partial correlation below this is rounding error."""
@@ -31,8 +38,50 @@ def zero_cutoffs(data: Covariance, alpha: float | None, threshold: float | None)
     return np.maximum(np.tanh(-NormalDist().inv_cdf(alpha / 2) / np.sqrt(freedom)), VANISHING)
 
 
-def regress_along(data: Covariance, cutoffs: np.ndarray, orders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The weights (orders × p × p) and noise variances (orders × p) of each order's member."""
+class Regressions:
+    """Of every variable on every set of others, with the `zero_cutoffs` that make a weight zero."""
+
+    def __init__(self, data: Covariance, cutoffs: np.ndarray):
+        self.data, self.cutoffs = data, cutoffs
+
+    def along(self, orders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The weights (orders × p × p) and noise variances (orders × p) of each order's member."""
+        return _regress_along(self.data, self.cutoffs, orders)
+
+    def refit(self, parents: Parents) -> LinearSEM:
+        return LinearSEM(*self.data.regress(from_parents(parents)), self.data.names)
+
+    @cached_property
+    def tables(self) -> "SubsetTables":
+        check_size(len(self.data.names), MAX_SUBSET_VARIABLES, "Searching all orders")
+        # Imported here, so that a single member does not wait for numba.
+        from dagviz.equivalence.tables import SubsetTables
+
+        return SubsetTables(self.data, self.cutoffs)
+
+    @cached_property
+    def warning(self) -> str | None:
+        spectrum = np.linalg.eigvalsh(self.data.correlation)
+        epsilon = np.finfo(float).eps
+        least = max(spectrum[0], epsilon * spectrum[-1])
+        # Rounding moves a partial correlation by a few times this ratio.
+        if 5 * epsilon / least < self.cutoffs.min():
+            return None
+        return (
+            "The covariance is too ill-conditioned to tell zero from non-zero "
+            f"(condition number {spectrum[-1] / least:.0e} in correlation units), "
+            "so members may show edges that are only rounding error, or lack real ones."
+        )
+
+    @property
+    def zeros_are_exact(self) -> bool:
+        """Whether zeros are true independences, so that E_min is made of whole Markov classes."""
+        return bool(self.cutoffs.max() <= VANISHING) and self.warning is None
+
+
+def _regress_along(
+    data: Covariance, cutoffs: np.ndarray, orders: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     count, p = orders.shape
     correlation = data.correlation[orders[:, :, None], orders[:, None, :]]
     try:

@@ -1,7 +1,6 @@
 """The methods that an experiment compares: those of `fit`, and four references."""
 
-from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
-from dagviz.errors import MAX_VARIABLES
+from dagviz.errors import MAX_SUBSET_VARIABLES, MAX_VARIABLES
 from dagviz.solvers.methods import AUTO, METHODS
 
 EMPTY = "empty"
@@ -45,6 +44,6 @@ def most_variables(method: str, model: str, p: int) -> int:
     if method == EMPTY:
         return MAX_VARIABLES
     if method in (*EXACT_REFERENCES, "exact"):
-        return MAX_TABLE_VARIABLES
+        return MAX_SUBSET_VARIABLES
     name, fitted = fit_arguments(method, model, p)
     return METHODS[fitted][name].limit

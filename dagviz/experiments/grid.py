@@ -16,10 +16,10 @@ from dagviz.errors import (
 )
 from dagviz.experiments.contenders import methods_for, most_variables
 from dagviz.graphs.random import GRAPH_KINDS
+from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import FAMILIES
 from dagviz.models.scenario import MAX_CELLS, MAX_ROWS, MAX_SEED
 
-SCALINGS = ("raw", "standardized")
 MAX_RUNS = 100_000
 TIMED_OUT, FAILED = "timed out", "failed"
 STATUSES = ("converged", "not converged", TIMED_OUT, FAILED)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from dagviz.experiments.contenders import fit_arguments, methods_for
-from dagviz.experiments.grid import SCALINGS, Run
+from dagviz.experiments.grid import Run
 from dagviz.experiments.trial import true_model
+from dagviz.models.covariance import SCALINGS
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import MODEL_SETTINGS, PAPER_PAIR, Scenario
 from dagviz.models.study import Study

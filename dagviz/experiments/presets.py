@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from dagviz.errors import check_choice
-from dagviz.experiments.grid import SCALINGS, Grid
+from dagviz.experiments.grid import Grid
+from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import PAPER_SAMPLE_SIZES
 
 SIZES = ("classroom", "paper")

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.figures.geometry.scene import Places
-from dagviz.figures.style import BLUE, GOLD, GREY, INK, ORANGE, PURPLE, number, stroke_width
-from dagviz.graphs.dag import edges
+from dagviz.figures.style import BLUE, GOLD, GREY, INK, ORANGE, PURPLE, stroke_width
+from dagviz.graphs.dag import Edge, edges
 from dagviz.graphs.metrics import edge_marks
-
-Edge = tuple[int, int]
+from dagviz.words import number
 
 MARKS = {"right": (INK, ""), "reversed": (PURPLE, "↺"), "extra": (GOLD, "+"), "missing": (GREY, "−")}
 MOST_WEIGHTS_ON_A_PAGE = 20

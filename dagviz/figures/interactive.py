@@ -8,7 +8,8 @@ from dagviz.figures.drawing import Drawing, Stroke
 from dagviz.figures.geometry.routes import Route
 from dagviz.figures.geometry.scene import FONT
 from dagviz.figures.plan import file_plan
-from dagviz.figures.style import GOLD, INK, PAPER, number
+from dagviz.figures.style import GOLD, INK, PAPER
+from dagviz.words import number
 
 _OPTIONS = {
     "physics": {"enabled": False},

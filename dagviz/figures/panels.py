@@ -7,7 +7,8 @@ import numpy as np
 
 from dagviz.figures import attachments
 from dagviz.figures.geometry.names import short_names
-from dagviz.figures.style import BLUE, ORANGE, number
+from dagviz.figures.style import BLUE, ORANGE
+from dagviz.words import number
 
 MAX_MATRIX_TEXT = 10
 MAX_MATRIX_CELLS = 30

@@ -10,7 +10,8 @@ from dagviz.figures.geometry.names import text_width
 from dagviz.figures.geometry.routes import Route, route_edges
 from dagviz.figures.geometry.scene import FONT, GAP, LABELLED_GAP, Node, Scene, scene
 from dagviz.figures.geometry.spots import Spots
-from dagviz.figures.style import GREY, number
+from dagviz.figures.style import GREY
+from dagviz.words import number
 
 MAX_DRAWN_EDGES = 2500
 _MOST_WEIGHTS_IN_A_FILE = 150

@@ -1,9 +1,5 @@
 """The visual language of every figure: colour is sign, width is size, and colour is never the only cue."""
 
-import math
-from decimal import Decimal
-from typing import SupportsInt
-
 # Mid tones that stay apart under colour blindness, and read on light and dark backgrounds.
 BLUE, ORANGE, GREEN, PURPLE, GREY, GOLD = "#2b7bd6", "#e2711d", "#12a07c", "#b565c9", "#8b8f9a", "#c9a400"
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, GREY, GOLD, "#56b4e9", "#d6456b", "#7a6ff0", "#9c6b3f")
@@ -21,24 +17,6 @@ SYMBOLS = (
     "bowtie",
 )
 INK, PAPER = "#1b2330", "#ffffff"
-
-
-def number(value: float, digits: int = 3) -> str:
-    """A short form with a real minus sign."""
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    if 10 ** (digits - 1) <= abs(value) < 1e6:
-        text = f"{value:.0f}"
-    else:
-        text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
-    return text.replace("-", "−")
-
-
-def count(whole: SupportsInt, noun: str = "", plural: str = "") -> str:
-    """A whole number of any size, with its noun."""
-    value = int(whole)
-    digits = f"{value:,}" if value < 10**19 else f"{Decimal(value):.2e}".replace("e+", "e")
-    return f"{digits} {noun if value == 1 else plural or noun + 's'}" if noun else digits
 
 
 def stroke_width(weight: float) -> float:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from dagviz.errors import InputError, check_names, check_square
 
+Edge = tuple[int, int]
 Parents = tuple[int, ...]
 """A DAG in hashable form: bit i of entry j is set for i → j."""
 

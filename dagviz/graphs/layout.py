@@ -56,7 +56,7 @@ def _depths(dag: np.ndarray) -> np.ndarray:
     depth = np.zeros(len(dag), dtype=int)
     for node in topological_order(dag):
         depth[node] = depth[dag[:, node]].max(initial=-1) + 1
-    for node in np.flatnonzero(dag.any(axis=1) & ~dag.any(axis=0)):
+    for node in np.flatnonzero(dag.any(axis=1) & ~dag.any(axis=0)).tolist():
         depth[node] = depth[dag[node]].min() - 1
     return depth
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from dagviz.jit import kernel
 
-MAX_SUBSET_VARIABLES = 20
 MAX_TIED_CLASSES = 200
 
 

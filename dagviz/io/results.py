@@ -7,10 +7,11 @@ from pathlib import Path
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_integer, check_number, quoted
 from dagviz.experiments.contenders import LABELS
-from dagviz.experiments.grid import FAILED, SCALINGS, STATUSES, TIMED_OUT, Record, Run
+from dagviz.experiments.grid import FAILED, STATUSES, TIMED_OUT, Record, Run
 from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.io.csv_export import unguard, write_csv
 from dagviz.io.text import decode, read_bytes
+from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import FAMILIES
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dagviz.figures.style import count, number
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
+from dagviz.words import count, number
 
 ID, ANSWER = "lesson.id", "lesson.answer"
 # How the app is shown is the teacher's choice, not the lesson's.

@@ -13,7 +13,6 @@ from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.equivalence.faithfulness import check_faithfulness
 from dagviz.equivalence.minimality import compare
 from dagviz.equivalence.scoreboard import scoreboard
-from dagviz.figures.style import count, number
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text, edges
 from dagviz.graphs.metrics import shd
@@ -23,6 +22,7 @@ from dagviz.models.study import Study
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.scores.penalties import quasi_mcp
 from dagviz.solvers.fit import fit
+from dagviz.words import count, number
 
 
 class Facts(NamedTuple):

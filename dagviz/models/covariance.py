@@ -15,6 +15,7 @@ from dagviz.errors import (
     quoted,
 )
 
+SCALINGS = ("raw", "standardized")
 # Below this share of its own variance, what a variable adds to the others is rounding error.
 _COLLINEAR = 1e-13
 

@@ -61,6 +61,15 @@ class LinearSEM:
         return np.ascontiguousarray(values)
 
 
+def standardized_weights(sem: LinearSEM) -> np.ndarray:
+    """The model's weights after dividing each variable by its standard deviation."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        scales = np.sqrt(np.diag(sem.covariance()))
+    if not np.isfinite(scales).all():
+        raise InputError("The model's variances are too large to compute.")
+    return sem.weights * scales[:, None] / scales
+
+
 def random_sem(p: int, k: float, kind: str = "ER", seed: int = 0) -> LinearSEM:
     """The paper's set-up: k·p edges, weights ±U[0.5, 1.5], noise standard deviations U[0.1, 0.7]."""
     rng = generator(seed, stream=1)

@@ -5,9 +5,6 @@ from numpy.typing import ArrayLike
 
 from dagviz.errors import check_number, check_positive
 
-MCP_GAMMA = 3.0
-SCAD_A = 3.7
-
 
 def quasi_mcp(t: ArrayLike, lam: float, delta: float) -> np.ndarray:
     """λ(|t| − t²/2δ) for |t| < δ, and λδ/2 beyond."""
@@ -21,23 +18,6 @@ def edge_price(lam: float, delta: float) -> float:
     return lam * delta / 2
 
 
-def l0(t: ArrayLike, price: float) -> np.ndarray:
-    """The price for any t but 0."""
-    return check_number(price, "The price", 0) * (np.asarray(t, dtype=float) != 0)
-
-
 def l1(t: ArrayLike, lam: float) -> np.ndarray:
     """λ|t|."""
     return check_number(lam, "λ", 0) * np.abs(np.asarray(t, dtype=float))
-
-
-def mcp(t: ArrayLike, lam: float) -> np.ndarray:
-    """λ|t| − t²/2γ for |t| < γλ, and γλ²/2 beyond: quasi-MCP with δ tied to λ."""
-    return quasi_mcp(t, lam, MCP_GAMMA * check_positive(lam, "λ"))
-
-
-def scad(t: ArrayLike, lam: float) -> np.ndarray:
-    """Slope λ up to |t| = λ, falling linearly to 0 at aλ."""
-    size = np.abs(np.asarray(t, dtype=float))
-    straight = np.minimum(size, check_positive(lam, "λ"))
-    return lam * straight + quasi_mcp(size - straight, lam, (SCAD_A - 1) * lam)

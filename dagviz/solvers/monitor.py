@@ -1,4 +1,4 @@
-"""How a solver tells its caller of progress, and learns that it should stop."""
+"""How work tells its caller of progress, and learns that it should stop."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,18 @@ class Monitor:
         if self._progress is not None:
             self._progress(frame)
 
+    def advance(self, done: float) -> None:
+        """For work with no graph to show."""
+        self.report(Frame("", done))
+
+    def part(self, index: int, parts: int) -> "Monitor":
+        """For one of several equal parts of the work."""
+        return Monitor(lambda frame: self.advance((index + frame.done) / parts), self.stopped)
+
     def stopped(self) -> bool:
         """Whether the caller has asked to stop. Once true, it stays true."""
         self._stopped = self._stopped or (self._stop is not None and bool(self._stop()))
         return self._stopped
+
+
+UNWATCHED = Monitor()

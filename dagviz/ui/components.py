@@ -1,4 +1,4 @@
-"""Mounts a browser component: FOLDER/NAME.js in this package, with its style sheets on top of web/base.css."""
+"""Mounts a browser component: FOLDER/NAME.js of this package, with its styles on top of web/base.css."""
 
 import re
 from collections.abc import Callable

@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any
 
 from dagviz.errors import InputError
+from dagviz.solvers.monitor import Monitor
 
 _TURN_SECONDS = 0.05
 _SHORT_SECONDS = 0.5
@@ -43,6 +44,9 @@ class Job:
 
     def set_done(self, share: float) -> None:
         self.done = share
+
+    def monitor(self) -> Monitor:
+        return Monitor(lambda frame: self.set_done(frame.done), self.should_stop)
 
     def unwanted(self) -> bool:
         if not self._wanted():

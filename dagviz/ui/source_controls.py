@@ -6,8 +6,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from dagviz.equivalence.equivalence_class import EquivalenceClass
-from dagviz.experiments.watch import Watch
 from dagviz.models.covariance import Covariance
+from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask
 from dagviz.verdicts.account import Account
@@ -87,8 +87,8 @@ def explain_rules(zeros: Zeros) -> None:
             "and Scale pages score whole graphs. On a sample the two rules can keep different edges."
         )
 
-    def compare(asked: Account, watch: Watch) -> str:
-        by_score = int((asked.sample.edge_count_optimum(watch=watch).weights != 0).sum())
+    def compare(asked: Account, monitor: Monitor) -> str:
+        by_score = int((asked.sample.edge_count_optimum(monitor=monitor).weights != 0).sum())
         return rules_note(asked.sample, zeros, by_score)
 
     if note := ask("two-rules", zeros, "Comparing the test with the score", compare):

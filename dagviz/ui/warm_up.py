@@ -23,17 +23,18 @@ _beginning = threading.Lock()
 
 def exercise_kernels() -> None:
     # Imported here, so that the first page does not wait for numba.
-    from dagviz.demonstrations.small_optima import Regressions
+    from dagviz.demonstrations.small_optima import SubsetFits
+    from dagviz.equivalence.equivalence_class import regressions_of
 
     sem = dagviz.preset("diamond")
     members = dagviz.EquivalenceClass(sem.covariance())
     _ = members.tau, members.orders_by_edge_count, next(members.minimal())
-    next(members._tables.cheapest("l1", 0.0))
+    next(regressions_of(members).tables.cheapest("l1", 0.0))
     for method in ("logll-dagma", "exact", "order-search"):
         dagviz.fit(sem.sample(100), method)
     dagviz.fit(sem.sample(100), "exact", lam=0.4, delta=0.2)
     dagviz.fit(sem.sample(100), "dagma", "neural", max_iterations=1)
-    Regressions(sem.covariance()[None]).optima(0.4, 0.2)
+    SubsetFits(sem.covariance()[None]).optima(0.4, 0.2)
 
 
 @cache

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.demonstrations.penalty_map import Verdict
-from dagviz.experiments.watch import UNWATCHED, Watch
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
 from dagviz.lazy import cached_property
 from dagviz.models.study import Study
+from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.verdicts.basis import Basis, Population
 from dagviz.verdicts.diagnosis import Evidence
 
@@ -66,9 +66,9 @@ class Account:
         return Evidence(constraints, self.population.data if study.sem else None, best, pair, optimum)
 
     def outcome(
-        self, basis: Basis, lam: float, delta: float, scaling: str = "raw", watch: Watch = UNWATCHED
+        self, basis: Basis, lam: float, delta: float, scaling: str = "raw", monitor: Monitor = UNWATCHED
     ) -> Outcome:
-        population, optimum = self.population, basis.optimum(lam, delta, scaling, watch)
+        population, optimum = self.population, basis.optimum(lam, delta, scaling, monitor)
         dag = optimum.weights != 0
         return Outcome(
             population.verdict(lam, delta, scaling) if basis is population else population.place_of(dag),

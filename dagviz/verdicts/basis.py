@@ -9,23 +9,22 @@ import numpy as np
 from dagviz.demonstrations.best_found import best_found
 from dagviz.demonstrations.penalty_map import Verdict
 from dagviz.demonstrations.small_optima import TIE
-from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES, EquivalenceClass
+from dagviz.equivalence.equivalence_class import EquivalenceClass, regressions_of
 from dagviz.equivalence.faithfulness import Faithfulness, SampleFaithfulness, check_faithfulness, check_sample
 from dagviz.equivalence.minimality import Comparison, compare, is_minimal
 from dagviz.equivalence.regressions import zero_cutoffs
-from dagviz.errors import InputError
-from dagviz.experiments.watch import UNWATCHED, Watch
+from dagviz.errors import MAX_SUBSET_VARIABLES, InputError
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
 from dagviz.scores.edge_count import quasi_mcp_score
-from dagviz.scores.guarantees import tau_of
 from dagviz.scores.penalties import edge_price
+from dagviz.solvers.fit import watched_fit
+from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.solvers.result import Result
 
 T = TypeVar("T")
-SCALINGS = ("raw", "standardized")
 MOST_WINNERS = 100
 _MOST_REMEMBERED = 24
 _EXAMPLES = 6
@@ -48,7 +47,7 @@ class Basis:
 
     def __init__(self, data: Covariance, truth: np.ndarray | None = None, knowledge: Knowledge | None = None):
         self.data, self.truth, self.knowledge = data, truth, knowledge
-        self.searchable = len(data.names) <= MAX_TABLE_VARIABLES
+        self.searchable = len(data.names) <= MAX_SUBSET_VARIABLES
         self._remembered: dict[Hashable, Any] = {}
         self._class: tuple[Zeros, EquivalenceClass] | None = None
 
@@ -74,7 +73,7 @@ class Basis:
 
     def best_orders(self, criterion: str, delta: float = 0, zeros: Zeros = NO_TEST) -> list[list[int]]:
         """An order for each member that a score ranks first. More than MOST_WINNERS means a cut list."""
-        tables = self.members(zeros)._tables
+        tables = regressions_of(self.members(zeros)).tables
 
         def search() -> list[list[int]]:
             best = tables.minimal() if criterion == "edges" else tables.cheapest(criterion, delta)
@@ -82,21 +81,21 @@ class Basis:
 
         return self._once(("orders", criterion, delta, zeros), search)
 
-    def optimum(self, lam: float, delta: float, scaling: str = "raw", watch: Watch = UNWATCHED) -> Result:
+    def optimum(self, lam: float, delta: float, scaling: str = "raw", monitor: Monitor = UNWATCHED) -> Result:
         """The quasi-MCP optimum over all DAGs that the knowledge allows, or the best found."""
         data = self.scaled(scaling)
 
         def search() -> Result:
-            found = self._exact(data, watch, lam=lam, delta=delta)
+            found = self._exact(data, monitor, lam=lam, delta=delta)
             return best_found(data, found, lam, delta, self.knowledge)
 
         return self._once(("optimum", lam, delta, scaling), search)
 
-    def edge_count_optimum(self, price: float | None = None, watch: Watch = UNWATCHED) -> Result:
-        return self._once(("edge count", price), lambda: self._exact(self.data, watch, price=price))
+    def edge_count_optimum(self, price: float | None = None, monitor: Monitor = UNWATCHED) -> Result:
+        return self._once(("edge count", price), lambda: self._exact(self.data, monitor, price=price))
 
-    def _exact(self, data: Covariance, watch: Watch, **options: Any) -> Result:
-        result = watch.fit(data, "exact", knowledge=self.knowledge, **options)
+    def _exact(self, data: Covariance, monitor: Monitor, **options: Any) -> Result:
+        result = watched_fit(monitor, data, "exact", knowledge=self.knowledge, **options)
         if result.status == "stopped":
             raise InputError("The search was stopped before it had a graph.")
         return result
@@ -126,7 +125,7 @@ class Population(Basis):
         """Why E_min and τ cannot be known, if so."""
         if not self.searchable:
             p = len(self.data.names)
-            return f"Unknown: all graphs are searched for up to {MAX_TABLE_VARIABLES} variables, not {p}."
+            return f"Unknown: all graphs are searched for up to {MAX_SUBSET_VARIABLES} variables, not {p}."
         if self.members().warning:
             return "Unknown: the covariance is too ill-conditioned to tell zero from non-zero."
         return None
@@ -146,9 +145,11 @@ class Population(Basis):
             return Verdict.TOO_SPARSE
         return Verdict.MINIMAL if is_minimal(eq, dag) else Verdict.OTHER
 
-    def verdict(self, lam: float, delta: float, scaling: str = "raw", watch: Watch = UNWATCHED) -> Verdict:
+    def verdict(
+        self, lam: float, delta: float, scaling: str = "raw", monitor: Monitor = UNWATCHED
+    ) -> Verdict:
         """How the population's own optimum stands to E_min."""
-        data, weights = self.scaled(scaling), self.optimum(lam, delta, scaling, watch).weights
+        data, weights = self.scaled(scaling), self.optimum(lam, delta, scaling, monitor).weights
         if (place := self.place_of(weights)) != Verdict.MINIMAL:
             return place
         unshrunk = np.linalg.slogdet(data.matrix)[1] / 2 + edge_price(lam, delta) * self.members().min_edges
@@ -156,3 +157,11 @@ class Population(Basis):
         if shrunk and quasi_mcp_score(data, weights, lam, delta) < unshrunk - TIE:
             return Verdict.SHRUNK
         return Verdict.MINIMAL
+
+
+def tau_of(population: Covariance) -> float:
+    """τ, refused where rounding error would decide it."""
+    eq = EquivalenceClass(population)
+    if eq.warning:
+        raise InputError("The covariance is too ill-conditioned to find τ.")
+    return eq.tau

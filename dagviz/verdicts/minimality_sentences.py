@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from dagviz.equivalence.faithfulness import Faithfulness, SampleFaithfulness
 from dagviz.equivalence.minimality import Comparison
-from dagviz.figures.style import count, number
 from dagviz.scores.edge_count import default_price
 from dagviz.verdicts.basis import Basis, Zeros
+from dagviz.words import count, number
 
 
 class Statement(NamedTuple):

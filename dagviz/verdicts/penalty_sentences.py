@@ -7,17 +7,17 @@ import numpy as np
 
 from dagviz.demonstrations import penalty_map
 from dagviz.errors import InputError
-from dagviz.experiments.watch import UNWATCHED, Watch
-from dagviz.figures.style import count, number
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
-from dagviz.models.covariance import Covariance
+from dagviz.models.covariance import SCALINGS, Covariance
 from dagviz.scores.edge_count import certificate_bound
 from dagviz.scores.penalties import edge_price
+from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.solvers.result import Result
 from dagviz.verdicts.account import Account, Outcome
-from dagviz.verdicts.basis import SCALINGS, Basis
+from dagviz.verdicts.basis import Basis
 from dagviz.verdicts.small_enough import SmallEnough
+from dagviz.words import count, number
 
 _NAMED_EDGES = 2
 _LONGEST_LIST = 45
@@ -76,14 +76,14 @@ def sample_verdict(outcome: Outcome, on_population: Outcome, n: int) -> Verdict:
 
 
 def pair_verdicts(
-    account: Account, lam: float, delta: float, watch: Watch = UNWATCHED
+    account: Account, lam: float, delta: float, monitor: Monitor = UNWATCHED
 ) -> list[list[Verdict]]:
     """For each scaling: on τ, on the population's optimum, and on the sample's. Needs `has_target`."""
     population, study, rows = account.population, account.study, []
     for place, scaling in enumerate(SCALINGS):
-        ideal = account.outcome(population, lam, delta, scaling, watch.part(2 * place, 4))
+        ideal = account.outcome(population, lam, delta, scaling, monitor.part(2 * place, 4))
         try:
-            found = account.outcome(account.sample, lam, delta, scaling, watch.part(2 * place + 1, 4))
+            found = account.outcome(account.sample, lam, delta, scaling, monitor.part(2 * place + 1, 4))
             on_sample = sample_verdict(found, ideal, study.n)
         except InputError as error:
             on_sample = Verdict(None, str(error))

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.errors import InputError
-from dagviz.experiments.watch import UNWATCHED, Watch
+from dagviz.models.covariance import SCALINGS
 from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, small_enough_pair
+from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.verdicts.account import Account
-from dagviz.verdicts.basis import SCALINGS, Population
+from dagviz.verdicts.basis import Population
 
 # Ten times the gap within which the searches take two scores for a tie.
 _LEAST_PRICE = 1e-9
@@ -29,7 +30,7 @@ class SmallEnough(NamedTuple):
     """Roughly the n at which noise stops buying edges at this price, if the price is under BIC's."""
 
 
-def small_enough(account: Account, watch: Watch = UNWATCHED) -> SmallEnough:
+def small_enough(account: Account, monitor: Monitor = UNWATCHED) -> SmallEnough:
     sample = account.sample
     fallback = small_enough_pair(sample.data)
     if account.study.sem is None:
@@ -37,7 +38,7 @@ def small_enough(account: Account, watch: Watch = UNWATCHED) -> SmallEnough:
     population, usual = account.population, default_price(sample.data.n)
     if not account.has_target:
         return SmallEnough(*fallback, "E_min is unknown: the model is too large or too ill-conditioned.")
-    price = _highest_price(population, 2 * usual, watch) / 2
+    price = _highest_price(population, 2 * usual, monitor) / 2
     if price < _LEAST_PRICE:
         return SmallEnough(*fallback, "An edge of E_min gains so little that rounding error hides it.")
     bounds = [certificate_bound(basis.scaled(way)) for basis in (population, sample) for way in SCALINGS]
@@ -45,16 +46,16 @@ def small_enough(account: Account, watch: Watch = UNWATCHED) -> SmallEnough:
     lam = 2 * price / delta
     if delta < 1e-30 or lam > 1e30:
         raise InputError("In these units a small enough δ is under 1e-30. Use less extreme weights.")
-    holds = account.outcome(sample, lam, delta, "raw", watch).minimal
+    holds = account.outcome(sample, lam, delta, "raw", monitor).minimal
     return SmallEnough(lam, delta, None, holds, _rows_for(price) if price < usual / 2 else None)
 
 
-def _highest_price(population: Population, price: float, watch: Watch) -> float:
+def _highest_price(population: Population, price: float, monitor: Monitor) -> float:
     """The price, lowered until no graph with fewer edges than E_min wins: Dinkelbach's iteration."""
     data, fewest = population.data, population.members().min_edges
     perfect = np.linalg.slogdet(data.correlation)[1] / 2
     while price >= _LEAST_PRICE:
-        dag = population.edge_count_optimum(price, watch).weights != 0
+        dag = population.edge_count_optimum(price, monitor).weights != 0
         if dag.sum() >= fewest:
             break
         # Just under the price at which this graph ties with E_min.

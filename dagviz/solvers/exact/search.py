@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagviz.errors import InputError, check_number, check_positive, check_size
+from dagviz.errors import MAX_SUBSET_VARIABLES, InputError, check_number, check_positive, check_size
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import check_dag, to_parents
 from dagviz.graphs.orders import distinct_dags
-from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES, cheapest_sinks, extend_cheapest_orders, subset_at
+from dagviz.graphs.subsets import cheapest_sinks, extend_cheapest_orders, subset_at
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import certificate_bound, default_price
 from dagviz.scores.penalties import edge_price

@@ -1,4 +1,4 @@
-"""Regressions that gain or lose one parent in O(parents · p), and rate any such change by a look-up.
+"""SubsetFits that gain or lose one parent in O(parents · p), and rate any such change by a look-up.
 
 A slot holds one variable's regression: the parts of the correlation matrix, swept on its parents, that
 later sweeps need. These are the diagonal, the variable's own row and the parents' rows. Adding or

@@ -4,12 +4,12 @@ import numpy as np
 
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
-from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.models.diagram import Diagram
 from dagviz.models.linear import LinearSEM
 from dagviz.ui import show, state
+from dagviz.words import count
 
 
 def drawing() -> Drawing:

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from dagviz.demonstrations.consistency import OURS, SCORES, SIZES, Tally, wilson_band
 from dagviz.demonstrations.delta_study import DELTAS, DeltaStudy
 from dagviz.figures.charts import chart, series
-from dagviz.figures.style import DASHES, PURPLE, SERIES, count, number
+from dagviz.figures.style import DASHES, PURPLE, SERIES
+from dagviz.words import count, number
 
 _SHARE_AXIS = {"range": [-0.05, 1.05], "tickformat": ".0%", "dtick": 0.25}
 

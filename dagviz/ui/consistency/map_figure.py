@@ -8,10 +8,11 @@ import numpy as np
 from dagviz.demonstrations.penalty_map import STEPS_A_DECADE, PenaltyMap, Verdict
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
-from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE, count, number
+from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE
 from dagviz.figures.svg import graph_svg
 from dagviz.verdicts.account import Outcome
 from dagviz.verdicts.penalty_sentences import HEADLINES
+from dagviz.words import count, number
 
 # Each region has a colour, and a mark for those who cannot tell the colours apart.
 _REGIONS = {

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from dagviz.demonstrations import consistency, delta_study, penalty_map
-from dagviz.demonstrations.small_optima import MAX_VARIABLES
+from dagviz.demonstrations.small_optima import MAX_SMALL_VARIABLES
 from dagviz.errors import InputError
-from dagviz.experiments.watch import Watch
 from dagviz.models.presets import preset
+from dagviz.solvers.monitor import Monitor
 from dagviz.ui import components, controls, jobs, show, state
 from dagviz.ui.account import ask
 from dagviz.ui.consistency import charts
@@ -32,7 +32,9 @@ def samples(bar: Any) -> None:
     key = target, repeats, scenario.seed
     drawn = state.memo("consistency-samples", key, lambda: consistency.Samples(*key))
     pair = scenario.lam, scenario.delta
-    tally = _compute("tally", (key, pair), "Solving every sample", lambda watch: drawn.tally(*pair, watch))
+    tally = _compute(
+        "tally", (key, pair), "Solving every sample", lambda monitor: drawn.tally(*pair, monitor)
+    )
     with show.main_figure():
         components.mount("consistency/shares", "consistency-shares", {"panels": charts.share_panels(tally)})
         show.caption(charts.shares_sentence(tally))
@@ -52,7 +54,9 @@ def samples(bar: Any) -> None:
 def pair_map(bar: Any) -> None:
     target, scenario = _target(), state.scenario()
     penalty_sliders()
-    grid = _compute("map", target, "Solving every pair", lambda watch: penalty_map.penalty_map(target, watch))
+    grid = _compute(
+        "map", target, "Solving every pair", lambda monitor: penalty_map.penalty_map(target, monitor)
+    )
     pair = scenario.lam, scenario.delta
     here = _on_population(*pair)
     ties = penalty_map.tied_graphs(target, *pair, here.weights)
@@ -85,7 +89,7 @@ def delta(bar: Any) -> None:
         f"delta-{name}",
         settings,
         "Solving from every start",
-        lambda watch: delta_study.delta_study(preset(name), *settings, watch),
+        lambda monitor: delta_study.delta_study(preset(name), *settings, monitor),
     )
     with show.main_figure():
         # Separate charts, which stack on a phone.
@@ -113,10 +117,10 @@ def _target() -> consistency.Target:
     if (sem := study.sem) is None:
         reason = "Uploaded data have no known truth" if study.upload else "This model is not linear Gaussian"
         show.stop(f"{reason}, so there is no E_min to compare with. {_ALWAYS}")
-    if study.p > MAX_VARIABLES:
+    if study.p > MAX_SMALL_VARIABLES:
         show.stop(
             f"This view scores every order of the variables many times over, so it takes at most "
-            f"{MAX_VARIABLES} variables, and there are {study.p}. {_ALWAYS}"
+            f"{MAX_SMALL_VARIABLES} variables, and there are {study.p}. {_ALWAYS}"
         )
     try:
         key = state.scenario().diagram.model_key
@@ -130,16 +134,16 @@ def _on_population(lam: float, delta: float) -> Outcome:
         "consistency-optimum",
         (lam, delta),
         "Searching all DAGs",
-        lambda asked, watch: asked.outcome(asked.population, lam, delta, watch=watch),
+        lambda asked, monitor: asked.outcome(asked.population, lam, delta, monitor=monitor),
     )
 
 
-def _compute(slot: str, key: Hashable, doing: str, work: Callable[[Watch], T]) -> T:
+def _compute(slot: str, key: Hashable, doing: str, work: Callable[[Monitor], T]) -> T:
     return jobs.compute(
         f"consistency-{slot}",
         key,
         doing,
-        lambda job: work(Watch(job.set_done, job.should_stop)),
+        lambda job: work(job.monitor()),
     )
 
 

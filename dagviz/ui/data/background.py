@@ -6,7 +6,6 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.figures import panels
-from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
 from dagviz.io.background import Background
 from dagviz.io.graphs.files import parse_graph
@@ -15,6 +14,7 @@ from dagviz.io.text import decode
 from dagviz.models.study import Upload
 from dagviz.ui import show, state
 from dagviz.ui.files import file_input
+from dagviz.words import count
 
 _EXAMPLE = """/knowledge
 addtemporal

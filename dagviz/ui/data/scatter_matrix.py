@@ -7,7 +7,8 @@ import numpy as np
 
 from dagviz.figures.geometry.names import short_names
 from dagviz.figures.geometry.scene import FONT
-from dagviz.figures.style import BLUE, GREY, INK, number, sized
+from dagviz.figures.style import BLUE, GREY, INK, sized
+from dagviz.words import number
 
 MAX_SCATTER_VARIABLES = 6
 MAX_SCATTER_ROWS = 1000

@@ -6,13 +6,13 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.figures import panels
-from dagviz.figures.style import count
 from dagviz.io.tables.reader import parse_sheet
 from dagviz.models.column_checks import column_warnings
 from dagviz.models.study import Upload
 from dagviz.ui import controls, show, state
 from dagviz.ui.data import background
 from dagviz.ui.files import File, file_input
+from dagviz.words import count
 
 _DECIMALS = {None: "detect", ".": "point: 1.5", ",": "comma: 1,5"}
 _HEADERS = {None: "detect", True: "names", False: "data"}

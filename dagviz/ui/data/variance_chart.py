@@ -6,7 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dagviz.figures.charts import chart, plain
-from dagviz.figures.style import BLUE, GREY, number
+from dagviz.figures.style import BLUE, GREY
+from dagviz.words import number
 
 
 def variance_bars(

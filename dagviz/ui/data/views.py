@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 from dagviz.figures import panels
-from dagviz.figures.style import number
 from dagviz.graphs.dag import topological_order
 from dagviz.graphs.metrics import varsortability
 from dagviz.ui import show, state
 from dagviz.ui.data.scatter_matrix import MAX_SCATTER_ROWS, MAX_SCATTER_VARIABLES, scatter_matrix
 from dagviz.ui.data.variance_chart import variance_bars
+from dagviz.words import number
 
 
 def scatter() -> None:

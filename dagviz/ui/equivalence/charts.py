@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from dagviz.equivalence.order_map import Order, OrderMap
 from dagviz.figures.charts import chart
-from dagviz.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, count, sized
+from dagviz.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, sized
+from dagviz.words import count
 
 _WIDTH, _HEIGHT = 840, 410
 _LIGHTEST, _DARKEST = (214, 230, 250), (20, 62, 128)

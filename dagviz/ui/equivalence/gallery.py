@@ -10,13 +10,13 @@ import streamlit as st
 from dagviz.equivalence.catalogue import Catalogue
 from dagviz.equivalence.listing import SORTS, select_rows, table_header, table_rows
 from dagviz.figures import panels
-from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.io.csv_export import write_csv
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.source_controls import Source
 from dagviz.verdicts.basis import MOST_WINNERS
 from dagviz.verdicts.standings import listed_members
+from dagviz.words import count, number
 
 _MOST_FOR_EDGE_FILTERS = 30
 

@@ -2,19 +2,20 @@
 
 import streamlit as st
 
-from dagviz.equivalence.equivalence_class import MAX_HISTOGRAM_VARIABLES, MAX_TABLE_VARIABLES
+from dagviz.equivalence.equivalence_class import MAX_HISTOGRAM_VARIABLES
 from dagviz.equivalence.listing import orders_by_edge_count
-from dagviz.figures.style import count, number
+from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.equivalence.charts import histogram
 from dagviz.ui.equivalence.gallery import members_of
 from dagviz.ui.source_controls import Source
+from dagviz.words import count, number
 
 
 def render(source: Source) -> None:
     study, eq = state.study(), source.eq
     sampled, fewest = study.p > MAX_HISTOGRAM_VARIABLES, None
-    if study.p <= MAX_TABLE_VARIABLES:
+    if study.p <= MAX_SUBSET_VARIABLES:
         fewest, tau = jobs.compute(
             "fewest-edges", source.key, "Searching all orders", lambda _: (eq.min_edges, eq.tau)
         )
@@ -26,7 +27,7 @@ def render(source: Source) -> None:
     if fewest is None:
         facts = (
             f"The sparsest member sampled has {count(min(orders), 'edge')}; others may have fewer. The "
-            f"fewest edges and τ, the smallest weight in any member, are exact up to {MAX_TABLE_VARIABLES} "
+            f"fewest edges and τ, the smallest weight in any member, are exact up to {MAX_SUBSET_VARIABLES} "
             "variables."
         )
     else:

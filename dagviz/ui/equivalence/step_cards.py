@@ -8,9 +8,9 @@ import numpy as np
 from dagviz.equivalence.construction import Construction
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
-from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
+from dagviz.words import count, number
 
 STEPS = {
     "precision": "1 Θ",

@@ -4,9 +4,10 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.experiments.contenders import LABELS, methods_for
-from dagviz.experiments.grid import SCALINGS, Grid, Record
+from dagviz.experiments.grid import Grid, Record
 from dagviz.experiments.presets import PRESETS, choose_grid
 from dagviz.io.results import parse_results
+from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import FAMILIES, PAPER_SAMPLE_SIZES
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 from dagviz.ui import controls, state

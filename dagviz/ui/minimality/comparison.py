@@ -1,12 +1,12 @@
 """The minimal members against the true graph's Markov equivalence class."""
 
-from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
-from dagviz.figures.style import count
+from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.ui import jobs, show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.minimality import figures
 from dagviz.ui.source_controls import Source, explain_rules
 from dagviz.verdicts.minimality_sentences import comparison_verdict, sampling_note
+from dagviz.words import count
 
 
 def obstacle() -> str | None:
@@ -14,10 +14,8 @@ def obstacle() -> str | None:
     study = state.study()
     if study.family != "linear":
         return "E(Θ) and its minimal members hold only for linear Gaussian models."
-    if study.p > MAX_TABLE_VARIABLES:
-        return (
-            f"Finding the minimal members takes at most {MAX_TABLE_VARIABLES} variables; there are {study.p}."
-        )
+    if study.p > MAX_SUBSET_VARIABLES:
+        return f"Finding the minimal members takes at most {MAX_SUBSET_VARIABLES} variables; there are {study.p}."
     return None
 
 

@@ -12,16 +12,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dagviz.equivalence import cancellation
-from dagviz.equivalence.cancellation import Edge
-from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
 from dagviz.equivalence.faithfulness import Faithfulness, SampleFaithfulness
 from dagviz.equivalence.minimality import Comparison
 from dagviz.equivalence.regressions import VANISHING
-from dagviz.errors import InputError
+from dagviz.errors import MAX_SUBSET_VARIABLES, InputError
 from dagviz.figures import panels
-from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
-from dagviz.graphs.dag import edges
+from dagviz.graphs.dag import Edge, edges
 from dagviz.models.diagram import Diagram
 from dagviz.models.linear import LinearSEM
 from dagviz.ui import controls, jobs, show, state
@@ -30,6 +27,7 @@ from dagviz.ui.minimality import figures
 from dagviz.ui.source_controls import choose_source, explain_rules
 from dagviz.verdicts import minimality_sentences as verdicts
 from dagviz.verdicts.basis import Population
+from dagviz.words import count, number
 
 _EDGE, _WEIGHT = "minimality.edge", "minimality.weight"
 _TERMS = """
@@ -183,5 +181,5 @@ def _coverage(report: Faithfulness | SampleFaithfulness, found: Comparison | Non
     if report.set_limit is not None:
         text += f" At this size, conditioning sets are limited to {count(report.set_limit, 'variable')}."
     if not found:
-        return f"{text} Finding the minimal members takes at most {MAX_TABLE_VARIABLES} variables."
+        return f"{text} Finding the minimal members takes at most {MAX_SUBSET_VARIABLES} variables."
     return f"{text} {figures.classes_note(found)}"

@@ -8,10 +8,10 @@ from dagviz.equivalence.faithfulness import Faithfulness, Finding, SampleFaithfu
 from dagviz.equivalence.minimality import Comparison, MinimalClass
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
-from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.models.linear import LinearSEM
+from dagviz.words import count, number
 
 Draw = Callable[..., Drawing]
 Graphs = Sequence[LinearSEM | np.ndarray]

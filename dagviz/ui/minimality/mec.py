@@ -7,12 +7,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dagviz.figures import panels
-from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import covered_edges, cpdag, v_structures
 from dagviz.graphs.dag import edges, find_cycle
 from dagviz.graphs.markov import markov_class, markov_class_size
 from dagviz.ui import controls, show, state
+from dagviz.words import count
 
 _PAGE_SIZE = 4
 _MOST_PAGES = 1000

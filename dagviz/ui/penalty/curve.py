@@ -10,11 +10,9 @@ import numpy as np
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.experiments.watch import Watch
 from dagviz.figures.geometry.names import short_names
-from dagviz.models.linear import LinearSEM
-from dagviz.scores.guarantees import standardized_weights
-from dagviz.scores.penalties import MCP_GAMMA, SCAD_A
+from dagviz.models.linear import LinearSEM, standardized_weights
+from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask, glance
 from dagviz.ui.job_queue import Job
@@ -22,6 +20,7 @@ from dagviz.ui.penalty_controls import mount_with_sliders
 from dagviz.verdicts.account import Account
 from dagviz.verdicts.penalty_sentences import Verdict, certificate_verdict, pair_verdicts, tau_verdict
 
+MCP_GAMMA, SCAD_A = 3.0, 3.7
 _SCALINGS = {"raw": "Raw", "standardized": "Standardized"}
 _RIVALS = {"l0": "ℓ0", "l1": "ℓ1", "scad": "SCAD", "mcp": "MCP"}
 _QUESTIONS = "Population: is δ below τ?", "Population: does E_min win?", "Sample: does E_min win?"
@@ -49,7 +48,7 @@ def render(bar: Any) -> None:
             "penalty.scaling", "Weights", _SCALINGS, label_visibility="collapsed"
         )
     pair = state.scenario().lam, state.scenario().delta
-    questions: dict[str, tuple[Hashable, Callable[[Account, Watch], object]]] = {
+    questions: dict[str, tuple[Hashable, Callable[[Account, Monitor], object]]] = {
         "penalty-tau": ((), _find_taus),
         "penalty-optima": (pair, partial(_judge, pair)),
     }
@@ -94,12 +93,12 @@ def _obstacle() -> str | None:
         return str(error)
 
 
-def _find_taus(asked: Account, _: Watch) -> dict[str, float]:
+def _find_taus(asked: Account, _: Monitor) -> dict[str, float]:
     return asked.population.taus
 
 
-def _judge(pair: tuple[float, float], asked: Account, watch: Watch) -> list[list[Verdict]]:
-    return pair_verdicts(asked, *pair, watch)
+def _judge(pair: tuple[float, float], asked: Account, monitor: Monitor) -> list[list[Verdict]]:
+    return pair_verdicts(asked, *pair, monitor)
 
 
 def _columns(taus: dict[str, float] | None, optima: Job | None, delta: float) -> list[list[Verdict]]:

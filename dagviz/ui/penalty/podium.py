@@ -8,9 +8,9 @@ import numpy as np
 from dagviz.equivalence.scoreboard import CRITERIA, Scoreboard
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
-from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edge_list_text, from_parents
+from dagviz.words import count, number
 
 MAX_ROWS = 50
 _MOST_LISTED_EDGES = 12

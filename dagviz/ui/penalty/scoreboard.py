@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.equivalence.equivalence_class import MAX_TABLE_VARIABLES
 from dagviz.equivalence.scoreboard import CRITERIA
-from dagviz.experiments.watch import Watch
+from dagviz.errors import MAX_SUBSET_VARIABLES
+from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.penalty.podium import MAX_ROWS, podium, ranking
@@ -55,7 +55,7 @@ def render(bar: Any) -> None:
         )
     if not basis.searchable:
         show.caption(
-            f"All orders are searched for up to {MAX_TABLE_VARIABLES} variables. These are the best of "
+            f"All orders are searched for up to {MAX_SUBSET_VARIABLES} variables. These are the best of "
             f"random orders{' and the true one' * (study.truth is not None)}, and others may score better."
         )
     st.caption(_TERMS)
@@ -65,10 +65,10 @@ def render(bar: Any) -> None:
         tried = " tried, ranked among themselves" * members.sampled
         show.caption(f"The best {MAX_ROWS} of {len(board.members):,} members{tried}.")
 
-    def optimum(asked: Account, watch: Watch) -> str:
+    def optimum(asked: Account, monitor: Monitor) -> str:
         if study.upload:
-            return sample_sentence(basis.optimum(*pair, watch=watch), basis)
-        return population_sentence(asked.outcome(basis, *pair, watch=watch), study.names)
+            return sample_sentence(basis.optimum(*pair, monitor=monitor), basis)
+        return population_sentence(asked.outcome(basis, *pair, monitor=monitor), study.names)
 
     if basis.searchable and not warning:
         with beyond_members:

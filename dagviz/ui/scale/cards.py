@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from dagviz.demonstrations.units import LimitPoint, Shift, Sweep
+from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
-from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
-from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.solvers.result import Result
+from dagviz.words import count, number
 
 Draw = Callable[..., Drawing]
 

@@ -9,8 +9,9 @@ import plotly.graph_objects as go
 from dagviz.demonstrations.units import LimitPoint, Sweep
 from dagviz.figures.charts import chart, plain
 from dagviz.figures.geometry.names import short_names
-from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE, number
+from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE
 from dagviz.ui.scale.cards import titles
+from dagviz.words import number
 
 # Longer names stack the legend, which squeezes the lanes.
 _LEGEND_NAME = 12

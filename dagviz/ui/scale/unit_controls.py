@@ -7,10 +7,10 @@ import numpy as np
 import streamlit as st
 
 from dagviz.demonstrations.units import FACTORS, reversing_factors, standardizing_factors
-from dagviz.experiments.watch import Watch
-from dagviz.figures.style import number
+from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.job_queue import Job
+from dagviz.words import number
 
 T = TypeVar("T")
 _UNITS = {"standardize": "Standardize", "reverse": "Reverse the variance order", "factors": "Own factors"}
@@ -47,12 +47,12 @@ def factor_slider(key: str, variable: int, factors: Sequence[float], default: fl
     return controls.steps(key, label, {factor: number(factor) for factor in factors}, default)
 
 
-def compute(key: Hashable, doing: str, work: Callable[[Watch], T]) -> T:
+def compute(key: Hashable, doing: str, work: Callable[[Monitor], T]) -> T:
     """A job behind a progress bar and a Stop button. Views share a slot, so leaving one ends its work."""
     slot, key = "scale", (state.study().key, key)
 
     def watched(job: Job) -> T:
-        return work(Watch(job.set_done, job.should_stop))
+        return work(job.monitor())
 
     holder = st.empty()
     if (job := jobs.current(slot, key)) and job.cancelled:

@@ -6,10 +6,10 @@ import numpy as np
 import streamlit as st
 
 from dagviz.demonstrations import units
-from dagviz.errors import check_size
-from dagviz.experiments.watch import Watch
-from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
+from dagviz.errors import MAX_SUBSET_VARIABLES, check_size
+from dagviz.solvers.fit import watched_fit
 from dagviz.solvers.methods import GRADIENT_LIMIT
+from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Result
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account
@@ -31,14 +31,14 @@ def grid(bar: Any) -> None:
     # Kept apart from the job, so that new units refit only the rescaled side.
     original: dict[str, Result] = state.memo("scale-original", study.key, dict)
 
-    def work(watch: Watch) -> tuple[dict[str, Result], dict[str, Result]]:
+    def work(monitor: Monitor) -> tuple[dict[str, Result], dict[str, Result]]:
         if not original:
-            results = units.fit_all(data, study.seed, watch.part(0, 2), study.knowledge)
-            if watch.stop():
+            results = units.fit_all(data, study.seed, monitor.part(0, 2), study.knowledge)
+            if monitor.stopped():
                 return results, {}
             original.update(results)
-            watch = watch.part(1, 2)
-        return original, units.fit_all(data.rescaled(factors), study.seed, watch, study.knowledge)
+            monitor = monitor.part(1, 2)
+        return original, units.fit_all(data.rescaled(factors), study.seed, monitor, study.knowledge)
 
     before, after = compute(("grid", tuple(factors)), "Fitting four methods in both units", work)
     with show.main_figure():
@@ -69,7 +69,7 @@ def sweep(bar: Any) -> None:
     found = compute(
         ("sweep", variable, partner, decades),
         f"Fitting four methods at {len(factors)} factors",
-        lambda watch: units.sweep(data, variable, partner, factors, study.seed, watch, study.knowledge),
+        lambda monitor: units.sweep(data, variable, partner, factors, study.seed, monitor, study.knowledge),
     )
     with show.main_figure():
         show.say(cards.flip_finding(found, study.names))
@@ -87,10 +87,10 @@ def why(bar: Any) -> None:
     data, factors = study.covariance, factors_for(change)
     sample = account().sample
 
-    def search(watch: Watch) -> Result:
+    def search(monitor: Monitor) -> Result:
         if sample.searchable:
-            return sample.edge_count_optimum(watch=watch)
-        return watch.fit(data, "auto", seed=study.seed, knowledge=study.knowledge)
+            return sample.edge_count_optimum(monitor=monitor)
+        return watched_fit(monitor, data, "auto", seed=study.seed, knowledge=study.knowledge)
 
     best = compute("why", "Finding the best graph", search)
     found = state.memo(
@@ -123,7 +123,7 @@ def limit(bar: Any) -> None:
     points = compute(
         ("limit", variable, lam, delta),
         f"Finding the optimum at {len(factors)} factors",
-        lambda watch: units.limit_sweep(data, variable, factors, lam, delta, watch, study.knowledge),
+        lambda monitor: units.limit_sweep(data, variable, factors, lam, delta, monitor, study.knowledge),
     )
     point = points[factor]
     with show.main_figure():

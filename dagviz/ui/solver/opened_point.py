@@ -9,11 +9,11 @@ from dagviz.experiments.contenders import LABELS
 from dagviz.experiments.point import SETTING, Point, point_in
 from dagviz.experiments.trial import Trial, mean_shd
 from dagviz.figures import panels
-from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.ui import jobs, show, state
 from dagviz.ui.job_queue import Job
+from dagviz.words import count
 
 
 def start() -> Job | None:

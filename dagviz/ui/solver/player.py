@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.figures.live import player_plan
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
-from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.io.csv_export import write_matrix
 from dagviz.scores.edge_count import default_price
 from dagviz.ui import export, jobs, show, state

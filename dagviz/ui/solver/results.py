@@ -6,14 +6,13 @@ import numpy as np
 import streamlit as st
 
 from dagviz.demonstrations.best_found import best_found
+from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.figures import panels
 from dagviz.figures.drawing import MARKS
-from dagviz.figures.style import count, number
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text
 from dagviz.graphs.metrics import edge_marks, shd
-from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
 from dagviz.scores.edge_count import certificate_bound, default_price
 from dagviz.solvers.result import DroppedEdge, Result
 from dagviz.ui import show, state
@@ -23,6 +22,7 @@ from dagviz.ui.solver.runs import Side, pruned
 from dagviz.ui.solver.settings import METHODS, SolverSettings, other_score
 from dagviz.ui.source_controls import explain_rules, saved_zeros
 from dagviz.verdicts.diagnosis import VISIBLE_WEIGHT, why_wrong
+from dagviz.words import count, number
 
 
 def render(sides: list[Side], settings: SolverSettings) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dagviz.graphs.subsets import MAX_SUBSET_VARIABLES
+from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.models.covariance import Covariance
 from dagviz.models.table import as_covariance
 from dagviz.solvers.fit import fit

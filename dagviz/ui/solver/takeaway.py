@@ -9,7 +9,6 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.figures import panels
-from dagviz.figures.style import count
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
@@ -22,6 +21,7 @@ from dagviz.ui.solver.outcomes import Outcome, outcomes, worth_saving
 from dagviz.ui.solver.recipe import recipe
 from dagviz.ui.solver.runs import Side
 from dagviz.ui.solver.settings import SolverSettings
+from dagviz.words import count
 
 _RESAMPLES = {0: "Off", 20: "20 resamples", 100: "100 resamples", 500: "500 resamples"}
 _RARE = 0.1

@@ -1,0 +1,23 @@
+"""Numbers as sentences and figures write them."""
+
+import math
+from decimal import Decimal
+from typing import SupportsInt
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A short form with a real minus sign."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if 10 ** (digits - 1) <= abs(value) < 1e6:
+        text = f"{value:.0f}"
+    else:
+        text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+    return text.replace("-", "−")
+
+
+def count(whole: SupportsInt, noun: str = "", plural: str = "") -> str:
+    """A whole number of any size, with its noun."""
+    value = int(whole)
+    digits = f"{value:,}" if value < 10**19 else f"{Decimal(value):.2e}".replace("e+", "e")
+    return f"{digits} {noun if value == 1 else plural or noun + 's'}" if noun else digits
