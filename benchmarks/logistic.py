@@ -16,8 +16,8 @@ from dagma.linear import DagmaLinear
 import dagviz
 from benchmarks.harness import print_table, timed, verdict
 from dagviz.graphs.dag import break_cycles
-from dagviz.models.families import model_of, paper_sem
-from dagviz.solvers.gradient.logistic import DEFAULTS
+from dagviz.models.families import LOGISTIC, family_named
+from dagviz.solvers.methods import methods_of
 
 PEER = "dagma package"
 SPEED_UP = 10
@@ -28,14 +28,14 @@ def solve(method: str, data: np.ndarray) -> np.ndarray:
         return dagviz.fit(data, method, "logistic").weights
     # The package draws a progress bar.
     with contextlib.redirect_stderr(io.StringIO()):
-        return DagmaLinear("logistic").fit(data.copy(), lambda1=DEFAULTS["dagma"]["l1"])
+        return DagmaLinear("logistic").fit(data.copy(), lambda1=methods_of(LOGISTIC)["dagma"].defaults["l1"])
 
 
 def measure(method: str, seeds: int) -> tuple[float, float]:
     """The mean CPU seconds and the mean CPDAG SHD."""
     runs = []
     for seed in range(seeds):
-        model = model_of("logistic", paper_sem("logistic", 10, 1, "ER", seed), seed)
+        model = family_named("logistic").model(family_named("logistic").paper_sem(10, 1, "ER", seed), seed)
         weights, seconds = timed(partial(solve, method, model.sample(10_000, seed)))
         runs.append((seconds, dagviz.shd(dagviz.cpdag(break_cycles(weights)), dagviz.cpdag(model.weights))))
     return tuple(np.mean(runs, axis=0).tolist())

@@ -19,17 +19,19 @@ from dagma.nonlinear import DagmaMLP, DagmaNonlinear
 import dagviz
 from benchmarks.harness import print_table, timed, verdict
 from dagviz.graphs.dag import break_cycles
-from dagviz.models.families import model_of, paper_sem
+from dagviz.models.families import family_named
 
 P, N, FACTOR = 10, 1000, 10
 
 
 def sample(seed: int) -> np.ndarray:
-    return model_of("neural", paper_sem("neural", P, 1, "ER", seed), seed).sample(N, seed)
+    return (
+        family_named("neural").model(family_named("neural").paper_sem(P, 1, "ER", seed), seed).sample(N, seed)
+    )
 
 
 def distance(weights: np.ndarray, seed: int) -> int:
-    truth = paper_sem("neural", P, 1, "ER", seed).weights
+    truth = family_named("neural").paper_sem(P, 1, "ER", seed).weights
     return dagviz.shd(dagviz.cpdag(break_cycles(weights)), dagviz.cpdag(truth))
 
 

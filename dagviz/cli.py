@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from dagviz.commands import experiment, fit
 from dagviz.commands.terminal import print_line, print_lines
+from dagviz.errors import InputError
 from dagviz.launcher import launch
 
 _REFUSED = 2
@@ -47,7 +48,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if options.command is None:
         return launch(options.port, not options.no_browser, options.share)
-    from dagviz.errors import InputError  # here, since it loads numpy
 
     try:
         status = options.run(options)

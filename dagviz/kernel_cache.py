@@ -1,6 +1,6 @@
 """Compiled kernels on disk. Whatever is wrong with a file or a folder costs only a recompile.
 
-This is the one use of numba's internals, and tests/test_kernel_cache.py fails when they change. numba's
+It takes the place of numba's inner cache, and tests/test_kernel_cache.py fails when that changes. numba's
 own cache raises on a damaged file or a full disk, runs damaged machine code, and misses an edit to a
 kernel or a constant in another file.
 """

@@ -56,11 +56,11 @@ def launch(port: int | None, open_browser: bool, share: bool) -> int:
 
     warm_up.compiler()
 
-    from streamlit import net_util
     from streamlit.web import cli
 
-    # Streamlit also makes that outside request before it refuses a connection from a foreign page.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    from dagviz.ui import streamlit_internals
+
+    streamlit_internals.never_ask_for_the_outside_address()
     flags = server_flags(port, open_browser, addresses[0] if share else None)
     sys.argv = ["streamlit", "run", str(dashboard_folder() / "app.py"), *flags]
     return cli.main()

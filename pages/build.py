@@ -29,6 +29,8 @@ with show.main_figure():
             text.render()
         else:
             results.pattern()
-if (family := state.scenario().family) != "linear":
-    show.say(f"The data are {family}. These are the matrices of the linear Gaussian model on the same graph.")
+if not (family := state.study().family).gaussian:
+    show.say(
+        f"The data are {family.name}. These are the matrices of the linear Gaussian model on the same graph."
+    )
 results.matrices()

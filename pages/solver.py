@@ -35,10 +35,10 @@ opened_point.render(point)
 player.render(sides, settings.threshold, live=not finished)
 if finished:
     results.render(sides, settings)
-    if family == "neural":
+    if family.curved:
         functions.render(sides)
     takeaway.render(sides, settings)
-if family != "linear":
+if not family.gaussian:
     family_controls.general_theorem()
 
 st.subheader("Why h(B) = 0 means acyclic", anchor=False)

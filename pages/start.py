@@ -15,8 +15,10 @@ shell.begin_page(
     r"X = B^\top X + N, \qquad \Sigma^{-1} = (I-B)\,\Omega^{-1}(I-B)^\top",
 )
 study = state.study()
-if study.family != "linear":
-    show.say(f"The data are {study.family}. This page shows the linear Gaussian model on the same graph.")
+if not study.family.gaussian:
+    show.say(
+        f"The data are {study.family.name}. This page shows the linear Gaussian model on the same graph."
+    )
 truth = None if study.upload else state.scenario().diagram.sem
 covariance = study.covariance if truth is None else study.population
 found = state.memo(

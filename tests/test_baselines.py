@@ -7,9 +7,10 @@ from causallearn.search.ScoreBased.GES import ges
 
 from dagviz import Covariance, InputError, LinearSEM, cpdag, fit, preset, random_sem, shd
 from dagviz.graphs.constraints import Constraints
+from dagviz.models.families import family_named
 from dagviz.scores.losses import CYCLIC_EQUAL_VARIANCES, CYCLIC_LIKELIHOOD, loss
 from dagviz.solvers.gradient.golem import golem
-from dagviz.solvers.methods import METHODS
+from dagviz.solvers.methods import methods_of
 from dagviz.solvers.monitor import Monitor
 from tests.shared import shared_file
 
@@ -105,4 +106,4 @@ def test_a_population_and_constraints_are_refused(method):
     constraints = Constraints.none(4)
     constraints.required[0, 1] = True
     with pytest.raises(InputError, match=f"'{method}' cannot keep to required"):
-        METHODS["linear"][method].load()(Covariance(np.eye(4), 50), constraints, Monitor())
+        methods_of(family_named("linear"))[method].load()(Covariance(np.eye(4), 50), constraints, Monitor())

@@ -6,7 +6,9 @@ import pytest
 
 import dagviz
 from dagviz.cli import main
-from dagviz.solvers.methods import METHODS, OPTION_CHECKS
+from dagviz.models.families import family_named
+from dagviz.solvers.methods import methods_of
+from dagviz.solvers.options import OPTION_CHECKS
 from tests.shared import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -30,5 +32,5 @@ def test_the_reference_names_everything_public(capsys):
         main(["fit", "--help"])
     flags = set(re.findall(r"--[a-z-]+[a-z]", capsys.readouterr().out)) - {"--help"}
     text = (ROOT / "docs/library.md").read_text("utf-8")
-    names = [*dagviz.__all__, *METHODS["linear"], *OPTION_CHECKS, *flags]
+    names = [*dagviz.__all__, *methods_of(family_named("linear")), *OPTION_CHECKS, *flags]
     assert EXAMPLES and not [name for name in names if not re.search(rf"`{name}\b", text)]

@@ -12,13 +12,13 @@ import dagviz
 from dagviz import InputError
 from dagviz.cli import main
 from dagviz.experiments import runner, trial
-from dagviz.experiments.contenders import LABELS
+from dagviz.experiments.contenders import all_contenders
 from dagviz.experiments.cost import estimated_seconds
 from dagviz.experiments.grid import Run
 from dagviz.experiments.presets import PRESETS, SIZES, choose_grid
 from dagviz.experiments.summary import markdown, summarize
 from dagviz.io.results import parse_results, results_csv, resume
-from dagviz.models.families import model_of, paper_sem
+from dagviz.models.families import family_named
 from dagviz.ui.experiments.charts import experiment_chart
 from tests.shared import ROOT
 
@@ -43,8 +43,8 @@ def records():
     [("linear", "dagma", "raw"), ("linear", "dagma", "standardized"), ("logistic", "logll-dagma", "raw")],
 )
 def test_a_run_is_the_fit_that_a_user_would_make(model, method, scaling):
-    sem = paper_sem(model, 6, 2, "SF", 4)
-    rows = model_of(model, sem, 4).sample(500, 4)
+    sem = family_named(model).paper_sem(6, 2, "SF", 4)
+    rows = family_named(model).model(sem, 4).sample(500, 4)
     result = dagviz.fit(stats.zscore(rows) if scaling == "standardized" else rows, method, model, seed=4)
     record = trial.perform(Run(model, "SF", 2.0, 6, 500, scaling, method, 4), 60)
     assert record.shd == dagviz.shd(result.cpdag, dagviz.cpdag(sem.weights))
@@ -217,7 +217,9 @@ def test_every_preset_has_a_chart_and_a_smaller_classroom_size(name):
     small, large = (estimated_seconds(grid.runs(), grid.time_limit, 2) for grid in (classroom, paper))
     assert small < min(large, 60)
     chart = experiment_chart(paper.runs(), [], PRESETS[name].measure)
-    assert [method["name"] for method in chart["methods"]] == [LABELS[method] for method in paper.methods]
+    assert [method["name"] for method in chart["methods"]] == [
+        all_contenders()[method].label for method in paper.methods
+    ]
     assert len({method["symbol"] for method in chart["methods"]}) == len(paper.methods)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import dagviz
-from dagviz.figures import attachments, panels
+from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.exports import EXPORTS
 from dagviz.figures.plan import MAX_DRAWN_EDGES, file_plan
@@ -20,7 +20,7 @@ from dagviz.figures.tikz import tex_text
 from dagviz.graphs.cpdag import cpdag
 from dagviz.io.csv_export import unguard
 
-NAMES = ("R&D spend", "a-b", "größe", "=1+1", "<b>x</b>", "![x](y)", "</script><a href=x>", ' data-source="')
+NAMES = ("R&D spend", "a-b", "größe", "=1+1", "<b>x</b>", "![x](y)", "</script><a href=x>", ' data-ticket="')
 WEIGHTS = dagviz.random_sem(len(NAMES), 1).weights
 
 
@@ -30,10 +30,8 @@ def placed(graph, names=NAMES, **details):
 
 
 def saved(markup):
-    shown, sources = attachments.detach(markup)
-    return attachments.restore(
-        sources[ET.fromstring(f"<p>{shown}</p>").find(".//*[@data-save]").get("data-ticket")]
-    )
+    source = markup.sources[ET.fromstring(f"<p>{markup}</p>").find(".//*[@data-save]").get("data-ticket")]
+    return source() if callable(source) else source
 
 
 def cells(markup):

@@ -74,6 +74,6 @@ def test_each_replayed_frame_has_the_score_of_its_pruned_graph():
     frames = []
     dagviz.fit(data, "logll-dagma", progress=frames.append)
     replay = Replay(8, data, 0.3)
-    replay.catch_up([still_of(frame) for frame in frames])
+    replay.catch_up([still_of(frame, True) for frame in frames])
     expected = [edge_count_score(data, prune(frame.weights, 0.3)[0]) for frame in frames]
     assert [frame["edgeCountScore"] for frame in replay.frames] == pytest.approx(expected)

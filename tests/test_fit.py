@@ -3,11 +3,13 @@ import pandas as pd
 import pytest
 
 from dagviz import Covariance, InputError, Table, fit, preset
-from dagviz.solvers.methods import METHODS, OPTION_CHECKS
+from dagviz.models.families import family_named
+from dagviz.solvers.methods import METHODS, methods_of
+from dagviz.solvers.options import OPTION_CHECKS
 
 NAMES = ("rain", "wind", "mud", "delay")
 DATA = preset("diamond").sample(300)
-LINEAR = ["auto", *METHODS["linear"]]
+LINEAR = ["auto", *methods_of(family_named("linear"))]
 
 
 def with_mud(values):
@@ -17,7 +19,7 @@ def with_mud(values):
 @pytest.mark.parametrize("method", LINEAR)
 def test_every_form_of_the_data_gives_the_same_result(method):
     expected = fit(DATA, method, names=NAMES)
-    assert expected.weights.any() and expected.method in METHODS["linear"]
+    assert expected.weights.any() and expected.method in methods_of(family_named("linear"))
     covariance = Covariance(np.cov(DATA.T, bias=True), len(DATA), NAMES)
     for data in (pd.DataFrame(DATA, columns=NAMES), Table(DATA, NAMES), covariance):
         result = fit(data, method)
@@ -91,6 +93,6 @@ def test_the_seed_decides_a_tie():
 
 
 def test_every_option_is_checked_and_documented():
-    offered = {name for methods in METHODS.values() for entry in methods.values() for name in entry.options}
+    offered = {name for entry in METHODS for name in entry.options}
     assert offered == set(OPTION_CHECKS)
     assert not [name for name in offered if name not in fit.__doc__]

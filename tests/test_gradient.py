@@ -7,10 +7,11 @@ from sklearn.linear_model import Lasso
 from dagviz import Covariance, LinearSEM, cpdag, fit, preset, quasi_mcp, random_sem
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import find_cycle
+from dagviz.models.families import LINEAR
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import small_enough_pair
-from dagviz.solvers.gradient.driver import gradient
 from dagviz.solvers.gradient.pruning import prune
+from dagviz.solvers.methods import methods_of
 from dagviz.solvers.monitor import Monitor
 
 LEAST_SQUARES, LOGLL = ["dagma", "notears"], ["logll-dagma", "logll-notears"]
@@ -40,7 +41,7 @@ def phases(frames):
 
 def constrained(data, method, constraints, **options):
     rng = np.random.default_rng(0)
-    return gradient(as_covariance(data), constraints, Monitor(), method=method, rng=rng, **options)
+    return methods_of(LINEAR)[method].load()(as_covariance(data), constraints, Monitor(), rng=rng, **options)
 
 
 @pytest.mark.parametrize("method", LEAST_SQUARES)

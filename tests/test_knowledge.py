@@ -121,7 +121,7 @@ def test_the_searches_find_the_best_of_all_dags_that_obey(seed):
 
 @pytest.mark.parametrize(
     "model, method",
-    [(model, method) for model in METHODS for method in METHODS[model] if method not in ("pc", "ges")],
+    [(method.family.name, method.name) for method in METHODS if method.obeys_knowledge],
 )
 def test_every_method_obeys(model, method):
     quick = {} if model == "linear" else {"max_iterations": 100}

@@ -6,8 +6,11 @@ import pytest
 from dagviz import quasi_mcp
 from dagviz.demonstrations.landscape import Landscape, four_landscapes, pair_covariance
 from dagviz.models.covariance import Covariance
+from dagviz.models.families import LINEAR
 from dagviz.models.presets import preset
+from dagviz.solvers.methods import methods_of
 
+SOLVERS = methods_of(LINEAR)
 TWO_NODES = Covariance(preset("two-nodes").covariance())
 
 
@@ -26,7 +29,7 @@ def test_scores_and_minima_agree_with_the_definition_on_a_dense_grid(seed):
     rng = np.random.default_rng(seed)
     rho = rng.uniform(-0.95, 0.95)
     data = Covariance([[1, rho], [rho, 1]]).rescaled(rng.uniform(0.5, 2, 2))
-    for _, landscape in four_landscapes(data, "notears", *10 ** rng.uniform(-1, 0.4, 2)):
+    for _, landscape in four_landscapes(data, SOLVERS["notears"], *10 ** rng.uniform(-1, 0.4, 2)):
         points = rng.normal(size=(5, 2))
         np.testing.assert_allclose(list(map(landscape.score, points)), by_definition(landscape, points))
         dips = []
@@ -51,9 +54,9 @@ def test_the_likelihood_ties_both_directions_and_least_squares_follows_the_units
 
 @pytest.mark.parametrize("solver", ["notears", "dagma"])
 def test_the_solver_goes_from_its_start_to_a_marked_minimum(solver):
-    for _, landscape in four_landscapes(TWO_NODES, solver, 0.4, 0.2):
+    for _, landscape in four_landscapes(TWO_NODES, SOLVERS[solver], 0.4, 0.2):
         for start in product((-1.2, -0.3, 0.9), repeat=2):
-            path = landscape.descend(start, solver)
+            path = landscape.descend(start, SOLVERS[solver])
             assert tuple(path.points[0]) == start and len(path.points) > 3
             assert path.status == "converged" and landscape.reached(path)
 
@@ -61,12 +64,12 @@ def test_the_solver_goes_from_its_start_to_a_marked_minimum(solver):
 def test_under_a_heavy_h_dagma_keeps_to_the_axis_beside_its_start():
     landscape = Landscape(TWO_NODES.standardized(), 0.4, 0.2)
     for start, axis in (((-1.0, -0.1), 0), ((-0.1, -1.0), 1)):
-        end = landscape.descend(start, "dagma", h_weight=100).points[-1]
+        end = landscape.descend(start, SOLVERS["dagma"], h_weight=100).points[-1]
         np.testing.assert_allclose(end, -np.eye(2)[axis] / np.sqrt(2), atol=0.01)
 
 
 def test_a_pair_keeps_its_order_and_an_independent_one_has_no_edge():
     data = Covariance(preset("collider").covariance())
     assert pair_covariance(data, 2, 0).matrix.tolist() == [[9, 2], [2, 1]]
-    for _, landscape in four_landscapes(pair_covariance(data, 0, 1), "dagma", 0.4, 0.2):
+    for _, landscape in four_landscapes(pair_covariance(data, 0, 1), SOLVERS["dagma"], 0.4, 0.2):
         assert [minimum.point for minimum in landscape.minima()] == [(0, 0)]

@@ -11,14 +11,14 @@ import dagviz
 from dagviz import InputError
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import topological_order
-from dagviz.models.families import model_of, paper_sem
+from dagviz.models.families import NEURAL, family_named
 from dagviz.models.neural import NeuralSEM
 from dagviz.models.table import as_table
 from dagviz.scores.acyclicity import LOG_DET
 from dagviz.scores.neural import centred_sigmoid, residual_gradient
-from dagviz.solvers.gradient.neural import neural
-from dagviz.solvers.gradient.neural_descent import NeuralProblem
+from dagviz.solvers.gradient.neural import NeuralProblem
 from dagviz.solvers.gradient.problem import Objective
+from dagviz.solvers.methods import methods_of
 from dagviz.solvers.monitor import Monitor
 
 METHODS = ["logll-dagma", "dagma"]
@@ -33,7 +33,7 @@ def bent_chain(n=500, seed=0):
 
 
 def problem_of(data, units=5, l2=0.01):
-    return NeuralProblem(data, Constraints.none(data.shape[1]), units, l2, np.random.default_rng(0))
+    return NeuralProblem(as_table(data), Constraints.none(data.shape[1]), units, l2)
 
 
 def plain_objective(point, data, objective, l2):
@@ -89,7 +89,9 @@ def test_the_gradient_matches_finite_differences(seed):
 def test_a_descent_minimises_the_objective_in_the_data_units(likelihood, delta):
     data = bent_chain(300) * [0.5, 1, 2] + [10, -5, 0]
     problem, objective = problem_of(data), Objective(likelihood, 0.1, delta, LOG_DET, alpha=3.0)
-    end = problem.descent(problem.origin(np.random.default_rng(1)), objective).advance(20_000)
+    end = problem.descent(
+        problem.origin(np.random.default_rng(1)), objective, np.random.default_rng(0), Monitor()
+    ).advance(20_000)
     point = end.point.astype(float)
     assert end.settled
     assert np.allclose((end.loss, end.score, end.h), plain_objective(point, data, objective, 0.01), atol=2e-3)
@@ -110,7 +112,9 @@ def test_the_path_does_not_depend_on_how_steps_are_split():
     for chunks in ([250], [1, 7, 92, 120, 30]):
         problem = problem_of(bent_chain(100))
         start = problem.origin(np.random.default_rng(1))
-        descent = problem.descent(start, Objective(True, 0.1, 0.2, LOG_DET, alpha=1.0))
+        descent = problem.descent(
+            start, Objective(True, 0.1, 0.2, LOG_DET, alpha=1.0), np.random.default_rng(0), Monitor()
+        )
         ends.append([descent.advance(chunk) for chunk in chunks][-1].point)
     assert np.array_equal(*ends)
 
@@ -157,7 +161,7 @@ def test_constraints_hold(method):
     constraints = Constraints.none(3)
     constraints.allowed[0, 1], constraints.required[2, 1] = False, True
     rng = np.random.default_rng(0)
-    result = neural(as_table(bent_chain(200)), constraints, Monitor(), method=method, rng=rng)
+    result = methods_of(NEURAL)[method].load()(as_table(bent_chain(200)), constraints, Monitor(), rng=rng)
     assert constraints.admit(result.weights) and result.unthresholded[0, 1] == 0
 
 
@@ -195,7 +199,7 @@ def test_input_past_the_limits_is_refused():
 def test_auto_beats_the_linear_fit_and_half_the_empty_graph():
     distances = []
     for seed in range(5):
-        model = model_of("neural", paper_sem("neural", 10, 1, "ER", seed), seed)
+        model = family_named("neural").model(family_named("neural").paper_sem(10, 1, "ER", seed), seed)
         data, truth = model.sample(1000, seed), dagviz.cpdag(model.graph)
         graphs = dagviz.fit(data, model="neural").cpdag, dagviz.fit(data).cpdag, np.zeros((10, 10))
         distances.append([dagviz.shd(graph, truth) for graph in graphs])

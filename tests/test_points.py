@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from dagviz.experiments.contenders import methods_for
+from dagviz.experiments.contenders import contenders_of
 from dagviz.experiments.grid import Run
 from dagviz.experiments.point import SETTING, point_in, scenario_of
 from dagviz.experiments.trial import perform
 from dagviz.io.scenarios import link_text, parse_link
+from dagviz.models.families import family_named
 from dagviz.models.scenario import Scenario
 from dagviz.ui import show, warm_up
 from tests.solver_page import solver_page
@@ -35,7 +36,7 @@ RUNS = [
         3,
     )
     for model in SIZES
-    for place, method in enumerate(methods_for(model))
+    for place, method in enumerate(contenders_of(family_named(model)))
 ]
 # Here the last digit of the correlations, from the rows or from their covariance, moves the SHD by 14.
 DELICATE = Run("linear", "ER", 4.0, 20, 1000, "standardized", "logll-dagma", 0)

@@ -9,6 +9,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from dagviz.commands.terminal import print_line, print_lines
+from dagviz.experiments.contenders import all_contenders
+from dagviz.experiments.presets import PRESETS, choose_grid
+from dagviz.models.families import family_names
 
 _GRID_FLAGS = ("model", "p", "k", "graph", "scaling", "methods", "repeats", "n", "seed", "time_limit")
 
@@ -29,10 +32,10 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         "preset",
         nargs="?",
         metavar="PRESET",
-        help="exact, raw, standardized, scaling, neural, logistic or time (default: raw, or that of --model)",
+        help=f"{', '.join(PRESETS)} (default: raw, or that of --model)",
     )
     add("--size", default="classroom", help="classroom (the default) or paper")
-    add("--model", help="linear, logistic or neural")
+    add("--model", help=", ".join(family_names()))
     add("--p", nargs="+", type=int, help="numbers of variables")
     add("--k", nargs="+", type=float, help="edges for each variable")
     add("--graph", nargs="+", help="ER (Erdős–Rényi), SF (scale-free) or both")
@@ -41,7 +44,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         "--methods",
         nargs="+",
         metavar="METHOD",
-        help="those of fit, and empty, logll-population, exact-sample, exact-population, linear-auto",
+        help=", ".join(all_contenders()),
     )
     add("--repeats", type=int, help="data sets for each setting")
     add("--n", type=int, help="rows in each data set")
@@ -60,7 +63,6 @@ def run(options: argparse.Namespace) -> int:
     from dagviz.errors import check_integer
     from dagviz.experiments import runner
     from dagviz.experiments.cost import duration, estimated_seconds
-    from dagviz.experiments.presets import choose_grid
     from dagviz.experiments.summary import markdown
     from dagviz.experiments.trial import versions
     from dagviz.io.results import resume

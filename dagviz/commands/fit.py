@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dagviz.commands.terminal import print_line
+from dagviz.models.families import LINEAR, family_named, family_names
+from dagviz.solvers.methods import METHODS
 
 if TYPE_CHECKING:
     from dagviz.models.table import Table
@@ -37,10 +39,9 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add(
         "--method",
         default="auto",
-        help="auto (the default), exact, order-search, logll-dagma, logll-notears, dagma, notears, golem, "
-        "varsort, pc or ges",
+        help=f"auto (the default), {', '.join(dict.fromkeys(m.name for m in METHODS))}",
     )
-    add("--model", default="linear", help="linear (the default), logistic or neural")
+    add("--model", default=LINEAR.name, help=f"{', '.join(family_names())} (default: %(default)s)")
     add("--lam", type=float, help="quasi-MCP's lambda")
     add("--delta", type=float, help="quasi-MCP's delta")
     add("--price", type=float, help="the price of an edge in exact and order-search (default: log(n)/n)")
@@ -93,7 +94,7 @@ def run(options: argparse.Namespace) -> int:
     if options.out is not None:
         fit_output.save(result, options.out)
     # These speak of the Gaussian model. Those that stop a fit have been raised by now.
-    warnings = column_warnings(table) if options.model != "logistic" else []
+    warnings = column_warnings(table) if family_named(options.model).has_units else []
     if result.status != "converged":
         warnings.append(f"The method did not converge. {result.message}")
     shares = None

@@ -33,9 +33,7 @@ def best_found(
     weights = _weights_on(data, decode(rival.graphs[0, 0], p), lam, delta)
     if not quasi_mcp_score(data, weights, lam, delta) < to_beat:
         return exact
-    return replace(
-        exact, weights=weights, unthresholded=weights.copy(), score=edge_count_score(data, weights)
-    )
+    return replace(exact, weights=weights, score=edge_count_score(data, weights))
 
 
 def _weights_on(data: Covariance, dag: np.ndarray, lam: float, delta: float) -> np.ndarray:

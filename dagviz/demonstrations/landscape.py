@@ -14,7 +14,7 @@ from scipy.optimize import brentq
 from dagviz.models.covariance import Covariance
 from dagviz.scores.penalties import l1, quasi_mcp
 from dagviz.solvers.fit import fit
-from dagviz.solvers.gradient.problem import BASELINE_L1
+from dagviz.solvers.methods import Method
 from dagviz.solvers.result import Frame, Status
 
 REACH = 1.5
@@ -75,12 +75,12 @@ class Landscape:
     def descend(
         self,
         start: tuple[float, float],
-        solver: str = "notears",
+        solver: Method,
         h_weight: float = 1.0,
         seed: int = 0,
         stop: Callable[[], bool] | None = None,
     ) -> Path:
-        """Run the solver on this very score: λ and δ stay fixed, and nothing is thresholded."""
+        """Run a least-squares solver, or its rival, on this very score, at fixed λ and δ and no threshold."""
         points = [start]
 
         def record(frame: Frame) -> None:
@@ -88,10 +88,11 @@ class Landscape:
                 points.append((frame.weights[0, 1], frame.weights[1, 0]))
 
         options: dict[str, Any] = {"l1": self.lam}
+        name = solver.name
         if self.likelihood:
-            solver, options = f"logll-{solver}", {"lam": self.lam, "delta": self.delta, "decay": 1}
+            name, options = str(solver.rival), {"lam": self.lam, "delta": self.delta, "decay": 1}
         options |= {"start": np.array([[0, start[0]], [start[1], 0]]), "h_weight": h_weight, "threshold": 0}
-        result = fit(self.data, solver, seed=seed, progress=record, stop=stop, **options)
+        result = fit(self.data, name, seed=seed, progress=record, stop=stop, **options)
         return Path(np.array(points), result.status)
 
     def reached(self, path: Path) -> Minimum | None:
@@ -133,10 +134,12 @@ def pair_covariance(data: Covariance, first: int, second: int) -> Covariance:
     return Covariance(data.matrix[np.ix_(pair, pair)], data.n, [data.names[i] for i in pair])
 
 
-def four_landscapes(pair: Covariance, solver: str, lam: float, delta: float) -> list[tuple[str, Landscape]]:
+def four_landscapes(
+    pair: Covariance, solver: Method, lam: float, delta: float
+) -> list[tuple[str, Landscape]]:
     """Least squares and the likelihood, on raw and then on standardized data."""
     return [
         (scaling, landscape)
         for scaling, data in (("raw", pair), ("standardized", pair.standardized()))
-        for landscape in (Landscape(data, BASELINE_L1[solver]), Landscape(data, lam, delta))
+        for landscape in (Landscape(data, solver.defaults["l1"]), Landscape(data, lam, delta))
     ]

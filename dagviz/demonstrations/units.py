@@ -10,13 +10,22 @@ from dagviz.demonstrations.best_found import best_found
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
+from dagviz.models.families import LINEAR
 from dagviz.solvers.fit import watched_fit
+from dagviz.solvers.methods import AUTO, EXACT, LEAST_SQUARES, Card, methods_of
 from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.solvers.result import Result
 
-COMPARED = ("dagma", "varsort", "logll-dagma", "auto")
 FACTORS = tuple(float(f"{digit}e{power}") for power in range(-6, 7) for digit in (1, 3))[:-1]
 _BISECTIONS = 6
+
+
+def compared(p: int) -> dict[str, Card]:
+    """The methods that are set against each other, with the optimum last."""
+    cards = {method.name: method.card for method in methods_of(LINEAR).values() if method.card}
+    title = "Global optimum" if p <= EXACT.limit else "Best known"
+    optimum = Card(0, title, "Invariant by construction: its score uses only correlations.")
+    return dict(sorted(cards.items(), key=lambda item: item[1].place)) | {AUTO: optimum}
 
 
 def standardizing_factors(data: Covariance) -> np.ndarray:
@@ -38,9 +47,10 @@ def scale_one(data: Covariance, variable: int, factor: float) -> Covariance:
 def fit_all(
     data: Covariance, seed: int = 0, monitor: Monitor = UNWATCHED, knowledge: Knowledge | None = None
 ) -> dict[str, Result]:
+    methods = compared(len(data.names))
     return {
-        method: watched_fit(monitor.part(k, len(COMPARED)), data, method, seed=seed, knowledge=knowledge)
-        for k, method in enumerate(COMPARED)
+        method: watched_fit(monitor.part(k, len(methods)), data, method, seed=seed, knowledge=knowledge)
+        for k, method in enumerate(methods)
     }
 
 
@@ -83,8 +93,8 @@ def sweep(
     """Multiply one variable by each of the rising `factors`, and fit every method afresh."""
     parts = len(factors) + 2
     original = fit_all(data, seed, monitor.part(0, parts), knowledge)
-    arrows: dict[str, list[str]] = {method: [] for method in COMPARED}
-    changes: dict[str, list[int]] = {method: [] for method in COMPARED}
+    arrows: dict[str, list[str]] = {method: [] for method in original}
+    changes: dict[str, list[int]] = {method: [] for method in original}
     for k, factor in enumerate(factors, 1):
         if monitor.stopped():
             break
@@ -92,7 +102,7 @@ def sweep(
         results = original if factor == 1 else fit_all(rescaled, seed, monitor.part(k, parts), knowledge)
         for method, result in results.items():
             arrows[method].append(
-                arrow(result.cpdag if method == "auto" else result.weights, variable, partner)
+                arrow(result.cpdag if method == AUTO else result.weights, variable, partner)
             )
             changes[method].append(shd(result.cpdag, original[method].cpdag))
 
@@ -100,13 +110,13 @@ def sweep(
         last = monitor.part(parts - 1, parts)
         return arrow(
             watched_fit(
-                last, scale_one(data, variable, factor), "dagma", seed=seed, knowledge=knowledge
+                last, scale_one(data, variable, factor), LEAST_SQUARES.name, seed=seed, knowledge=knowledge
             ).weights,
             variable,
             partner,
         )
 
-    flip = _flip(factors, arrows["dagma"], arrow_at)
+    flip = _flip(factors, arrows[LEAST_SQUARES.name], arrow_at)
     equal_variance = float(data.scales[partner] / data.scales[variable])
     return Sweep(variable, partner, factors, arrows, changes, flip, equal_variance)
 

@@ -1,49 +1,86 @@
-"""The methods that an experiment compares: those of `fit`, and four references."""
+"""What an experiment compares: the methods of `fit`, and a few references."""
 
-from dagviz.errors import MAX_SUBSET_VARIABLES, MAX_VARIABLES
-from dagviz.solvers.methods import AUTO, METHODS
+from typing import NamedTuple
 
-EMPTY = "empty"
-EXACT_REFERENCES = ("exact-sample", "exact-population")
-ON_POPULATION = ("logll-population", "exact-population")
+from dagviz.errors import MAX_VARIABLES, check_choice
+from dagviz.models.families import FAMILIES, LINEAR, Family
+from dagviz.solvers.methods import AUTO, EXACT, LEAST_SQUARES, LOGLL, Look, Method, method_named, methods_of
 
-LABELS = {
-    "auto": "auto (ours)",
-    "logll-dagma": "LOGLL-DAGMA",
-    "logll-notears": "LOGLL-NOTEARS",
-    "logll-population": "LOGLL, population",
-    "dagma": "DAGMA",
-    "notears": "NOTEARS",
-    "golem": "GOLEM",
-    "varsort": "VarSort",
-    "pc": "PC",
-    "ges": "GES",
-    "exact-population": "Exact-population",
-    "exact-sample": "Exact-sample",
-    "exact": "exact (ours)",
-    "order-search": "order search (ours)",
-    "linear-auto": "linear auto",
-    EMPTY: "empty graph",
+
+class Contender(NamedTuple):
+    name: str
+    label: str
+    look: Look
+    fits: tuple[str, Family] | None = None
+    """The method and the model that it gives to `fit`. None guesses the empty graph."""
+    on_population: bool = False
+    averages_minimal: bool = False
+    """Whether its answer is all of E_min, which costs as much as the exact search."""
+
+    def method(self, p: int) -> Method | None:
+        return method_named(*self.fits, p) if self.fits else None
+
+    def limit(self, p: int) -> int:
+        return method.limit if (method := self.method(p)) else MAX_VARIABLES
+
+
+EMPTY = Contender("empty", "empty graph", Look("grey", "bar", "longdash"))
+LINEAR_AUTO = Contender("linear-auto", "linear auto", Look("ink", "star", "dashdot"), (AUTO, LINEAR))
+_EXACT = EXACT.name, LINEAR
+# The linear model's references, by the method that they stand before.
+_REFERENCES = {
+    LEAST_SQUARES: [
+        Contender(
+            "logll-population",
+            "LOGLL, population",
+            Look("violet", "diamond", "longdash"),
+            (LOGLL.name, LINEAR),
+            on_population=True,
+        )
+    ],
+    EXACT: [
+        Contender(
+            "exact-population",
+            "Exact-population",
+            Look("green", "triangle-right", "solid"),
+            _EXACT,
+            True,
+            True,
+        ),
+        Contender(
+            "exact-sample", "Exact-sample", Look("rose", "triangle-left", "longdash"), _EXACT, False, True
+        ),
+    ],
 }
 
 
-def methods_for(model: str) -> tuple[str, ...]:
-    """Every method that can run on this model's data, in the order of tables and legends."""
-    extra = ("logll-population", *EXACT_REFERENCES) if model == "linear" else ("linear-auto",)
-    return tuple(name for name in LABELS if name in ("auto", *METHODS[model], *extra, EMPTY))
+def contenders_of(family: Family) -> dict[str, Contender]:
+    """All that can run on this family's data, in the order of tables and legends."""
+    found = [Contender(AUTO, "auto (ours)", Look("ink", "star", "solid"), (AUTO, family))]
+    for method in methods_of(family).values():
+        found += [
+            *_REFERENCES.get(method, ()),
+            Contender(method.name, method.label, method.look, (method.name, family)),
+        ]
+    return {each.name: each for each in (*found, *[LINEAR_AUTO] * (not family.gaussian), EMPTY)}
 
 
-def fit_arguments(method: str, model: str, p: int) -> tuple[str, str]:
-    """The method and the model with which `fit` does this method's work."""
-    if method == "linear-auto":
-        method, model = "auto", "linear"
-    return {"auto": AUTO[model](p), "logll-population": "logll-dagma"}.get(method, method), model
+def contender_named(name: str, family: Family) -> Contender:
+    offered = contenders_of(family)
+    return offered[check_choice(name, f"A method for the {family.name} model", offered)]
 
 
-def most_variables(method: str, model: str, p: int) -> int:
-    if method == EMPTY:
-        return MAX_VARIABLES
-    if method in (*EXACT_REFERENCES, "exact"):
-        return MAX_SUBSET_VARIABLES
-    name, fitted = fit_arguments(method, model, p)
-    return METHODS[fitted][name].limit
+def all_contenders() -> dict[str, Contender]:
+    """One for each name, for labels and their order."""
+    found: dict[str, Contender] = {}
+    for family in FAMILIES:
+        found |= {name: each for name, each in contenders_of(family).items() if name not in found}
+    found[EMPTY.name] = found.pop(EMPTY.name)
+    return found
+
+
+def usual_contenders(family: Family) -> tuple[str, ...]:
+    """The linear optimum, the family's first descents, and the guess to beat."""
+    first = next(iter(methods_of(family).values()))
+    names = AUTO if family.gaussian else LINEAR_AUTO.name, first.name, first.rival, EMPTY.name
+    return tuple(filter(None, names))

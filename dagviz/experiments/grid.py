@@ -14,10 +14,10 @@ from dagviz.errors import (
     check_positive,
     check_size,
 )
-from dagviz.experiments.contenders import methods_for, most_variables
+from dagviz.experiments.contenders import Contender, contender_named
 from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.models.covariance import SCALINGS
-from dagviz.models.families import FAMILIES
+from dagviz.models.families import Family, family_named
 from dagviz.models.scenario import MAX_CELLS, MAX_ROWS, MAX_SEED
 
 MAX_RUNS = 100_000
@@ -36,6 +36,14 @@ class Run(NamedTuple):
     scaling: str
     method: str
     seed: int
+
+    @property
+    def family(self) -> Family:
+        return family_named(self.model)
+
+    @property
+    def contender(self) -> Contender:
+        return contender_named(self.method, self.family)
 
 
 class Record(NamedTuple):
@@ -68,24 +76,25 @@ class Grid:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_choice(self.model, "The model", FAMILIES)
+        family = family_named(self.model)
         axes = {name: getattr(self, name) for name in ("p", "k", "graph", "scaling", "methods")}
         for name, values in axes.items():
             if not values:
                 raise InputError(f"Choose at least one value for {name}.")
             if len(set(values)) < len(values):
                 raise InputError(f"A value for {name} is listed twice.")
-        self._check_data()
+        self._check_data(family)
         for method in self.methods:
-            check_choice(method, f"A method for the {self.model} model", methods_for(self.model))
-            check_size(max(self.p), most_variables(method, self.model, max(self.p)), f"The method '{method}'")
+            check_size(
+                max(self.p), contender_named(method, family).limit(max(self.p)), f"The method '{method}'"
+            )
         check_positive(self.time_limit, "The time limit")
         check_integer(self.repeats, "The number of repeats", 1, MAX_RUNS)
         check_integer(self.seed, "The seed", 0, MAX_SEED - self.repeats + 1)
         if (size := self.repeats * math.prod(map(len, axes.values()))) > MAX_RUNS:
             raise InputError(f"The grid has {size:,} runs, and the limit is {MAX_RUNS:,}.")
 
-    def _check_data(self) -> None:
+    def _check_data(self, family: Family) -> None:
         for p in self.p:
             check_integer(p, "The number of nodes p", 1, MAX_VARIABLES)
         for k in self.k:
@@ -94,8 +103,10 @@ class Grid:
             check_choice(kind, "The kind of graph", GRAPH_KINDS)
         for scaling in self.scaling:
             check_choice(scaling, "The scaling", SCALINGS)
-        if self.model == "logistic" and "standardized" in self.scaling:
-            raise InputError("Logistic data is binary, and cannot be standardized. Use the scaling 'raw'.")
+        if not family.has_units and "standardized" in self.scaling:
+            raise InputError(
+                f"{family.label} data is binary, and cannot be standardized. Use the scaling 'raw'."
+            )
         p = max(self.p)
         if check_integer(self.n, "The sample size n", 1, MAX_ROWS) <= p:
             raise InputError(f"n = {self.n} rows are too few for p = {p} variables: n must exceed p.")

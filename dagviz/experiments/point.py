@@ -4,16 +4,17 @@ from dataclasses import replace
 from typing import NamedTuple
 from zlib import crc32
 
-from dagviz.experiments.contenders import fit_arguments, methods_for
+from dagviz.experiments.contenders import Contender, contenders_of
 from dagviz.experiments.grid import Run
 from dagviz.experiments.trial import true_model
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.diagram import Diagram
+from dagviz.models.families import family_named
 from dagviz.models.scenario import MODEL_SETTINGS, PAPER_PAIR, Scenario
 from dagviz.models.study import Study
+from dagviz.solvers.methods import Method, rival_of
 
 SETTING = "solver.point"
-_DESCENTS = ("logll-dagma", "logll-notears", "dagma", "notears")
 # The beginnings of the settings that do not change what a descent returns.
 _AFTERWARDS = (
     SETTING,
@@ -26,7 +27,7 @@ _AFTERWARDS = (
 
 
 class Point(NamedTuple):
-    method: str
+    contender: Contender
     scaling: str
     side: str | None
     """The title of the player's side that is this very run, if there is one."""
@@ -36,19 +37,18 @@ def scenario_of(run: Run, left: Scenario) -> Scenario:
     """The run's model and data, with the Solver page's settings, λ and δ as experiments have them."""
     others = left.without_settings(("solver.", *MODEL_SETTINGS)).settings
     opened = Scenario(Diagram.of(true_model(run)), run.model, run.n, run.seed, *PAPER_PAIR, others)
-    opened = _with_descent(opened, run.method)
+    opened = _with_descent(opened, run.contender)
     return opened.with_setting(SETTING, (run.method, run.scaling, _fingerprint(opened)))
 
 
 def point_in(scenario: Scenario) -> Point | None:
     """The opened point, for as long as the scenario has its data. A link may hold anything."""
+    offered = contenders_of(family_named(scenario.family))
     match scenario.setting(SETTING):
         case (str(method), str(scaling), fingerprint) if (
-            fingerprint == _fingerprint(scenario)
-            and method in methods_for(scenario.family)
-            and scaling in SCALINGS
+            fingerprint == _fingerprint(scenario) and method in offered and scaling in SCALINGS
         ):
-            return Point(method, scaling, _side(scenario, method, scaling))
+            return Point(offered[method], scaling, _side(scenario, offered[method], scaling))
     return None
 
 
@@ -56,27 +56,27 @@ def _fingerprint(scenario: Scenario) -> int:
     return crc32(repr(Study.key_of(scenario, None)).encode())
 
 
-def _descent(scenario: Scenario, method: str) -> str | None:
-    name, model = fit_arguments(method, scenario.family, len(scenario.diagram.names))
-    return name if name in _DESCENTS and model == scenario.family else None
+def _descent(scenario: Scenario, contender: Contender) -> Method | None:
+    method = contender.method(len(scenario.diagram.names))
+    return method if method and method.replayable and method.family.name == scenario.family else None
 
 
-def _with_descent(scenario: Scenario, method: str) -> Scenario:
-    name = _descent(scenario, method)
-    if name and scenario.family == "logistic":  # each LOGLL method plays beside its ℓ1 form
-        name = "logll-" + name.removeprefix("logll-")
-    scenario = scenario.with_setting("solver.population", method == "logll-population" or None)
-    return scenario.with_setting("solver.method", name)
+def _with_descent(scenario: Scenario, contender: Contender) -> Scenario:
+    method = _descent(scenario, contender)
+    if method and not (method.family.has_units or method.in_rounds):  # it plays beside its LOGLL form
+        method = rival_of(method) or method
+    scenario = scenario.with_setting("solver.population", bool(method and contender.on_population) or None)
+    return scenario.with_setting("solver.method", method and method.name)
 
 
-def _side(scenario: Scenario, method: str, scaling: str) -> str | None:
+def _side(scenario: Scenario, contender: Contender, scaling: str) -> str | None:
     own = tuple(
         item for item in scenario.without_settings(_AFTERWARDS).settings if item[0].startswith("solver.")
     )
-    untouched = own == _with_descent(replace(scenario, settings=()), method).settings
-    name = _descent(scenario, method)
-    if not (name and untouched and (scenario.lam, scenario.delta) == PAPER_PAIR):
+    untouched = own == _with_descent(replace(scenario, settings=()), contender).settings
+    method = _descent(scenario, contender)
+    if not (method and untouched and (scenario.lam, scenario.delta) == PAPER_PAIR):
         return None
-    if scenario.family == "logistic":
-        return "quasi-MCP" if name.startswith("logll") else "ℓ1"
+    if not method.family.has_units:
+        return "quasi-MCP" if method.in_rounds else "ℓ1"
     return scaling.capitalize()

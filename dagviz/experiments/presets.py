@@ -3,9 +3,10 @@
 from typing import Any, NamedTuple
 
 from dagviz.errors import check_choice
+from dagviz.experiments.contenders import usual_contenders
 from dagviz.experiments.grid import Grid
 from dagviz.models.covariance import SCALINGS
-from dagviz.models.families import PAPER_SAMPLE_SIZES
+from dagviz.models.families import family_named
 
 SIZES = ("classroom", "paper")
 _LINEAR_METHODS = (
@@ -85,9 +86,14 @@ def choose_grid(preset: str | None, size: str = "classroom", **changes: Any) -> 
     """A preset's grid with some fields changed; None keeps a field. With no preset, the model's own."""
     given = {name: tuple(v) if isinstance(v, list) else v for name, v in changes.items() if v is not None}
     if preset is None:
-        preset = changes["model"] if changes.get("model") in ("logistic", "neural") else "raw"
+        family = family_named(given.get("model", _PAPER["model"]))
+        preset = next(
+            (name for name, each in PRESETS.items() if each.paper.get("model") == family.name), "raw"
+        )
+        if preset == "raw" and not family.gaussian:
+            given.setdefault("methods", usual_contenders(family))
     entry = PRESETS[check_choice(preset, "The preset", PRESETS)]
     smaller = _CLASSROOM | entry.classroom if check_choice(size, "The size", SIZES) == "classroom" else {}
     fields: dict[str, Any] = _PAPER | entry.paper | smaller | given
-    rows = PAPER_SAMPLE_SIZES[check_choice(fields["model"], "The model", PAPER_SAMPLE_SIZES)]
+    rows = family_named(fields["model"]).paper_rows
     return Grid(**{"n": rows, **fields})

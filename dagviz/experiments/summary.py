@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from dagviz.experiments.contenders import LABELS
+from dagviz.experiments.contenders import all_contenders
 from dagviz.experiments.grid import FAILED, TIMED_OUT, Record, Run
 
 MEASURES = {"shd": "SHD", "seconds": "CPU seconds"}
@@ -63,7 +63,7 @@ class Cell(NamedTuple):
 
 def summarize(records: Iterable[Record]) -> dict[Setting, dict[str, Cell]]:
     """Settings, methods and seeds come sorted, whatever the order in which the runs ended."""
-    rank = {method: place for place, method in enumerate(LABELS)}
+    rank = {method: place for place, method in enumerate(all_contenders())}
     table: dict[Setting, dict[str, Cell]] = defaultdict(dict)
     for record in sorted(records, key=lambda r: (Setting.of(r.run), rank[r.run.method], r.run.seed)):
         table[Setting.of(record.run)].setdefault(record.run.method, Cell([])).records.append(record)
@@ -81,10 +81,14 @@ def tally(records: Sequence[Record]) -> str:
 def markdown(records: Sequence[Record]) -> str:
     """A table for each measure, with a row for each setting and a column for each method."""
     table = summarize(records)
-    methods = [method for method in LABELS if any(method in cells for cells in table.values())]
+    contenders = all_contenders()
+    methods = [method for method in contenders if any(method in cells for cells in table.values())]
     lines = []
     for measure, title in MEASURES.items():
-        rows = [["Data", "p", "n", *(LABELS[method] for method in methods)], ["---"] * (3 + len(methods))]
+        rows = [
+            ["Data", "p", "n", *(contenders[method].label for method in methods)],
+            ["---"] * (3 + len(methods)),
+        ]
         for setting, cells in table.items():
             data = f"{setting.model} {setting.graphs}, {setting.scaling}"
             texts = (cells[method].text(measure) if method in cells else "" for method in methods)

@@ -3,24 +3,23 @@
 import platform
 import threading
 import time
-import tomllib
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
-from pathlib import Path
+from importlib.metadata import version
 from typing import NamedTuple
 
 import numpy as np
 
+import dagviz
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.errors import InputError
-from dagviz.experiments.contenders import EMPTY, EXACT_REFERENCES, ON_POPULATION, fit_arguments
+from dagviz.experiments.contenders import Contender
 from dagviz.experiments.grid import FAILED, TIMED_OUT, Record, Run
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.markov import markov_class_size
 from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import model_of, paper_sem
+from dagviz.models.families import Family
 from dagviz.models.linear import LinearSEM
 from dagviz.models.table import Table, as_covariance, as_table
 from dagviz.solvers.fit import fit
@@ -34,57 +33,50 @@ Stop = Callable[[], bool]
 @cache
 def versions() -> str:
     packages = (f"{name}={version(name)}" for name in _PACKAGES)
-    return " ".join([f"dagviz={_own_version()}", *packages, f"python={platform.python_version()}"])
-
-
-def _own_version() -> str:
-    try:
-        return version("dagviz")
-    except PackageNotFoundError:  # run from a checkout, without installing
-        return tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]["version"]
+    return " ".join([f"dagviz={dagviz.__version__}", *packages, f"python={platform.python_version()}"])
 
 
 def true_model(run: Run) -> LinearSEM:
-    return paper_sem(run.model, run.p, run.k, run.graph, run.seed)
+    return run.family.paper_sem(run.p, run.k, run.graph, run.seed)
 
 
 class Trial(NamedTuple):
     """A run whose model has been drawn."""
 
     sem: LinearSEM
-    model: str
+    family: Family
     n: int
     scaling: str
-    method: str
+    contender: Contender
     seed: int
 
     @classmethod
     def of(cls, run: Run) -> "Trial":
-        return cls(true_model(run), run.model, run.n, run.scaling, run.method, run.seed)
+        return cls(true_model(run), run.family, run.n, run.scaling, run.contender, run.seed)
 
     def data(self) -> Table | Covariance:
         data: Table | Covariance
-        if self.method in ON_POPULATION:
+        if self.contender.on_population:
             data = Covariance(self.sem.covariance())
         else:
-            data = as_table(model_of(self.model, self.sem, self.seed).sample(self.n, self.seed))
+            data = as_table(self.family.model(self.sem, self.seed).sample(self.n, self.seed))
         return data.standardized() if self.scaling == "standardized" else data
 
     def rehearse(self) -> None:
-        if self.method != EMPTY:
-            _rehearse(*fit_arguments(self.method, self.model, len(self.sem.names)))
+        if method := self.contender.method(len(self.sem.names)):
+            _rehearse(self.contender._replace(fits=(method.name, method.family)), self.family)
 
     def solve(self, data: Table | Covariance, stop: Stop) -> tuple[list[np.ndarray], str, str]:
         """One DAG from each Markov class of the answer, the status, and anything amiss."""
         p = len(self.sem.names)
-        if self.method == EMPTY:
+        if (method := self.contender.method(p)) is None:
             return [np.zeros((p, p))], "converged", ""
-        if self.method in EXACT_REFERENCES:
+        if self.contender.averages_minimal:
             members = EquivalenceClass(as_covariance(data))
             if not members.minimal_classes_complete:
                 raise InputError("E_min meets too many Markov classes to average over.")
             return members.minimal_classes, "converged", members.warning or ""
-        result = fit(data, *fit_arguments(self.method, self.model, p), seed=self.seed, stop=stop)
+        result = fit(data, method.name, method.family.name, seed=self.seed, stop=stop)
         return [result.weights], result.status, "" if result.status == "converged" else result.message
 
 
@@ -128,8 +120,8 @@ def mean_shd(dags: list[np.ndarray], truth: np.ndarray) -> float:
 
 
 @cache
-def _rehearse(method: str, model: str) -> None:
+def _rehearse(contender: Contender, family: Family) -> None:
     """A tiny run, once in each process, so that imports and compiling are not charged to a real one."""
-    trial = Trial.of(Run(model, "ER", 1.0, 3, 100, "raw", method, 0))
+    trial = Trial(family.paper_sem(3, 1, "ER", 0), family, 100, "raw", contender, 0)
     with _REHEARSAL_LOCK:
         trial.solve(trial.data(), lambda: False)

@@ -3,6 +3,7 @@
 # Mid tones that stay apart under colour blindness, and read on light and dark backgrounds.
 BLUE, ORANGE, GREEN, PURPLE, GREY, GOLD = "#2b7bd6", "#e2711d", "#12a07c", "#b565c9", "#8b8f9a", "#c9a400"
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, GREY, GOLD, "#56b4e9", "#d6456b", "#7a6ff0", "#9c6b3f")
+SERIES_NAMES = ("blue", "orange", "green", "purple", "grey", "gold", "sky", "rose", "violet", "brown")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 SYMBOLS = (
     "circle",

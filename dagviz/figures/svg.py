@@ -3,10 +3,10 @@
 import re
 from html import escape
 
-from dagviz.figures import attachments
 from dagviz.figures.drawing import Drawing, Stroke
 from dagviz.figures.geometry.routes import Route
 from dagviz.figures.geometry.scene import FONT, LINE_HEIGHT, Node
+from dagviz.figures.markup import Markup, savable
 from dagviz.figures.plan import Label, Plan, file_plan, page_plan
 from dagviz.figures.style import GOLD, INK, PAPER
 from dagviz.graphs.dag import edge_list_text
@@ -14,11 +14,12 @@ from dagviz.graphs.dag import edge_list_text
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def graph_svg(drawing: Drawing, pick_glowing: bool = False) -> str:
+def graph_svg(drawing: Drawing, pick_glowing: bool = False) -> Markup:
     """With `pick_glowing`, the glowing edges are buttons whose value is "source,target"."""
     plan = page_plan(drawing)
     size = f'style="--width:{plan.box.width};--height:{plan.box.height}"'
-    return _svg(drawing, plan, f"{size} {attachments.of_graph(drawing)}", pick_glowing)
+    save = savable("large-graph" if len(drawing.names) > 12 else "graph", drawing, drawing)
+    return Markup(_svg(drawing, plan, f"{size} {save}", pick_glowing), save)
 
 
 def graph_svg_file(drawing: Drawing) -> str:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_integer, check_number, quoted
-from dagviz.experiments.contenders import LABELS
+from dagviz.experiments.contenders import all_contenders
 from dagviz.experiments.grid import FAILED, STATUSES, TIMED_OUT, Record, Run
 from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.io.csv_export import unguard, write_csv
 from dagviz.io.text import decode, read_bytes
 from dagviz.models.covariance import SCALINGS
-from dagviz.models.families import FAMILIES
+from dagviz.models.families import family_names
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 
 FORMAT_VERSION = 1
@@ -39,12 +39,12 @@ def parse_results(content: bytes) -> list[Record]:
     columns = _split(header, 1)
     if "format_version" not in columns:
         raise InputError("This is not a file of dagviz results: it has no column 'format_version'.")
-    records = {}
+    records, methods = {}, all_contenders()
     for number, line in enumerate(lines, 2):
         if not line.strip():
             continue
         try:
-            record = _record(columns, _split(line, number), number)
+            record = _record(columns, _split(line, number), number, methods)
         except InputError:
             if number <= len(lines):
                 raise
@@ -60,7 +60,7 @@ def _split(line: str, number: int) -> list[str]:
         raise InputError(f"Line {number} is not valid CSV: {error}.") from None
 
 
-def _record(columns: list[str], cells: list[str], line: int) -> Record:
+def _record(columns: list[str], cells: list[str], line: int, methods: Iterable[str]) -> Record:
     if len(cells) != len(columns):
         raise InputError(f"Line {line} has {len(cells)} cells, and the header has {len(columns)}.")
     row = dict(zip(columns, cells, strict=True))
@@ -86,13 +86,13 @@ def _record(columns: list[str], cells: list[str], line: int) -> Record:
         return check_choice(row[column], f"'{column}' in line {line}", choices)
 
     run = Run(
-        model=choice("model", FAMILIES),
+        model=choice("model", family_names()),
         graph=choice("graph", GRAPH_KINDS),
         k=number("k", 0, MAX_VARIABLES),
         p=whole("p", 1, MAX_VARIABLES),
         n=whole("n", 1, MAX_ROWS),
         scaling=choice("scaling", SCALINGS),
-        method=choice("method", LABELS),
+        method=choice("method", methods),
         seed=whole("seed", 0, MAX_SEED),
     )
     status = choice("status", STATUSES)

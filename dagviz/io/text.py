@@ -1,22 +1,20 @@
 """From a file to its text: the size limit and the encodings that every reader shares."""
 
-import codecs
 import os
 import re
+from typing import Any
+
+import charset_normalizer
 
 from dagviz.errors import InputError
 
 MAX_MEGABYTES = 100
 MAX_BYTES = MAX_MEGABYTES * 2**20
 
-# UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
-    (codecs.BOM_UTF8, "UTF-8"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# A table is no prose: it declares no encoding, and may be all digits and signs.
+_AS_DATA: dict[str, Any] = {"preemptive_behaviour": False, "threshold": 1e9}
+_ASSUMED = "The file is not UTF-8 and was read as Windows-1252. If names look wrong, save it as UTF-8."
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
@@ -42,16 +40,9 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 def decode(content: bytes) -> tuple[str, list[str]]:
     """The text, with \\n for every line end, and a note if its encoding had to be assumed."""
     check_bytes(len(content))
-    encoding, notes = _evident_encoding(content), []
-    try:
-        text = content.decode(encoding or "UTF-8")
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise InputError(f"The file starts as {encoding}, but is broken at byte {error.start}.") from None
-        text = content.decode("cp1252", errors="replace")
-        notes.append(
-            "The file is not UTF-8 and was read as Windows-1252. If names look wrong, save it as UTF-8."
-        )
+    if (match := charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, **_AS_DATA).best()) is None:
+        raise InputError("The file is not plain text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    text, notes = str(match), [_ASSUMED] * (match.encoding == "cp1252" and not content.isascii())
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if (control := _CONTROL.search(text, 0, 4096)) or "\0" in text:
         line = text.count("\n", 0, control.start() if control else text.index("\0")) + 1
@@ -59,16 +50,3 @@ def decode(content: bytes) -> tuple[str, list[str]]:
     if not text or text.isspace():
         raise InputError("The file is empty.")
     return text, notes
-
-
-def _evident_encoding(content: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero half of every digit and separator.
-    even, odd = content[:4096:2], content[1:4096:2]
-    if odd.count(0) > len(odd) / 2 > even.count(0):
-        return "UTF-16-LE"
-    if even.count(0) > len(even) / 2 > odd.count(0):
-        return "UTF-16-BE"
-    return None

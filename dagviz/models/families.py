@@ -1,29 +1,79 @@
-"""The three families of model that one drawing can stand for."""
+"""The families of model that one drawing can stand for. All that differs between them is declared here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
 
 from dagviz.errors import check_choice
 from dagviz.models.linear import LinearSEM, generator, random_sem
 from dagviz.models.logistic import LogisticSEM
 from dagviz.models.neural import NeuralSEM
 
-FAMILIES = ("linear", "logistic", "neural")
-PAPER_SAMPLE_SIZES = {"linear": 1000, "logistic": 10_000, "neural": 1000}
 _NOISE_STREAM = 4
 
-Model = LinearSEM | LogisticSEM | NeuralSEM
+
+class Model(Protocol):
+    def sample(self, n: int, seed: int = 0) -> np.ndarray: ...
 
 
-def model_of(family: str, drawn: LinearSEM, seed: int) -> Model:
-    """A logistic model takes the drawn weights. A neural one takes the graph and the noise variances."""
-    if check_choice(family, "The model", FAMILIES) == "logistic":
-        return LogisticSEM(drawn.weights, drawn.names)
-    if family == "neural":
-        return NeuralSEM(drawn.weights, drawn.noise_variances, drawn.names, seed)
-    return drawn
+@dataclass(frozen=True)
+class Family:
+    name: str
+    label: str
+    model: Callable[[LinearSEM, int], Model]
+    """What simulates data, from the drawing and a seed."""
+    python: str
+    """The same as code, in terms of `B`, {noise}, {names} and {seed}."""
+    about: str = ""
+    gaussian: bool = False
+    """Whether it is the linear Gaussian model: E(Θ) is known, and methods need only a covariance."""
+    has_units: bool = True
+    """False for binary data, which cannot be rescaled."""
+    curved: bool = False
+    """Whether its fits have functions worth plotting."""
+    paper_rows: int = 1000
+    paper_deviations: tuple[float, float] | None = None
+    """The range of its noise in the paper's experiments, if not that of `random_sem`."""
+
+    def paper_sem(self, p: int, k: float, kind: str, seed: int) -> LinearSEM:
+        """The drawing behind one of the paper's data sets."""
+        sem = random_sem(p, k, kind, seed)
+        if self.paper_deviations is None:
+            return sem
+        return LinearSEM(sem.weights, generator(seed, _NOISE_STREAM).uniform(*self.paper_deviations, p) ** 2)
 
 
-def paper_sem(family: str, p: int, k: float, kind: str, seed: int) -> LinearSEM:
-    """The drawing behind one of the paper's data sets. Neural ones have noise deviations U[0.1, 1]."""
-    sem = random_sem(p, k, kind, seed)
-    if family != "neural":
-        return sem
-    return LinearSEM(sem.weights, generator(seed, _NOISE_STREAM).uniform(0.1, 1, p) ** 2)
+LINEAR = Family(
+    "linear", "Linear Gaussian", lambda drawn, _: drawn, "LinearSEM(B, {noise}, {names})", gaussian=True
+)
+LOGISTIC = Family(
+    "logistic",
+    "Logistic",
+    lambda drawn, _: LogisticSEM(drawn.weights, drawn.names),
+    "LogisticSEM(B, {names})",
+    "Each variable is 1 with the chance sigmoid(Σ Bᵢⱼ Xᵢ), and the dots are jittered. Binary rows say "
+    "little: the paper uses n = 10,000.",
+    has_units=False,
+    paper_rows=10_000,
+)
+NEURAL = Family(
+    "neural",
+    "Neural",
+    lambda drawn, seed: NeuralSEM(drawn.weights, drawn.noise_variances, drawn.names, seed),
+    "NeuralSEM(B, {noise}, {names}, seed={seed})",
+    "Each variable is a random network of its parents, with 100 sigmoid units, plus its Gaussian noise. "
+    "The seed draws the networks too; the drawn weights play no part.",
+    curved=True,
+    paper_deviations=(0.1, 1),
+)
+FAMILIES = [LINEAR, LOGISTIC, NEURAL]
+
+
+def family_names() -> list[str]:
+    return [family.name for family in FAMILIES]
+
+
+def family_named(name: object, what: str = "The model") -> Family:
+    return FAMILIES[family_names().index(check_choice(name, what, family_names()))]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from dagviz.errors import InputError, check_choice, check_integer, check_number
+from dagviz.errors import InputError, check_integer, check_number
 from dagviz.models.diagram import Diagram, preset_diagram
-from dagviz.models.families import FAMILIES
+from dagviz.models.families import LINEAR, family_named
 
 PAPER_PAIR = (0.4, 0.2)
 LAM_RANGE = (1e-3, 10.0)
@@ -35,7 +35,7 @@ DATA_SETTINGS = (*MODEL_SETTINGS, "equivalence.zeros", "solver.intercepts")
 @dataclass(frozen=True)
 class Scenario:
     diagram: Diagram = field(default_factory=lambda: preset_diagram("diamond"))
-    family: str = "linear"
+    family: str = LINEAR.name
     n: int = 1000
     seed: int = 0
     lam: float = PAPER_PAIR[0]
@@ -44,7 +44,7 @@ class Scenario:
     """The pages' own controls, as sorted ("page.control", value) pairs. Values are scalars or tuples."""
 
     def __post_init__(self) -> None:
-        check_choice(self.family, "The model family", FAMILIES)
+        family_named(self.family, "The model family")
         check_integer(self.n, "The sample size n", 1, MAX_ROWS)
         check_integer(self.seed, "The seed", 0, MAX_SEED)
         # Wider than the sliders: a certified pair for an ill-conditioned model can lie beyond them.

@@ -10,7 +10,7 @@ from dagviz.errors import InputError
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import Model, model_of
+from dagviz.models.families import Model, family_named
 from dagviz.models.linear import LinearSEM
 from dagviz.models.scenario import Scenario
 from dagviz.models.table import Table
@@ -36,7 +36,7 @@ class Study:
     def __init__(self, scenario: Scenario, upload: Upload | None = None):
         self.key = self.key_of(scenario, upload)
         self.upload = upload
-        self.family = scenario.family
+        self.family = family_named(scenario.family)
         self.seed = scenario.seed
         self.drawn = scenario.diagram.sem
         self.names = upload.table.names if upload else self.drawn.names
@@ -60,12 +60,12 @@ class Study:
     @property
     def sem(self) -> LinearSEM | None:
         """The model behind the data, if it is known and linear Gaussian."""
-        return None if self.upload or self.family != "linear" else self.drawn
+        return None if self.upload or not self.family.gaussian else self.drawn
 
     @cached_property
     def model(self) -> Model:
         """What simulates the data, unless they are uploaded."""
-        return model_of(self.family, self.drawn, self.seed)
+        return self.family.model(self.drawn, self.seed)
 
     @cached_property
     def population(self) -> Covariance:

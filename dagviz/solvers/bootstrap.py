@@ -7,6 +7,7 @@ import numpy as np
 
 from dagviz.errors import InputError, check_integer
 from dagviz.models.covariance import Covariance
+from dagviz.models.families import family_named
 from dagviz.models.linear import generator
 from dagviz.models.table import Table, as_covariance, as_table
 from dagviz.solvers.fit import fit, take_monitor
@@ -97,7 +98,7 @@ def _checked(data: Any, names: Any, model: str) -> Table | Covariance:
     if not isinstance(data, Covariance):
         table = as_table(data, names)
         if table.sample_size is None:
-            if model == "linear":
+            if family_named(model).gaussian:
                 as_covariance(table)
             else:
                 table.check_rows()

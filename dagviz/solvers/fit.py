@@ -1,15 +1,19 @@
 """The one way in to every method."""
 
+from dataclasses import replace
 from typing import Any
 
-from dagviz.errors import InputError, check_choice, check_size, quoted
+from dagviz.errors import InputError, check_size, quoted
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.covariance import Covariance
+from dagviz.models.families import family_named
 from dagviz.models.linear import generator
-from dagviz.models.table import as_covariance, as_table
-from dagviz.solvers.methods import AUTO, METHODS, OPTION_CHECKS
+from dagviz.models.table import Table, as_covariance, as_table
+from dagviz.scores.edge_count import edge_count_score
+from dagviz.solvers.methods import AUTO, EXACT, Method, method_named
 from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.options import OPTION_CHECKS
 from dagviz.solvers.result import Result
 
 _COMMON_OPTIONS = ("names", "knowledge", "progress", "stop")
@@ -65,37 +69,55 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
         units: hidden units for each variable (40 for LOGLL, 30 for least squares).
         l2: a ridge of ½·l2 times the sum of both layers' squared weights (0.0001).
     """
-    methods = METHODS[check_choice(model, "The model", METHODS)]
-    check_choice(method, "The method", ["auto", *methods])
-    rng = generator(seed, _SOLVER_STREAM)
+    family, rng = family_named(model), generator(seed, _SOLVER_STREAM)
     names, knowledge = options.pop("names", None), options.pop("knowledge", None)
     monitor = take_monitor(options)
     if knowledge is not None and not isinstance(knowledge, Knowledge):
         raise InputError(
             f"knowledge must be a Knowledge, as read_knowledge returns, not {repr(knowledge)[:40]}."
         )
-
     source = as_covariance(data, names) if isinstance(data, Covariance) else as_table(data, names)
     p = len(source.names)
-    chosen = AUTO[model](p) if method == "auto" else method
-    entry = methods[chosen]
-    check_size(p, entry.limit, f"The method '{chosen}'")
+    entry = method_named(method, family, p)
+    check_size(p, entry.limit, f"The method '{entry.name}'")
     if refused := [name for name in options if name not in entry.options]:
         raise InputError(
             f"The method '{method}' has no option {quoted(refused)}. "
             f"It takes {quoted(entry.options + _COMMON_OPTIONS, 20)}."
         )
     given = {name: OPTION_CHECKS[name](value, name) for name, value in options.items() if value is not None}
-    context = {"method": chosen, "rng": rng}
-    given |= {name: context[name] for name in entry.context}
-    if model != "linear":
-        if isinstance(source, Covariance):
-            raise InputError(f"The {model} model needs rows of data, and a covariance matrix has none.")
-        source.check_rows()
-    else:
-        source = as_covariance(source)
+    if entry.seeded:
+        given["rng"] = rng
+    source = _as_taken_by(entry, source)
     constraints = Constraints.none(p) if knowledge is None else knowledge.constraints(source.names)
-    return entry.load()(source, constraints, monitor, **given)
+    if constraints.binding and not entry.obeys_knowledge:
+        raise InputError(f"The method '{entry.name}' cannot keep to required or forbidden edges.")
+    result = replace(entry.load()(source, constraints, monitor, **given), method=entry.name)
+    if result.score is None and isinstance(source, Covariance):
+        return replace(result, score=edge_count_score(source, result.weights))
+    return result
+
+
+def _as_taken_by(method: Method, source: Table | Covariance) -> Table | Covariance:
+    if method.family.gaussian:
+        source = as_covariance(source)
+        if method.needs_n and source.n is None:
+            raise InputError(f"The method '{method.name}' needs a sample size n, and a population has none.")
+    elif isinstance(source, Covariance):
+        raise InputError(
+            f"The {method.family.name} model needs rows of data, and a covariance matrix has none."
+        )
+    else:
+        source.check_rows()
+    return source
+
+
+def watched_fit(monitor: Monitor, data: Covariance, method: str, **options: Any) -> Result:
+    """One fit of a larger work."""
+    # "auto" gives up the exact search once it is slow, but a claim about the optimum is worth the wait.
+    if method == AUTO and len(data.names) <= EXACT.limit:
+        method = EXACT.name
+    return fit(data, method, progress=monitor.report, stop=monitor.stopped, **options)
 
 
 def take_monitor(options: dict[str, Any]) -> Monitor:

@@ -1,107 +1,272 @@
-"""The table of methods, and the check on each of their options."""
+"""The table of methods. `fit`, the commands, experiments and pages learn all that they need from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
-from importlib import import_module
-from typing import Any, NamedTuple
+from pkgutil import resolve_name
+from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
-from dagviz.errors import MAX_VARIABLES, InputError, check_integer, check_number, check_positive, check_square
+from dagviz.errors import MAX_SUBSET_VARIABLES, MAX_VARIABLES, check_choice
+from dagviz.models.families import LINEAR, LOGISTIC, NEURAL, Family
 from dagviz.solvers.result import Result
 
+AUTO = "auto"
 GRADIENT_LIMIT = 200
-LOGISTIC_LIMIT = 100
-NEURAL_LIMIT = 50
-_INSTANT_EXACT = 16
+Score = Literal["edge count", "likelihood", "least squares"]
 
 
-def _check_flag(value: Any, what: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(f"{what} must be True or False, not {repr(value)[:40]}.")
-    return bool(value)
+class Look(NamedTuple):
+    """In charts of experiments. Likelihood methods are solid or long-dashed, and least squares dashed."""
+
+    colour: str = "ink"
+    symbol: str = "circle"
+    dash: str = "dot"
 
 
-OPTION_CHECKS: dict[str, Callable[[Any, str], Any]] = {
-    "alpha": partial(check_number, low=1e-12, high=0.999),
-    "decay": partial(check_number, low=0.01, high=1),
-    "delta": check_positive,
-    "effort": partial(check_number, low=0.01, high=1000),
-    "h_growth": partial(check_number, low=2, high=1000),
-    "h_tolerance": check_positive,
-    "h_weight": partial(check_number, low=1e-12, high=1e12),
-    "intercepts": _check_flag,
-    "l1": partial(check_number, low=0),
-    "l2": partial(check_number, low=0, high=1e6),
-    "lam": partial(check_number, low=0),
-    "max_iterations": partial(check_integer, low=1),
-    "max_rounds": partial(check_integer, low=1, high=100),
-    "price": check_positive,
-    "start": check_square,
-    "threshold": partial(check_number, low=0),
-    "tolerance": partial(check_number, low=0),
-    "units": partial(check_integer, low=1, high=100),
-}
+class Cost(NamedTuple):
+    """A power law for CPU time, fitted to runs on one core."""
+
+    seconds: float = 0.01
+    """At p = 10, two edges a variable and n = 1000."""
+    p_power: float = 2.5
+    k_power: float = 0
+    n_power: float = 0
+    doubles: bool = False
+    """Whether each further variable doubles the time."""
+    serial: bool = False
+    """Whether it holds the interpreter lock, so that threads do not help."""
 
 
-class Method(NamedTuple):
-    solver: str
-    """A module of this package and its function of the same name, imported on first use.
+class Card(NamedTuple):
+    """A place on the Scale invariance page."""
 
-    It takes the data, the constraints and a monitor, then the options by keyword.
+    place: int
+    title: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    name: str
+    family: Family
+    label: str
+    solver: str | Callable[..., Result]
+    """Or its "module:function" in this package, imported on first use.
+
+    It takes a Covariance if the family is Gaussian and else a Table, then the constraints and a monitor,
+    and by keyword `defaults` and the user's options.
     """
     options: tuple[str, ...] = ()
+    defaults: Mapping[str, Any] = field(default_factory=dict)
     limit: int = MAX_VARIABLES
-    """The most variables, unless the solver itself refuses fewer."""
-    context: tuple[str, ...] = ()
-    """Further keywords that the solver wants: "method" for its name, "rng" for seeded random numbers."""
+    seeded: bool = False
+    """Whether the solver wants `rng`."""
+    obeys_knowledge: bool = True
+    needs_n: bool = False
+    """Whether it refuses a population."""
+    replayable: bool = False
+    """Whether its frames have weights, for the Solver page's player."""
+    minimises: Score | None = None
+    rival: str | None = None
+    """The same descent on the other score."""
+    auto_limit: int = 0
+    """Up to so many variables "auto" takes this method, unless it takes one listed before."""
+    card: Card | None = None
+    cost: Cost = field(default_factory=Cost)
+    look: Look = field(default_factory=Look)
 
     def load(self) -> Callable[..., Result]:
-        return getattr(import_module(f"dagviz.solvers.{self.solver}"), self.solver)
+        solver = (
+            resolve_name(f"dagviz.solvers.{self.solver}") if isinstance(self.solver, str) else self.solver
+        )
+        return partial(solver, **self.defaults)
+
+    @property
+    def thresholded(self) -> bool:
+        return "threshold" in self.options
+
+    @property
+    def in_rounds(self) -> bool:
+        """Whether it lowers quasi-MCP's λ and δ from round to round."""
+        return "decay" in self.options
 
 
-_PATH = ("l1", "threshold", "start", "max_iterations", "h_tolerance", "h_weight", "h_growth")
+_PRICE = ("price", "lam", "delta")
+_PATH = ("l1", "threshold", "max_iterations", "h_tolerance", "h_weight", "h_growth")
 _ROUNDS = ("lam", "delta", "decay", "max_rounds", "tolerance")
-_LEAST_SQUARES = Method("gradient", _PATH, GRADIENT_LIMIT, ("method", "rng"))
-_LOGLL = _LEAST_SQUARES._replace(options=_ROUNDS + _PATH)
-_LOGISTIC_L1 = Method("logistic", (*_PATH, "intercepts"), LOGISTIC_LIMIT, ("method", "rng"))
-_LOGISTIC_LOGLL = _LOGISTIC_L1._replace(options=_ROUNDS + _LOGISTIC_L1.options)
-_NEURAL_PATH = (*(name for name in _PATH if name != "start"), "units", "l2")
-_NEURAL_L1 = Method("neural", _NEURAL_PATH, NEURAL_LIMIT, ("method", "rng"))
-_NEURAL_LOGLL = _NEURAL_L1._replace(options=_ROUNDS + _NEURAL_PATH)
-
-METHODS: dict[str, dict[str, Method]] = {
-    "linear": {
-        "exact": Method("exact", ("price", "lam", "delta")),
-        "order-search": Method(
-            "order_search", ("price", "lam", "delta", "start", "effort"), context=("rng",)
-        ),
-        "logll-dagma": _LOGLL,
-        "logll-notears": _LOGLL,
-        "dagma": _LEAST_SQUARES,
-        "notears": _LEAST_SQUARES,
-        "golem": Method(
-            "golem", ("l1", "h_weight", "threshold", "start", "max_iterations"), GRADIENT_LIMIT, ("rng",)
-        ),
-        "varsort": Method("varsort", context=("rng",)),
-        "pc": Method("pc", ("alpha",), GRADIENT_LIMIT),
-        "ges": Method("ges", limit=GRADIENT_LIMIT),
-    },
-    "logistic": {
-        "logll-dagma": _LOGISTIC_LOGLL,
-        "logll-notears": _LOGISTIC_LOGLL,
-        "dagma": _LOGISTIC_L1,
-        "notears": _LOGISTIC_L1,
-    },
-    "neural": {
-        "logll-dagma": _NEURAL_LOGLL,
-        "dagma": _NEURAL_L1,
-    },
+# The published weight of ℓ1 beside least squares, and the looks without and with quasi-MCP.
+_ACYCLICITIES = {
+    "dagma": ("log-det", 0.03, Look("orange", "triangle-up", "dash"), Look("blue", "circle", "solid")),
+    "notears": ("trace-exp", 0.1, Look("rose", "triangle-down", "dash"), Look("sky", "square", "solid")),
 }
 
-AUTO: dict[str, Callable[[int], str]] = {
-    "linear": lambda p: "exact" if p <= _INSTANT_EXACT else "order-search",
-    "logistic": lambda p: "logll-dagma",
-    "neural": lambda p: "logll-dagma",
-}
-"""For each model, its best method for p variables."""
+
+def _descents(
+    name: str,
+    family: Family,
+    problem: str,
+    options: tuple[str, ...],
+    limit: int,
+    costs: tuple[Cost, Cost],
+    defaults: tuple[dict[str, Any], dict[str, Any]] = ({}, {}),
+) -> tuple[Method, Method]:
+    """A descent with ℓ1, and its LOGLL form, which adds its own defaults to the first's."""
+    h, l1, look, logll_look = _ACYCLICITIES[name]
+    plain = Method(
+        name,
+        family,
+        name.upper(),
+        "gradient.driver:descend",
+        _PATH + options,
+        {"problem": problem, "h": h, "l1": l1} | defaults[0],
+        limit,
+        seeded=True,
+        replayable=True,
+        minimises="least squares" if family.has_units else "likelihood",
+        rival=f"logll-{name}",
+        cost=costs[0],
+        look=look,
+    )
+    return plain, replace(
+        plain,
+        name=f"logll-{name}",
+        label=f"LOGLL-{plain.label}",
+        options=_ROUNDS + plain.options,
+        defaults={**plain.defaults, "in_rounds": True, **defaults[1]},
+        minimises="likelihood",
+        rival=name,
+        auto_limit=0 if family.gaussian else MAX_VARIABLES,
+        cost=costs[1],
+        look=logll_look,
+    )
+
+
+_LINEAR = LINEAR, "linear:LinearProblem", ("start",), GRADIENT_LIMIT
+_DAGMA, _LOGLL_DAGMA = _descents("dagma", *_LINEAR, (Cost(0.003, 2.1, 0.8), Cost(0.007, 2.4, 1.3)))
+_NOTEARS, _LOGLL_NOTEARS = _descents("notears", *_LINEAR, (Cost(0.012, 2.4, 0.9), Cost(0.05, 2.7, 1.4)))
+# A binary edge gains far less likelihood than a Gaussian one, about 0.01, so all prices are lower.
+_LOGISTIC = [
+    _descents(
+        name,
+        LOGISTIC,
+        "logistic:LogisticProblem",
+        ("start", "intercepts"),
+        100,
+        (Cost(0.03, 3.5, 0.3), Cost(0.06, 3.5, 0.3)),
+        ({"l1": 0.005}, {"lam": 0.02, "delta": 0.2, "tolerance": 1e-4}),
+    )
+    for name in _ACYCLICITIES
+]
+# A network can gain from a spurious input by overfitting, so the flat part of the penalty starts late,
+# and a heavy weight on h keeps the warm start's directions.
+_NEURAL = _descents(
+    "dagma",
+    NEURAL,
+    "neural:NeuralProblem",
+    ("units", "l2"),
+    50,
+    (Cost(0.45, 1.8, n_power=1), Cost(1.5, 2.0, n_power=1)),
+    (
+        {"units": 30, "l1": 0.01, "l2": 1e-4, "h_tolerance": 1e-6},
+        {"units": 40, "lam": 0.03, "delta": 2.0, "h_weight": 100.0},
+    ),
+)
+LOGLL = replace(_LOGLL_DAGMA, card=Card(3, "LOGLL by gradient", "Its start, δ and threshold have units."))
+LEAST_SQUARES = replace(_DAGMA, card=Card(1, "Least squares", "Its loss depends on the units."))
+EXACT = Method(
+    "exact",
+    LINEAR,
+    "exact (ours)",
+    "exact.solver:exact",
+    _PRICE,
+    limit=MAX_SUBSET_VARIABLES,
+    minimises="edge count",
+    auto_limit=16,
+    cost=Cost(0.001, 0, doubles=True),
+    look=Look("ink", "square", "dash"),
+)
+ORDER_SEARCH = Method(
+    "order-search",
+    LINEAR,
+    "order search (ours)",
+    "order_search.solver:order_search",
+    (*_PRICE, "start", "effort"),
+    seeded=True,
+    minimises="edge count",
+    auto_limit=MAX_VARIABLES,
+    cost=Cost(0.003, 2.3, 0.3),
+    look=Look("ink", "diamond", "dot"),
+)
+
+METHODS = [
+    LOGLL,
+    _LOGLL_NOTEARS,
+    LEAST_SQUARES,
+    _NOTEARS,
+    Method(
+        "golem",
+        LINEAR,
+        "GOLEM",
+        "gradient.golem:golem",
+        ("l1", "h_weight", "threshold", "start", "max_iterations"),
+        limit=GRADIENT_LIMIT,
+        seeded=True,
+        minimises="likelihood",
+        cost=Cost(0.008, 3.2, 1.1),
+        look=Look("gold", "hexagon", "dashdot"),
+    ),
+    Method(
+        "varsort",
+        LINEAR,
+        "VarSort",
+        "baselines.varsort:varsort",
+        seeded=True,
+        card=Card(2, "VarSort", "Sorts by variance; ties fall by chance."),
+        cost=Cost(0.013, 1.8),
+        look=Look("brown", "bowtie", "dashdot"),
+    ),
+    Method(
+        "pc",
+        LINEAR,
+        "PC",
+        "baselines.causal_learn:pc",
+        ("alpha",),
+        limit=GRADIENT_LIMIT,
+        obeys_knowledge=False,
+        needs_n=True,
+        cost=Cost(0.11, 2.4, 1.0, serial=True),
+        look=Look("green", "cross"),
+    ),
+    Method(
+        "ges",
+        LINEAR,
+        "GES",
+        "baselines.causal_learn:ges",
+        limit=GRADIENT_LIMIT,
+        obeys_knowledge=False,
+        needs_n=True,
+        cost=Cost(0.35, 2.9, 1.4, serial=True),
+        look=Look("purple", "x"),
+    ),
+    EXACT,
+    ORDER_SEARCH,
+    *(logll for _, logll in _LOGISTIC),
+    *(plain for plain, _ in _LOGISTIC),
+    *_NEURAL[::-1],
+]
+"""In the order of lists and legends."""
+
+
+def methods_of(family: Family) -> dict[str, Method]:
+    return {method.name: method for method in METHODS if method.family is family}
+
+
+def method_named(name: object, family: Family, p: int) -> Method:
+    methods = methods_of(family)
+    if (chosen := check_choice(name, "The method", [AUTO, *methods])) != AUTO:
+        return methods[chosen]
+    return min(methods.values(), key=lambda method: p > method.auto_limit)
+
+
+def rival_of(method: Method) -> Method | None:
+    return methods_of(method.family)[method.rival] if method.rival else None

@@ -8,6 +8,7 @@ import numpy as np
 
 from dagviz.graphs.cpdag import cpdag
 from dagviz.lazy import cached_property
+from dagviz.words import count
 
 Status = Literal["converged", "not converged", "stopped"]
 
@@ -41,19 +42,30 @@ class Result:
     weights: np.ndarray
     """Always a DAG, in the data's own units."""
     names: tuple[str, ...]
-    method: str
-    """The method that ran: never "auto"."""
-    status: Status
-    certified: bool
-    """Whether the result is proven to be a global optimum of its score."""
-    score: float | None
-    """The graph's edge-count score, by which any two linear results compare; None for other models."""
-    unthresholded: np.ndarray
-    dropped: tuple[DroppedEdge, ...] = ()
+    status: Status = "converged"
     message: str = ""
     """Why the method ended, in a sentence."""
+    certified: bool = False
+    """Whether the result is proven to be a global optimum of its score."""
+    score: float | None = None
+    """The graph's edge-count score, by which any two linear results compare; None for other models."""
+    method: str = ""
+    """The method that ran: never "auto"."""
+    dropped: tuple[DroppedEdge, ...] = ()
     predict: Callable[[np.ndarray], np.ndarray] | None = None
     """For logistic and neural fits: from rows of data to each variable's fitted mean given its parents."""
+
+    def __repr__(self) -> str:
+        size = f"{count(np.count_nonzero(self.weights), 'edge')} on {count(len(self.names), 'variable')}"
+        return f"<Result of {self.method}: {size}, {'optimal' if self.certified else self.status}>"
+
+    @cached_property
+    def unthresholded(self) -> np.ndarray:
+        """The weights with the `dropped` edges."""
+        weights = self.weights.copy()
+        for edge in self.dropped:
+            weights[edge.source, edge.target] = edge.weight
+        return weights
 
     @cached_property
     def cpdag(self) -> np.ndarray:

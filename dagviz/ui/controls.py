@@ -10,9 +10,8 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from dagviz.ui import state
+from dagviz.ui import state, streamlit_internals
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
@@ -166,5 +165,5 @@ def bar(name: str = "main", essential: bool = False) -> Any:
     An `essential` row stays, for its text and its plain buttons, and loses only this module's widgets.
     """
     if state.hidden("controls") and not essential:
-        return DeltaGenerator(root_container=None)
+        return streamlit_internals.nowhere()
     return st.container(horizontal=True, vertical_alignment="bottom", key=f"controls-{name}")

@@ -2,31 +2,24 @@
 
 import streamlit as st
 
+from dagviz.models.families import FAMILIES
 from dagviz.ui import controls, show, state
-
-_LABELS = {"linear": "Linear Gaussian", "logistic": "Logistic", "neural": "Neural"}
-_SIMULATED = {
-    "logistic": "Each variable is 1 with the chance sigmoid(Σ Bᵢⱼ Xᵢ), and the dots are jittered. Binary "
-    "rows say little: the paper uses n = 10,000.",
-    "neural": "Each variable is a random network of its parents, with 100 sigmoid units, plus its Gaussian "
-    "noise. The seed draws the networks too; the drawn weights play no part.",
-}
 
 
 def choose() -> None:
     """Call it inside a bar of controls."""
-    controls.select("family", "Model", _LABELS, width=180)
+    controls.select("family", "Model", {family.name: family.label for family in FAMILIES}, width=180)
 
 
 def explain() -> None:
     study = state.study()
-    if not study.upload and study.family in _SIMULATED:
-        show.caption(_SIMULATED[study.family])
+    if not study.upload and study.family.about:
+        show.caption(study.family.about)
     general_theorem()
 
 
 def general_theorem() -> None:
-    with st.expander("Beyond linear Gaussian models: the general theorem", state.study().family != "linear"):
+    with st.expander("Beyond linear Gaussian models: the general theorem", not state.study().family.gaussian):
         st.markdown(
             r"""
 Let a model with parameters $\psi$ have the graph $B(\psi)_{ij} = \lVert \partial_i f_j \rVert_2$, where $f_j$

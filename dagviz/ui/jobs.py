@@ -6,11 +6,9 @@ from contextlib import AbstractContextManager
 from typing import TypeVar
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dagviz.errors import InputError
-from dagviz.ui import show, warm_up
+from dagviz.ui import show, streamlit_internals, warm_up
 from dagviz.ui.job_queue import Job, JobQueue
 
 T = TypeVar("T")
@@ -53,9 +51,8 @@ def start(slot: str, key: Hashable, work: Callable[[Job], object], long: bool = 
     """The job for these inputs, started if it is new. `work` runs in a thread, without Streamlit."""
     if job := current(slot, key):
         return job
-    context = get_script_run_ctx()
-    session = context.session_id if context else ""
-    job = Job(key, work, lambda: not runtime.exists() or runtime.get_instance().is_active_session(session))
+    session = streamlit_internals.session_id()
+    job = Job(key, work, lambda: streamlit_internals.is_connected(session))
     QUEUE.submit(job, session, long)
     _slots()[slot] = job
     return job

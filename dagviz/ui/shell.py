@@ -127,9 +127,10 @@ def link(name: str, label: str) -> None:
 
 def note_if_not_linear(subject: str) -> None:
     """For a page whose `subject` is a fact about linear Gaussian models."""
-    if (family := state.study().family) != "linear":
+    if not (family := state.study().family).gaussian:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.say(
-                f"{subject} only for linear Gaussian models, so this page treats the {family} model as one."
+                f"{subject} only for linear Gaussian models, "
+                f"so this page treats the {family.name} model as one."
             )
             link("minimality", "The MEC still holds")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
 
-from dagviz.figures import attachments
 from dagviz.figures.drawing import Drawing
+from dagviz.figures.markup import Markup
 from dagviz.figures.plan import page_scene
 from dagviz.ui import export, state
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 _PROJECTOR_WIDTH, _CARD_EDGE, _LEGIBLE_SCALE = 1230, 36, 0.83
+_TICKET = re.compile(r' data-ticket="(\w+)"')
 _ALERTS = {
     "good": (st.success, ":material/check_circle:"),
     "note": (st.info, ":material/info:"),
@@ -60,19 +61,20 @@ def beside_graph(shares: tuple[int, int], drawing: Drawing, **options: Any) -> S
 
 def picture(key: str, markup: str, on_pick: Callable[[str], None] | None = None) -> None:
     """SVG or HTML from dagviz.figures. `on_pick` gets the value of a clicked `data-pick` element."""
-    shown, sources = attachments.detach(markup)
+    sources = Markup("", markup).sources
+    assert sources.keys() >= set(_TICKET.findall(markup)), "a part was put in as a plain string"
 
     def save(ticket: str) -> export.Offer | None:
-        if ticket not in sources:  # The picture has changed since the click.
+        if (source := sources.get(ticket)) is None:  # The picture has changed since the click.
             return None
-        source = attachments.restore(sources[ticket])
         return (
-            export.Offer(tables={f"{key}.csv": source}) if isinstance(source, str) else export.Offer(source)
+            export.Offer(source)
+            if isinstance(source, Drawing)
+            else export.Offer(tables={f"{key}.csv": source()})
         )
 
-    export.mount(
-        "web/picture", key, {"markup": shown, "name": key}, save, **({"pick": on_pick} if on_pick else {})
-    )
+    handlers = {"pick": on_pick} if on_pick else {}
+    export.mount("web/picture", key, {"markup": str(markup), "name": key}, save, **handlers)
 
 
 def chart(key: str, figure: "go.Figure", height: int = 400, **options: Any) -> Any:

@@ -15,7 +15,7 @@ from sklearn.linear_model import lars_path_gram
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import check_dag
 from dagviz.models.covariance import Covariance
-from dagviz.scores.edge_count import POPULATION_N, edge_count_score
+from dagviz.scores.edge_count import POPULATION_N
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result, Status
 
@@ -44,8 +44,7 @@ def varsort(
             weights[kept + free, child] = slopes * data.scales[child] / data.scales[kept + free]
         if monitor.watching:
             monitor.report(Frame("regressions", (place + 1) / len(order), weights.copy()))
-    score = edge_count_score(data, weights != 0)
-    return Result(weights, data.names, "varsort", status, False, score, weights.copy(), message=message)
+    return Result(weights, data.names, status, message)
 
 
 def variance_order(data: Covariance, rng: np.random.Generator) -> list[int]:

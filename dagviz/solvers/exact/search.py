@@ -28,27 +28,25 @@ _SETS_BETWEEN_PAUSES = 1 << 15
 _POLISHED_SETS_BETWEEN_PAUSES = 1 << 7
 
 
-class Objective(NamedTuple):
+class Pricing(NamedTuple):
     price: float
     quasi_mcp: tuple[float, float] | None
     """λ and δ; None for the edge-count score."""
     certified: bool
 
 
-def choose_objective(
-    data: Covariance, price: float | None, lam: float | None, delta: float | None
-) -> Objective:
+def choose_pricing(data: Covariance, price: float | None, lam: float | None, delta: float | None) -> Pricing:
     check_size(len(data.names), MAX_SUBSET_VARIABLES, "The exact search")
     if lam is None and delta is None:
         price = default_price(data.n) if price is None else check_number(price, "The price", 0, 1e100)
-        return Objective(price, None, True)
+        return Pricing(price, None, True)
     if price is not None:
         raise InputError("Give either a price, or lam and delta, which set the price to λδ/2.")
     if lam is None or delta is None:
         raise InputError("The quasi-MCP score needs both lam and delta.")
     lam, delta = check_number(lam, "λ", 0), check_positive(delta, "δ")
     price = check_number(edge_price(lam, delta), "The price λδ/2", 0, 1e100)
-    return Objective(price, (lam, delta), lam == 0 or lam / delta > certificate_bound(data))
+    return Pricing(price, (lam, delta), lam == 0 or lam / delta > certificate_bound(data))
 
 
 class ExactSearch:
@@ -57,7 +55,7 @@ class ExactSearch:
     A required edge pays the full price whatever its weight, so that nothing pulls it to zero.
     """
 
-    def __init__(self, data: Covariance, constraints: Constraints, objective: Objective, ties: bool = False):
+    def __init__(self, data: Covariance, constraints: Constraints, pricing: Pricing, ties: bool = False):
         p = len(data.names)
         if constraints.required.any():
             check_dag(constraints.required, data.names)
@@ -68,10 +66,10 @@ class ExactSearch:
         # Ties are broken by index, so sort the variables by something that ignores units and column order.
         order = np.argsort(-np.square(data.correlation).sum(axis=0).round(9), kind="stable")
         self._sorted, self._places = (order[:, None], order), np.argsort(order)
-        self._data, self._objective = data, objective
+        self._data, self._pricing = data, pricing
         self._required = to_parents(constraints.required[self._sorted])
         self._barred = to_parents(~constraints.allowed[self._sorted])
-        self._tolerance = min(max(objective.price / 200, 1e-13), 1e-10)
+        self._tolerance = min(max(pricing.price / 200, 1e-13), 1e-10)
         self._cost, self._total = np.zeros((p, 1 << p - 1)), np.zeros(1 << p)
         # For each variable, the parent sets that none of their subsets beats.
         self._unbeaten: list[np.ndarray] | None = [] if ties else None
@@ -81,14 +79,14 @@ class ExactSearch:
         cost, total, p = self._cost, self._total, len(self._cost)
         done = 0.0
         # Under the certificate no optimum has a weight under δ, so the full price is the true penalty.
-        if self._objective.quasi_mcp and not self._objective.certified:
+        if self._pricing.quasi_mcp and not self._pricing.certified:
             done = 0.7
-            yield from (done * share for share in self._charge_small_weights(*self._objective.quasi_mcp))
+            yield from (done * share for share in self._charge_small_weights(*self._pricing.quasi_mcp))
         halves = np.zeros(len(total))
         half_log_determinants(self._stack(self._data.correlation), halves)
         for j, row in enumerate(cost):
             yield done + (1 - done) * 0.7 * j / p
-            add_fits(row, j, halves, self._objective.price, self._barred[j], self._required[j])
+            add_fits(row, j, halves, self._pricing.price, self._barred[j], self._required[j])
             if self._unbeaten is None:
                 take_best_subsets(row)
             else:

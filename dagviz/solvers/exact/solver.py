@@ -16,9 +16,9 @@ from dagviz.models.covariance import Covariance
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, quasi_mcp_score
 from dagviz.solvers.exact.kernels import polish
-from dagviz.solvers.exact.search import ExactSearch, Objective, choose_objective
+from dagviz.solvers.exact.search import ExactSearch, Pricing, choose_pricing
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.result import Frame, Result, Status
+from dagviz.solvers.result import Frame, Result
 
 _PHASE = "exact search"
 _FINAL_SWEEPS = 5000
@@ -34,26 +34,26 @@ def exact(
     delta: float | None = None,
 ) -> Result:
     """An optimal DAG at `price` for each edge, or under quasi-MCP in the data's own units."""
-    objective = choose_objective(data, price, lam, delta)
-    search = ExactSearch(data, constraints, objective)
+    pricing = choose_pricing(data, price, lam, delta)
+    search = ExactSearch(data, constraints, pricing)
     for done in search.steps():
         if monitor.watching:
             monitor.report(Frame(_PHASE, done, lam=lam, delta=delta))
         if monitor.stopped():
             weights = data.regress(constraints.required)[0]
             message = "Stopped early: the exact search has no graph until it ends."
-            return _result(data, weights, edge_count_score(data, weights != 0), "stopped", False, message)
+            return Result(weights, data.names, "stopped", message)
 
     dag = search.best_dag()
     weights, residuals = data.regress(dag)
     score = float(np.log(residuals / data.scales**2).sum() / 2 + default_price(data.n) * dag.sum())
-    if objective.quasi_mcp and not objective.certified:
-        weights = _polished(data, constraints, weights, *objective.quasi_mcp)
+    if pricing.quasi_mcp and not pricing.certified:
+        weights = _polished(data, constraints, weights, *pricing.quasi_mcp)
         if not np.array_equal(weights != 0, dag):
             score = edge_count_score(data, weights != 0)
     if monitor.watching:
-        monitor.report(Frame(_PHASE, 1.0, weights, _value(data, weights, objective), lam=lam, delta=delta))
-    return _result(data, weights, score, "converged", objective.certified, _message(data, objective))
+        monitor.report(Frame(_PHASE, 1.0, weights, _value(data, weights, pricing), lam=lam, delta=delta))
+    return Result(weights, data.names, "converged", _message(data, pricing), pricing.certified, score)
 
 
 def optimal_dags(
@@ -61,8 +61,8 @@ def optimal_dags(
 ) -> Iterator[np.ndarray]:
     """Lazily, every optimal DAG as a boolean matrix. Outside the certificate: the best supports found."""
     covariance = as_covariance(data)
-    objective = choose_objective(covariance, price, lam, delta)
-    search = ExactSearch(covariance, Constraints.none(len(covariance.names)), objective, ties=True)
+    pricing = choose_pricing(covariance, price, lam, delta)
+    search = ExactSearch(covariance, Constraints.none(len(covariance.names)), pricing, ties=True)
     for _ in search.steps():
         pass
     return search.best_dags()
@@ -83,25 +83,19 @@ def _polished(
     return incoming.T.copy()
 
 
-def _value(data: Covariance, weights: np.ndarray, objective: Objective) -> float:
-    if objective.quasi_mcp is None:
-        return edge_count_score(data, weights != 0, objective.price)
-    return quasi_mcp_score(data, weights, *objective.quasi_mcp)
+def _value(data: Covariance, weights: np.ndarray, pricing: Pricing) -> float:
+    if pricing.quasi_mcp is None:
+        return edge_count_score(data, weights != 0, pricing.price)
+    return quasi_mcp_score(data, weights, *pricing.quasi_mcp)
 
 
-def _message(data: Covariance, objective: Objective) -> str:
-    if objective.quasi_mcp is None:
-        return f"The global optimum of the edge-count score at a price of {objective.price:.3g} an edge."
-    if objective.certified:
+def _message(data: Covariance, pricing: Pricing) -> str:
+    if pricing.quasi_mcp is None:
+        return f"The global optimum of the edge-count score at a price of {pricing.price:.3g} an edge."
+    if pricing.certified:
         return "The global optimum of the quasi-MCP score, by the certificate."
-    lam, delta = objective.quasi_mcp
+    lam, delta = pricing.quasi_mcp
     return (
         f"The best found for the quasi-MCP score: λ/δ is {lam / delta:.3g}, "
         f"and the certificate needs more than {certificate_bound(data):.3g}."
     )
-
-
-def _result(
-    data: Covariance, weights: np.ndarray, score: float, status: Status, certified: bool, message: str
-) -> Result:
-    return Result(weights, data.names, "exact", status, certified, score, weights.copy(), message=message)

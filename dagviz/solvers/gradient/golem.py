@@ -11,9 +11,9 @@ import numpy as np
 from dagviz.graphs.constraints import Constraints
 from dagviz.models.covariance import Covariance
 from dagviz.scores.acyclicity import TRACE_EXP, acyclicity
-from dagviz.scores.edge_count import edge_count_score
 from dagviz.scores.losses import CYCLIC_EQUAL_VARIANCES, CYCLIC_LIKELIHOOD, loss
-from dagviz.solvers.gradient.matrix_descent import LinearProblem, MatrixDescent, check_start
+from dagviz.solvers.gradient.linear import LinearProblem
+from dagviz.solvers.gradient.matrix_descent import MatrixDescent, check_start
 from dagviz.solvers.gradient.problem import Objective
 from dagviz.solvers.gradient.pruning import prune
 from dagviz.solvers.monitor import Monitor
@@ -37,7 +37,7 @@ def golem(
     max_iterations: int = 20_000,
 ) -> Result:
     check_start(start, len(data.names))
-    problem = LinearProblem(data.matrix, constraints)
+    problem = LinearProblem(data, constraints)
     point = problem.origin(rng) + (0 if start is None else start)
     phases = [("unequal variances", CYCLIC_LIKELIHOOD, l1)]
     if start is None:
@@ -66,10 +66,8 @@ def golem(
         status, message = "stopped", "Stopped on request."
     elif not end.settled:
         status, message = "not converged", f"The score was still falling after {max_iterations} iterations."
-    weights = problem.weights(point)
-    dag, dropped = prune(weights, threshold, constraints.required)
-    score = edge_count_score(data, dag)
-    return Result(dag, data.names, "golem", status, False, score, weights, dropped, message)
+    dag, dropped = prune(problem.weights(point), threshold, constraints.required)
+    return Result(dag, data.names, status, message, dropped=dropped)
 
 
 def _lead_in(

@@ -12,7 +12,7 @@ from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
 from dagviz.jit import kernel
 from dagviz.scores.acyclicity import acyclicity
-from dagviz.scores.losses import CENTRED_LOGISTIC, LEAST_SQUARES, LOG_LIKELIHOOD, loss
+from dagviz.scores.losses import CENTRED_LOGISTIC, LEAST_SQUARES, loss
 from dagviz.scores.proximal import penalty, shrink
 from dagviz.solvers.gradient.problem import REQUIRED_SQUARE, Iterate, Objective
 
@@ -26,7 +26,6 @@ _LOSS, _SCORE, _H, _TOTAL, _DAMPING, _STREAK, _ACCEPTED, _SETTLED, _EARLIER_TOTA
 _WINDOW = 10
 _TOLERANCE = 1e-6
 _MOST_DAMPING = 1e12
-_JITTER = 1e-3
 
 
 def check_start(start: np.ndarray | None, p: int) -> None:
@@ -39,27 +38,6 @@ def visible_weights(point: np.ndarray, constraints: Constraints) -> np.ndarray:
     weights = np.where(constraints.required & (point == 0), np.finfo(float).tiny, point)
     np.fill_diagonal(weights, 0)
     return weights
-
-
-class LinearProblem:
-    def __init__(self, covariance: np.ndarray, constraints: Constraints):
-        self.covariance = np.array(covariance, order="C")
-        self.constraints = constraints
-        self.steps_per_check = max(1, 4_000_000 // (len(covariance) ** 3 + 4000))
-
-    def origin(self, rng: np.random.Generator) -> np.ndarray:
-        """Nearly zero: zero itself can lie on the way to a saddle between i → j and j → i."""
-        scales = np.sqrt(np.diag(self.covariance))
-        # A weight from a large variable to a small one must be small too, or it swamps the loss.
-        sizes = np.minimum(1, scales / scales[:, None])
-        return _JITTER * sizes * rng.standard_normal(sizes.shape)
-
-    def weights(self, point: np.ndarray) -> np.ndarray:
-        return visible_weights(point, self.constraints)
-
-    def descent(self, point: np.ndarray, objective: Objective) -> "MatrixDescent":
-        kind = LOG_LIKELIHOOD if objective.likelihood else LEAST_SQUARES
-        return MatrixDescent(kind, self.covariance, self.constraints, point, objective)
 
 
 class MatrixDescent:

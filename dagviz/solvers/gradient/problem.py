@@ -1,13 +1,14 @@
 """What the outer loops of the gradient methods need of a model."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from dagviz.solvers.monitor import Monitor
+
 # h sees at least this on a required edge, so that no cycle can close by shrinking that edge.
 REQUIRED_SQUARE = 0.1
-BASELINE_L1 = {"notears": 0.1, "dagma": 0.03}
-"""The published weights of ℓ1 beside least squares."""
 
 
 class Objective(NamedTuple):
@@ -42,6 +43,10 @@ class Descent(Protocol):
 class Problem(Protocol):
     steps_per_check: int
     """How many steps take a few hundredths of a second at most."""
+    baseline: str = "least squares"
+    """What its phase with ℓ1 is called."""
+    overfit_per_edge: float = 0.0
+    """What an edge can take off the loss by fitting noise. A round must gain more for each that it adds."""
 
     def origin(self, rng: np.random.Generator) -> np.ndarray:
         """The parameters of a cold start."""
@@ -49,5 +54,13 @@ class Problem(Protocol):
     def weights(self, point: np.ndarray) -> np.ndarray:
         """The weight matrix that these parameters imply, as a new array."""
 
-    def descent(self, point: np.ndarray, objective: Objective) -> Descent:
+    def descent(
+        self, point: np.ndarray, objective: Objective, rng: np.random.Generator, monitor: Monitor
+    ) -> Descent:
         """Begin to minimise from `point`, drawn in first if the objective is infinite there."""
+
+    def predictor(
+        self, point: np.ndarray, dag: np.ndarray, likelihood: bool, rng: np.random.Generator, monitor: Monitor
+    ) -> Callable[[np.ndarray], np.ndarray] | None:
+        """Each variable's mean given its parents in `dag`, where the weights do not say it all."""
+        return None

@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import break_cycles
-from dagviz.solvers.gradient.problem import Problem
-from dagviz.solvers.gradient.schedule import Outcome
-from dagviz.solvers.result import DroppedEdge, Result
+from dagviz.solvers.result import DroppedEdge
 
 
 def prune(
@@ -24,27 +21,3 @@ def prune(
     order = np.argsort(-np.abs(weights[lost]), kind="stable")
     columns = (*lost.nonzero(), weights[lost], np.where(large[lost], "cycle", "threshold"))
     return dag, tuple(map(DroppedEdge, *(column[order].tolist() for column in columns)))
-
-
-def pruned_result(
-    outcome: Outcome,
-    problem: Problem,
-    threshold: float,
-    constraints: Constraints,
-    names: tuple[str, ...],
-    method: str,
-) -> Result:
-    """How a gradient method ends, for any model. The model adds its own `score` or `predict`."""
-    weights = problem.weights(outcome.point)
-    dag, dropped = prune(weights, threshold, constraints.required)
-    return Result(
-        weights=dag,
-        names=names,
-        method=method,
-        status=outcome.status,
-        certified=False,
-        score=None,
-        unthresholded=weights,
-        dropped=dropped,
-        message=outcome.message,
-    )

@@ -12,11 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.scores.acyclicity import LOG_DET, TRACE_EXP
-from dagviz.solvers.gradient.problem import BASELINE_L1, Iterate, Objective, Problem
+from dagviz.solvers.gradient.problem import Iterate, Objective, Problem
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Status
 
-_L1 = {LOG_DET: BASELINE_L1["dagma"], TRACE_EXP: BASELINE_L1["notears"]}
 _MOST_STAGES = 40
 _EDGE = 0.1
 # A path on the log-det function narrows its domain as it goes, as published.
@@ -30,7 +29,7 @@ _NUDGE, _NUDGE_ABOVE_H = 1e-2, 1e-3
 
 @dataclass(frozen=True)
 class Settings:
-    l1: float | None = None
+    l1: float
     lam: float = 0.4
     delta: float = 0.2
     decay: float = 0.8
@@ -40,11 +39,9 @@ class Settings:
     h_tolerance: float = 1e-8
     h_weight: float | None = None
     h_growth: float = 10.0
-    overfit_per_edge: float = 0.0
-    """What an edge can take off the loss by fitting noise. A round must gain more for each that it adds."""
 
 
-class Outcome(NamedTuple):
+class Ending(NamedTuple):
     point: np.ndarray
     status: Status
     message: str
@@ -70,13 +67,13 @@ class Schedule:
         self._rng, self._done = rng, 0.0
         self._resuming = list(_RESUMING_WEIGHTS) if settings.h_weight is None else [settings.h_weight]
 
-    def baseline(self, point: np.ndarray, name: str = "least squares") -> Outcome:
+    def baseline(self, point: np.ndarray) -> Ending:
         """The model's baseline loss with ℓ1."""
-        phase = _Phase(name, self._baseline_objective(), (0, 1), spacing=1.4)
+        phase = _Phase(self._problem.baseline, self._baseline_objective(), (0, 1), spacing=1.4)
         end = self._path(point, phase, self._settings.h_weight or 1.0)
         return self._finish(end, phase, "The score has stopped falling, and h is within its tolerance.")
 
-    def logll(self, point: np.ndarray, warm_start: bool) -> Outcome:
+    def logll(self, point: np.ndarray, warm_start: bool) -> Ending:
         """The likelihood with quasi-MCP, lowering λ and δ for as long as the loss falls."""
         settings = self._settings
         if warm_start:
@@ -103,11 +100,10 @@ class Schedule:
     def _least_gain(self, before: Iterate, after: Iterate) -> float:
         old, new = (np.abs(self._problem.weights(each.point)) > _EDGE for each in (before, after))
         added = max(0, int(new.sum() - old.sum()))
-        return self._settings.tolerance * len(new) + self._settings.overfit_per_edge * added
+        return self._settings.tolerance * len(new) + self._problem.overfit_per_edge * added
 
     def _baseline_objective(self) -> Objective:
-        l1 = _L1[self._h_kind] if self._settings.l1 is None else self._settings.l1
-        return Objective(False, l1, math.inf, self._h_kind)
+        return Objective(False, self._settings.l1, math.inf, self._h_kind)
 
     def _round(self, point: np.ndarray, number: int) -> tuple[Iterate, _Phase]:
         settings = self._settings
@@ -156,7 +152,7 @@ class Schedule:
         return end
 
     def _stage(self, point: np.ndarray, phase: _Phase, done: float, resumed: bool) -> Iterate:
-        descent = self._problem.descent(point, phase.objective)
+        descent = self._problem.descent(point, phase.objective, self._rng, self._monitor)
         most = self._settings.max_iterations
         # The first steps under a heavier weight on h overshoot, and as frames they would flicker.
         first_frame = min(_UNSHOWN_STEPS, most) if resumed else 1
@@ -182,11 +178,11 @@ class Schedule:
             weights = self._problem.weights(iterate.point)
             self._monitor.report(Frame(phase.name, self._done, weights, iterate.score, iterate.h, lam, delta))
 
-    def _finish(self, end: Iterate, phase: _Phase, message: str = "", finished: bool = True) -> Outcome:
+    def _finish(self, end: Iterate, phase: _Phase, message: str = "", finished: bool = True) -> Ending:
         stopped = self._monitor.stopped()
         self._report(end, phase, self._done if stopped else 1.0)
         if stopped:
-            return Outcome(end.point, "stopped", "Stopped on request.")
+            return Ending(end.point, "stopped", "Stopped on request.")
         if not self._acyclic(end):
             message, finished = (
                 f"h is still {end.h:.2g} after {_MOST_STAGES} ever heavier weights on it.",
@@ -195,4 +191,4 @@ class Schedule:
         elif not end.settled:
             most = self._settings.max_iterations
             message, finished = f"The score was still falling after {most} iterations.", False
-        return Outcome(end.point, "converged" if finished else "not converged", message)
+        return Ending(end.point, "converged" if finished else "not converged", message)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dagviz.jit import lean_kernel
 from dagviz.solvers.order_search.tables import (
     DIAGONAL,
     FORBIDDEN,
@@ -14,7 +15,6 @@ from dagviz.solvers.order_search.tables import (
     as_index,
     copy_slot,
     cost,
-    lean_kernel,
     load,
     note_parents,
     settle,

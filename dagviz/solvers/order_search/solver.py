@@ -65,7 +65,7 @@ def order_search(
 
     weights, score = _refit(data, search.best_dag()[outward], default_price(data.n))
     message = _message(status, price, lam is not None)
-    return Result(weights, data.names, "order-search", status, False, score, weights.copy(), message=message)
+    return Result(weights, data.names, status, message, score=score)
 
 
 def pivoted_order(correlation: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from dagviz.graphs.constraints import Constraints
-from dagviz.jit import Function, kernel
+from dagviz.jit import lean_kernel
 
 FORBIDDEN, OPTIONAL, REQUIRED = 0, 1, 2
 DIAGONAL, OWN, FIRST_PARENT = 0, 1, 2
@@ -24,13 +24,6 @@ _TIE = 1 + 1e-7
 
 # numba compiles a kernel again for each integer type, and each literal, that it is called with.
 as_index = cast(Callable[[Any], int], np.int64)
-
-
-def lean_kernel(function: Function) -> Function:
-    """A kernel that cannot allocate, and so need not count references to each array at each call."""
-    compiled = kernel(function)
-    cast(Any, compiled).targetoptions["_nrt"] = False
-    return compiled
 
 
 class Tables(NamedTuple):

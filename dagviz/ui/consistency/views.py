@@ -8,7 +8,9 @@ import streamlit as st
 from dagviz.demonstrations import consistency, delta_study, penalty_map
 from dagviz.demonstrations.small_optima import MAX_SMALL_VARIABLES
 from dagviz.errors import InputError
+from dagviz.models.families import LINEAR
 from dagviz.models.presets import preset
+from dagviz.solvers.methods import methods_of
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import components, controls, jobs, show, state
 from dagviz.ui.account import ask
@@ -78,7 +80,7 @@ def delta(bar: Any) -> None:
         models = {name: name.capitalize() for name in delta_study.MODELS}
         name = controls.segments("consistency.model", "Model", models, **hidden)
     with controls.bar("delta"):
-        solvers = {"logll-dagma": "LOGLL-DAGMA", "logll-notears": "LOGLL-NOTEARS"}
+        solvers = {name: each.label for name, each in methods_of(LINEAR).items() if each.in_rounds}
         method = controls.segments("consistency.solver", "Solver", solvers, **hidden)
         lams = {lam: f"λ = {lam}" for lam in (0.02, 0.1, 0.4)}
         lam = controls.segments("consistency.lam", "λ", lams, 0.4, **hidden)

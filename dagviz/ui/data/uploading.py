@@ -97,5 +97,5 @@ def _read(file: File) -> None:
         size = f"{count(state.study().n, 'row')} of {count(state.study().p, 'variable')}"
         show.say(" ".join([f"Every page now uses {file.name}: {size}.", *upload.table.notes]), "good")
         _say_what_is_attached(before)
-    for warning in warnings if state.study().family == "linear" else ():
+    for warning in warnings if state.study().family.gaussian else ():
         show.say(warning, "warn")

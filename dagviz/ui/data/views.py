@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from dagviz.figures import panels
+from dagviz.figures.markup import joined
 from dagviz.graphs.dag import topological_order
 from dagviz.graphs.metrics import varsortability
 from dagviz.ui import show, state
@@ -48,7 +49,7 @@ def covariance() -> None:
             tables[f"Sampling error, at most {number(largest, 2)}"] = table
         rows.append(panels.row(panels.card(table, name) for name, table in tables.items()))
     with show.main_figure():
-        show.picture("covariances", "".join(rows))
+        show.picture("covariances", joined(rows))
 
 
 def variances() -> None:

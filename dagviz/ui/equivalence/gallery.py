@@ -10,6 +10,7 @@ import streamlit as st
 from dagviz.equivalence.catalogue import Catalogue
 from dagviz.equivalence.listing import SORTS, select_rows, table_header, table_rows
 from dagviz.figures import panels
+from dagviz.figures.markup import joined
 from dagviz.figures.svg import graph_svg
 from dagviz.io.csv_export import write_csv
 from dagviz.ui import controls, jobs, show, state
@@ -132,7 +133,7 @@ def _sections(
         sections.append(panels.gallery(cards[:split], heading, note, width))
         if cards[split:]:
             sections.append(panels.gallery(cards[split:], width=width))
-    return sections[0], "".join(sections[1:])
+    return sections[0], joined(sections[1:])
 
 
 def _card(members: Catalogue, row: int, sort: str) -> str:

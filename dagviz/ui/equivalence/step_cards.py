@@ -52,7 +52,7 @@ def step_cards(built: Construction, step: str, names: Sequence[str]) -> list[str
 def _matrix(values: np.ndarray, names: Sequence[str], glow: np.ndarray | None = None) -> str:
     """Small matrices are enlarged, to be read from afar."""
     zoom = {1: 1.4, 2: 1.4, 3: 1.4, 4: 1.15, 5: 1.2}.get(len(names), 1)
-    return f'<div style="zoom:{zoom}">{panels.matrix(values, names, glow)}</div>'
+    return panels.box(panels.matrix(values, names, glow), style=f"zoom:{zoom}")
 
 
 def _diagonal(values: np.ndarray, names: Sequence[str], title: str) -> str:

@@ -7,38 +7,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from dagviz.experiments.contenders import EMPTY, LABELS
+from dagviz.experiments.contenders import EMPTY, all_contenders, contender_named
 from dagviz.experiments.grid import Record, Run
 from dagviz.experiments.summary import Cell, Setting, summarize
-from dagviz.figures.style import GREY, SERIES
+from dagviz.figures.style import SERIES, SERIES_NAMES
+from dagviz.models.families import family_named
 
 MAX_PANELS = 24
 _AXIS_LABELS = {"shd": "SHD (lower is better)", "seconds": "CPU seconds"}
 _SHORTEST_TIME = 1e-4
-_BLUE, _ORANGE, _GREEN, _PURPLE, _, _GOLD, _SKY, _ROSE, _VIOLET, _BROWN = SERIES
-# Colour, symbol and dash. Likelihood methods are solid or long-dashed, and least-squares ones dashed.
-_LOOKS = {
-    "auto": ("var(--ink)", "star", "solid"),
-    "logll-dagma": (_BLUE, "circle", "solid"),
-    "logll-notears": (_SKY, "square", "solid"),
-    "logll-population": (_VIOLET, "diamond", "longdash"),
-    "dagma": (_ORANGE, "triangle-up", "dash"),
-    "notears": (_ROSE, "triangle-down", "dash"),
-    "golem": (_GOLD, "hexagon", "dashdot"),
-    "varsort": (_BROWN, "bowtie", "dashdot"),
-    "pc": (_GREEN, "cross", "dot"),
-    "ges": (_PURPLE, "x", "dot"),
-    "exact-population": (_GREEN, "triangle-right", "solid"),
-    "exact-sample": (_ROSE, "triangle-left", "longdash"),
-    "exact": ("var(--ink)", "square", "dash"),
-    "order-search": ("var(--ink)", "diamond", "dot"),
-    "linear-auto": ("var(--ink)", "star", "dashdot"),
-    EMPTY: (GREY, "bar", "longdash"),
-}
+_COLOURS = {"ink": "var(--ink)"} | dict(zip(SERIES_NAMES, SERIES, strict=True))
 
 
 def describe(setting: Setting, method: str) -> str:
-    return f"{LABELS[method]} on {setting.model} {setting.graphs}, p = {setting.p}, {setting.scaling}"
+    label = contender_named(method, family_named(setting.model)).label
+    return f"{label} on {setting.model} {setting.graphs}, p = {setting.p}, {setting.scaling}"
 
 
 def outcome(record: Record) -> str:
@@ -49,8 +32,8 @@ def outcome(record: Record) -> str:
 def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure: str) -> dict[str, Any]:
     """`planned` fixes the panels and the legend, so that nothing moves as the records arrive."""
     settings = sorted({Setting.of(run) for run in planned})
-    present = {run.method for run in planned} - ({EMPTY} if measure == "seconds" else set())
-    methods = [method for method in LABELS if method in present]
+    present = {run.method for run in planned} - ({EMPTY.name} if measure == "seconds" else set())
+    methods = [each for each in all_contenders().values() if each.name in present]
     in_rows = len({s.p for s in settings}) <= 2 and len({s._replace(scaling="") for s in settings}) <= 3
     groups: dict[Setting, list[Setting]] = defaultdict(list)
     for setting in settings:
@@ -71,12 +54,15 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
         }
         for members in list(groups.values())[:MAX_PANELS]
     ]
-    looks = [dict(zip(("colour", "symbol", "dash"), _LOOKS[method], strict=True)) for method in methods]
     return {
         "inRows": in_rows,
         "label": _AXIS_LABELS[measure],
         "log": measure == "seconds",
-        "methods": [{"id": m, "name": LABELS[m], **look} for m, look in zip(methods, looks, strict=True)],
+        "methods": [
+            {"id": m.name, "name": m.label, **m.look._asdict(), "colour": _COLOURS[m.look.colour]}
+            for m in methods
+        ],
+        "baseline": EMPTY.name,
         "panels": panels,
         "hiddenPanels": len(groups) - len(panels),
     }

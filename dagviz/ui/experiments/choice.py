@@ -3,12 +3,12 @@
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.experiments.contenders import LABELS, methods_for
+from dagviz.experiments.contenders import contenders_of, usual_contenders
 from dagviz.experiments.grid import Grid, Record
 from dagviz.experiments.presets import PRESETS, choose_grid
 from dagviz.io.results import parse_results
 from dagviz.models.covariance import SCALINGS
-from dagviz.models.families import FAMILIES, PAPER_SAMPLE_SIZES
+from dagviz.models.families import family_named, family_names
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 from dagviz.ui import controls, state
 
@@ -35,19 +35,21 @@ def preset_grid(name: str) -> Grid:
 
 def own_grid() -> Grid:
     with st.popover("Set the grid"):
-        model = controls.segments("experiments.model", "Model", {name: name for name in FAMILIES})
-        offered = {name: LABELS[name] for name in methods_for(model)}
-        usual = ["auto" if model == "linear" else "linear-auto", "logll-dagma", "dagma", "empty"]
-        methods = controls.several(f"experiments.{model}-methods", "Methods", offered, usual)
+        model = controls.segments("experiments.model", "Model", {name: name for name in family_names()})
+        family = family_named(model)
+        offered = {name: each.label for name, each in contenders_of(family).items()}
+        methods = controls.several(
+            f"experiments.{model}-methods", "Methods", offered, usual_contenders(family)
+        )
         with controls.bar("graphs"):
             p = controls.several("experiments.p", "Variables p", _SIZES, [8, 10, 15], width=320)
             k = controls.several("experiments.k", "Edges a variable k", _DENSITIES, [2.0], width=220)
         with controls.bar("data"):
             graph = controls.several("experiments.graph", "Graphs", _GRAPHS, ["ER"], width=320)
-            units = {name: name for name in SCALINGS if name == "raw" or model != "logistic"}
+            units = {name: name for name in SCALINGS if name == "raw" or family.has_units}
             scaling = controls.several("experiments.scaling", "Scaling", units, ["raw"], width=220)
         with controls.bar("repeats"):
-            rows = PAPER_SAMPLE_SIZES[model]
+            rows = family.paper_rows
             n = controls.number(f"experiments.{model}-n", "Rows n", rows, 2, MAX_ROWS, width=125)
             repeats = controls.number("experiments.repeats", "Repeats", 5, 1, 100, width=125)
             seed = controls.number("experiments.seed", "First seed", 0, 0, MAX_SEED, width=125)

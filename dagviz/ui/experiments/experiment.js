@@ -134,7 +134,7 @@ class Experiment {
       return { ...this.marker(point), x: point.mean ?? x.min, y, hollow, label };
     });
     const marks = this.chart.methods.map((method, index) => ({ value: -index, label: method.name }));
-    const empty = panel.points.find((point) => point.method === "empty" && point.mean != null);
+    const empty = panel.points.find((point) => point.method === this.chart.baseline && point.mean != null);
     const rules = empty ? [{ x: empty.mean }] : [];
     return { x, y: { min: 0.4 - methods.length, max: 0.6, marks }, markers, rules };
   }

@@ -12,10 +12,11 @@ from dagviz.words import count
 def obstacle() -> str | None:
     """Why the minimal members cannot be found, if so."""
     study = state.study()
-    if study.family != "linear":
+    if not study.family.gaussian:
         return "E(Θ) and its minimal members hold only for linear Gaussian models."
     if study.p > MAX_SUBSET_VARIABLES:
-        return f"Finding the minimal members takes at most {MAX_SUBSET_VARIABLES} variables; there are {study.p}."
+        return f"Finding the minimal members takes at most {MAX_SUBSET_VARIABLES} variables; "
+f"there are {study.p}."
     return None
 
 

@@ -40,7 +40,7 @@ arrow only where they all agree.
 
 def render(bar: DeltaGenerator) -> None:
     study = state.study()
-    if study.family != "linear":
+    if not study.family.gaussian:
         show.stop("Partial correlations decide independence only in linear Gaussian models.")
     if study.p < 2:
         show.stop("An independence needs two variables. Add a node on the Build page.")

@@ -112,5 +112,5 @@ def independences(report: Faithfulness | SampleFaithfulness, names: Sequence[str
 def beside_table(cards: Sequence[str], table: str) -> str:
     """Side by side, or one above the other where the screen is narrow."""
     parts = (panels.row(cards, 30), 1.3), (table, 1)
-    halves = [f'<div style="flex:{share} 1 22rem;min-width:0">{part}</div>' for part, share in parts]
-    return f'<div class="short">{panels.row(halves, 30)}</div>'
+    halves = [panels.box(part, style=f"flex:{share} 1 22rem;min-width:0") for part, share in parts]
+    return panels.box(panels.row(halves, 30), kind="short")

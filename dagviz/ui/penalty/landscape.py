@@ -6,14 +6,14 @@ import streamlit as st
 
 from dagviz.demonstrations.landscape import REACH, four_landscapes, pair_covariance
 from dagviz.graphs.dag import edges
+from dagviz.models.families import LINEAR
 from dagviz.models.study import Study
-from dagviz.solvers.gradient.problem import BASELINE_L1
+from dagviz.solvers.methods import methods_of
 from dagviz.ui import components, controls, jobs, show, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.penalty.landscape_panel import landscape_panel
 from dagviz.ui.penalty_controls import penalty_sliders
 
-_SOLVERS = {"notears": "NOTEARS", "dagma": "DAGMA"}
 _H_WEIGHTS = {1: "Light h", 100: "Heavy h"}
 _DEFAULT_START = (-0.6, 1.2)
 _TERMS = """
@@ -34,7 +34,11 @@ def render(bar: Any) -> None:
     with bar:
         st.space("stretch")
         pair = _choose_pair(study)
-        solver = controls.segments("penalty.solver", "Solver", _SOLVERS, label_visibility="collapsed")
+        methods = methods_of(LINEAR)
+        labels = {
+            name: each.label for name, each in reversed(methods.items()) if each.rival and not each.in_rounds
+        }
+        solver = methods[controls.segments("penalty.solver", "Solver", labels, label_visibility="collapsed")]
         h_weight = controls.segments("penalty.h", "Weight on h", _H_WEIGHTS, label_visibility="collapsed")
     data = pair_covariance(study.population if study.sem else study.covariance, *pair)
     start = _valid_start(scenario.setting("penalty.start"))
@@ -53,7 +57,7 @@ def render(bar: Any) -> None:
         panels = jobs.compute("landscape", key, "Running the solver", descend)
         shown = {"panels": panels, "start": start, "reach": REACH}
         components.mount("penalty/landscape", "landscape", shown, start=_set_start)
-    st.caption(_TERMS.format(source="population" if study.sem else "sample", l1=BASELINE_L1[solver]))
+    st.caption(_TERMS.format(source="population" if study.sem else "sample", l1=solver.defaults["l1"]))
     show.caption(
         "The best arrow here is that of the pair alone, and can differ from the whole graph's, where other "
         f"variables{' and your knowledge' * bool(study.knowledge)} have a say."

@@ -8,6 +8,7 @@ import numpy as np
 from dagviz.equivalence.scoreboard import CRITERIA, Scoreboard
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
+from dagviz.figures.markup import joined
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edge_list_text, from_parents
 from dagviz.words import count, number
@@ -56,7 +57,7 @@ def verdict(board: Scoreboard, criterion: str) -> tuple[str, str]:
 
 def podium(board: Scoreboard, draw: Callable[[np.ndarray], Drawing]) -> str:
     cards = panels.row(_column(board, criterion, draw) for criterion in CRITERIA)
-    return f"<h3>{escape(tie_sentence(board))}</h3>{cards}"
+    return joined([f"<h3>{escape(tie_sentence(board))}</h3>", cards])
 
 
 def _column(board: Scoreboard, criterion: str, draw: Callable[[np.ndarray], Drawing]) -> str:
@@ -65,13 +66,13 @@ def _column(board: Scoreboard, criterion: str, draw: Callable[[np.ndarray], Draw
     weights = [board.members.sem(row).weights for row in shown]
     # Side by side there is no room for the weights.
     alone = len(shown) == 1
-    graphs = "".join(graph_svg(draw(matrix if alone else matrix != 0)) for matrix in weights)
+    graphs = joined(graph_svg(draw(matrix if alone else matrix != 0)) for matrix in weights)
     height = 36 if len(shown) <= 2 else 18
     grid = f"display:grid;grid-template-columns:repeat({2 - alone},1fr);--graph-height:{height}vh"
     words, tone = verdict(board, criterion)
     body = (
-        f'<div style="flex:1;align-content:center;min-height:36vh;{grid}">{graphs}</div>'
-        f'<strong style="text-align:center;font-size:1.15rem">{escape(words)}</strong>'
+        panels.box(graphs, style=f"flex:1;align-content:center;min-height:36vh;{grid}")
+        + f'<strong style="text-align:center;font-size:1.15rem">{escape(words)}</strong>'
     )
     fewest, most = board.members.edge_counts[winners].min(), board.members.edge_counts[winners].max()
     edges = f"{fewest} to " * int(fewest < most) + count(most, "edge")

@@ -4,34 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from dagviz.demonstrations.units import LimitPoint, Shift, Sweep
-from dagviz.errors import MAX_SUBSET_VARIABLES
+from dagviz.demonstrations.units import LimitPoint, Shift, Sweep, compared
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
+from dagviz.solvers.methods import AUTO
 from dagviz.solvers.result import Result
 from dagviz.words import count, number
 
 Draw = Callable[..., Drawing]
-
-_REASONS = {
-    "dagma": "Its loss depends on the units.",
-    "varsort": "Sorts by variance; ties fall by chance.",
-    "logll-dagma": "Its start, δ and threshold have units.",
-    "auto": "Invariant by construction: its score uses only correlations.",
-}
-
-
-def titles(p: int) -> dict[str, str]:
-    return {
-        "dagma": "Least squares",
-        "varsort": "VarSort",
-        "logll-dagma": "LOGLL by gradient",
-        "auto": "Global optimum" if p <= MAX_SUBSET_VARIABLES else "Best known",
-    }
 
 
 def _differences(graph: np.ndarray, other: np.ndarray) -> frozenset[tuple[int, int]]:
@@ -48,10 +32,10 @@ def grid(
     before: Mapping[str, Result], after: Mapping[str, Result], truth: np.ndarray | None, draw: Draw
 ) -> str:
     cards = []
-    for method, title in titles(len(before["auto"].names)).items():
+    for method, (_, title, reason) in compared(len(before[AUTO].names)).items():
         old, new = before[method].cpdag, after[method].cpdag
         change = shd(old, new)
-        lines = [f"{count(change, 'pair')} of nodes." * (change > 0), _REASONS[method]]
+        lines = [f"{count(change, 'pair')} of nodes." * (change > 0), reason]
         if truth is not None:
             true = cpdag(truth)
             lines.append(f"Pairs wrong: {shd(old, true)}, then {shd(new, true)}.")
@@ -79,7 +63,7 @@ def shift_cards(found: Sequence[Shift], draw: Draw) -> str:
     key = panels.card(
         panels.sentence("rⱼ is the variance of variable j that its parents leave."), tone="plain"
     )
-    return f'<div class="columns">{panels.row([key, *cards], 23)}{_shift_table(found)}</div>'
+    return panels.box(panels.row([key, *cards], 23), _shift_table(found), kind="columns")
 
 
 def _shift_table(found: Sequence[Shift]) -> str:

@@ -6,11 +6,11 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from dagviz.demonstrations.units import LimitPoint, Sweep
+from dagviz.demonstrations.units import LimitPoint, Sweep, compared
 from dagviz.figures.charts import chart, plain
 from dagviz.figures.geometry.names import short_names
 from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE
-from dagviz.ui.scale.cards import titles
+from dagviz.solvers.methods import AUTO
 from dagviz.words import number
 
 # Longer names stack the legend, which squeezes the lanes.
@@ -51,7 +51,7 @@ def sweep_chart(found: Sweep, names: Sequence[str]) -> go.Figure:
     """A lane for each method: its arrow at each factor, over the count of pairs that changed."""
     labels = short_names(names, _LEGEND_NAME)
     name, partner = plain(labels[found.variable]), plain(labels[found.partner])
-    lanes = titles(len(names))
+    lanes = {method: card.title for method, card in compared(len(names)).items()}
     marks = {
         "out": (f"{name} → {partner}", "triangle-right", BLUE),
         "in": (f"{name} ← {partner}", "triangle-left", ORANGE),
@@ -82,11 +82,11 @@ def sweep_chart(found: Sweep, names: Sequence[str]) -> go.Figure:
                     hovertemplate="× %{x:.3g}: %{text} pairs changed",
                 )
             )
-    lanes["auto"] += "<br>(invariant by construction)"
+    lanes[AUTO] += "<br>(invariant by construction)"
     yaxis = {
-        "tickvals": [0, 1, 2, 3],
+        "tickvals": list(range(len(lanes))),
         "ticktext": list(lanes.values()),
-        "range": [3.65, -0.5],
+        "range": [len(lanes) - 0.35, -0.5],
         "zeroline": False,
     }
     figure = chart(

@@ -14,7 +14,7 @@ _AT_ONCE = 4
 def render(sides: list[Side]) -> None:
     study = state.study()
     raw, standardized = (side.descent.result for side in sides)
-    if not (raw and standardized):
+    if not (raw and raw.predict and standardized and standardized.predict):
         return
     shown = edges(raw.weights if study.truth is None else study.truth)
     if not shown:

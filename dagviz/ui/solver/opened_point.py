@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dagviz.experiments.contenders import LABELS
 from dagviz.experiments.point import SETTING, Point, point_in
 from dagviz.experiments.trial import Trial, mean_shd
 from dagviz.figures import panels
@@ -22,7 +21,7 @@ def start() -> Job | None:
     if point is None or point.side:
         jobs.forget("point")
         return None
-    trial = Trial(study.drawn, study.family, study.n, point.scaling, point.method, study.seed)
+    trial = Trial(study.drawn, study.family, study.n, point.scaling, point.contender, study.seed)
     return jobs.start("point", (study.key, point), partial(_solve, trial))
 
 
@@ -39,7 +38,7 @@ def _solve(trial: Trial, job: Job) -> list[np.ndarray] | None:
 def render(job: Job | None) -> None:
     if (point := _point()) is None:
         return
-    title = f"From Experiments: {LABELS[point.method]} on {point.scaling} data"
+    title = f"From Experiments: {point.contender.label} on {point.scaling} data"
     if job is None:
         return show.caption(f"{title}. That run is the side “{point.side}”.")
     waiting = not job.finished.is_set()

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dagviz.solvers.methods import rival_of
 from dagviz.solvers.result import Result
 from dagviz.ui import state
 from dagviz.ui.solver.runs import Side, pruned
-from dagviz.ui.solver.settings import METHODS, SolverSettings, other_score
+from dagviz.ui.solver.settings import SolverSettings, title_of
 
 
-class Outcome(NamedTuple):
+class Takeaway(NamedTuple):
     name: str
     """A Python name, and the value of the setting that chooses it."""
     label: str
@@ -21,39 +22,38 @@ class Outcome(NamedTuple):
     """As `recipe` takes them."""
 
 
-def outcomes(sides: list[Side], settings: SolverSettings) -> list[Outcome]:
+def outcomes(sides: list[Side], settings: SolverSettings) -> list[Takeaway]:
     """One side after the other. A job that never began has none."""
     return [outcome for side in sides for outcome in _of_side(side, settings)]
 
 
-def worth_saving(found: list[Outcome]) -> list[Outcome]:
+def worth_saving(found: list[Takeaway]) -> list[Takeaway]:
     """The best first. A search that was stopped with no edge has found nothing, not the empty graph."""
     kept = [outcome for outcome in found if outcome.dag.any() or not outcome.stopped]
     return sorted(kept, key=lambda outcome: (outcome.stopped, "optimum" not in outcome.name))
 
 
-def _of_side(side: Side, settings: SolverSettings) -> Iterator[Outcome]:
+def _of_side(side: Side, settings: SolverSettings) -> Iterator[Takeaway]:
     scenario, standardized = state.scenario(), side.title == "Standardized"
-    logistic = state.study().family == "logistic"
-    stem = side.method.replace("-", "_") if logistic else side.title.lower()
+    by_penalty = not state.study().family.has_units
+    stem = side.method.name.replace("-", "_") if by_penalty else side.title.lower()
 
-    def outcome(name: str, label: str, result: Result, dag: np.ndarray, **options: Any) -> Outcome:
+    def outcome(name: str, label: str, result: Result, dag: np.ndarray, **options: Any) -> Takeaway:
         stopped = result.status == "stopped"
-        label += f", {stem}" * (not logistic) + ", stopped early" * stopped
-        return Outcome(
+        label += f", {stem}" * (not by_penalty) + ", stopped early" * stopped
+        return Takeaway(
             name, label, dag, stopped, {"method": result.method, **options, "standardize": standardized}
         )
 
     for name, job, method in (
         (stem, side.descent, side.method),
-        (f"{stem}_rival", side.rival, other_score(side.method)),
+        (f"{stem}_rival", side.rival, rival_of(side.method)),
     ):
-        if job and job.result:
-            label = f"Descent with {side.title}" if logistic else METHODS[method]
+        if job and job.result and method:
+            label = f"Descent with {side.title}" if by_penalty else title_of(method)
+            cut = {"threshold": settings.threshold} if method.thresholded else {}
             dag = pruned(job.result, settings.threshold)[0]
-            yield outcome(
-                name, label, job.result, dag, threshold=settings.threshold, **settings.options_for(method)
-            )
+            yield outcome(name, label, job.result, dag, **cut, **settings.options_for(method))
     searches: list[tuple[Any, str, str, dict[str, Any]]] = [
         (side.sequel, f"{stem}_continued", "After order search", {"after": stem}),
         (

@@ -40,7 +40,7 @@ def recipe(
 
 
 def _arguments(study: Study, options: dict[str, Any]) -> str:
-    given = {"model": study.family, "seed": study.seed, **options}
+    given = {"model": study.family.name, "seed": study.seed, **options}
     arguments = [f"{key}={value!r}" for key, value in given.items() if value is not None]
     return ", ".join(arguments + ["knowledge=knowledge"] * bool(study.knowledge))
 
@@ -55,10 +55,7 @@ def _table(study: Study) -> list[str]:
         sources, targets = map(list, zip(*arrows, strict=True))
         lines.append(f"B[{sources}, {targets}] = {drawn.weights[sources, targets].tolist()}")
     noise = drawn.noise_variances.tolist()
-    model = {
-        "linear": f"LinearSEM(B, {noise}, {drawn.names!r})",
-        "logistic": f"LogisticSEM(B, {drawn.names!r})",
-        "neural": f"NeuralSEM(B, {noise}, {drawn.names!r}, seed={study.seed})",
-    }
-    lines.append(f"sem = dagviz.{model[study.family]}")
+    lines.append(
+        f"sem = dagviz.{study.family.python.format(noise=noise, names=drawn.names, seed=study.seed)}"
+    )
     return [*lines, f"table = dagviz.Table(sem.sample({study.n}, seed={study.seed}), sem.names)"]

@@ -20,17 +20,17 @@ class Still(NamedTuple):
     frame: Frame
     cells: np.ndarray
     weights: np.ndarray
+    thresholded: bool
 
     def threshold(self, chosen: float) -> float:
-        # A search over graphs has no small weights to cut.
-        return 0 if self.frame.phase == "order search" else chosen
+        return chosen if self.thresholded else 0
 
 
-def still_of(frame: Frame) -> Still:
+def still_of(frame: Frame, thresholded: bool) -> Still:
     flat = np.zeros(0) if frame.weights is None else frame.weights.ravel()
     cells = np.flatnonzero(flat)
     cells = cells[np.argsort(-np.abs(flat[cells]))[:_MOST_WEIGHTS]]
-    return Still(replace(frame, weights=None), cells, flat[cells])
+    return Still(replace(frame, weights=None), cells, flat[cells], thresholded)
 
 
 class Replay:

@@ -14,12 +14,13 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text
 from dagviz.graphs.metrics import edge_marks, shd
 from dagviz.scores.edge_count import certificate_bound, default_price
+from dagviz.solvers.methods import EXACT, Method, rival_of
 from dagviz.solvers.result import DroppedEdge, Result
 from dagviz.ui import show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.job_queue import Job
 from dagviz.ui.solver.runs import Side, pruned
-from dagviz.ui.solver.settings import METHODS, SolverSettings, other_score
+from dagviz.ui.solver.settings import SolverSettings, title_of
 from dagviz.ui.source_controls import explain_rules, saved_zeros
 from dagviz.verdicts.diagnosis import VISIBLE_WEIGHT, why_wrong
 from dagviz.words import count, number
@@ -36,11 +37,12 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
         legend += " The reference graph stands in for the truth, and may itself be wrong."
     if state.study().knowledge:
         legend += " Every search obeys your background knowledge; a CPDAG shows only what the data orient."
-    descents = [_descent(side, side.descent, settings.threshold) for side in sides]
-    logistic = state.study().family == "logistic"
-    _row("descent", f"Where {'they' if logistic else METHODS[settings.method]} ended", legend, descents)
-    if rivals := [_descent(side, side.rival, settings.threshold) for side in sides if side.rival]:
-        title = f"Where {METHODS[other_score(settings.method)]} ended"
+    descents = [_descent(side, side.descent, side.method, settings.threshold) for side in sides]
+    who = title_of(settings.method) if state.study().family.has_units else "they"
+    _row("descent", f"Where {who} ended", legend, descents)
+    if (rival := rival_of(settings.method)) and sides[0].rival:
+        rivals = [_descent(side, side.rival, rival, settings.threshold) for side in sides if side.rival]
+        title = f"Where {title_of(rival)} ended"
         _row("rival", title, "The other score, on the same data.", rivals)
     if sides[0].data:
         _optima(sides, sides[0].data.n)
@@ -86,24 +88,23 @@ def _row(key: str, title: str, note: str, cards: list[str]) -> None:
 
 
 def _has_graph(job: Job) -> bool:
-    return job.result is not None and (job.result.status != "stopped" or job.result.method != "exact")
+    return job.result is not None and (job.result.status != "stopped" or job.result.method != EXACT.name)
 
 
 def _no_graph(side: Side, job: Job) -> str:
     return panels.card(panels.sentence(job.error or "Stopped before it had a graph."), side.title)
 
 
-def _descent(side: Side, job: Job, threshold: float) -> str:
+def _descent(side: Side, job: Job, method: Method, threshold: float) -> str:
     if not _has_graph(job):
         return _no_graph(side, job)
     result, truth = job.result, state.study().truth
     dag, dropped = pruned(result, threshold)
     lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, state.study().names)]
-    if truth is not None:
+    if truth is not None and method.thresholded:
         before = shd(cpdag(pruned(result, 0)[0]), cpdag(truth))
         lines.insert(0, f"SHD {before} before the threshold, {shd(cpdag(dag), cpdag(truth))} after it.")
-    score = "likelihood" if result.method.startswith("logll") else "least squares"
-    return _card(side, dag, None if result.status == "stopped" else score, lines, dropped)
+    return _card(side, dag, None if result.status == "stopped" else method.minimises, lines, dropped)
 
 
 def _dropped_text(dropped: tuple[DroppedEdge, ...], names: tuple[str, ...]) -> str:

@@ -11,16 +11,17 @@ from dagviz.models.covariance import Covariance
 from dagviz.models.table import as_covariance
 from dagviz.solvers.fit import fit
 from dagviz.solvers.gradient.pruning import prune
+from dagviz.solvers.methods import EXACT, ORDER_SEARCH, Method, rival_of
 from dagviz.solvers.result import DroppedEdge, Frame, Result
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.solver.replay import still_of
-from dagviz.ui.solver.settings import CONTINUE, SolverSettings, other_score
+from dagviz.ui.solver.settings import CONTINUE, SolverSettings
 
 
 class Side(NamedTuple):
     title: str
-    method: str
+    method: Method
     data: Covariance | None
     """None for a logistic or neural model, which has no edge-count score."""
     descent: Job
@@ -49,22 +50,22 @@ def required_edges() -> np.ndarray | None:
     return study.knowledge.constraints(study.names).required if study.knowledge else None
 
 
-def _fitting(data: Any, method: str, record: bool = False, **options: Any) -> Callable[[Job], object]:
+def _fitting(data: Any, method: Method, record: bool = False, **options: Any) -> Callable[[Job], object]:
     study = state.study()
 
     def work(job: Job) -> object:
         def report(frame: Frame) -> None:
             job.done = frame.done
             if record and frame.weights is not None:
-                job.updates.append(still_of(frame))
+                job.updates.append(still_of(frame, method.thresholded))
 
         watch = {"progress": report, "stop": job.should_stop, "knowledge": study.knowledge}
-        return fit(data, method, study.family, study.seed, **watch, **options)
+        return fit(data, method.name, method.family.name, study.seed, **watch, **options)
 
     return work
 
 
-def _descent(place: int, data: Any, method: str, settings: SolverSettings) -> Job:
+def _descent(place: int, data: Any, method: Method, settings: SolverSettings) -> Job:
     options = settings.options_for(method)
     key = state.study().key, settings.on_population, method, tuple(options.items())
     return jobs.start(f"descent-{place}", key, _fitting(data, method, True, **options))
@@ -73,9 +74,12 @@ def _descent(place: int, data: Any, method: str, settings: SolverSettings) -> Jo
 def start_sides(settings: SolverSettings) -> list[Side]:
     """Starts whatever has not run for the current inputs. The two descents go first, and run at once."""
     study = state.study()
-    if study.family == "logistic":
+    rival = rival_of(settings.method)
+    if not study.family.has_units:
         # Zeros and ones have no units to change, so the sides are the two penalties.
-        pair = {"quasi-MCP": settings.method, "ℓ1": other_score(settings.method)}
+        pair = (
+            {"quasi-MCP": settings.method, "ℓ1": rival} if rival else {settings.method.label: settings.method}
+        )
         return [
             Side(title, method, None, _descent(place, study.table, method, settings))
             for place, (title, method) in enumerate(pair.items())
@@ -86,13 +90,12 @@ def start_sides(settings: SolverSettings) -> list[Side]:
         Side(title, settings.method, None, _descent(place, data, settings.method, settings))
         for place, (title, data) in enumerate(scalings.items())
     ]
-    if study.family == "neural":
-        method = other_score(settings.method)
-        return [
-            side._replace(rival=_descent(2 + place, scalings[side.title], method, settings))
-            for place, side in enumerate(sides)
-        ]
-    return [_with_optima(side, scalings[side.title], source, settings) for side in sides]
+    if study.family.gaussian:
+        return [_with_optima(side, scalings[side.title], source, settings) for side in sides]
+    return [
+        side._replace(rival=_descent(2 + place, scalings[side.title], rival, settings) if rival else None)
+        for place, side in enumerate(sides)
+    ]
 
 
 def _scalings(on_population: bool) -> dict[str, Any]:
@@ -100,16 +103,16 @@ def _scalings(on_population: bool) -> dict[str, Any]:
     study = state.study()
     raw = study.population if on_population else study.table
     both = {"Raw": raw, "Standardized": raw.standardized()}
-    return both if study.family == "neural" else {title: as_covariance(data) for title, data in both.items()}
+    return {title: as_covariance(data) for title, data in both.items()} if study.family.gaussian else both
 
 
 def _with_optima(side: Side, data: Covariance, source: Hashable, settings: SolverSettings) -> Side:
     provable = len(data.names) <= MAX_SUBSET_VARIABLES
-    best = _fitting(data, "exact" if provable else "order-search")
+    best = _fitting(data, EXACT if provable else ORDER_SEARCH)
     edge_count, quasi_mcp = jobs.start(f"edge-count-{side.title}", source, best), None
     if provable:
         lam, delta = state.scenario().lam, state.scenario().delta
-        work = _fitting(data, "exact", lam=lam, delta=delta)
+        work = _fitting(data, EXACT, lam=lam, delta=delta)
         quasi_mcp = jobs.start(f"quasi-mcp-{side.title}", (source, lam, delta), work)
     if not settings.continues:
         jobs.forget(f"sequel-{side.title}")
@@ -123,7 +126,7 @@ def continued(sides: list[Side], threshold: float) -> list[Side]:
     def sequel(side: Side) -> Job | None:
         if side.sequel or not side.descent.result:
             return side.sequel
-        work = _fitting(side.data, "order-search", True, start=pruned(side.descent.result, threshold)[0])
+        work = _fitting(side.data, ORDER_SEARCH, True, start=pruned(side.descent.result, threshold)[0])
         return jobs.start(f"sequel-{side.title}", (side.descent, threshold), work)
 
     return [side._replace(sequel=sequel(side)) for side in sides]

@@ -2,24 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from dagviz.solvers.gradient.problem import BASELINE_L1
-from dagviz.solvers.methods import METHODS as SOLVERS
-from dagviz.ui import controls, state
+from dagviz.solvers.methods import Method, methods_of
+from dagviz.ui import controls, show, state
 
 CONTINUE = "solver.continue"
-METHODS = {
-    "logll-dagma": "LOGLL-DAGMA",
-    "logll-notears": "LOGLL-NOTEARS",
-    "dagma": "DAGMA, least squares",
-    "notears": "NOTEARS, least squares",
-}
 _ITERATIONS = {steps: f"{steps:,}" for steps in (10, 100, 1000, 5000, 20_000, 100_000)}
 _H_WEIGHTS = {0.0: "automatic"} | {weight: f"{weight:g}" for weight in (0.1, 1.0, 10.0, 100.0, 1e3, 1e4)}
 _H_TOLERANCES = {tolerance: f"{tolerance:g}" for tolerance in (1e-12, 1e-10, 1e-8, 1e-6, 1e-4, 1e-2)}
 
 
 class SolverSettings(NamedTuple):
-    method: str
+    method: Method
     options: dict[str, Any]
     threshold: float
     """Applied afterwards, so that moving it does not run the solver again."""
@@ -28,39 +21,45 @@ class SolverSettings(NamedTuple):
     continues: bool
     """Whether an order search follows each descent."""
 
-    def options_for(self, method: str) -> dict[str, Any]:
-        taken = SOLVERS[state.study().family][method].options
-        return {name: value for name, value in self.options.items() if name in taken}
+    def options_for(self, method: Method) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if name in method.options}
 
 
-def other_score(method: str) -> str:
-    """The baseline of a LOGLL method, and the reverse."""
-    return method.removeprefix("logll-") if method.startswith("logll") else f"logll-{method}"
+def title_of(method: Method) -> str:
+    return method.label + ", least squares" * (method.minimises == "least squares")
 
 
 def choose_settings() -> SolverSettings:
     """Call it inside a bar of controls."""
     scenario, family = state.scenario(), state.study().family
-    offered = [name for name in METHODS if name in SOLVERS[family]]
-    if family == "logistic":
-        offered = [name for name in offered if name.startswith("logll")]
-    method = controls.select("solver.method", "Method", {name: METHODS[name] for name in offered})
-    threshold = controls.slider("solver.threshold", "Threshold", 0.3, 0.0, 1.0, step=0.01, width=190)
-    in_rounds = method.startswith("logll") or family != "linear"
-    hold = controls.toggle("solver.hold", "Hold λ, δ", disabled=not in_rounds, help="Just one round")
+    # Where the data have no units to change, a descent with ℓ1 plays beside its rival.
+    offered = {
+        name: each
+        for name, each in methods_of(family).items()
+        if each.replayable and (family.has_units or each.in_rounds or not each.rival)
+    }
+    if not offered:
+        show.stop(f"No method for the {family.name} model can be watched as it runs.")
+    method = offered[controls.select("solver.method", "Method", {n: title_of(m) for n, m in offered.items()})]
+    threshold, hold = 0.0, False
+    if method.thresholded:
+        threshold = controls.slider("solver.threshold", "Threshold", 0.3, 0.0, 1.0, step=0.01, width=190)
+    if method.rival:
+        in_rounds = method.in_rounds or not family.gaussian
+        hold = controls.toggle("solver.hold", "Hold λ, δ", disabled=not in_rounds, help="Just one round")
     options: dict[str, Any] = {}
     on_population, uses_sliders, continues = False, True, False
-    if family == "linear":
+    if family.gaussian:
         with controls.drawer("Schedule", "schedule"):
             if state.study().sem:
                 on_population = controls.toggle("solver.population", "Use the population Σ")
-            options = _schedule(method, hold)
+            options = _schedule(method, hold) if method.rival else {}
         continues = controls.toggle(CONTINUE, "Continue with order search")
     else:
-        uses_sliders = controls.toggle(
-            "solver.own-pair", "Set λ, δ", help=f"Else a pair that suits {family} data"
+        uses_sliders = bool(method.rival) and controls.toggle(
+            "solver.own-pair", "Set λ, δ", help=f"Else a pair that suits {family.name} data"
         )
-    if family == "logistic":
+    if "intercepts" in method.options:
         options["intercepts"] = controls.toggle("solver.intercepts", "Intercepts", bool(state.upload()))
     if uses_sliders:
         options |= {"lam": scenario.lam, "delta": scenario.delta}
@@ -69,10 +68,10 @@ def choose_settings() -> SolverSettings:
     return SolverSettings(method, options, threshold, on_population, uses_sliders, continues)
 
 
-def _schedule(method: str, hold: bool) -> dict[str, Any]:
+def _schedule(method: Method, hold: bool) -> dict[str, Any]:
     options: dict[str, Any] = {}
     with controls.bar("rounds"):
-        if method.startswith("logll"):
+        if method.in_rounds:
             options["decay"] = controls.number(
                 "solver.decay", "Factor on λ, δ", 0.8, 0.05, 1.0, step=0.05, disabled=hold
             )
@@ -80,9 +79,9 @@ def _schedule(method: str, hold: bool) -> dict[str, Any]:
             options["tolerance"] = controls.number(
                 "solver.tolerance", "Least gain a variable", 0.005, 0.0, 1.0, step=0.001, format="%g"
             )
-        kind = method.removeprefix("logll-")
+        kind = method.rival if method.in_rounds else method.name
         options["l1"] = controls.number(
-            f"solver.l1-{kind}", "ℓ1 of least squares", BASELINE_L1[kind], 0.0, 10.0
+            f"solver.l1-{kind}", "ℓ1 of least squares", method.defaults["l1"], 0.0, 10.0
         )
     with controls.bar("path"):
         options["h_weight"] = (

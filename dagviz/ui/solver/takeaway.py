@@ -17,7 +17,7 @@ from dagviz.models.study import Study
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.job_queue import Job
-from dagviz.ui.solver.outcomes import Outcome, outcomes, worth_saving
+from dagviz.ui.solver.outcomes import Takeaway, outcomes, worth_saving
 from dagviz.ui.solver.recipe import recipe
 from dagviz.ui.solver.runs import Side
 from dagviz.ui.solver.settings import SolverSettings
@@ -51,7 +51,7 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
         show.caption("The bootstrap redraws the rows many times, and counts how often each edge comes back.")
 
 
-def _save(found: list[Outcome]) -> None:
+def _save(found: list[Takeaway]) -> None:
     if not found:
         return show.say("No search had an edge yet, so there is no graph to save. Press Start to run again.")
     with controls.bar("save", essential=True):
@@ -80,7 +80,7 @@ def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -
         study.table,
         resamples,
         "auto",
-        study.family,
+        study.family.name,
         study.seed,
         progress=lambda frame: job.set_done(frame.done),
         stop=job.should_stop,

@@ -1,0 +1,53 @@
+"""The inner parts of our dependencies that we lean on. A failure here names the one that has changed."""
+
+import inspect
+
+import numpy as np
+import pytest
+from causallearn.utils.cit import FisherZ
+from numba.core.errors import NumbaError
+from streamlit import net_util
+from streamlit.testing.v1 import AppTest
+from streamlit.web.server import server_util
+
+import dagviz
+from dagviz.jit import lean_kernel
+from dagviz.solvers.baselines import causal_learn
+
+
+def test_numba_still_has_the_switch_of_lean_kernels():
+    with pytest.raises((NumbaError, RuntimeError), match="NRT"):
+        lean_kernel(lambda size: np.zeros(size).sum())(3)
+
+
+def test_causal_learns_fisher_test_still_reads_only_the_correlations_and_n():
+    rows = dagviz.preset("chain").sample(40)
+    watch = causal_learn._Watch(causal_learn.Monitor(), 3)
+    ours = causal_learn._WatchedTest(dagviz.Table(rows, ("a", "b", "c")).covariance, watch)
+    assert ours(0, 2, [1]) == pytest.approx(FisherZ(rows)(0, 2, [1]))
+
+
+@pytest.mark.parametrize("method", ["pc", "ges"])
+def test_causal_learn_still_touches_the_objects_that_let_it_be_stopped(method, monkeypatch):
+    ticks = []
+    monkeypatch.setattr(causal_learn._Watch, "tick", lambda _, work=0: ticks.append(work))
+    dagviz.fit(dagviz.preset("diamond").sample(100), method)
+    assert ticks.count(0) > 10 and ticks.count(1) > 10
+
+
+def test_streamlit_still_finds_its_outside_address_through_the_function_that_we_replace():
+    assert callable(net_util.get_external_ip)
+    assert "net_util.get_external_ip" in inspect.getsource(server_util)
+
+
+def test_streamlit_still_has_sessions_and_a_container_that_sends_nothing():
+    def script():
+        import streamlit as st
+
+        from dagviz.ui.streamlit_internals import nowhere, session_id
+
+        with nowhere():
+            st.text("hidden")
+        st.text(bool(session_id()))
+
+    assert [text.value for text in AppTest.from_function(script).run().text] == ["True"]
