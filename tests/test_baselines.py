@@ -5,12 +5,10 @@ import pytest
 from causallearn.search.ConstraintBased.PC import pc
 from causallearn.search.ScoreBased.GES import ges
 
-from dagviz import Covariance, InputError, LinearSEM, cpdag, fit, preset, random_sem, shd
+from dagviz import Covariance, InputError, Knowledge, LinearSEM, cpdag, fit, preset, random_sem, shd
 from dagviz.graphs.constraints import Constraints
-from dagviz.models.families import family_named
 from dagviz.scores.losses import CYCLIC_EQUAL_VARIANCES, CYCLIC_LIKELIHOOD, loss
 from dagviz.solvers.gradient.golem import golem
-from dagviz.solvers.methods import methods_of
 from dagviz.solvers.monitor import Monitor
 from tests.shared import shared_file
 
@@ -103,7 +101,5 @@ def test_stopping_a_long_run_leaves_another_thread_alone(method):
 def test_a_population_and_constraints_are_refused(method):
     with pytest.raises(InputError, match=f"'{method}' needs a sample size"):
         fit(Covariance(DIAMOND.covariance()), method)
-    constraints = Constraints.none(4)
-    constraints.required[0, 1] = True
     with pytest.raises(InputError, match=f"'{method}' cannot keep to required"):
-        methods_of(family_named("linear"))[method].load()(Covariance(np.eye(4), 50), constraints, Monitor())
+        fit(Covariance(np.eye(4), 50), method, knowledge=Knowledge(required=[("X1", "X2")]))

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from dagviz import Covariance, InputError, Table, cpdag, fit, shd
 from dagviz.graphs.constraints import Constraints
-from dagviz.models.families import LOGISTIC, family_named
+from dagviz.models.families import family_named
 from dagviz.models.logistic import LogisticSEM, sigmoid
 from dagviz.scores.logistic_loss import PRIOR_VARIANCE, collapse
 from dagviz.scores.losses import CENTRED_LOGISTIC, LOGISTIC, loss
@@ -52,7 +52,7 @@ def test_loss_and_gradient_match_the_formula_on_uncollapsed_rows(kind, p, n, den
     np.testing.assert_allclose(gradient.ravel(), slopes, atol=1e-7)
 
 
-@pytest.mark.parametrize("method", ["auto", *methods_of(LOGISTIC)])
+@pytest.mark.parametrize("method", ["auto", *methods_of(family_named("logistic"))])
 def test_the_papers_setting_is_far_better_than_the_empty_graph(method):
     errors, edges = [], []
     for seed in range(5):
@@ -78,7 +78,7 @@ def test_weights_and_probabilities_match_scikit_learn(intercepts):
     np.testing.assert_allclose(chances[:, 0], rows[:, 0].mean() if intercepts else 0.5, atol=0.002)
 
 
-@pytest.mark.parametrize("method", methods_of(LOGISTIC))
+@pytest.mark.parametrize("method", methods_of(family_named("logistic")))
 @pytest.mark.parametrize("intercepts", [False, True])
 def test_perfect_separation_gives_finite_weights(method, intercepts):
     rows = DATA[:, [0, 0]]
@@ -123,7 +123,7 @@ def test_constraints_are_kept():
     constraints = Constraints.none(3)
     constraints.allowed[0, 2], constraints.required[0, 1] = False, True
     table, rng = Table(DATA, COLLIDER.names), np.random.default_rng(0)
-    result = methods_of(LOGISTIC)["logll-dagma"].load()(
+    result = methods_of(family_named("logistic"))["logll-dagma"].load()(
         table, constraints, Monitor(), rng=rng, intercepts=True
     )
     assert constraints.admit(result.weights) and np.count_nonzero(result.weights) > 1

@@ -15,8 +15,8 @@ def obstacle() -> str | None:
     if not study.family.gaussian:
         return "E(Θ) and its minimal members hold only for linear Gaussian models."
     if study.p > MAX_SUBSET_VARIABLES:
-        return f"Finding the minimal members takes at most {MAX_SUBSET_VARIABLES} variables; "
-f"there are {study.p}."
+        most = MAX_SUBSET_VARIABLES
+        return f"Finding the minimal members takes at most {most} variables; there are {study.p}."
     return None
 
 
