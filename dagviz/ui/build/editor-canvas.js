@@ -3,16 +3,22 @@ import { clamp, html } from "../web/dom.js";
 import { button, edgeFields, nodeFields } from "./editor-fields.js";
 import { Scene, edgeItem } from "./editor-scene.js";
 import { graphCanvas } from "../web/graph.js";
+/** @import { Ellipse, Point } from "../web/graph.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { ModelNode } from "./editor-outbox.js" */
+/** @import { Link } from "./editor-scene.js" */
 
 const DRAG_DISTANCE = 4;
 const NARROW_PIXELS = 560;
 const NUDGES = { ArrowLeft: [-0.05, 0], ArrowRight: [0.05, 0], ArrowUp: [0, -0.05], ArrowDown: [0, 0.05] };
 
 export class Canvas {
-  selected = null;
-  link = null; // the edge being drawn: {from, point}
-  drag = null; // the press under way: {node, start, moved, place}
+  /** @type {string | null} */ selected = null;
+  /** @type {Link | null} */ link = null; // the edge being drawn
+  /** @type {{ node: number, start: Point, place: number[], moved?: boolean, origin?: Ellipse } | null} */
+  drag = null; // the press under way
 
+  /** @param {Editor} editor */
   constructor(editor) {
     this.editor = editor;
     this.surface = graphCanvas({
@@ -27,7 +33,10 @@ export class Canvas {
       ondblclick: (event) => this.doubleClick(event),
       onkeydown: (event) => this.key(event),
     });
-    this.surface.addEventListener("focusin", ({ target }) => target.dataset.item && this.select(target.dataset.item));
+    this.surface.addEventListener("focusin", ({ target }) => {
+      const { item } = /** @type {Element} */ (target).dataset;
+      if (item) this.select(item);
+    });
     this.element = html("div", { class: "canvas" }, this.surface, this.buildInspector());
     this.resizes = new ResizeObserver(() => this.element.hidden || this.show());
     this.resizes.observe(this.surface);
@@ -49,6 +58,7 @@ export class Canvas {
     return html("div", { class: "inspector" }, Object.values(this.bars));
   }
 
+  /** @returns {ModelNode | undefined} */
   get node() {
     return this.editor.model.nodes[this.selected];
   }
@@ -86,7 +96,7 @@ export class Canvas {
 
   select(item) {
     this.selected = item;
-    for (const shape of this.surface.querySelectorAll("[data-item]")) shape.ariaPressed = shape.dataset.item === item;
+    for (const shape of this.surface.querySelectorAll("[data-item]")) shape.ariaPressed = String(shape.dataset.item === item);
     this.inspect();
   }
 

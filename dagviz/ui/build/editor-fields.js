@@ -1,6 +1,11 @@
 // The inputs for one node or one edge, in the inspector and the tables alike. Each set is updated in place
 // by `show`, so that an answer from Python takes neither the focus nor half-typed text.
 import { html } from "../web/dom.js";
+/** @import { Editor } from "./editor.js" */
+
+/**
+ * @typedef {HTMLInputElement & { typing?: boolean, show(value: string | number, label: string): void }} Field
+ */
 
 export const button = (text, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, text);
 
@@ -8,7 +13,7 @@ export const button = (text, onclick, attributes = {}) => html("button", { type:
 const deleteButton = (remove) => button("Delete", (event) => event.detail > 1 || remove());
 
 function field(commit, attributes = {}) {
-  const input = html("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
+  const input = /** @type {Field} */ (html("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes }));
   let shown;
   const finish = () => {
     if (!input.typing) return;
@@ -29,6 +34,7 @@ function field(commit, attributes = {}) {
   return input;
 }
 
+/** @param {Editor} editor */
 export function nodeFields(editor) {
   let node;
   const name = field((text) => editor.edit("rename_node", node.name, text));
@@ -43,6 +49,7 @@ export function nodeFields(editor) {
   return { name, noise, remove, show };
 }
 
+/** @param {Editor} editor */
 export function edgeFields(editor) {
   let ends;
   const source = field((text) => editor.edit("move_edge", ...ends, text, ends[1]), { list: "names" });

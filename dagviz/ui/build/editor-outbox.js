@@ -2,9 +2,19 @@
 const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 4000;
 
+/**
+ * @typedef {{ name: string, noise: number, place: number[], planned?: number, plannedPlace?: number[] }} ModelNode
+ * @typedef {{ from: number, to: number }} Ends
+ * @typedef {Ends & { weight: number, waiting?: boolean }} ModelEdge
+ * @typedef {{ nodes: ModelNode[], edges: ModelEdge[], emptiest: number[] }} Model
+ * @typedef {{ number: number, kind: string, values: any[] }} Edit
+ */
+
+/** @param {Ends} edge @param {number} a @param {number} b */
 export const joins = (edge, a, b) => (edge.from === a && edge.to === b) || (edge.from === b && edge.to === a);
 
 // Only a guess, so that the next gesture need not wait. Python's answer replaces it.
+/** @param {Model} model @param {Edit} edit */
 function foresee(model, { kind, values }) {
   const { nodes, edges } = model;
   const index = (name) => nodes.findIndex((node) => node.name === name);
@@ -26,7 +36,7 @@ function foresee(model, { kind, values }) {
     nodes.splice(a, 1);
     model.edges = edges
       .filter(({ from, to }) => from !== a && to !== a)
-      .map(({ from, to, ...rest }) => ({ ...rest, from: from - (from > a), to: to - (to > a) }));
+      .map(({ from, to, ...rest }) => ({ ...rest, from: from - Number(from > a), to: to - Number(to > a) }));
   } else if (kind === "add_edge" && usable && nodes[b] && a !== b && !edges.some((other) => joins(other, a, b))) {
     edges.push({ from: a, to: b, weight: typed, waiting: true });
   } else if (!edge) return;
@@ -40,7 +50,7 @@ function foresee(model, { kind, values }) {
 export class Outbox {
   sender = Math.random().toString(36).slice(2);
   count = 0;
-  edits = [];
+  /** @type {Edit[]} */ edits = [];
 
   constructor(send) {
     this.send = send;
@@ -58,10 +68,12 @@ export class Outbox {
     this.retry = setTimeout(() => this.post(Math.min(2 * patience, LONGEST_RETRY_MS)), patience);
   }
 
+  /** @param {{ sender: string, done: number }} answer */
   acknowledge({ sender, done }) {
     if (sender === this.sender) this.edits = this.edits.filter((edit) => edit.number > done);
   }
 
+  /** @param {Model} model @returns {Model} */
   preview({ nodes, edges, emptiest }) {
     const model = structuredClone({ nodes, edges, emptiest });
     model.nodes.forEach((node, planned) => Object.assign(node, { planned, plannedPlace: node.place }));

@@ -2,13 +2,26 @@
 // Items carry data-item, "2" for a node and "2,5" for the edge between two.
 import { clamp, short, svg } from "../web/dom.js";
 import { edgeShapes, labelShape, linePath, nodeShape, straightRoute, weightStyle } from "../web/graph.js";
+/** @import { GraphNode, Point, Route } from "../web/graph.js" */
+/** @import { Ends, ModelEdge, ModelNode } from "./editor-outbox.js" */
 
-const NEW_NODE = { rx: 19, ry: 19 };
+/**
+ * @typedef {GraphNode & { handle: Point, noise?: Point }} PlannedNode
+ * @typedef {{ route: Route, label?: Point }} PlannedEdge
+ * @typedef {{ size: number[], margins: number[], nodes: PlannedNode[], edges: Record<string, PlannedEdge> }} CanvasPlan
+ * @typedef {{ from: number, point?: Point }} Link
+ */
 
+const NEW_NODE = /** @type {PlannedNode} */ ({ rx: 19, ry: 19 });
+
+/** @param {Ends} ends */
 export const edgeItem = ({ from, to }) => `${Math.min(from, to)},${Math.max(from, to)}`;
 
 export class Scene {
+  /** @type {(GraphNode & ModelNode & { moved: boolean, handle: Point, noiseSpot?: Point })[]} */ nodes;
+
   // A node's `planned` is its number in the plan, and its `plannedPlace` the place that it had there.
+  /** @param {ModelNode[]} nodes @param {CanvasPlan} plan */
   constructor(nodes, plan) {
     this.plan = plan;
     this.nodes = nodes.map((node) => {
@@ -34,6 +47,7 @@ export class Scene {
     return place.map((share, axis) => (margins[axis] + share * (1 - 2 * margins[axis])) * size[axis]);
   }
 
+  /** @param {Point} point */
   placeOf(point) {
     const { margins, size } = this.plan;
     const share = (value, axis) => (value / size[axis] - margins[axis]) / (1 - 2 * margins[axis]);
@@ -41,12 +55,14 @@ export class Scene {
   }
 
   // The nearest node within reach of the point, or -1.
+  /** @param {Point} point */
   nodeAt([x, y]) {
     const reach = this.nodes.map((node) => Math.hypot((x - node.x) / (node.rx + 22), (y - node.y) / (node.ry + 18)));
     const nearest = Math.min(...reach);
     return nearest <= 1 ? reach.indexOf(nearest) : -1;
   }
 
+  /** @param {ModelEdge[]} edges @param {string | null} selected @param {Link | null} link */
   shapes(edges, selected, link) {
     const item = (key, label, ...children) => {
       const role = { tabindex: 0, role: "button", "aria-label": label, "aria-pressed": String(key === selected) };
@@ -80,6 +96,7 @@ export class Scene {
     return [...lines, ...labels, ...nodes, ...heads, ...(link?.point ? [this.rubberBand(link)] : [])];
   }
 
+  /** @param {Link} link */
   rubberBand({ from, point }) {
     const over = this.nodeAt(point);
     const end = (over !== from && this.nodes[over]) || { x: point[0], y: point[1], rx: 1, ry: 1 };

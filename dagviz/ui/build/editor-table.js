@@ -1,6 +1,7 @@
 // The model as two editable tables.
 import { clamp, html } from "../web/dom.js";
 import { button, edgeFields, nodeFields } from "./editor-fields.js";
+/** @import { Editor } from "./editor.js" */
 
 const PAGE_ROWS = 50;
 
@@ -9,7 +10,8 @@ class Sheet {
   page = 0;
 
   constructor(caption, columns, makeFields, footer) {
-    Object.assign(this, { parts: Object.keys(columns), makeFields });
+    this.parts = Object.keys(columns);
+    this.makeFields = makeFields;
     this.body = html("tbody");
     this.range = html("span");
     const turn = (text, step) => button(text, () => this.show(this.items, this.page + step));
@@ -45,6 +47,7 @@ export class Tables {
   hint = "Type, then press Enter or Tab. The last row adds an edge. Fractions such as 1/3 work.";
   order = [];
 
+  /** @param {Editor} editor */
   constructor(editor) {
     this.editor = editor;
     this.names = html("datalist", { id: "names" });

@@ -4,8 +4,20 @@ import { Canvas } from "./editor-canvas.js";
 import { button } from "./editor-fields.js";
 import { Outbox } from "./editor-outbox.js";
 import { Tables } from "./editor-table.js";
+/** @import { Send } from "../web/dom.js" */
+/** @import { Ends, Model } from "./editor-outbox.js" */
+/** @import { CanvasPlan } from "./editor-scene.js" */
 
-class Editor {
+/**
+ * @typedef {Model & { plans: CanvasPlan[], mode: "draw" | "table", can: { undo: boolean, redo: boolean },
+ *   sender: string, done: number, refusal: string }} EditorData
+ */
+
+export class Editor {
+  /** @type {Send} */ send;
+  /** @type {EditorData} */ data;
+  /** @type {Model} */ model;
+
   constructor(root) {
     this.root = root;
     this.outbox = new Outbox((message) => this.send("edits", message));
@@ -28,12 +40,14 @@ class Editor {
     document.addEventListener("keydown", (event) => this.shortcut(event), { signal: this.listening.signal });
   }
 
+  /** @param {EditorData} data */
   update(data) {
     this.data = data;
     this.outbox.acknowledge(data);
     this.show();
   }
 
+  /** @param {string} kind @param {...unknown} values */
   edit(kind, ...values) {
     // The selection is a node's number, which after these may be another node's.
     if (["delete_node", "clear"].includes(kind)) Object.assign(this.views.draw, { selected: null, link: null });
@@ -46,6 +60,7 @@ class Editor {
     this.edit("add_node", ...place);
   }
 
+  /** @param {Ends} edge */
   ends({ from, to }) {
     return [this.model.nodes[from].name, this.model.nodes[to].name];
   }
@@ -63,7 +78,7 @@ class Editor {
   showStatus() {
     const { mode, sender, refusal } = this.data;
     const view = this.views[mode];
-    const refused = Boolean(refusal) && sender === this.outbox.sender && !view.link;
+    const refused = Boolean(refusal) && sender === this.outbox.sender && !("link" in view && view.link);
     const text = refused ? `Not changed. ${refusal}` : view.hint;
     if (this.status.textContent !== text) this.status.textContent = text;
     this.status.classList.toggle("refused", refused);

@@ -1,7 +1,11 @@
 // The variables as chips, to drag or to move with the arrow keys. Reports the order as indices.
 import { clamp, html, keep } from "../web/dom.js";
+/** @import { Send } from "../web/dom.js" */
 
 class OrderStrip {
+  /** @type {Send} */ send;
+  /** @type {HTMLButtonElement | null} */ held;
+
   constructor(root) {
     this.list = html("div", { class: "chips", role: "group", "aria-label": "The order, first to last" });
     this.list.onpointermove = (event) => this.drag(event);
@@ -10,6 +14,7 @@ class OrderStrip {
     root.append(html("div", { class: "strip" }, hint, this.list));
   }
 
+  /** @param {{ names: string[], order: number[] }} data */
   update({ names, order }) {
     if (JSON.stringify(names) !== this.names) {
       this.names = JSON.stringify(names);
@@ -54,6 +59,7 @@ class OrderStrip {
     return [...this.list.children].map((chip) => Number(chip.dataset.index));
   }
 
+  /** @param {number[]} order */
   arrange(order) {
     const focused = this.list.getRootNode().activeElement;
     this.list.append(...order.map((index) => this.chips[index]));
@@ -67,6 +73,7 @@ class OrderStrip {
     this.arrange(others);
   }
 
+  /** @param {PointerEvent} event */
   drag({ clientX: x, clientY: y }) {
     if (!this.held) return;
     const chips = [...this.list.children];

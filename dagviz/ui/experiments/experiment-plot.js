@@ -1,8 +1,17 @@
-// A Plot whose markers are means: { x, y, error, symbol, hollow, flagged, label, point }.
-// Error bars run along y, or along x if the chart is `inRows`.
+// A Plot whose markers are means. Error bars run along y, or along x if the chart is `inRows`.
 import { clamp, svg } from "../web/dom.js";
 import { Plot } from "../web/plot.js";
+/** @import { Chart, Marker, Series } from "../web/plot.js" */
 
+/**
+ * @typedef {{ method: string, name: string, p: number, scaling: string, mean: number | null, error: number | null,
+ *   value: string, losses: string, run: object, repeats: { seed: number, label: string }[] }} Mean
+ * @typedef {Marker & { point: Mean, error?: number, symbol?: string, flagged?: boolean, faded?: boolean }} MeanMarker
+ * @typedef {Omit<Chart, "series" | "markers">
+ *   & { series?: (Series & { faded?: boolean })[], markers: MeanMarker[], inRows: boolean }} MeanChart
+ */
+
+/** @type {(corners: number, turn?: number, radius?: (index: number) => number) => string} */
 const ring = (corners, turn = 0, radius = () => 1.15) =>
   `M${Array.from({ length: corners }, (_, index) => {
     const angle = 2 * Math.PI * (index / corners + turn);
@@ -25,6 +34,7 @@ const SYMBOLS = {
   bar: "M-1 -.3h2v.6h-2Z",
 };
 
+/** @param {number} x @param {number} y @param {number} size @param {{ symbol?: string, colour?: string, hollow?: boolean }} look */
 export function symbolAt(x, y, size, { symbol, colour, hollow }) {
   return svg("path", {
     class: "mean",
@@ -34,7 +44,9 @@ export function symbolAt(x, y, size, { symbol, colour, hollow }) {
   });
 }
 
+/** @extends {Plot<MeanChart>} */
 export class MeanPlot extends Plot {
+  /** @param {MeanMarker[]} markers */
   markers(markers) {
     const { left, right, top, bottom } = this.box;
     const em = this.em;
@@ -64,6 +76,7 @@ export class MeanPlot extends Plot {
     });
   }
 
+  /** @param {MeanChart["series"][number]} series */
   line(series) {
     return svg("g", { opacity: series.faded ? 0.15 : 1 }, super.line(series));
   }

@@ -1,10 +1,22 @@
 // An experiment's panels, redrawn in place as runs end.
 import { clamp, html, keep, svg } from "../web/dom.js";
 import { MeanPlot, symbolAt } from "./experiment-plot.js";
+/** @import { Send } from "../web/dom.js" */
+/** @import { Axis } from "../web/plot-axis.js" */
+/** @import { Mean } from "./experiment-plot.js" */
+
+/**
+ * @typedef {{ id: string, name: string, colour: string, dash: string, symbol: string }} MethodLook
+ * @typedef {{ title: string, points: Mean[], scalings: string[], sizes: number[] }} Panel
+ * @typedef {{ panels: Panel[], methods: MethodLook[], inRows: boolean, baseline: string, log: boolean, label: string }} Results
+ */
 
 const HINT = "Bars are standard errors. Click a point to open its data on the Solver page.";
 
 class Experiment {
+  /** @type {Send} */ send;
+  /** @type {MeanPlot[]} */ plots;
+
   constructor(root) {
     this.plots = [];
     this.legend = html("div", { class: "legend" });
@@ -23,6 +35,7 @@ class Experiment {
     for (const plot of this.plots) plot.close();
   }
 
+  /** @param {{ chart: Results, status: string, done: number, presenting: boolean }} data */
   update({ chart, status, done, presenting }) {
     this.frame.classList.toggle("presenting", presenting);
     this.chart = chart;
@@ -42,7 +55,7 @@ class Experiment {
     this.menu.hidden = true;
     this.plots = panels.map(() => this.newPlot());
     const columns = panels.length <= 4 ? panels.length : panels.length % 3 ? 4 : 3;
-    this.panels.style.setProperty("--columns", columns);
+    this.panels.style.setProperty("--columns", String(columns));
     this.panels.classList.toggle("rows", inRows);
     this.panels.replaceChildren(...this.plots.map((plot) => plot.element));
     this.legend.replaceChildren(...(inRows ? [] : methods.map((method) => this.legendEntry(method))));
@@ -59,12 +72,13 @@ class Experiment {
     return plot;
   }
 
+  /** @param {MethodLook} method */
   legendEntry(method) {
     const line = this.plots[0].stroke("M0 9H40", { ...method, width: 2 });
     const sample = svg("svg", { viewBox: "0 0 40 18" }, line, symbolAt(20, 9, 6, method));
     const onclick = () => {
       this.singled = this.singled === method.id ? null : method.id;
-      for (const other of this.legend.children) other.ariaPressed = other === button && !!this.singled;
+      for (const other of this.legend.children) other.ariaPressed = String(other === button && !!this.singled);
       this.draw();
     };
     const look = { title: "Single out this method", "aria-pressed": "false" };
@@ -72,6 +86,7 @@ class Experiment {
     return button;
   }
 
+  /** @param {Mean | null} point */
   tell(point) {
     this.hovered = point;
     const panels = this.chart.panels;
@@ -82,6 +97,7 @@ class Experiment {
       : `${paired ? "Filled: raw. Hollow: standardized. " : ""}${flagged ? "! marks failures or time-outs. " : ""}${HINT}`;
   }
 
+  /** @param {Mean | null} point @param {MouseEvent} event */
   offer(point, { clientX, clientY }) {
     this.menu.hidden = !point;
     if (!point) return;
@@ -104,6 +120,7 @@ class Experiment {
   }
 
   // `spare` leaves room for labels beyond the largest value.
+  /** @param {Panel} panel @param {number} spare @returns {Axis} */
   valueAxis({ points }, spare) {
     const { log, label } = this.chart;
     const known = points.filter((point) => point.mean != null);
@@ -113,6 +130,7 @@ class Experiment {
     return { label, log, min, max: most * (most / min) ** spare };
   }
 
+  /** @param {Mean} point */
   marker(point) {
     const look = this.chart.methods.find((method) => method.id === point.method);
     return { ...look, point, error: point.error, flagged: !!point.losses, faded: this.fades(point.method) };
@@ -122,6 +140,7 @@ class Experiment {
     return this.singled != null && this.singled !== method;
   }
 
+  /** @param {Panel} panel */
   rows(panel) {
     const methods = this.chart.methods.map((method) => method.id);
     const paired = panel.scalings.length > 1;
@@ -139,6 +158,7 @@ class Experiment {
     return { x, y: { min: 0.4 - methods.length, max: 0.6, marks }, markers, rules };
   }
 
+  /** @param {Panel} panel */
   lines(panel) {
     const { sizes, points } = panel;
     const methods = this.chart.methods;

@@ -1,12 +1,22 @@
 // Maps of the score over (B₁₂, B₂₁). A click, a tap or the arrow keys move the start that they share.
 import { clamp, html, keep, short, svg } from "../web/dom.js";
 import { Plot } from "../web/plot.js";
+/** @import { Send } from "../web/dom.js" */
+/** @import { Chart } from "../web/plot.js" */
+
+/**
+ * @typedef {{ point: number[], score: number, is_global: boolean }} Minimum
+ * @typedef {{ title: string, names: string[], units: number[], curves: number[][], minima: Minimum[],
+ *   path: number[][], best: string, ending: string }} Landscape
+ * @typedef {{ panels: Landscape[], reach: number, start: number[] }} LandscapesData
+ */
 
 const RELIEF_BANDS = 12;
 const START_STEP = 0.1;
 const START_MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 // Bands of equal score as an image. They are translucent, to suit both themes.
+/** @param {number[][]} curves */
 function relief([across, up]) {
   const size = across.length;
   const image = new ImageData(size, size);
@@ -33,12 +43,16 @@ function starOutline(x, y, radius) {
 }
 
 class LandscapePlot extends Plot {
+  /** @type {Landscape} */ panel;
+  /** @type {number} */ reach;
+  /** @type {number[]} */ start;
+
   constructor(move) {
     super("landscape");
     this.best = html("strong");
     this.ending = html("span", { "aria-live": "polite" });
     this.figure = html("figure", {}, this.element, html("figcaption", {}, this.best, this.ending));
-    this.canvas.setAttribute("tabindex", 0);
+    this.canvas.setAttribute("tabindex", "0");
     this.canvas.setAttribute("role", "application");
     this.canvas.setAttribute("aria-description", "The arrow keys move the solver's start.");
     this.canvas.onclick = (event) => {
@@ -56,6 +70,7 @@ class LandscapePlot extends Plot {
   }
 
   // The path is left out while it belongs to an earlier start.
+  /** @param {Landscape} panel @param {LandscapesData} data @param {number[]} start @param {boolean} current */
   show(panel, { reach }, start, current) {
     if (String(panel.curves) !== String(this.panel?.curves)) this.relief = relief(panel.curves);
     Object.assign(this, { panel, reach, start });
@@ -71,6 +86,7 @@ class LandscapePlot extends Plot {
     });
   }
 
+  /** @param {Chart} chart */
   draw(chart) {
     super.draw(chart);
     const frame = this.canvas.querySelector(".plot-frame");
@@ -80,8 +96,9 @@ class LandscapePlot extends Plot {
     frame.before(
       svg("image", { href: this.relief, ...place }),
       svg("path", { class: "acyclic", d: `M${left} ${this.py(0)}H${right}M${this.px(0)} ${top}V${bottom}` }),
-      this.text(this.px(0) + 5, bottom - 6, "h = 0", { class: "plot-label", "text-anchor": "start" }),
+      svg("text", { x: this.px(0) + 5, y: bottom - 6, "text-anchor": "start", class: "plot-label" }, "h = 0"),
     );
+    /** @param {number[]} point */
     const at = ([x, y]) => ({ cx: this.px(x), cy: this.py(y) });
     const start = at(this.start.map((value, axis) => value * this.panel.units[axis]));
     this.canvas.append(
@@ -91,6 +108,7 @@ class LandscapePlot extends Plot {
     );
   }
 
+  /** @param {Minimum} minimum */
   minimum({ point, score, is_global: global }) {
     const [x, y, r] = [this.px(point[0]), this.py(point[1]), 0.55 * this.em];
     const kind = global ? "global" : "local";
@@ -101,6 +119,8 @@ class LandscapePlot extends Plot {
 }
 
 class Landscapes {
+  /** @type {Send} */ send;
+
   constructor(root) {
     this.plots = Array.from({ length: 4 }, () => new LandscapePlot((start) => this.move(start)));
     const entry = (sign, colour, words) =>
@@ -119,6 +139,7 @@ class Landscapes {
     );
   }
 
+  /** @param {LandscapesData} data */
   update(data) {
     this.data = data;
     // An answer to an earlier move must not pull the start back.

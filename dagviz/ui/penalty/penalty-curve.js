@@ -3,12 +3,22 @@ import { PenaltyRow } from "../web/penalty-row.js";
 import { penaltyShapes } from "./penalty-shapes.js";
 import { saveButton } from "../web/picture-save.js";
 import { Plot } from "../web/plot.js";
+/** @import { Send } from "../web/dom.js" */
+/** @import { PenaltyRowData } from "../web/penalty-row.js" */
+
+/**
+ * @typedef {{ question: string, answers: { holds: boolean | null, text: string }[] }} Verdict
+ * @typedef {PenaltyRowData & { taus: Record<string, number>, weights: [string, number][], zoom: boolean,
+ *   rivals: string[], shapes: { gamma: number, a: number }, scaling: string, scalings: string[], verdicts: Verdict[] }} CurveData
+ */
 
 const MOST_LABELS = 12;
 // Larger weights stand at the chart's edge, or they would squeeze the curve's bend out of sight.
 const WIDEST_WEIGHT = 5;
 
 class PenaltyCurve {
+  /** @type {Send} */ send;
+
   constructor(root) {
     this.row = new PenaltyRow((...message) => this.send(...message), () => this.draw());
     this.plots = ["penalty", "derivative", "thresholding"].map((name) => new Plot(name));
@@ -22,6 +32,7 @@ class PenaltyCurve {
     for (const plot of this.plots) plot.close();
   }
 
+  /** @param {CurveData} data */
   update(data) {
     this.data = data;
     this.row.update(data);

@@ -1,4 +1,5 @@
 import { clamp } from "../web/dom.js";
+/** @import { Pair } from "../web/penalty-row.js" */
 
 // A penalty that is 0 at 0, and level + slope·s + bend·s² on each piece, s being |t| less the piece's start.
 class PiecewisePenalty {
@@ -52,10 +53,11 @@ class PiecewisePenalty {
   }
 }
 
+/** @param {Pair} pair @param {{ gamma: number, a: number }} shapes */
 export function penaltyShapes({ lam, delta }, { gamma, a }) {
-  const curve = (name, colour, dash, ...shape) => ({
+  const curve = (name, colour, dash, stretches, jump) => ({
     look: { name, colour: `var(--${colour})`, dash, width: dash === "solid" ? 4.5 : 3 },
-    penalty: new PiecewisePenalty(...shape),
+    penalty: new PiecewisePenalty(stretches, jump),
   });
   return {
     quasi: curve("quasi-MCP", "blue", "solid", [[delta, lam, 0]]),

@@ -1,12 +1,14 @@
 // A side's three curves, drawn up to the current frame: the score, h(B), and the gap to the optimum.
 import { html, short } from "../web/dom.js";
 import { Plot } from "../web/plot.js";
+/** @import { Frame, Side } from "./player-stage.js" */
 
 const LEAST_H = 1e-12;
 
 // Phases of one kind minimise scores that can share an axis.
 const kindOf = ({ phase }) => (phase === "result" ? "round" : phase.split(" ")[0]);
 
+/** @param {(number | null)[]} values @returns {{ min?: number, max?: number }} */
 function extent(values) {
   const known = values.filter((value) => value != null);
   return known.length ? { min: Math.min(...known), max: Math.max(...known) } : {};
@@ -23,6 +25,7 @@ export class Curves {
     for (const plot of Object.values(this.plots)) plot.close();
   }
 
+  /** @param {Frame[]} frames @param {number} index @param {Side} side @param {number} price */
   draw(frames, index, side, price) {
     const now = frames[index];
     const curve = (name, title, values, y, colour) => {

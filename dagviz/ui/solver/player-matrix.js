@@ -1,11 +1,13 @@
 // A frame's weight matrix. Negative weights are round, so that colour is not the only cue.
 import { setViewBox, short, svg } from "../web/dom.js";
 import { FONT, weightStyle } from "../web/graph.js";
+/** @import { Frame } from "./player-stage.js" */
 
 const MOST_NAMED = 16;
 const NUMBERED_CELL = 46;
 const WIDEST_NUMBERED = 305;
 
+/** @param {SVGSVGElement} canvas @param {string[]} names @param {Frame} frame */
 export function drawMatrix(canvas, names, { cells, weights }) {
   const p = names.length;
   const named = p <= MOST_NAMED;
@@ -13,7 +15,7 @@ export function drawMatrix(canvas, names, { cells, weights }) {
   const numbered = nameWidth + NUMBERED_CELL * p <= WIDEST_NUMBERED;
   const size = numbered ? NUMBERED_CELL : named ? Math.max(19, 130 / p) : 240 / p;
   const upright = nameWidth <= size;
-  const [x, y] = [(j) => nameWidth + j * size, (i) => (upright ? named * 1.3 * FONT : nameWidth) + i * size];
+  const [x, y] = [(j) => nameWidth + j * size, (i) => (upright ? Number(named) * 1.3 * FONT : nameWidth) + i * size];
   const texts = [];
   const write = (left, top, words, more) =>
     texts.push(svg("text", { class: "ink-text", x: left, y: top + FONT / 3, "font-size": FONT, ...more }, words));

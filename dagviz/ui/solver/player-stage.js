@@ -4,12 +4,27 @@ import { edgeShapes, graphCanvas, headPath, linePath, nodeShape, straightRoute, 
 import { saveButton } from "../web/picture-save.js";
 import { Curves } from "./player-curves.js";
 import { drawMatrix } from "./player-matrix.js";
+/** @import { EdgeStyle, GraphNode, Route } from "../web/graph.js" */
+
+/**
+ * @typedef {{ phase: string, cells: number[], weights: number[], threshold?: number, lam?: number, delta?: number,
+ *   score?: number, h?: number, edgeCountScore?: number }} Frame
+ * @typedef {{ run: unknown, sequel: unknown, title: string, first: number, frames: Frame[], stopped: boolean,
+ *   ending: string, optimum: number | null, proven: boolean }} Side
+ * @typedef {{ box: number[], nodes: GraphNode[], routes: Record<string, Route> | null, shortNames: string[] }} PlayerPlan
+ * @typedef {{ sides: Side[], plan: PlayerPlan, price: number, status: string }} PlayerData
+ */
 
 const MOST_EDGES = 400;
 const LANE = 3.5;
 const FAINTEST = 0.02;
 
 export class Stage {
+  /** @type {Frame[]} */ frames;
+  /** @type {Side} */ side;
+  /** @type {PlayerPlan} */ plan;
+  /** @type {number} */ price;
+
   constructor(save) {
     this.frames = [];
     this.title = html("b");
@@ -27,6 +42,7 @@ export class Stage {
     this.curves.close();
   }
 
+  /** @param {Side} side @param {PlayerData} data */
   receive(side, { plan, price, status }) {
     this.save.hidden = Boolean(status);
     this.save.classList.toggle("large-graph", plan.nodes.length > 12);
@@ -69,12 +85,14 @@ export class Stage {
     this.curves.draw(this.frames, index, this.side, this.price);
   }
 
+  /** @param {Frame} frame */
   drawGraph({ cells, weights, threshold }) {
     const { nodes, routes } = this.plan;
     const p = nodes.length;
     const visible = weights.filter((weight) => Math.abs(weight) >= Math.min(FAINTEST, threshold)).length;
     const shown = cells.slice(0, Math.min(MOST_EDGES, visible));
     const drawn = new Set(shown);
+    /** @type {[Route, EdgeStyle][]} */
     const edges = shown.map((cell, k) => {
       const [i, j] = [Math.floor(cell / p), cell % p];
       const route = routes?.[`${i},${j}`] ?? routes?.[`${j},${i}`]?.toReversed() ?? straightRoute(nodes[i], nodes[j]);
@@ -87,6 +105,7 @@ export class Stage {
 }
 
 // Two opposite edges share a route, and each keeps to its right.
+/** @param {Route} route */
 function inLane(route) {
   const [[x, y], [endX, endY]] = [route[0], route.at(-1)];
   const step = LANE / Math.hypot(endX - x, endY - y);
@@ -94,6 +113,7 @@ function inLane(route) {
 }
 
 // In a few paths, since an element for each of so many edges would stall the browser.
+/** @param {[Route, EdgeStyle][]} edges */
 function mergedShapes(edges) {
   const groups = new Map();
   for (const [route, { colour, opacity, width }] of edges) {

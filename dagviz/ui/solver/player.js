@@ -1,10 +1,15 @@
 // Plays the frames of both sides' runs, ten a second, while more may still arrive.
 import { clamp, html, keep } from "../web/dom.js";
 import { Stage } from "./player-stage.js";
+/** @import { Send } from "../web/dom.js" */
+/** @import { PlayerData } from "./player-stage.js" */
 
 const FRAME_MS = 100;
 
 class Player {
+  /** @type {Send} */ send;
+  /** @type {Stage[]} */ stages;
+
   constructor(root) {
     this.root = root;
     this.stages = [];
@@ -41,6 +46,7 @@ class Player {
     return Math.max(1, ...this.stages.map((stage) => stage.frames.length)) - 1;
   }
 
+  /** @param {PlayerData} data */
   update(data) {
     data.sides.forEach((side, index) => {
       const save = (frame) => {
@@ -82,8 +88,8 @@ class Player {
 
   draw() {
     this.position = clamp(this.position, 0, this.last);
-    this.scrubber.max = this.last;
-    this.scrubber.value = this.position;
+    this.scrubber.max = String(this.last);
+    this.scrubber.value = String(this.position);
     this.toggle.textContent = this.toggle.title = this.toggle.ariaLabel = this.playing ? "Pause" : "Play";
     this.counter.textContent = `${this.position + 1} / ${this.last + 1}`;
     for (const stage of this.stages) stage.draw(this.position);

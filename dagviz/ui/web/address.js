@@ -2,16 +2,26 @@
 const STORE = "dagviz-work-1";
 const RETRY_MS = 1000;
 
+/** @type {() => Kept | null} */
 const stored = () => JSON.parse(sessionStorage.getItem(STORE));
 const linkInAddress = (parameter) => new URLSearchParams(location.search).get(parameter);
 
+/**
+ * @import { Send } from "./dom.js"
+ * @typedef {{ session: string, link: string }} Kept
+ * @typedef {{ kept: Kept, parameter: string, recalled: string, inLesson: boolean, revisited: number }} TabData
+ */
+
 // One for the document: each page mounts the component anew.
 class Tab {
+  /** @type {Send} */ send;
+  /** @type {Send} */ hold;
+
   // Whether a session has had this document. The next one may be sent the address that it loaded with.
   served = false;
   connected = true;
   held = null;
-  revisit = null;
+  /** @type {{ link: string, stamp: number }} */ revisit = null;
   retry = null;
 
   constructor(parameter) {
@@ -30,6 +40,7 @@ class Tab {
     this.connected = connected;
   }
 
+  /** @param {TabData} data @param {Send} send @param {Send} hold */
   update(data, send, hold) {
     Object.assign(this, { send, hold });
     clearInterval(this.retry);
@@ -61,11 +72,13 @@ class Tab {
   copy() {
     const kept = stored();
     // Between a change of page and its first element, the address has no link.
-    const reloaded = performance.getEntriesByType("navigation")[0].type !== "navigate" && !this.loadedWith;
+    const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    const reloaded = arrival.type !== "navigate" && !this.loadedWith;
     return kept && { ...kept, resumes: this.served || reloaded || this.loadedWith === kept.link };
   }
 }
 
 export default function ({ data: [data], setTriggerValue, setStateValue }) {
-  (window.dagvizTab ??= new Tab(data.parameter)).update(data, setTriggerValue, setStateValue);
+  const page = /** @type {{ dagvizTab?: Tab }} */ (window);
+  (page.dagvizTab ??= new Tab(data.parameter)).update(data, setTriggerValue, setStateValue);
 }

@@ -8,27 +8,35 @@ function fill(node, attributes, children) {
   return node;
 }
 
+/** @type {<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes?: object, ...children: unknown[]) => HTMLElementTagNameMap[Tag]} */
 export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 
+/** @type {<Tag extends keyof SVGElementTagNameMap>(tag: Tag, attributes?: object, ...children: unknown[]) => SVGElementTagNameMap[Tag]} */
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 // base.css reads the size, to keep a figure's type legible.
+/** @param {SVGSVGElement} canvas @param {number[]} box */
 export function setViewBox(canvas, box) {
   canvas.setAttribute("viewBox", box.join(" "));
-  canvas.style.setProperty("--width", box[2]);
-  canvas.style.setProperty("--height", box[3]);
+  canvas.style.setProperty("--width", String(box[2]));
+  canvas.style.setProperty("--height", String(box[3]));
 }
 
+/** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
+/** @param {number} value */
 export function short(value, digits = 3) {
   const rounded = Number(value.toPrecision(digits));
   const plain = rounded === 0 || (Math.abs(rounded) >= 1e-4 && Math.abs(rounded) < 1e6);
   return (plain ? String(rounded) : rounded.toExponential().replace("e+", "e")).replaceAll("-", "−");
 }
 
+/** @typedef {(trigger: string, value: unknown) => void} Send Tells Python. `keep` gives one to each view. */
+
 // One instance of `View` for each mounted component, kept across Streamlit's reruns.
+/** @param {new (root: HTMLElement) => { send: Send, update(data: any): void, close?(): void }} View */
 export function keep(View) {
   return (component) => {
     const root = component.parentElement.querySelector(".root");

@@ -1,4 +1,10 @@
 import { clamp, html, short } from "./dom.js";
+/** @import { Send } from "./dom.js" */
+
+/**
+ * @typedef {{ lam: number, delta: number }} Pair
+ * @typedef {Pair & { ranges: { lam: number[], delta: number[] }, stamp?: string, hidden?: boolean }} PenaltyRowData
+ */
 
 // Rounded to two digits, these steps are all distinct, and they meet 1, 2, 4 and 5.
 const STEPS_A_DECADE = 30;
@@ -7,19 +13,21 @@ const logStep = (value) => STEPS_A_DECADE * Math.log10(value);
 class LogSlider {
   constructor(symbol, meaning, onMove, onRelease) {
     this.input = html("input", { type: "range", step: 1, "aria-label": symbol });
-    this.input.oninput = () => onMove(Number((10 ** (this.input.value / STEPS_A_DECADE)).toPrecision(2)));
+    this.input.oninput = () => onMove(Number((10 ** (Number(this.input.value) / STEPS_A_DECADE)).toPrecision(2)));
     this.input.onchange = onRelease;
     this.reading = html("strong");
     this.remark = html("span");
     this.marks = html("div", { class: "marks" });
     const caption = html("div", { class: "reading" }, this.reading, this.remark);
     this.element = html("div", { class: "log-slider" }, caption, this.input, this.marks);
-    Object.assign(this, { symbol, meaning });
+    this.symbol = symbol;
+    this.meaning = meaning;
   }
 
+  /** @param {number} value @param {number[]} range */
   show(value, [low, high]) {
     Object.assign(this.input, { min: Math.round(logStep(low)), max: Math.round(logStep(high)) });
-    this.input.value = Math.round(logStep(value));
+    this.input.value = String(Math.round(logStep(value)));
     this.input.setAttribute("aria-valuetext", short(value));
     this.reading.textContent = `${this.symbol} = ${short(value)}`;
     const beyond = value < low || value > high;
@@ -28,6 +36,7 @@ class LogSlider {
   }
 
   // The marks share one label, in their own order, so that close ones never overlap.
+  /** @param {{ value: number, label: string }[]} marks */
   mark(marks) {
     const [min, max] = [Number(this.input.min), Number(this.input.max)];
     const sorted = marks.toSorted((a, b) => a.value - b.value);
@@ -42,6 +51,9 @@ class LogSlider {
 
 // The sliders for λ and δ. `onMove` hears every movement, and Python hears of it on release.
 export class PenaltyRow {
+  /** @type {Pair} */ pair;
+
+  /** @param {Send} send */
   constructor(send, onMove = () => {}) {
     const slider = (field, symbol, meaning) => {
       const move = (value) => {
@@ -77,6 +89,7 @@ export class PenaltyRow {
     );
   }
 
+  /** @param {PenaltyRowData} data */
   update({ lam, delta, ranges, stamp, hidden }) {
     if (hidden) this.element.remove();
     this.ranges = ranges;

@@ -3,6 +3,7 @@
 import { html, keep } from "./dom.js";
 import { saveImage } from "./picture-file.js";
 import { saveButton } from "./picture-save.js";
+/** @import { Send } from "./dom.js" */
 
 const SAVABLE = "[data-save], svg[viewBox]:not(svg svg)";
 const SAVE_LABELS = {
@@ -13,7 +14,8 @@ const SAVE_LABELS = {
 };
 
 class Picture {
-  saves = [];
+  /** @type {Send} */ send;
+  /** @type {{ corner: Element, button: HTMLButtonElement }[]} */ saves = [];
 
   constructor(root) {
     this.root = root;
@@ -30,6 +32,7 @@ class Picture {
     this.resizes.disconnect();
   }
 
+  /** @param {{ markup: string, name: string }} data */
   update({ markup, name }) {
     if (this.markup === markup) return;
     const focused = this.root.getRootNode().activeElement?.dataset?.pick;

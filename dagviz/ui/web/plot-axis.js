@@ -1,10 +1,23 @@
 import { short } from "./dom.js";
 
-// An axis { min, max, log, integer, marks }. Ends that are not given come from `values`.
-// `marks` is a list of { value, label }, in place of round values.
+/**
+ * @typedef {{ value: number, label: string }} Tick
+ * @typedef {object} Axis
+ * @property {string} [label]
+ * @property {number} [min] An end that is left out follows the data.
+ * @property {number} [max]
+ * @property {boolean} [log]
+ * @property {boolean} [integer]
+ * @property {Tick[]} [marks] In place of round values.
+ * @property {number} [leastTicks] For the x axis of a narrow chart.
+ */
+
 export class PlotAxis {
+  /** @param {Axis} axis @param {number[]} values */
   constructor({ min, max, log = false, integer = false, marks }, values) {
-    Object.assign(this, { log, integer, marks });
+    this.log = log;
+    this.integer = integer;
+    this.marks = marks;
     let [low, high] = [Infinity, -Infinity];
     for (const value of values) {
       if (this.holds(value)) [low, high] = [Math.min(low, this.warp(value)), Math.max(high, this.warp(value))];
@@ -30,6 +43,7 @@ export class PlotAxis {
   }
 
   // At most about `count` round values, with their labels.
+  /** @param {number} count @returns {Tick[]} */
   ticks(count) {
     if (this.marks) return this.marks;
     const decades = this.log && this.high - this.low >= 2;

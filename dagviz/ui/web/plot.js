@@ -1,23 +1,34 @@
-// A line chart in SVG, drawn at its element's pixel size. Give `plot.element` a height, then:
-//
-//   plot.draw({
-//     title, x: { label, min, max, log, integer }, y: { the same },   ends left out follow the data
-//     series: [{ name, colour, dash, width, points: [[x, y], ...] }],  a null point breaks the line
-//     markers: [{ x, y, colour, hollow, label, hint }],
-//     bands: [{ from, to, colour, label }],                            stretches of x
-//     rules: [{ x or y, colour, label }],
-//     x: { leastTicks },                                               for a narrow chart
-//     legend: false,                                                   otherwise it lists the named series
-//   })
-//
+// A line chart in SVG, drawn at its element's pixel size. Give `plot.element` a height, then call `plot.draw(chart)`.
 // Colours are CSS, such as "var(--blue)". Call `plot.close()` when the view closes.
 import { clamp, html, svg } from "./dom.js";
 import { saveImage } from "./picture-file.js";
 import { PlotAxis } from "./plot-axis.js";
+/** @import { Axis } from "./plot-axis.js" */
+
+/**
+ * @typedef {{ colour?: string, dash?: string, width?: number }} Look
+ * @typedef {Look & { name?: string, points: (number[] | null)[] }} Series
+ * @typedef {{ x: number, y: number, colour?: string, hollow?: boolean, label?: string, hint?: string }} Marker
+ * @typedef {{ from: number, to: number, colour?: string, label?: string }} Band
+ * @typedef {{ x?: number, y?: number, colour?: string, label?: string }} Rule
+ * @typedef {object} Chart
+ * @property {string} [title]
+ * @property {Axis} [x]
+ * @property {Axis} [y]
+ * @property {Series[]} [series] A null point breaks the line.
+ * @property {Marker[]} [markers]
+ * @property {Band[]} [bands] Stretches of x.
+ * @property {Rule[]} [rules] Each has an x or a y.
+ * @property {boolean} [legend] Unless false, it lists the named series.
+ */
 
 const PLOT_DASHES = { solid: null, dash: "9 6", dot: "1 6", dashdot: "11 5 1 5", longdash: "17 6" };
 
+/** @template {Chart} [Drawn=Chart] */
 export class Plot {
+  /** @type {Drawn} */ chart;
+  /** @type {{ left: number, right: number, top: number, bottom: number }} */ box;
+
   constructor(filename = "chart") {
     this.canvas = svg("svg", { role: "img" });
     const save = { class: "plot-save", title: "Save as an image", "aria-label": `Save the ${filename} image` };
@@ -31,6 +42,7 @@ export class Plot {
     this.observer.disconnect();
   }
 
+  /** @param {Drawn} chart */
   draw(chart) {
     this.chart = chart;
     const { title, x = {}, y = {}, series = [], markers = [], bands = [], rules = [], legend = true } = chart;
@@ -53,6 +65,7 @@ export class Plot {
     this.canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
     this.canvas.setAttribute("aria-label", title ?? `${y.label} against ${x.label}`);
     const turned = { transform: `translate(${em} ${(top + bottom) / 2}) rotate(-90)` };
+    /** @type {any[]} */
     const parts = [
       title ? this.text(width / 2, 1.1 * em, title, { class: "plot-title" }) : [],
       key.entries,
@@ -75,10 +88,12 @@ export class Plot {
   }
 
   // Far-off points are drawn nearer, since SVG loses precision on huge coordinates.
+  /** @param {number} value */
   px(value) {
     return this.box.left + clamp(this.x.share(value), -1e3, 1e3) * (this.box.right - this.box.left);
   }
 
+  /** @param {number} value */
   py(value) {
     return this.box.bottom - clamp(this.y.share(value), -1e3, 1e3) * (this.box.bottom - this.box.top);
   }
@@ -100,12 +115,14 @@ export class Plot {
     return [grid, this.text(this.box.left - 0.4 * this.em, y + 0.35 * this.em, label, look)];
   }
 
+  /** @param {string} d @param {Look} look */
   stroke(d, { colour = "var(--blue)", dash = "solid", width = 3 }, attributes = {}) {
     const look = { style: `stroke: ${colour}`, "stroke-width": width, "stroke-dasharray": PLOT_DASHES[dash] };
     const round = { "stroke-linecap": "round", "stroke-linejoin": "round" };
     return svg("path", { d, fill: "none", ...look, ...round, ...attributes });
   }
 
+  /** @param {Drawn["series"][number]} series @returns {SVGElement} */
   line(series) {
     let [d, drawing] = ["", false];
     for (const point of series.points) {
@@ -116,6 +133,7 @@ export class Plot {
     return this.stroke(d, series, { class: "plot-line", "data-name": series.name });
   }
 
+  /** @param {Series[]} series @param {number} top @param {number} width */
   legend(series, top, width) {
     const em = this.em;
     let [x, y] = [em, top + 0.7 * em];
@@ -130,6 +148,7 @@ export class Plot {
     return { entries, bottom: series.length ? y + 0.5 * em : top };
   }
 
+  /** @param {Band} band */
   band({ from, to, colour = "var(--grey)", label }) {
     const { left, right, top, bottom } = this.box;
     const [start, end] = [from, to].map((value) => clamp(this.px(value) || 0, left, right));
@@ -141,20 +160,22 @@ export class Plot {
     ];
   }
 
+  /** @param {Rule} rule */
   rule({ x, y, colour = "var(--grey)", label }) {
     const { left, right, top, bottom } = this.box;
     const share = x == null ? this.y.share(y) : this.x.share(x);
     if (!(share >= 0 && share <= 1)) return [];
     const d = x == null ? `M${left} ${this.py(y)}H${right}` : `M${this.px(x)} ${top}V${bottom}`;
     const before = x != null && share > 0.6;
-    const at = x == null ? [left + 6, this.py(y) - 7] : [this.px(x) + (before ? -6 : 6), top + 0.9 * this.em];
+    const [atX, atY] = x == null ? [left + 6, this.py(y) - 7] : [this.px(x) + (before ? -6 : 6), top + 0.9 * this.em];
     return [
       this.stroke(d, { colour, dash: "dash", width: 1.5 }, { class: "plot-rule" }),
-      this.text(...at, label, { class: "plot-label", "text-anchor": before ? "end" : "start" }),
+      this.text(atX, atY, label, { class: "plot-label", "text-anchor": before ? "end" : "start" }),
     ];
   }
 
   // A label takes the nearest free line below or above its marker, and is left out if there is none.
+  /** @param {Drawn["markers"]} markers @returns {unknown[]} */
   markers(markers) {
     const { left, right, top, bottom } = this.box;
     const [em, taken] = [this.em, []];
