@@ -14,7 +14,16 @@ MAX_SUBSET_VARIABLES = 20
 
 
 class InputError(ValueError):
-    """Input was refused. The message names the cause and the place."""
+    """Input was refused. A ValueError whose message names the cause and the place.
+
+    Example:
+        >>> import dagviz
+        >>> try:
+        ...     dagviz.Covariance([[1, 0], [0, 1]], names=["rain", "rain"])
+        ... except dagviz.InputError as error:
+        ...     print(error)
+        Two variables are named 'rain'.
+    """
 
 
 def quoted(names: Iterable[object], most: int = 8) -> str:

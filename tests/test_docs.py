@@ -1,5 +1,7 @@
-"""The Python examples in the manual run as they are printed."""
+"""The Python examples in the manual and the public docstrings run as they are printed."""
 
+import doctest
+import inspect
 import re
 
 import pytest
@@ -34,3 +36,25 @@ def test_the_reference_names_everything_public(capsys):
     text = (ROOT / "docs/library.md").read_text("utf-8")
     names = [*dagviz.__all__, *methods_of(family_named("linear")), *OPTION_CHECKS, *flags]
     assert EXAMPLES and not [name for name in names if not re.search(rf"`{name}\b", text)]
+
+
+@pytest.mark.parametrize("name", dagviz.__all__)
+def test_a_public_docstring_has_an_example_that_runs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    test = doctest.DocTestParser().get_doctest(getattr(dagviz, name).__doc__, {}, name, None, None)
+    assert any(f"dagviz.{name}" in example.source for example in test.examples)
+    assert any(example.want for example in test.examples)
+    report = []
+    assert not doctest.DocTestRunner(verbose=False).run(test, out=report.append).failed, "".join(report)
+
+
+@pytest.mark.parametrize("name", [name for name in dagviz.__all__ if name != "InputError"])
+def test_a_public_docstring_gives_each_parameter_and_the_result(name):
+    public = getattr(dagviz, name)
+    text, signature = inspect.getdoc(public), inspect.signature(public)
+    arguments = text.partition("\nArgs:\n")[2].partition("\n\n")[0]
+    described = ", ".join(re.findall(r"(?m)^    (\w[\w, ]*): \S", arguments))
+    assert described.split(", ") == list(signature.parameters)
+    assert ("\nReturns:\n" in text) == (
+        inspect.isfunction(public) and signature.return_annotation is not None
+    )

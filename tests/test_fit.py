@@ -5,7 +5,7 @@ import pytest
 from dagviz import Covariance, InputError, Table, fit, preset
 from dagviz.models.families import family_named
 from dagviz.solvers.methods import METHODS, methods_of
-from dagviz.solvers.options import OPTION_CHECKS
+from dagviz.solvers.options import OPTION_CHECKS, Options
 
 NAMES = ("rain", "wind", "mud", "delay")
 DATA = preset("diamond").sample(300)
@@ -96,3 +96,9 @@ def test_every_option_is_checked_and_documented():
     offered = {name for entry in METHODS for name in entry.options}
     assert offered == set(OPTION_CHECKS)
     assert not [name for name in offered if name not in fit.__doc__]
+
+
+def test_the_typed_options_are_those_that_fit_takes():
+    assert set(Options.__annotations__) == {*OPTION_CHECKS, "names", "knowledge", "progress", "stop"}
+    assert not Options.__required_keys__
+    assert all(type(None) in kind.__args__ for kind in Options.__annotations__.values())

@@ -1,7 +1,12 @@
 """E(Θ): every linear Gaussian model that gives one covariance matrix.
 
-Each order of the variables gives a member: regress each variable on those before it. A regression
-depends only on the set before its variable, so tables over subsets speak for all p! orders at once.
+Each order of the variables gives a member: regress each variable on those before it. That is the Cholesky
+factorisation of Θ in that order, which is unique, so every member arises in this way. Many orders give the
+same member, and those with the fewest edges make up E_min. A regression depends only on the set before its
+variable, so tables over subsets speak for all p! orders at once.
+
+After Deng, Bello, Ravikumar and Aragam, "Markov Equivalence and Consistency in Differentiable Structure
+Learning" (NeurIPS 2024). The tables are ours.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,11 +25,26 @@ MAX_HISTOGRAM_VARIABLES = 18
 
 
 class EquivalenceClass:
-    """The models that give `covariance`, a matrix or a Covariance.
+    """The linear Gaussian models that give one covariance.
 
-    A weight is zero if its partial correlation is under 1e-9 in size. For a sample, let a Fisher-z
-    test at level `alpha` on `n` rows decide, or a `threshold` on the partial correlation. A member is
-    then the least-squares refit on the surviving parents, and gives the covariance only roughly.
+    A weight is zero if its partial correlation is under 1e-9 in size. For a sample, give `alpha` or
+    `threshold`. A member is then the least-squares refit on the surviving parents, and gives the
+    covariance only roughly.
+
+    Args:
+        covariance: a matrix or a Covariance.
+        names: one for each variable; X1, X2, … by default.
+        n: the sample size, which `alpha` needs.
+        alpha: the level of a Fisher-z test that decides which partial correlations are zero.
+        threshold: instead, the size under which a partial correlation is zero.
+
+    Example:
+        >>> import dagviz
+        >>> models = dagviz.EquivalenceClass(dagviz.preset("collider").covariance())
+        >>> list(models.minimal())
+        [<LinearSEM on 3 variables: X1 → X3, X2 → X3>]
+        >>> models.orders_by_edge_count
+        {2: 2, 3: 4}
     """
 
     def __init__(

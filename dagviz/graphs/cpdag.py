@@ -1,4 +1,11 @@
-"""The CPDAG: the arrows on which all Markov equivalent DAGs agree."""
+"""The CPDAG: the arrows on which all Markov equivalent DAGs agree.
+
+Two DAGs are equivalent just when they have the same skeleton and v-structures (Verma and Pearl, UAI 1990).
+So an edge is compelled if it is part of a v-structure, or if turning it would make a new one or a cycle.
+Nodes are visited in causal order, so the edges into a node's parents are always settled before its own.
+
+After Chickering, "A Transformational Characterization of Equivalent Bayesian Network Structures" (UAI 1995).
+"""
 
 from itertools import combinations
 
@@ -9,10 +16,21 @@ from dagviz.graphs.dag import bits, check_dag, edges, from_parents, to_parents, 
 
 
 def cpdag(weights: ArrayLike) -> np.ndarray:
-    """The boolean CPDAG of a DAG. An undirected edge is True both ways.
+    """The arrows on which a DAG and all its Markov equivalents agree.
 
     Follows Chickering's labelling: in causal order, the edges into a node are settled by comparing
     its parents with those of its latest parent.
+
+    Args:
+        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+
+    Returns:
+        A boolean matrix. An undirected edge is True both ways.
+
+    Example:
+        >>> import dagviz
+        >>> dagviz.cpdag([[0, 0.5], [0, 0]]).tolist()
+        [[False, True], [True, False]]
     """
     dag = check_dag(weights) != 0
     parents = to_parents(dag)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dagviz.errors import InputError, check_names, check_square
+from dagviz.words import count
 
 Edge = tuple[int, int]
 Parents = tuple[int, ...]
@@ -86,6 +87,17 @@ def from_parents(parents: Sequence[int]) -> np.ndarray:
     for child, mask in enumerate(parents):
         graph[list(bits(int(mask))), child] = True
     return graph
+
+
+def graph_summary(graph: np.ndarray, names: Sequence[str], most: int = 8) -> str:
+    """For a repr: the size and the first few edges."""
+    pairs = [(i, j) for i, j in edges(graph) if i < j or not graph[j, i]]
+    shown = np.zeros(graph.shape, dtype=bool)
+    for i, j in pairs[:most]:
+        shown[i, j], shown[j, i] = True, graph[j, i]
+    arrows = edge_list_text(shown, [name[:60] for name in names]) or "no edges"
+    rest = f" and {count(len(pairs) - most)} more" if len(pairs) > most else ""
+    return f"{count(len(names), 'variable')}: {arrows}{rest}"
 
 
 def edge_list_text(graph: np.ndarray, names: Sequence[str]) -> str:

@@ -17,9 +17,17 @@ Pairs = tuple[tuple[str, str], ...]
 class Knowledge:
     """Edges that a graph must have and must not have. Contradictions are refused.
 
-    required, forbidden: pairs of names, (source, target). Forbidding A → B leaves B → A allowed.
-    tiers: groups of names, earliest first. No edge leads to an earlier tier. Names in no tier are free.
-    closed_tiers: the indices, from 0, of the tiers that have no edge inside.
+    Args:
+        required, forbidden: pairs of names, (source, target). Forbidding A → B leaves B → A allowed.
+        tiers: groups of names, earliest first. No edge leads to an earlier tier. Names in no tier are free.
+        closed_tiers: the indices, from 0, of the tiers that have no edge inside.
+
+    Example:
+        >>> import dagviz
+        >>> knowledge = dagviz.Knowledge(tiers=[["X2"], ["X1"]])
+        >>> result = dagviz.fit(dagviz.preset("two-nodes").sample(500), knowledge=knowledge)
+        >>> (result.weights != 0).tolist()
+        [[False, False], [True, False]]
     """
 
     required: Pairs

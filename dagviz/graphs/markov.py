@@ -1,4 +1,13 @@
-"""List a Markov equivalence class lazily, or count it without listing it."""
+"""List a Markov equivalence class lazily, or count it without listing it.
+
+Listing: an edge is covered if its ends share all other parents. Turning one never leaves the class, and such
+turns lead from any member to any other (Chickering, UAI 1995).
+
+Counting: the CPDAG's undirected parts are chordal, and are oriented independently. Each orientation has an
+order that starts with a maximal clique, and fixing that clique leaves smaller chordal parts. Barring the
+orders that start with a separator counts each orientation at exactly one clique. This is the clique-picking
+method of Wienöbst, Bannach and Liśkiewicz (AAAI 2021).
+"""
 
 from collections import deque
 from collections.abc import Iterator
@@ -14,7 +23,19 @@ from dagviz.graphs.dag import Parents, bits, check_dag, from_parents, to_parents
 
 
 def markov_class(weights: ArrayLike) -> Iterator[np.ndarray]:
-    """Every boolean DAG with the d-separations of the given one, starting with itself."""
+    """Every DAG with the d-separations of the given one.
+
+    Args:
+        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+
+    Returns:
+        A lazy iterator of boolean matrices, starting with the DAG itself.
+
+    Example:
+        >>> import dagviz
+        >>> [dag.astype(int).tolist() for dag in dagviz.markov_class([[0, 1], [0, 0]])]
+        [[[0, 1], [0, 0]], [[0, 0], [1, 0]]]
+    """
     return map(from_parents, reverse_covered_edges(to_parents(check_dag(weights))))
 
 
@@ -37,7 +58,19 @@ def reverse_covered_edges(start: Parents) -> Iterator[Parents]:
 
 
 def markov_class_size(weights: ArrayLike) -> int:
-    """The number of DAGs in the class, in polynomial time by the clique-picking method."""
+    """Count a Markov class without listing it, in polynomial time by the clique-picking method.
+
+    Args:
+        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+
+    Returns:
+        The number of DAGs in its class, itself included.
+
+    Example:
+        >>> import dagviz
+        >>> dagviz.markov_class_size(dagviz.preset("chain").weights)
+        3
+    """
     pattern = cpdag(weights)
     undirected = nx.from_numpy_array(pattern & pattern.T)
 

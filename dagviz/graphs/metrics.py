@@ -8,7 +8,19 @@ from dagviz.graphs.dag import edges
 
 
 def shd(a: ArrayLike, b: ArrayLike) -> int:
-    """Structural Hamming distance: the node pairs whose marks differ, on the graphs as given."""
+    """Structural Hamming distance, on the graphs as given. To compare Markov classes, pass CPDAGs.
+
+    Args:
+        a, b: square matrices over the same nodes, in which a non-zero [i, j] is i → j.
+
+    Returns:
+        The number of node pairs whose marks differ. A reversed edge counts once.
+
+    Example:
+        >>> import dagviz
+        >>> dagviz.shd(dagviz.preset("chain").weights, dagviz.preset("fork").weights)
+        2
+    """
     first, second = check_square(a, "The first graph") != 0, check_square(b, "The second graph") != 0
     if first.shape != second.shape:
         raise InputError(f"The graphs have {len(first)} and {len(second)} nodes; SHD needs the same nodes.")

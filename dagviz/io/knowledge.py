@@ -33,7 +33,22 @@ _MOST_LINES = 2 * MAX_VARIABLES**2
 
 
 def read_knowledge(path: str | os.PathLike[str]) -> Knowledge:
-    """The tiers and the forbidden and required edges of a file in Tetrad's format."""
+    """Read background knowledge in Tetrad's format.
+
+    Args:
+        path: the file.
+
+    Returns:
+        A Knowledge with the file's tiers and its forbidden and required edges.
+
+    Example:
+        >>> import dagviz
+        >>> from pathlib import Path
+        >>> lines = ["/knowledge", "addtemporal", "1 age", "2 income savings"]
+        >>> _ = Path("tiers.txt").write_text("\\n".join(lines))
+        >>> dagviz.read_knowledge("tiers.txt").tiers
+        (('age',), ('income', 'savings'))
+    """
     return parse_knowledge(read_bytes(path))
 
 

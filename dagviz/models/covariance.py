@@ -14,6 +14,7 @@ from dagviz.errors import (
     check_square,
     quoted,
 )
+from dagviz.words import count
 
 SCALINGS = ("raw", "standardized")
 # Below this share of its own variance, what a variable adds to the others is rounding error.
@@ -21,7 +22,18 @@ _COLLINEAR = 1e-13
 
 
 class Covariance:
-    """A positive definite covariance matrix of n rows of data, or of the population if n is None."""
+    """Data given as a covariance matrix: enough for every linear method.
+
+    Args:
+        matrix: symmetric and positive definite.
+        n: the number of rows behind it, or None for a population's.
+        names: one for each variable; X1, X2, … by default.
+
+    Example:
+        >>> import dagviz
+        >>> dagviz.Covariance([[1, 0.5], [0.5, 2]], n=100, names=["rain", "mud"])
+        <Covariance of 100 rows on 2 variables: 'rain', 'mud'>
+    """
 
     def __init__(self, matrix: ArrayLike, n: int | None = None, names: Sequence[str] | None = None):
         values = check_square(matrix, "The covariance matrix")
@@ -44,6 +56,10 @@ class Covariance:
         self.correlation = (correlation + correlation.T) / 2
         np.fill_diagonal(self.correlation, 1)
         _refuse_collinear(self.correlation, self.names)
+
+    def __repr__(self) -> str:
+        source = "a population" if self.n is None else count(self.n, "row")
+        return f"<Covariance of {source} on {count(len(self.names), 'variable')}: {quoted(self.names)}>"
 
     def rescaled(self, factors: np.ndarray) -> "Covariance":
         """The covariance after multiplying each variable by its factor."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dagviz.errors import InputError, check_integer, check_names, check_positive, check_square
-from dagviz.graphs.dag import check_dag, edge_list_text, topological_order
+from dagviz.graphs.dag import check_dag, graph_summary, topological_order
 from dagviz.graphs.random import random_dag
 
 
@@ -16,7 +16,19 @@ def generator(seed: int, stream: int = 0) -> np.random.Generator:
 
 
 class LinearSEM:
-    """An acyclic weight matrix, where [i, j] is i → j, and a noise variance for each variable."""
+    """A linear Gaussian model: each variable is a weighted sum of its parents, plus noise.
+
+    Args:
+        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+        noise_variances: a positive number for each variable.
+        names: one for each variable; X1, X2, … by default.
+
+    Example:
+        >>> import dagviz
+        >>> sem = dagviz.LinearSEM([[0, 2], [0, 0]], [1, 1], names=["rain", "mud"])
+        >>> sem.covariance().tolist()
+        [[1.0, 2.0], [2.0, 5.0]]
+    """
 
     def __init__(self, weights: ArrayLike, noise_variances: ArrayLike, names: Sequence[str] | None = None):
         p = len(check_square(weights, "The weight matrix"))
@@ -34,8 +46,7 @@ class LinearSEM:
         self.weights.flags.writeable = self.noise_variances.flags.writeable = False
 
     def __repr__(self) -> str:
-        arrows = edge_list_text(self.weights, self.names) or "no edges"
-        return f"<LinearSEM on {len(self.names)} variables: {arrows}>"
+        return f"<LinearSEM on {graph_summary(self.weights, self.names)}>"
 
     def covariance(self) -> np.ndarray:
         """Σ = (I − B)⁻ᵀ Ω (I − B)⁻¹."""
@@ -71,7 +82,22 @@ def standardized_weights(sem: LinearSEM) -> np.ndarray:
 
 
 def random_sem(p: int, k: float, kind: str = "ER", seed: int = 0) -> LinearSEM:
-    """The paper's set-up: k·p edges, weights ±U[0.5, 1.5], noise standard deviations U[0.1, 0.7]."""
+    """Draw a model as the paper does: weights ±U[0.5, 1.5], noise standard deviations U[0.1, 0.7].
+
+    Args:
+        p: the number of variables.
+        k: the edges for each variable. The graph has k·p, or is complete if that is fewer.
+        kind: "ER" for Erdős–Rényi, or "SF" for scale-free.
+        seed: the same seed gives the same model.
+
+    Returns:
+        A LinearSEM.
+
+    Example:
+        >>> import dagviz
+        >>> int((dagviz.random_sem(10, 2).weights != 0).sum())
+        20
+    """
     rng = generator(seed, stream=1)
     dag = random_dag(p, k, kind, rng)
     weights = rng.uniform(0.5, 1.5, dag.shape) * rng.choice([-1, 1], dag.shape)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dagviz.errors import check_integer, check_names
-from dagviz.graphs.dag import check_dag, topological_order
+from dagviz.graphs.dag import check_dag, graph_summary, topological_order
 from dagviz.models.linear import generator
 
 
@@ -16,11 +16,25 @@ def sigmoid(values: np.ndarray) -> np.ndarray:
 
 
 class LogisticSEM:
-    """An acyclic weight matrix, where [i, j] is i → j. As in the paper, there are no intercepts."""
+    """Binary variables, each with log-odds linear in its parents. As in the paper, there are no intercepts.
+
+    Args:
+        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+        names: one for each variable; X1, X2, … by default.
+
+    Example:
+        >>> import dagviz
+        >>> rows = dagviz.LogisticSEM([[0, 2], [0, 0]]).sample(100)
+        >>> rows.shape, sorted(set(rows.ravel().tolist()))
+        ((100, 2), [0.0, 1.0])
+    """
 
     def __init__(self, weights: ArrayLike, names: Sequence[str] | None = None):
         self.weights = check_dag(weights, names)
         self.names = check_names(names, len(self.weights))
+
+    def __repr__(self) -> str:
+        return f"<LogisticSEM on {graph_summary(self.weights, self.names)}>"
 
     def sample(self, n: int, seed: int = 0) -> np.ndarray:
         """n rows of zeros and ones."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dagviz.errors import check_integer, check_square
-from dagviz.graphs.dag import topological_order
+from dagviz.graphs.dag import graph_summary, topological_order
 from dagviz.models.linear import LinearSEM, generator
 from dagviz.models.logistic import sigmoid
 
@@ -16,7 +16,19 @@ _ROWS_AT_ONCE = 20_000
 
 
 class NeuralSEM:
-    """Each node of `graph` gets 100 sigmoid units, with weights ±U[0.5, 2] drawn from `seed`."""
+    """Each variable is a random network of its parents, with 100 sigmoid units, plus Gaussian noise.
+
+    Args:
+        graph: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+        noise_variances: a positive number for each variable.
+        names: one for each variable; X1, X2, … by default.
+        seed: draws the networks' weights, from ±U[0.5, 2].
+
+    Example:
+        >>> import dagviz
+        >>> dagviz.NeuralSEM([[0, 1], [0, 0]], [1, 1]).sample(100).shape
+        (100, 2)
+    """
 
     def __init__(
         self, graph: ArrayLike, noise_variances: ArrayLike, names: Sequence[str] | None = None, seed: int = 0
@@ -28,6 +40,9 @@ class NeuralSEM:
         # For each node, a row of first-layer weights for each parent, and then the output weights.
         shapes = [(parents + 1, _UNITS) for parents in self.graph.sum(axis=0)]
         self._layers = [rng.uniform(0.5, 2, shape) * rng.choice([-1, 1], shape) for shape in shapes]
+
+    def __repr__(self) -> str:
+        return f"<NeuralSEM on {graph_summary(self.graph, self.names)}>"
 
     def predict(self, values: np.ndarray) -> np.ndarray:
         """For each row and variable, the variable's mean given its parents' values in that row."""

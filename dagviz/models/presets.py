@@ -27,7 +27,20 @@ PRESETS = {
 
 
 def preset(name: str) -> LinearSEM:
-    """A worked example by name, such as "diamond", "fork" or "cancelling-triangle"."""
+    """A small worked example.
+
+    Args:
+        name: "diamond", "two-nodes", "chain", "fork", "collider", "collider-unequal-noise",
+            "cancelling-triangle", "unfaithful-one-class" or "unfaithful-two-classes".
+
+    Returns:
+        A LinearSEM.
+
+    Example:
+        >>> import dagviz
+        >>> dagviz.preset("chain")
+        <LinearSEM on 3 variables: X1 → X2, X2 → X3>
+    """
     entry = PRESETS[check_choice(name, "The preset", PRESETS)]
     weights = np.zeros((len(entry.noise_variances),) * 2)
     for (source, target), weight in entry.weights.items():

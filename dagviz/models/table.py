@@ -2,26 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_names, check_size, quoted
 from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
+from dagviz.words import count
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Rows of data; or, if `sample_size` is set, the covariance matrix of that many rows.
+    """Named columns of numbers, as `read_table` returns them.
 
-    `notes` says what was skipped or assumed when the file was read.
+    Args:
+        values: an array with a column for each variable.
+        names: one for each column.
+        notes: what was skipped or assumed when the file was read.
+        sample_size: if set, `values` is the covariance matrix of that many rows.
+
+    Example:
+        >>> import dagviz
+        >>> dagviz.Table(dagviz.preset("two-nodes").sample(100), ("rain", "mud"))
+        <Table of 100 rows on 2 variables: 'rain', 'mud'>
     """
 
     values: np.ndarray
     names: tuple[str, ...]
     notes: tuple[str, ...] = ()
     sample_size: int | None = None
+
+    def __repr__(self) -> str:
+        n = self.sample_size
+        held = count(len(self.values), "row") if n is None else f"the covariance of {count(n, 'row')}"
+        return f"<Table of {held} on {count(len(self.names), 'variable')}: {quoted(self.names)}>"
 
     @cached_property
     def covariance(self) -> Covariance:
@@ -51,6 +67,10 @@ class Table:
             return replace(self, values=self.covariance.correlation)
         self.check_rows()
         return replace(self, values=(self.values - self.values.mean(axis=0)) / self.values.std(axis=0))
+
+
+Data: TypeAlias = ArrayLike | Table | Covariance
+"""What can be fitted. A DataFrame is an ArrayLike."""
 
 
 def as_table(data: Any, names: Sequence[str] | None = None) -> Table:

@@ -7,7 +7,21 @@ from dagviz.errors import check_number, check_positive
 
 
 def quasi_mcp(t: ArrayLike, lam: float, delta: float) -> np.ndarray:
-    """λ(|t| − t²/2δ) for |t| < δ, and λδ/2 beyond."""
+    """The quasi-MCP penalty: λ(|t| − t²/2δ) for |t| < δ, and λδ/2 beyond.
+
+    Args:
+        t: a weight, or an array of them.
+        lam: λ, the slope at zero.
+        delta: δ, the size from which the penalty is flat.
+
+    Returns:
+        The penalty of each weight, in the shape of `t`.
+
+    Example:
+        >>> import dagviz
+        >>> dagviz.quasi_mcp([0, 0.5, 1, -3], lam=2, delta=1).tolist()
+        [0.0, 0.75, 1.0, 1.0]
+    """
     check_number(lam, "λ", 0)
     size = np.minimum(np.abs(np.asarray(t, dtype=float)), check_positive(delta, "δ"))
     return lam * (size - size**2 / (2 * delta))

@@ -1,7 +1,13 @@
-"""Which edges to trust: how often each is found again when the data are resampled."""
+"""Which edges to trust: how often each is found again when the data are resampled.
+
+Draw n rows with replacement, fit, and count the marks of the CPDAG; repeat. DAGs would not do, since a
+method picks one of its class at will. The shares measure stability, and are no probabilities of the edges.
+
+After Friedman, Goldszmidt and Wyner, "Data Analysis with Bayesian Networks: A Bootstrap Approach" (1999).
+"""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -9,9 +15,11 @@ from dagviz.errors import InputError, check_integer
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
-from dagviz.models.table import Table, as_covariance, as_table
+from dagviz.models.table import Data, Table, as_covariance, as_table
 from dagviz.solvers.fit import fit, take_monitor
+from dagviz.solvers.options import Options
 from dagviz.solvers.result import Frame
+from dagviz.words import count
 
 MAX_RESAMPLES = 10_000
 _RESAMPLING_STREAM = 7
@@ -35,22 +43,44 @@ class EdgeFrequencies:
     notes: tuple[str, ...] = ()
     """What a reader of the shares should be told."""
 
+    def __repr__(self) -> str:
+        size = f"{count(self.resamples, 'resample')} on {count(len(self.names), 'variable')}"
+        failures = f", {count(self.failed)} more failed" if self.failed else ""
+        return f"<EdgeFrequencies of {size}{failures}>"
+
 
 def bootstrap(
-    data: Any,
+    data: Data,
     resamples: int = 100,
     method: str = "auto",
     model: str = "linear",
     seed: int = 0,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> EdgeFrequencies:
-    """Fit `resamples` data sets of n rows drawn with replacement, and count the edges of their CPDAGs.
+    """Refit on data sets of n rows drawn with replacement, and count the edges of their CPDAGs.
 
-    A covariance matrix with its n is redrawn from the Wishart distribution. The options are those of
-    `fit`. `progress` gets a Frame after each resample; after `stop`, the finished ones are counted.
+    A covariance matrix with its n is redrawn from the Wishart distribution.
+
+    Args:
+        data: an array or a DataFrame with a column for each variable, a Table, or a Covariance.
+        resamples: how many data sets to draw, at most 10,000.
+        method, model: as in `fit`.
+        seed: the same seed gives the same resamples and fits.
+        options: those of `fit`. `progress` gets a Frame after each resample; after `stop`, the finished
+            ones are counted.
+
+    Returns:
+        EdgeFrequencies, with the shares `.adjacent`, `.directed` and `.undirected` as matrices.
+
+    Example:
+        >>> import dagviz
+        >>> shares = dagviz.bootstrap(dagviz.preset("collider").sample(1000), resamples=20)
+        >>> float(shares.adjacent[0, 2])
+        1.0
     """
     wanted = check_integer(resamples, "The number of resamples", 1, MAX_RESAMPLES)
     rng, monitor = generator(seed, _RESAMPLING_STREAM), take_monitor(options)
+    options["stop"] = monitor.stopped
     source = _checked(data, options.pop("names", None), model)
     p = len(source.names)
     directed, undirected = np.zeros((p, p)), np.zeros((p, p))
@@ -63,7 +93,7 @@ def bootstrap(
         except InputError as error:
             failures.append(str(error))
         else:
-            result = fit(sample, method, model, int(rng.integers(2**32)), stop=monitor.stopped, **options)
+            result = fit(sample, method, model, int(rng.integers(2**32)), **options)
             if result.status == "stopped":
                 break
             directed += result.cpdag & ~result.cpdag.T
@@ -89,11 +119,11 @@ def bootstrap(
     if fitted + len(failures) < wanted:
         notes.append(f"Stopped after {fitted + len(failures)} of {wanted} resamples.")
     counts = (directed + directed.T + undirected, directed, undirected)
-    adjacent, directed, undirected = (count / max(fitted, 1) for count in counts)
+    adjacent, directed, undirected = (tally / max(fitted, 1) for tally in counts)
     return EdgeFrequencies(source.names, adjacent, directed, undirected, fitted, len(failures), tuple(notes))
 
 
-def _checked(data: Any, names: Any, model: str) -> Table | Covariance:
+def _checked(data: Data, names: Any, model: str) -> Table | Covariance:
     """Rows, or else a covariance matrix with its n. Refuses what no method could fit."""
     if not isinstance(data, Covariance):
         table = as_table(data, names)

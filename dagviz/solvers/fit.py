@@ -1,7 +1,7 @@
 """The one way in to every method."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from dagviz.errors import InputError, check_size, quoted
 from dagviz.graphs.constraints import Constraints
@@ -9,21 +9,34 @@ from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
-from dagviz.models.table import Table, as_covariance, as_table
+from dagviz.models.table import Data, Table, as_covariance, as_table
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers.methods import AUTO, EXACT, Method, method_named
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.options import OPTION_CHECKS
+from dagviz.solvers.options import OPTION_CHECKS, Options
 from dagviz.solvers.result import Result
 
 _COMMON_OPTIONS = ("names", "knowledge", "progress", "stop")
 _SOLVER_STREAM = 2
 
 
-def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, **options: Any) -> Result:
-    """Learn a DAG from an array, a DataFrame, a Table or a Covariance.
+def fit(
+    data: Data, method: str = "auto", model: str = "linear", seed: int = 0, **options: Unpack[Options]
+) -> Result:
+    """Learn a DAG from data.
 
-    An option given as None keeps its default. Every method takes:
+    Args:
+        data: an array or a DataFrame with a column for each variable, a Table, or a Covariance.
+        method: "auto", "varsort" (which has no options of its own), or one of those below.
+        model: "linear", "logistic" or "neural".
+        seed: for the methods that draw random numbers.
+        options: as below. One given as None keeps its default.
+
+    Returns:
+        A Result, with the DAG as `.weights` and `.names`, its Markov class as `.cpdag`, and `.status`,
+        `.message`, `.certified` and `.score`.
+
+    Every method takes:
         names: one for each variable.
         knowledge: a Knowledge, which the result's DAG obeys. "pc" and "ges" refuse it.
         progress: called with each Frame of the run.
@@ -68,6 +81,15 @@ def fit(data: Any, method: str = "auto", model: str = "linear", seed: int = 0, *
     for `l1` (0.01), `h_tolerance` (1e-6) and LOGLL's `lam` (0.03), `delta` (2) and `h_weight` (100), and:
         units: hidden units for each variable (40 for LOGLL, 30 for least squares).
         l2: a ridge of ½·l2 times the sum of both layers' squared weights (0.0001).
+
+    Example:
+        >>> import dagviz
+        >>> sem = dagviz.preset("diamond")
+        >>> result = dagviz.fit(sem.sample(1000))
+        >>> result
+        <Result of exact: 4 edges on 4 variables, optimal>
+        >>> dagviz.shd(result.cpdag, dagviz.cpdag(sem.weights))
+        0
     """
     family, rng = family_named(model), generator(seed, _SOLVER_STREAM)
     names, knowledge = options.pop("names", None), options.pop("knowledge", None)
@@ -120,7 +142,7 @@ def watched_fit(monitor: Monitor, data: Covariance, method: str, **options: Any)
     return fit(data, method, progress=monitor.report, stop=monitor.stopped, **options)
 
 
-def take_monitor(options: dict[str, Any]) -> Monitor:
+def take_monitor(options: Options) -> Monitor:
     """Removes `progress` and `stop` from the options."""
     progress, stop = options.pop("progress", None), options.pop("stop", None)
     for name, callback in (("progress", progress), ("stop", stop)):

@@ -1,12 +1,43 @@
-"""The check on each option that a method may take. `fit` says what they mean."""
+"""The type and the check of each option that a method may take. `fit` says what they mean."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dagviz.errors import InputError, check_integer, check_number, check_positive, check_square
+from dagviz.graphs.knowledge import Knowledge
+from dagviz.solvers.result import Frame
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `fit` and `bootstrap`. Every method takes the first four."""
+
+    names: Sequence[str] | None
+    knowledge: Knowledge | None
+    progress: Callable[[Frame], object] | None
+    stop: Callable[[], object] | None
+
+    alpha: float | None
+    decay: float | None
+    delta: float | None
+    effort: float | None
+    h_growth: float | None
+    h_tolerance: float | None
+    h_weight: float | None
+    intercepts: bool | None
+    l1: float | None
+    l2: float | None
+    lam: float | None
+    max_iterations: int | None
+    max_rounds: int | None
+    price: float | None
+    start: ArrayLike | None
+    threshold: float | None
+    tolerance: float | None
+    units: int | None
 
 
 def _check_flag(value: Any, what: str) -> bool:

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import venv
 from pathlib import Path
 
 import psutil
@@ -86,6 +88,34 @@ def test_the_installed_command_finds_the_known_optimum(installs, tmp_path):
     assert report["certified"] and report["score"] == pytest.approx(-0.857200, abs=1e-6)
     joined = {f"{edge['source']}–{edge['target']}" for edge in report["cpdag"] if not edge["directed"]}
     assert joined == {"mec–vec", "mec–alg", "vec–alg", "alg–ana", "alg–sta"}
+
+
+def test_a_type_checker_sees_the_installed_library(installs, tmp_path):
+    mistakes = {
+        "dagviz.fitt(1)": 'no attribute "fitt"',
+        "dagviz.fit(x).wieghts": 'no attribute "wieghts"',
+        "dagviz.fit(x, treshold=0.1)": 'keyword argument "treshold"',
+        "dagviz.bootstrap(x, prise=0.1)": 'keyword argument "prise"',
+        'dagviz.fit(x, lam="high")': '"lam" to "fit" has incompatible type',
+    }
+    right = [
+        "import dagviz",
+        'x = dagviz.preset("chain").sample(100)',
+        'dagviz.fit(x, "dagma", threshold=0.1, l1=None, knowledge=dagviz.Knowledge()).weights',
+        "dagviz.bootstrap(x, price=0.1).adjacent, dagviz.__version__",
+    ]
+    lines = [*right, *mistakes]
+    (tmp_path / "use.py").write_text("\n".join(lines))
+    # A bare Python: mypy finds dagviz as an installed package, which needs py.typed, and reads no numpy.
+    venv.create(tmp_path / "bare", symlinks=True)
+    command = (sys.executable, "-m", "mypy", "--python-executable", tmp_path / "bare/bin/python", "use.py")
+    done = subprocess.run(command, capture_output=True, text=True, **launcher(installs[0], tmp_path)[1])
+    errors = {
+        lines[int(row) - 1]: text for row, text in re.findall(r"use.py:(\d+): error: (.*)", done.stdout)
+    }
+    assert list(errors) == list(mistakes), done.stdout + done.stderr
+    assert not [line for line, words in mistakes.items() if words not in errors[line]], done.stdout
+    assert {Path("dagviz/py.typed"), Path("dagviz/__init__.pyi")} <= package_files(installs[0]).keys()
 
 
 def test_the_installed_command_serves_every_page_on_loopback(browser, installs, tmp_path):

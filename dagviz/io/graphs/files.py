@@ -52,10 +52,23 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uff
 
 
 def read_graph(path: str | os.PathLike[str], *, format: str | None = None, transpose: bool = False) -> Graph:
-    """A DAG from a file, with `.weights`, `.names` and `.notes`.
+    """Read a DAG from a file.
 
-    `format` is "dagitty", "tetrad", "dot", "gml", "graphml", "bnlearn", "edges" or "matrix"; by default
-    it is detected. `transpose` reads row i, column j of a matrix as j → i.
+    Args:
+        path: the file.
+        format: "dagitty", "tetrad", "dot", "gml", "graphml", "bnlearn", "edges" or "matrix"; by default
+            it is detected.
+        transpose: whether row i, column j of a matrix means j → i.
+
+    Returns:
+        A Graph, with `.weights`, `.names` and `.notes` on what was skipped or assumed.
+
+    Example:
+        >>> import dagviz
+        >>> from pathlib import Path
+        >>> _ = Path("weather.dot").write_text("digraph { rain -> mud -> delay }")
+        >>> dagviz.read_graph("weather.dot")
+        <Graph on 3 variables: rain → mud, mud → delay>
     """
     return parse_graph(read_bytes(path), os.fspath(path), format=format, transpose=transpose)
 
@@ -110,9 +123,19 @@ def graph_text(graph: Any, format: str) -> str:
 
 
 def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = None) -> None:
-    """Save anything with `.weights` and `.names`, such as a result of `fit` or a LinearSEM.
+    """Save a graph to a file, which is replaced whole or not at all.
 
-    Boolean weights may be a CPDAG's. `format` is as in `read_graph`; by default the extension decides.
+    Args:
+        graph: anything with `.weights` and `.names`, such as a result of `fit` or a LinearSEM. Boolean
+            weights may be a CPDAG's.
+        path: the file.
+        format: as in `read_graph`; by default the extension decides.
+
+    Example:
+        >>> import dagviz
+        >>> dagviz.write_graph(dagviz.preset("fork"), "fork.graphml")
+        >>> dagviz.read_graph("fork.graphml")
+        <Graph on 3 variables: X1 → X2, X1 → X3>
     """
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise InputError(f"Expected the path of a file, not {repr(path)[:60]}.")

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import numpy as np
 
 from dagviz.errors import InputError, check_names, check_size, quoted
-from dagviz.graphs.dag import edges
+from dagviz.graphs.dag import edges, graph_summary
 from dagviz.models.diagram import MAX_NODES, Diagram
 from dagviz.models.linear import LinearSEM
 
@@ -29,6 +29,9 @@ class Graph:
     """Whether the file was a matrix, so that the direction of its edges was assumed."""
     roles: tuple[tuple[int, str], ...] = ()
     """DAGitty's marks as (node, role), such as (0, "exposure")."""
+
+    def __repr__(self) -> str:
+        return f"<Graph on {graph_summary(self.weights, self.names)}>"
 
     def aligned(self, names: Sequence[str]) -> np.ndarray:
         """The weights among `names`, in their order. Other nodes are left out, with their edges."""

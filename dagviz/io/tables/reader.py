@@ -40,13 +40,25 @@ def read_table(
     header: bool | None = None,
     n: int | None = None,
 ) -> Table:
-    """The numeric columns of a file, without rows that have missing cells.
+    """Read the numeric columns of a file, without rows that have missing cells.
 
-    columns: the names to keep, in order; by default every numeric column that is no ID.
-    log:     the names to replace by their natural logarithm.
-    decimal: "." or ","; by default what the cells show.
-    header:  whether the table's first row holds names; by default what the cells show.
-    n:       the sample size of a covariance or correlation matrix, which then is `values`.
+    Args:
+        path: the file.
+        columns: the names to keep, in order; by default every numeric column that is no ID.
+        log: the names to replace by their natural logarithm.
+        decimal: "." or ","; by default what the cells show.
+        header: whether the table's first row holds names; by default what the cells show.
+        n: the sample size of a covariance or correlation matrix, which then is `values`.
+
+    Returns:
+        A Table, whose `.notes` say what was skipped or assumed.
+
+    Example:
+        >>> import dagviz
+        >>> from pathlib import Path
+        >>> _ = Path("weather.csv").write_text("rain;mud\\n0,5;1,2\\n2,5;3,1\\n1,5;1,9")
+        >>> dagviz.read_table("weather.csv").values.tolist()
+        [[0.5, 1.2], [2.5, 3.1], [1.5, 1.9]]
     """
     return parse_sheet(read_bytes(path), str(path), decimal=decimal, header=header, n=n).table(columns, log)
 

@@ -1,19 +1,22 @@
 """The global optimum of the edge-count or the quasi-MCP score, for up to 20 variables.
 
+The score is a sum over variables. Rate every parent set of every variable; keep, for each set, the best of
+its subsets; then find the cheapest order by `graphs/subsets.py`, and peel off its sinks. Every DAG agrees
+with some order, so none is missed (Silander and Myllymäki, UAI 2006).
+
 If λ/δ exceeds `certificate_bound`, every weight of a quasi-MCP minimiser is 0 or at least δ, so the two
 scores have the same optima at the price λδ/2. Otherwise each support is charged its true penalty, fits
 are polished by coordinate descent, and the result is only the best found.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import to_parents, topological_order
 from dagviz.models.covariance import Covariance
-from dagviz.models.table import as_covariance
+from dagviz.models.table import Data, as_covariance
 from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, quasi_mcp_score
 from dagviz.solvers.exact.kernels import polish
 from dagviz.solvers.exact.search import ExactSearch, Pricing, choose_pricing
@@ -57,9 +60,24 @@ def exact(
 
 
 def optimal_dags(
-    data: Any, *, price: float | None = None, lam: float | None = None, delta: float | None = None
+    data: Data, *, price: float | None = None, lam: float | None = None, delta: float | None = None
 ) -> Iterator[np.ndarray]:
-    """Lazily, every optimal DAG as a boolean matrix. Outside the certificate: the best supports found."""
+    """Every DAG that ties for the exact optimum, for up to 20 variables.
+
+    Args:
+        data: an array or a DataFrame with a column for each variable, a Table, or a Covariance.
+        price: the cost of an edge; log(n)/n by default.
+        lam, delta: quasi-MCP's λ and δ, in place of `price`. If λ/δ is too small for the certificate,
+            the DAGs are only the best found.
+
+    Returns:
+        A lazy iterator of boolean matrices.
+
+    Example:
+        >>> import dagviz
+        >>> len(list(dagviz.optimal_dags(dagviz.preset("chain").sample(1000))))
+        3
+    """
     covariance = as_covariance(data)
     pricing = choose_pricing(covariance, price, lam, delta)
     search = ExactSearch(covariance, Constraints.none(len(covariance.names)), pricing, ties=True)

@@ -12,6 +12,7 @@ from dagviz.models.table import as_covariance
 from dagviz.solvers.fit import fit
 from dagviz.solvers.gradient.pruning import prune
 from dagviz.solvers.methods import EXACT, ORDER_SEARCH, Method, rival_of
+from dagviz.solvers.options import Options
 from dagviz.solvers.result import DroppedEdge, Frame, Result
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
@@ -59,7 +60,7 @@ def _fitting(data: Any, method: Method, record: bool = False, **options: Any) ->
             if record and frame.weights is not None:
                 job.updates.append(still_of(frame, method.thresholded))
 
-        watch = {"progress": report, "stop": job.should_stop, "knowledge": study.knowledge}
+        watch: Options = {"progress": report, "stop": job.should_stop, "knowledge": study.knowledge}
         return fit(data, method.name, method.family.name, study.seed, **watch, **options)
 
     return work
