@@ -5,6 +5,8 @@ import os
 import socket
 import sys
 
+from threadpoolctl import threadpool_limits
+
 from dagviz.ui.site import JOIN_ADDRESS, dashboard_folder
 
 _DEFAULT_PORT = 8501
@@ -41,7 +43,9 @@ def server_flags(port: int | None, open_browser: bool, shared_at: str | None) ->
 
 
 def launch(port: int | None, open_browser: bool, share: bool) -> int:
+    # Jobs bring their own threads. This is for libraries yet to load; numpy has loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    threadpool_limits(1)
     addresses = network_addresses() if share else []
     if share and not addresses:
         print("dagviz: --share needs a network, and this machine is on none.", file=sys.stderr)

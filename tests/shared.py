@@ -1,6 +1,7 @@
 """Other people's files and the exact worked examples, read in place from ../shared."""
 
 import json
+import os
 from fractions import Fraction
 from pathlib import Path
 
@@ -11,10 +12,15 @@ ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 
 
+def lacking(reason):
+    """Skips the test, except in CI, where nothing may be missing."""
+    (pytest.fail if os.environ.get("DAGVIZ_SKIP_NOTHING") else pytest.skip)(reason)
+
+
 def shared_file(relative):
     path = SHARED / relative
     if not path.exists():
-        pytest.skip(f"../shared/{relative} is absent")
+        lacking(f"../shared/{relative} is absent")
     return path
 
 

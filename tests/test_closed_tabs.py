@@ -7,6 +7,7 @@ import sys
 import weakref
 from unittest.mock import Mock
 
+import pytest
 from streamlit.runtime import Runtime, RuntimeConfig
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
@@ -15,6 +16,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 
 from dagviz.ui.closed_tabs import sweep
 from tests.shared import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 class Tangle:

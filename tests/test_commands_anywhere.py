@@ -21,6 +21,8 @@ from dagviz.io.results import parse_results
 from tests.browser.driver import serve
 from tests.shared import ROOT
 
+pytestmark = pytest.mark.slow
+
 DAGVIZ = [sys.executable, "-m", "dagviz"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, links and file modes")
 

@@ -22,6 +22,8 @@ from dagviz.models.families import family_named
 from dagviz.ui.experiments.charts import experiment_chart
 from tests.shared import ROOT
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = ROOT / "tests" / "samples" / "results-v1.csv"
 SMALL = choose_grid("exact", p=[5], k=[1], repeats=3, methods=["auto", "dagma", "empty"])
 COMMAND = ["experiment", "exact", "--p", "5", "--k", "1", "--repeats", "3", "--jobs", "1"]
@@ -223,6 +225,9 @@ def test_every_preset_has_a_chart_and_a_smaller_classroom_size(name):
     assert len({method["symbol"] for method in chart["methods"]}) == len(paper.methods)
 
 
-def test_the_command_line_loads_no_numerics_before_it_needs_them():
-    check = "import sys, dagviz.cli; dagviz.cli._parser(); sys.exit('numpy' in sys.modules)"
+def test_the_command_line_loads_no_heavy_package_before_it_needs_it():
+    check = (
+        "import sys, dagviz.cli; dagviz.cli._parser(); "
+        "sys.exit(bool({'numba', 'pandas', 'scipy'} & {*sys.modules}))"
+    )
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0

@@ -17,6 +17,8 @@ from dagviz.ui.data.scatter_matrix import scatter_matrix
 from dagviz.words import number
 from tests.geometry import HARD_MODELS, faults, random_diagram, read_svg, read_tikz
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("model", [*HARD_MODELS, *range(60)])
 def test_every_output_is_a_sound_picture(model):

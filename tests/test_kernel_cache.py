@@ -23,6 +23,9 @@ def scaled(x):
 OUTER = """
 from dagviz.jit import kernel
 from inner_kernels import OFFSET, scaled
+import pytest
+
+pytestmark = pytest.mark.slow
 @kernel
 def total(pair):
     return scaled(pair.first) + OFFSET

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from itertools import permutations
 
@@ -204,7 +205,7 @@ def test_round_trips():
         knowledge_text(Knowledge(tiers=[["a\nb"]]))
 
 
-def test_mangled_files_raise_only_input_error():
+def test_a_mangled_file_is_refused_or_read_as_its_own_words():
     rng, read = np.random.default_rng(0), 0
     pieces = [b"", b'"', b'""', b"\n", b" ", b"*", b"-", b"\0", b"\xff", b"9" * 5000, "²".encode(), b"a"]
     for _ in range(2000):
@@ -212,5 +213,10 @@ def test_mangled_files_raise_only_input_error():
         for place in rng.integers(len(content), size=rng.integers(1, 4)):
             content = content[:place] + pieces[rng.integers(len(pieces))] + content[place + rng.integers(4) :]
         with suppress(InputError):
-            read += isinstance(parse_knowledge(content), Knowledge)
+            found = parse_knowledge(content)
+            read += 1
+            assert parse_knowledge(knowledge_text(found).encode()) == found
+            assert all(
+                word in content.decode("latin-1") for word in re.findall(r"[A-Za-z]+", " ".join(found.names))
+            )
     assert 0 < read < 2000

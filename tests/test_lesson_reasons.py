@@ -22,6 +22,8 @@ from tests.brute_force import (
     matrix,
 )
 
+pytestmark = pytest.mark.slow
+
 SET_UPS = {lesson.id: lesson.set_up for lesson in lessons()}
 
 

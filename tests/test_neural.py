@@ -21,6 +21,8 @@ from dagviz.solvers.gradient.problem import Objective
 from dagviz.solvers.methods import methods_of
 from dagviz.solvers.monitor import Monitor
 
+pytestmark = pytest.mark.slow
+
 METHODS = ["logll-dagma", "dagma"]
 CHAIN = np.eye(3, k=1)
 

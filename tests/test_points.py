@@ -15,6 +15,8 @@ from dagviz.models.scenario import Scenario
 from dagviz.ui import show, warm_up
 from tests.solver_page import solver_page
 
+pytestmark = pytest.mark.slow
+
 LEFT = Scenario(
     lam=3.0,
     delta=1.5,

@@ -14,6 +14,8 @@ from dagviz.ui import warm_up
 from dagviz.ui.solver import runs
 from tests.solver_page import settled, solver_page
 
+pytestmark = pytest.mark.slow
+
 DRAWN = Scenario(Diagram.of(dagviz.random_sem(6, 1.5, "ER", 2)), n=80, seed=5)
 SLOTS = {
     "raw": "descent-0",

@@ -14,6 +14,8 @@ from dagviz.io.tables.reader import parse_sheet
 from dagviz.models.column_checks import column_warnings
 from tests.test_tables import workbook
 
+pytestmark = pytest.mark.slow
+
 NAMES = [
     "R&D spend",
     "a-b",

@@ -14,6 +14,8 @@ from dagviz.ui import show, warm_up
 from dagviz.ui.solver import runs
 from tests.shared import ROOT, shared_file
 
+pytestmark = pytest.mark.slow
+
 CHAIN = dagviz.preset("chain")
 BARRED = Upload(
     "chain.csv",

@@ -29,6 +29,8 @@ from dagviz.verdicts.small_enough import small_enough
 from tests.brute_force import all_dags, class_key, exact_covariance, exact_members, key, matrix
 from tests.shared import shared_file
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(120)
 
 

@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 import dagviz
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Upload
-from dagviz.ui import controls, warm_up
+from dagviz.ui import components, controls, warm_up
 from dagviz.ui.shell import PAGES
 from tests.awkward import SCENARIOS
 from tests.shared import ROOT
@@ -20,38 +20,57 @@ SOURCES = "\n".join(
 SETTINGS = sorted(
     {"hide", "presenter", "scale.factor0", *re.findall(rf'"((?:{"|".join(PAGES)}|lesson)\.[\w-]+)"', SOURCES)}
 )
-VIEWS = {}
+pytestmark = pytest.mark.slow
+VIEWS, DRAWN = {}, []
 
 
 @pytest.fixture(autouse=True)
 def watched_app(monkeypatch):
-    """Notes each page's views as it offers them."""
-    offer = controls.view
+    """Notes each page's views as it offers them, and what its components are given."""
+    offer, mount = controls.view, components.mount
+
+    def noted(name, key, data, **handlers):
+        DRAWN.extend([data.get("markup", data)] * (key not in ("address", "penalty-sliders")))
+        mount(name, key, data, **handlers)
+
+    monkeypatch.setattr(components, "mount", noted)
     monkeypatch.setattr(controls, "view", lambda page, views: offer(page, VIEWS.setdefault(page, views)))
     monkeypatch.setattr(warm_up, "begin", lambda: None)
 
 
-def failures(scenario, upload=None):
-    """Visits each view, and lists what failed other than by a plain refusal of the input."""
+def shown(scenario, upload=None):
+    """For each view, what it drew, or else the sentences that it gave in place of a figure."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=200)
     app.session_state.scenario = scenario.with_setting("experiments.preset", "raw")
     app.session_state.upload = upload
     app.run()
-    found = []
+    found = {}
     for page in PAGES:
-        app.switch_page(f"pages/{page}.py").run()
-        for place, view in enumerate(VIEWS.get(page, [""])):
+        for place, view in enumerate(views := [None]):
+            DRAWN.clear()
             if place:
                 app.button_group(key=f"{page}-view").set_value(view).run()
-            assert app.title, f"{page} has no heading"
-            messages = [element.value for element in (*app.exception, *app.error)]
-            found += [(page, view, text) for text in messages if app.exception or "failed with" in text]
+            else:
+                app.switch_page(f"pages/{page}.py").run()
+                view, *others = VIEWS.get(page, [""])
+                views += others
+            said = [element.value for element in (*app.error, *app.warning, *app.info)]
+            assert app.title and not app.exception and "failed with" not in str(said), (page, view, said)
+            found[page, view] = str(DRAWN or app.get("plotly_chart") or "") or " ".join(said)
+            assert found[page, view] or view in ("upload", "background"), f"{page} shows nothing in {view}"
     return found
+
+
+def drawn_nodes(text):
+    return set(re.findall(r'<g class="node"><title>(.*?)</title>', text))
 
 
 @pytest.mark.parametrize("name", [name for name in SCENARIOS if name != "100-nodes"])
 def test_awkward_scenarios(name):
-    assert failures(SCENARIOS[name]) == []
+    views, names = shown(SCENARIOS[name]), set(SCENARIOS[name].diagram.names)
+    assert drawn_nodes(views["build", "draw"]) == drawn_nodes(views["minimality", "mec"]) == names
+    refusal = {"n-below-p": "too few", "huge-weights": "singular"}.get(name)
+    assert refusal in views["scale", "grid"] if refusal else drawn_nodes(views["scale", "grid"]) == names
 
 
 @pytest.mark.parametrize("family", ["linear", "logistic"])
@@ -61,13 +80,16 @@ def test_an_upload_with_a_reference_graph_and_knowledge(family):
     upload = Upload(
         "mine.csv", table, reference=sem.weights, knowledge=dagviz.Knowledge(required=[("=1", "a b")])
     )
-    assert failures(Scenario(family=family), upload) == []
+    views = shown(Scenario(family=family), upload)
+    for view in (("start", ""), ("minimality", "mec"), ("scale", "grid")):
+        assert drawn_nodes(views[view]) == {"&lt;b&gt;x&lt;/b&gt;", "a b", "=1"}
 
 
 @pytest.mark.parametrize("junk", ["7,x 9,9", -3, (99, ("a",))], ids=["text", "number", "list"])
 def test_saved_settings_that_no_control_can_take(junk):
     assert len(SETTINGS) > 50
-    assert failures(replace(Scenario(), settings=tuple((key, junk) for key in SETTINGS))) == []
+    views = shown(replace(Scenario(), settings=tuple((key, junk) for key in SETTINGS)))
+    assert "21 members" in views["penalty", "scoreboard"] and "Global optimum" in views["scale", "grid"]
 
 
 def test_a_teachers_link_leaves_controls_out_of_every_view():

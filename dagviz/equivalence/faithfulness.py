@@ -1,6 +1,9 @@
 """A graph's d-separations beside a distribution's partial correlations.
 
-A statement is "i ⊥ j given a set". All pairs, and all sets of one size, are handled at once.
+A statement is "i ⊥ j given a set". If the set d-separates i and j, their partial correlation is zero for
+any weights (Pearl, "Causality", 2000). The distribution is faithful if no other one is zero, as happens
+where paths cancel. So a population can differ from its graph in one direction only, and a sample in both.
+All pairs, and all sets of one size, are handled at once.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,10 @@
-"""All p·2^(p−1) regressions of a variable on a set, and what they say about all p! orders."""
+"""All p·2^(p−1) regressions of a variable on a set, and what they say about all p! orders.
+
+Sweeping a covariance on a set S yields every other variable's regression on S. Each set is one sweep away
+from one that came before, so a single pass serves them all. An order is a path from the empty set to the
+full one, and its member takes one entry from each step. Sums and minima over all paths then give the
+counts of orders, E_min and τ, as in `graphs/subsets.py`.
+"""
 
 from collections.abc import Iterator
 from functools import cache, reduce

@@ -1,1 +1,1 @@
-"""Results in; SVG, TikZ, plotly and pyvis out."""
+"""What several pages, the library or the command line draw: SVG, HTML, TikZ, plotly and pyvis."""

@@ -1,7 +1,14 @@
 """Dynamic programming over sets of variables, shared by the exact solver and the equivalence class.
 
-A set is a bit mask. What a variable j costs depends only on the set before it, so tables have a row
-for each j and a column for each of the 2^(p−1) sets without j.
+What a variable j costs depends only on the set before it, and not on that set's order. So
+
+    total[S] = min over j in S of  total[S − j] + cost[j, S − j]
+
+is the cost of the cheapest order of S, and 2^p sets stand in for p! orders. A set is a bit mask, and so
+comes after all its subsets. Tables have a row for each j and a column for each set without j.
+
+After Silander and Myllymäki, "A Simple Approach for Finding the Globally Optimal Bayesian Network
+Structure" (UAI 2006).
 """
 
 import numpy as np

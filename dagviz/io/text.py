@@ -40,7 +40,8 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 def decode(content: bytes) -> tuple[str, list[str]]:
     """The text, with \\n for every line end, and a note if its encoding had to be assumed."""
     check_bytes(len(content))
-    if (match := charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, **_AS_DATA).best()) is None:
+    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, **_AS_DATA)
+    if (match := min(readings, key=_preference, default=None)) is None:
         raise InputError("The file is not plain text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     text, notes = str(match), [_ASSUMED] * (match.encoding == "cp1252" and not content.isascii())
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
@@ -50,3 +51,8 @@ def decode(content: bytes) -> tuple[str, list[str]]:
     if not text or text.isspace():
         raise InputError("The file is empty.")
     return text, notes
+
+
+def _preference(match: charset_normalizer.CharsetMatch) -> tuple[bool, ...]:
+    """The library ranks by likeness to prose, and would garble some valid UTF-8."""
+    return "\0" in str(match), match.encoding != "utf_8", match.encoding != "cp1252"

@@ -1,6 +1,10 @@
 """Functions h that are zero exactly on DAGs.
 
-Each takes A = B∘B, writes ∂h/∂A into `slope` and returns h. Then ∂h/∂B = 2·B∘slope.
+With A = B∘B, the diagonal of Aᵏ adds up the closed walks of k steps, and no term is negative. So any power
+series in A with positive coefficients has a zero trace just when there is no cycle. NOTEARS takes the
+exponential (Zheng et al., NeurIPS 2018), and DAGMA the logarithm (Bello et al., NeurIPS 2022).
+
+Each takes A, writes ∂h/∂A into `slope` and returns h. Then ∂h/∂B = 2·B∘slope.
 """
 
 import math

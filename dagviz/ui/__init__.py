@@ -1,1 +1,1 @@
-"""Session state, background jobs and components: the only package that knows Streamlit."""
+"""The dashboard: a folder for each page, and beside them what pages share. Only it knows Streamlit."""

@@ -1,18 +1,14 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import CHROMIUM_FLAGS, Tab, serve
+from tests.browser.driver import CHROMIUM_FLAGS, Tab, find_chromium, serve
+from tests.shared import lacking
 
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        give_up = pytest.fail if os.environ.get("DAGVIZ_REQUIRE_BROWSER") else pytest.skip
-        give_up("browser tests need Chromium on PATH")
+    if not (chromium := find_chromium()):
+        lacking("browser tests need Chromium on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 

@@ -1,5 +1,6 @@
 """A dashboard server on loopback, and a Chromium tab that records whatever goes wrong."""
 
+import shutil
 import socket
 import subprocess
 import sys
@@ -17,7 +18,7 @@ STREAMLIT_RUN = (
     *(sys.executable, "-m", "streamlit", "run"),
     *("--server.address=127.0.0.1", "--browser.gatherUsageStats=false"),
 )
-PATIENCE_MS = 120_000
+PATIENCE_MS = 90_000
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -26,6 +27,13 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
 ]
 expect.set_options(timeout=PATIENCE_MS / 2)
+
+
+def find_chromium():
+    """The headless shell opens a tab with a third less work."""
+    return next(
+        filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])), None
+    )
 
 
 @contextmanager

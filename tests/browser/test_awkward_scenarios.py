@@ -9,33 +9,35 @@ from tests.shared import shared_file
 
 # Only these may be refused: a covariance that is singular to within rounding cannot be shown.
 SINGULAR = {"huge-weights"}
+# tests/test_views.py takes all of these without a browser.
+FURTHER = ["no-edges", "complete", "n-5", "tiny-weights", "huge-weights", "logistic", "neural"]
 IN_BROWSER = [
     "one-node",
-    "no-edges",
-    "complete",
     "100-nodes",
-    "n-5",
-    "tiny-weights",
-    "huge-weights",
-    "logistic",
-    "neural",
+    *(pytest.param(name, marks=pytest.mark.exhaustive) for name in FURTHER),
 ]
 
 
-def tour(tab, may_refuse=False):
+def tour(tab, p, may_refuse=False):
     for title in PAGES.values():
         tab.go(title)
         expect(tab.page.locator("h1")).to_be_visible()
         refusals = tab.page.get_by_test_id("stAlertContentError").all_inner_texts()
         assert all(may_refuse and "singular" in text for text in refusals), f"{title}: {refusals}"
+        if title in ("Start", "Minimality") and not refusals:
+            expect(tab.part("main-figure").locator("svg.graph").first.locator(".node")).to_have_count(p)
 
 
 @pytest.mark.parametrize("name", IN_BROWSER)
 def test_every_page_takes_it(tab, name):
     # A preset that waits for Run: the Experiments page does not depend on the scenario.
-    tour(tab.visit(SCENARIOS[name].with_setting("experiments.preset", "raw")), name in SINGULAR)
+    tour(
+        tab.visit(SCENARIOS[name].with_setting("experiments.preset", "raw")),
+        len(SCENARIOS[name].diagram.names),
+        name in SINGULAR,
+    )
 
 
 def test_every_page_takes_uploaded_data(tab):
     tab.visit(SCENARIOS["n-5"].with_setting("experiments.preset", "raw"), "data").press("Upload")
-    tour(tab.upload(shared_file("data/tetrad/cites.cov.txt")).sees("164 rows of 7 variables"))
+    tour(tab.upload(shared_file("data/tetrad/cites.cov.txt")).sees("164 rows of 7 variables"), 7)

@@ -1,8 +1,11 @@
 """A search over orders of the variables for a low edge-count score, for up to 500 variables.
 
-Given an order, each variable picks its parents among those before it. The search moves one variable at a
-time to a place drawn by its score, at a falling temperature. It sees only the correlations, in an order
-that they alone decide, so neither units nor the order of the columns steer it.
+Given an order, each variable picks its parents among those before it, so every graph met is a DAG. The
+search moves one variable at a time to a place drawn by its score, at a falling temperature, and keeps the
+best graph that it has seen. It sees only the correlations, in an order that they alone decide, so neither
+units nor the order of the columns steer it. It proves nothing of its result.
+
+Searching orders in place of graphs is due to Teyssier and Koller (UAI 2005).
 """
 
 import numpy as np

@@ -40,7 +40,7 @@ def step_cards(built: Construction, step: str, names: Sequence[str]) -> list[str
     if step == "factor":
         factor = _matrix(np.eye(len(names)) - built.slopes, ordered, built.filled[built.in_order])
         return [panels.card(factor, "I − L"), _diagonal(built.residuals, ordered, "D")]
-    cards = [panels.card(_matrix(built.precision, names), "Θ", "The inverse of the covariance Σ")]
+    cards: list[str] = [panels.card(_matrix(built.precision, names), "Θ", "The inverse of the covariance Σ")]
     if step == "permute":
         cards.append(panels.card(_matrix(built.permuted, ordered), "Θ permuted", "In the chosen order"))
     if step == "rebuild":
