@@ -1,0 +1,70 @@
+"""A graph as a user passes it: a matrix, a labelled DataFrame, a networkx graph, a model or a result."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dagviz.errors import InputError, check_names, check_square, quoted
+
+GraphLike = Any
+
+
+class GivenGraph(NamedTuple):
+    weights: np.ndarray
+    """A float copy. An undirected edge is non-zero both ways."""
+    names: tuple[str, ...] | None
+    """None if it came with no labels."""
+
+    def on(self, names: Sequence[str] | None, what: str = "The graph") -> np.ndarray:
+        """The weights in the order of `names`. Without labels on both sides, nodes go by their places."""
+        if names is not None and self.names is not None:
+            return self.weights[np.ix_(*[places_of(names, self.names, what)] * 2)]
+        if names is not None and len(names) != len(self.weights):
+            raise InputError(f"{what} has {len(self.weights)} nodes, and there are {len(names)} variables.")
+        return self.weights
+
+
+def as_graph(graph: GraphLike, what: str = "The graph") -> GivenGraph:
+    if hasattr(graph, "is_directed") and hasattr(graph, "nodes"):
+        return _of_networkx(graph, what)
+    if hasattr(graph, "columns") and hasattr(graph, "index"):
+        return labelled_square(graph, what)
+    for field in ("weights", "graph"):
+        if hasattr(graph, field) and hasattr(graph, "names"):
+            return GivenGraph(check_square(getattr(graph, field), what), tuple(graph.names))
+    return GivenGraph(check_square(graph, what), None)
+
+
+def labels_of(labels: Sequence[object]) -> tuple[str, ...] | None:
+    """0, 1, 2, … in that order are what pandas and networkx give to unlabelled things."""
+    return None if list(labels) == list(range(len(labels))) else check_names(labels, len(labels))
+
+
+def places_of(wanted: Sequence[str], names: Sequence[str], what: str) -> list[int]:
+    """Where each of `wanted` stands among `names`, which must be the same in some order."""
+    place = {name: index for index, name in enumerate(names)}
+    lacking, spare = [name for name in wanted if name not in place], sorted(set(names) - set(wanted))
+    if lacking or spare:
+        faults = [f"lacks {quoted(lacking)}"] * bool(lacking) + [f"also has {quoted(spare)}"] * bool(spare)
+        raise InputError(f"{what} is matched by name, and {' and '.join(faults)}.")
+    return [place[name] for name in wanted]
+
+
+def labelled_square(frame: Any, what: str) -> GivenGraph:
+    """A square DataFrame, with its rows put in the order of its columns."""
+    values, rows, columns = check_square(frame, what), labels_of(frame.index), labels_of(frame.columns)
+    if rows and columns:
+        values = values[places_of(columns, rows, f"{what}'s list of rows")]
+    return GivenGraph(values, columns or rows)
+
+
+def _of_networkx(graph: Any, what: str) -> GivenGraph:
+    import networkx as nx  # already loaded, by whoever made the graph
+
+    nodes = list(range(len(graph))) if set(graph) == set(range(len(graph))) else list(graph)
+    try:
+        weights = nx.to_numpy_array(graph, nodes)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{what} has a weight that is not a number: {error}") from None
+    return GivenGraph(check_square(weights, what), labels_of(nodes))
