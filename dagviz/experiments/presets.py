@@ -17,7 +17,7 @@ _PAPER = {
     "model": "linear",
     "p": (10, 20, 50, 70, 100),
     "k": (1, 2, 4),
-    "graph": ("ER", "SF"),
+    "graph": ("ER", "SF-in"),
     "scaling": ("raw",),
     "methods": (*_LINEAR_METHODS, "empty"),
     "repeats": 10,

@@ -4,15 +4,23 @@ import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, check_choice, check_integer, check_number
 
-GRAPH_KINDS = ("ER", "SF")
+GRAPH_KINDS = {
+    "ER": "Erdős–Rényi",
+    "SF": "scale-free, hubs as causes",
+    "SF-in": "scale-free, hubs as effects",
+}
 
 
 def random_dag(p: int, k: float, kind: str, rng: np.random.Generator) -> np.ndarray:
-    """An Erdős–Rényi or scale-free DAG with k·p edges, or complete if that is fewer."""
+    """A DAG with k·p edges, or complete if that is fewer. "SF-in" lacks those of its first few nodes."""
     p = check_integer(p, "The number of nodes p", 1, MAX_VARIABLES)
     check_choice(kind, "The kind of graph", GRAPH_KINDS)
-    count = min(round(check_number(k, "The edges per node k", 0, MAX_VARIABLES) * p), p * (p - 1) // 2)
-    dag = _erdos_renyi(p, count, rng) if kind == "ER" else _scale_free(p, count, rng)
+    k = check_number(k, "The edges per node k", 0, MAX_VARIABLES)
+    count = min(round(k * p), p * (p - 1) // 2)
+    if kind == "SF-in":
+        dag = _hubs_as_effects(p, k, rng)
+    else:
+        dag = _erdos_renyi(p, count, rng) if kind == "ER" else _hubs_as_causes(p, count, rng)
     labels = rng.permutation(p)
     return dag[np.ix_(labels, labels)]
 
@@ -25,7 +33,7 @@ def _erdos_renyi(p: int, count: int, rng: np.random.Generator) -> np.ndarray:
     return dag
 
 
-def _scale_free(p: int, count: int, rng: np.random.Generator) -> np.ndarray:
+def _hubs_as_causes(p: int, count: int, rng: np.random.Generator) -> np.ndarray:
     """Each new node picks its parents in proportion to their degree, so hubs are common causes."""
     dag = np.zeros((p, p), dtype=bool)
     degree = np.ones(p)
@@ -36,4 +44,17 @@ def _scale_free(p: int, count: int, rng: np.random.Generator) -> np.ndarray:
         degree[parents] += 1
         degree[node] += wanted
         count -= wanted
+    return dag
+
+
+def _hubs_as_effects(p: int, k: float, rng: np.random.Generator) -> np.ndarray:
+    """Each new node points at k earlier ones, picked in proportion to one plus their number of parents."""
+    dag = np.zeros((p, p), dtype=bool)
+    appeal = np.ones(p)
+    for node in range(1, p):
+        # A fractional k is met on average.
+        wanted = min(node, round(k * node) - round(k * (node - 1)))
+        children = rng.choice(node, wanted, replace=False, p=appeal[:node] / appeal[:node].sum())
+        dag[node, children] = True
+        appeal[children] += 1
     return dag

@@ -87,7 +87,9 @@ def random_sem(p: int, k: float, kind: str = "ER", seed: int = 0) -> LinearSEM:
     Args:
         p: the number of variables.
         k: the edges for each variable. The graph has k·p, or is complete if that is fewer.
-        kind: "ER" for Erdős–Rényi, or "SF" for scale-free.
+        kind: "ER" for Erdős–Rényi, or a scale-free graph: "SF", whose hubs are causes, or the paper's
+            "SF-in", in which each new node points at k earlier ones. Its hubs are effects, and it
+            has a few edges fewer.
         seed: the same seed gives the same model.
 
     Returns:

@@ -6,6 +6,7 @@ from dagviz.errors import InputError
 from dagviz.experiments.contenders import contenders_of, usual_contenders
 from dagviz.experiments.grid import Grid, Record
 from dagviz.experiments.presets import PRESETS, choose_grid
+from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.io.results import parse_results
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import family_named, family_names
@@ -15,7 +16,7 @@ from dagviz.ui import controls, state
 OWN, FILE = "own", "file"
 _SIZES = {p: str(p) for p in (3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 40, 50, 70, 100)}
 _DENSITIES = {k: f"{k:g}" for k in (0.5, 1.0, 2.0, 3.0, 4.0)}
-_GRAPHS = {"ER": "ER (Erdős–Rényi)", "SF": "SF (scale-free)"}
+_GRAPHS = {kind: f"{kind} ({about})" for kind, about in GRAPH_KINDS.items()}
 
 
 def choose_source() -> str:
