@@ -1,3 +1,4 @@
+from .demonstrations.scale_check import check_scale_invariance as check_scale_invariance
 from .equivalence.equivalence_class import EquivalenceClass as EquivalenceClass
 from .errors import InputError as InputError
 from .graphs.cpdag import cpdag as cpdag
@@ -5,6 +6,9 @@ from .graphs.knowledge import Knowledge as Knowledge
 from .graphs.markov import markov_class as markov_class
 from .graphs.markov import markov_class_size as markov_class_size
 from .graphs.metrics import shd as shd
+from .inference.accuracy import compare as compare
+from .inference.sortability import r2_sortability as r2_sortability
+from .inference.sortability import varsortability as varsortability
 from .io.graphs.files import read_graph as read_graph
 from .io.graphs.files import write_graph as write_graph
 from .io.knowledge import read_knowledge as read_knowledge

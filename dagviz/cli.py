@@ -6,10 +6,12 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from dagviz.commands import experiment, fit
+from dagviz.commands import check_scale, experiment, fit
+from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.terminal import print_line, print_lines
 from dagviz.errors import InputError
 from dagviz.launcher import launch
+from dagviz.solvers.learner import offering
 
 _REFUSED = 2
 _INTERRUPTED = 130
@@ -38,19 +40,21 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--share", action="store_true", help="let the local network join, and show its address"
     )
+    add_learner_flag(parser, "a function of yours to offer as a method", "first_learners")
+    parser.set_defaults(learners=[], run=lambda given: launch(given.port, not given.no_browser, given.share))
     subparsers = parser.add_subparsers(dest="command", title="commands")
     fit.add_parser(subparsers)
     experiment.add_parser(subparsers)
+    check_scale.add_parser(subparsers)
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    if options.command is None:
-        return launch(options.port, not options.no_browser, options.share)
-
+    options.learners = list(dict.fromkeys(options.first_learners + options.learners))
     try:
-        status = options.run(options)
+        with offering(options.learners):
+            status = options.run(options)
         sys.stdout.flush()
         return status
     except InputError as error:

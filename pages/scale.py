@@ -1,6 +1,7 @@
 import streamlit as st
 
 from dagviz.ui import controls, shell
+from dagviz.ui.scale import rates
 from dagviz.ui.scale.views import VIEWS
 
 shell.begin_page(
@@ -12,6 +13,10 @@ shell.begin_page(
 )
 shell.note_if_not_linear("Scale invariance is proven")
 with (bar := controls.bar()):
-    view = controls.view("scale", {"grid": "Methods", "sweep": "Sweep", "why": "Why", "limit": "The limit"})
+    view = controls.view(
+        "scale", {"grid": "Methods", "sweep": "Sweep", "why": "Why", "limit": "The limit", "check": "Check"}
+    )
     st.space("stretch")
+if view != "grid":
+    rates.end()
 VIEWS[view](bar)

@@ -6,12 +6,15 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.terminal import print_line, print_lines
 from dagviz.experiments.contenders import all_contenders
 from dagviz.experiments.presets import PRESETS, choose_grid
 from dagviz.models.families import family_names
+from dagviz.models.variant import OPTIONS
 
 _GRID_FLAGS = ("model", "p", "k", "graph", "scaling", "methods", "repeats", "n", "seed", "time_limit")
 
@@ -38,7 +41,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--model", help=", ".join(family_names()))
     add("--p", nargs="+", type=int, help="numbers of variables")
     add("--k", nargs="+", type=float, help="edges for each variable")
-    add("--graph", nargs="+", help="ER (Erdős–Rényi), SF (scale-free) or both")
+    add("--graph", nargs="+", help="ER (Erdős–Rényi), SF-in (the paper's scale-free) or SF (hubs as causes)")
     add("--scaling", nargs="+", help="raw, standardized or both")
     add(
         "--methods",
@@ -46,6 +49,21 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         metavar="METHOD",
         help=", ".join(all_contenders()),
     )
+    add(
+        "--weight-range",
+        nargs=2,
+        type=float,
+        metavar=("LOW", "HIGH"),
+        help="sizes of the weights (default: 0.5 1.5)",
+    )
+    add("--equal-noise", action="store_true", default=None, help="give every variable the noise variance 1")
+    add(
+        "--internally-standardized",
+        action="store_true",
+        default=None,
+        help="scale each variable to variance 1 before its children use it (iSCM)",
+    )
+    add_learner_flag(parser, "a function of yours to run beside the methods")
     add("--repeats", type=int, help="data sets for each setting")
     add("--n", type=int, help="rows in each data set")
     add("--seed", type=int, help="the first repeat's seed (default: 0)")
@@ -67,7 +85,10 @@ def run(options: argparse.Namespace) -> int:
     from dagviz.experiments.trial import versions
     from dagviz.io.results import resume
 
-    grid = choose_grid(options.preset, options.size, **{name: getattr(options, name) for name in _GRID_FLAGS})
+    grid = choose_grid(
+        options.preset, options.size, **{name: getattr(options, name) for name in (*_GRID_FLAGS, *OPTIONS)}
+    )
+    grid = replace(grid, methods=tuple(dict.fromkeys([*grid.methods, *options.learners])))
     workers = cpu_count()
     if options.jobs is not None:
         workers = min(workers, check_integer(options.jobs, "--jobs", 1))

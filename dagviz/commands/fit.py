@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.terminal import print_line
 from dagviz.models.families import LINEAR, family_named, family_names
 from dagviz.solvers.methods import METHODS
@@ -35,10 +36,10 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--n", type=int, help="the sample size of a covariance or correlation matrix")
     add("--standardize", action="store_true", help="give every column variance 1 first")
 
+    add_learner_flag(parser, "a function of yours to use as the method")
     add = parser.add_argument_group("fitting").add_argument
     add(
         "--method",
-        default="auto",
         help=f"auto (the default), {', '.join(dict.fromkeys(m.name for m in METHODS))}",
     )
     add("--model", default=LINEAR.name, help=f"{', '.join(family_names())} (default: %(default)s)")
@@ -70,6 +71,12 @@ def run(options: argparse.Namespace) -> int:
     from dagviz.solvers.fit import fit
 
     # Whatever can be refused is, before the fit takes its time.
+    if options.method is None:
+        if len(options.learners) > 1:
+            raise InputError("A fit has one method. Choose among the learners with --method.")
+        options.method = options.learners[0] if options.learners else "auto"
+    elif options.learners and options.method not in options.learners:
+        raise InputError("A fit has one method, and --method and --learner name different ones.")
     if options.transpose and options.reference is None:
         raise InputError("--transpose needs --reference.")
     if options.bootstrap is not None:

@@ -1,9 +1,11 @@
 """What an experiment compares: the methods of `fit`, and a few references."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from dagviz.errors import MAX_VARIABLES, check_choice
+from dagviz.errors import MAX_VARIABLES, InputError, check_choice
 from dagviz.models.families import FAMILIES, LINEAR, Family
+from dagviz.solvers.learner import is_learner_name, learner_look, offered
 from dagviz.solvers.methods import AUTO, EXACT, LEAST_SQUARES, LOGLL, Look, Method, method_named, methods_of
 
 
@@ -66,15 +68,24 @@ def contenders_of(family: Family) -> dict[str, Contender]:
 
 
 def contender_named(name: str, family: Family) -> Contender:
-    offered = contenders_of(family)
-    return offered[check_choice(name, f"A method for the {family.name} model", offered)]
+    known = contenders_of(family)
+    if isinstance(name, str) and name not in known and is_learner_name(name):
+        raise InputError(f"The learner '{name}' runs only if dagviz is started with --learner {name}.")
+    return known[check_choice(name, f"A method for the {family.name} model", known)]
 
 
-def all_contenders() -> dict[str, Contender]:
-    """One for each name, for labels and their order."""
+def label_of(name: str, family: Family) -> str:
+    """Also of a learner in saved results, which need not be on offer."""
+    return name if is_learner_name(name) else contender_named(name, family).label
+
+
+def all_contenders(saved: Iterable[str] = ()) -> dict[str, Contender]:
+    """One for each name, for labels and their order. A learner known only as `saved` has nothing to run."""
     found: dict[str, Contender] = {}
     for family in FAMILIES:
         found |= {name: each for name, each in contenders_of(family).items() if name not in found}
+    for place, name in enumerate(sorted(set(saved) - set(found)), len(offered())):
+        found[name] = Contender(name, name, learner_look(place))
     found[EMPTY.name] = found.pop(EMPTY.name)
     return found
 

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from dagviz.errors import InputError, quoted
 from dagviz.experiments.grid import TIMED_OUT, Grid, Record, Run
 from dagviz.experiments.trial import perform
+from dagviz.solvers import learner
 
 _CONNECT_SECONDS = 10
 
@@ -25,7 +26,7 @@ def in_processes(runs: Sequence[Run], time_limit: float, workers: int) -> Genera
     """Records as their runs end. Closing the generator ends the workers."""
     # One BLAS thread for each run: its CPU time is then all on its own clock, and sums keep their order.
     with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
-        yield from _parallel(workers)(delayed(perform)(run, time_limit) for run in runs)
+        yield from _parallel(workers)(_tasks(runs, time_limit))
 
 
 def in_threads(
@@ -41,7 +42,18 @@ def in_threads(
 
 def on_cluster(runs: Sequence[Run], time_limit: float, scheduler: str) -> Generator[Record, None, None]:
     with _client(scheduler), parallel_config("dask"):
-        yield from _parallel(-1)(delayed(perform)(run, time_limit) for run in runs)
+        yield from _parallel(-1)(_tasks(runs, time_limit))
+
+
+def _tasks(runs: Sequence[Run], time_limit: float) -> Iterator[Any]:
+    learners = learner.offered()
+    return (delayed(_perform_afar)(run, time_limit, learners) for run in runs)
+
+
+def _perform_afar(run: Run, time_limit: float, learners: dict[str, str]) -> Record:
+    """Another process knows of no learner until it is told."""
+    learner.offer(learners)
+    return perform(run, time_limit)
 
 
 def _parallel(workers: int, **options: Any) -> Parallel:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from dagviz.experiments.contenders import all_contenders
 from dagviz.experiments.grid import FAILED, TIMED_OUT, Record, Run
+from dagviz.models.variant import Variant
 
 MEASURES = {"shd": "SHD", "seconds": "CPU seconds"}
 
@@ -21,14 +22,15 @@ class Setting(NamedTuple):
     p: int
     n: int
     scaling: str
+    variant: Variant
 
     @classmethod
     def of(cls, run: Run) -> "Setting":
-        return cls(run.model, run.graph, run.k, run.p, run.n, run.scaling)
+        return cls(run.model, run.graph, run.k, run.p, run.n, run.scaling, run.variant)
 
     @property
     def graphs(self) -> str:
-        return f"{self.graph}{self.k:g}"
+        return f"{self.graph}{self.k:g}" + (f" ({label})" if (label := self.variant.label) else "")
 
 
 class Cell(NamedTuple):
@@ -63,7 +65,8 @@ class Cell(NamedTuple):
 
 def summarize(records: Iterable[Record]) -> dict[Setting, dict[str, Cell]]:
     """Settings, methods and seeds come sorted, whatever the order in which the runs ended."""
-    rank = {method: place for place, method in enumerate(all_contenders())}
+    records = list(records)
+    rank = {method: place for place, method in enumerate(all_contenders(r.run.method for r in records))}
     table: dict[Setting, dict[str, Cell]] = defaultdict(dict)
     for record in sorted(records, key=lambda r: (Setting.of(r.run), rank[r.run.method], r.run.seed)):
         table[Setting.of(record.run)].setdefault(record.run.method, Cell([])).records.append(record)
@@ -81,7 +84,7 @@ def tally(records: Sequence[Record]) -> str:
 def markdown(records: Sequence[Record]) -> str:
     """A table for each measure, with a row for each setting and a column for each method."""
     table = summarize(records)
-    contenders = all_contenders()
+    contenders = all_contenders(record.run.method for record in records)
     methods = [method for method in contenders if any(method in cells for cells in table.values())]
     lines = []
     for measure, title in MEASURES.items():

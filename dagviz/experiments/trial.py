@@ -2,7 +2,6 @@
 
 import platform
 import threading
-import time
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
@@ -23,6 +22,7 @@ from dagviz.models.families import Family
 from dagviz.models.linear import LinearSEM
 from dagviz.models.table import Table, as_covariance, as_table
 from dagviz.solvers.fit import fit
+from dagviz.solvers.learner_process import thread_seconds
 
 _PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "causal-learn")
 # Two threads that import one package at once can each meet it half made.
@@ -37,7 +37,7 @@ def versions() -> str:
 
 
 def true_model(run: Run) -> LinearSEM:
-    return run.family.paper_sem(run.p, run.k, run.graph, run.seed)
+    return run.family.paper_sem(run.p, run.k, run.graph, run.seed, run.variant)
 
 
 class Trial(NamedTuple):
@@ -63,11 +63,12 @@ class Trial(NamedTuple):
         return data.standardized() if self.scaling == "standardized" else data
 
     def rehearse(self) -> None:
-        if method := self.contender.method(len(self.sem.names)):
+        # A learner loads off the clock anyway, and a rehearsal has no time limit to end it.
+        if (method := self.contender.method(len(self.sem.names))) and not method.is_learner:
             _rehearse(self.contender._replace(fits=(method.name, method.family)), self.family)
 
     def solve(self, data: Table | Covariance, stop: Stop) -> tuple[list[np.ndarray], str, str]:
-        """One DAG from each Markov class of the answer, the status, and anything amiss."""
+        """One DAG from each Markov class of the answer, or a learner's CPDAG; the status; anything amiss."""
         p = len(self.sem.names)
         if (method := self.contender.method(p)) is None:
             return [np.zeros((p, p))], "converged", ""
@@ -77,7 +78,8 @@ class Trial(NamedTuple):
                 raise InputError("E_min meets too many Markov classes to average over.")
             return members.minimal_classes, "converged", members.warning or ""
         result = fit(data, method.name, method.family.name, seed=self.seed, stop=stop)
-        return [result.weights], result.status, "" if result.status == "converged" else result.message
+        graph = result.weights if result.pattern is None else result.pattern
+        return [graph], result.status, "" if result.status == "converged" else result.message
 
 
 def perform(run: Run, time_limit: float, cancelled: Stop | None = None) -> Record:
@@ -88,7 +90,7 @@ def perform(run: Run, time_limit: float, cancelled: Stop | None = None) -> Recor
 
     def spent() -> float:
         # The thread's own clock, so that neither other runs nor other programs use up the limit.
-        return 0.0 if started is None else time.thread_time() - started
+        return 0.0 if started is None else thread_seconds() - started
 
     def stop() -> bool:
         return spent() > time_limit or (cancelled is not None and cancelled())
@@ -99,24 +101,34 @@ def perform(run: Run, time_limit: float, cancelled: Stop | None = None) -> Recor
     try:
         data = trial.data()
         trial.rehearse()
-        started = time.thread_time()
+        started = thread_seconds()
         dags, status, message = trial.solve(data, stop)
         seconds = spent()
     except Exception as error:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         return unfinished(FAILED, cause)
     if status == "stopped" or seconds > time_limit:
-        return unfinished(TIMED_OUT, f"Not finished within {time_limit:g} s of CPU time.")
-    distance, edges = mean_shd(dags, truth), int(np.count_nonzero(dags[0]))
+        return unfinished(TIMED_OUT, f"Not finished within {time_limit:g} s{_clock_of(run)}.")
+    distance, edges = mean_shd(dags, truth), int(np.triu(class_of(dags[0]) | class_of(dags[0]).T).sum())
     return Record(
         run, status, distance, edges, true_edges, round(seconds, 6), time_limit, message, versions()
     )
 
 
+def _clock_of(run: Run) -> str:
+    return "" if (method := run.contender.method(run.p)) and method.is_learner else " of CPU time"
+
+
+def class_of(graph: np.ndarray) -> np.ndarray:
+    """A DAG's CPDAG. A graph with undirected edges stands as it is."""
+    joined = graph != 0
+    return joined if (joined & joined.T).any() else cpdag(graph)
+
+
 def mean_shd(dags: list[np.ndarray], truth: np.ndarray) -> float:
     """E_min is made of whole Markov classes, so its mean over members weights each class by its size."""
     sizes = [markov_class_size(dag) for dag in dags] if len(dags) > 1 else [1]
-    return sum(size * shd(cpdag(dag), truth) for size, dag in zip(sizes, dags, strict=True)) / sum(sizes)
+    return sum(size * shd(class_of(dag), truth) for size, dag in zip(sizes, dags, strict=True)) / sum(sizes)
 
 
 @cache

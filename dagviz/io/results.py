@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from dagviz.atomic import write_atomically
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_integer, check_number, quoted
 from dagviz.experiments.contenders import all_contenders
 from dagviz.experiments.grid import FAILED, STATUSES, TIMED_OUT, Record, Run
@@ -14,23 +15,35 @@ from dagviz.io.text import decode, read_bytes
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import family_names
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
+from dagviz.models.variant import PAPER_VARIANT, WEIGHT_LIMITS, Variant
+from dagviz.solvers.learner import is_learner_name
 
-FORMAT_VERSION = 1
 COLUMNS = (
     *("format_version", "model", "graph", "k", "p", "n", "scaling", "method", "seed", "status"),
     *("shd", "edges", "true_edges", "seconds", "time_limit", "message", "versions"),
 )
-_HEADER = write_csv(COLUMNS, [])
+# Version 2 is written only where a run needs it, so that earlier releases can read all other files.
+_COLUMNS_BY_VERSION = {"1": COLUMNS, "2": (*COLUMNS, *Variant._fields)}
+_HEADERS = {version: write_csv(columns, []) for version, columns in _COLUMNS_BY_VERSION.items()}
 
 
 def results_csv(records: Iterable[Record]) -> str:
-    return write_csv(COLUMNS, map(_cells, records))
+    records = list(records)
+    return _csv(records, max(map(_version_for, records), default="1"))
 
 
-def _cells(record: Record) -> list[object]:
-    values = record.run._asdict() | record._asdict()
-    values |= {"format_version": FORMAT_VERSION, "message": " ".join(record.message.split())}
-    return [values[column] for column in COLUMNS]
+def _version_for(record: Record) -> str:
+    return "1" if record.run.variant == PAPER_VARIANT else "2"
+
+
+def _csv(records: Iterable[Record], version: str) -> str:
+    return write_csv(_COLUMNS_BY_VERSION[version], (_cells(record, version) for record in records))
+
+
+def _cells(record: Record, version: str) -> list[object]:
+    values = record.run._asdict() | record.run.variant._asdict() | record._asdict()
+    values |= {"format_version": version, "message": " ".join(record.message.split())}
+    return [values[column] for column in _COLUMNS_BY_VERSION[version]]
 
 
 def parse_results(content: bytes) -> list[Record]:
@@ -64,12 +77,12 @@ def _record(columns: list[str], cells: list[str], line: int, methods: Iterable[s
     if len(cells) != len(columns):
         raise InputError(f"Line {line} has {len(cells)} cells, and the header has {len(columns)}.")
     row = dict(zip(columns, cells, strict=True))
-    if row["format_version"] != str(FORMAT_VERSION):
+    if (version := row["format_version"]) not in _COLUMNS_BY_VERSION:
         raise InputError(
             f"Line {line} has the format version {quoted([row['format_version']])}, and this dagviz "
-            f"reads version {FORMAT_VERSION}. A later version needs a later dagviz."
+            f"reads up to version {max(_COLUMNS_BY_VERSION)}. A later version needs a later dagviz."
         )
-    if missing := [column for column in COLUMNS if column not in row]:
+    if missing := [column for column in _COLUMNS_BY_VERSION[version] if column not in row]:
         raise InputError(f"The results have no column {quoted(missing)}.")
 
     def number(column: str, low: float = 0, high: float = 1e15) -> float:
@@ -85,6 +98,14 @@ def _record(columns: list[str], cells: list[str], line: int, methods: Iterable[s
     def choice(column: str, choices: Iterable[str]) -> str:
         return check_choice(row[column], f"'{column}' in line {line}", choices)
 
+    def variant() -> Variant:
+        low = number("weight_low", *WEIGHT_LIMITS)
+        switches = (
+            choice(column, ("True", "False")) == "True"
+            for column in ("equal_noise", "internally_standardized")
+        )
+        return Variant(low, number("weight_high", low, WEIGHT_LIMITS[1]), *switches)
+
     run = Run(
         model=choice("model", family_names()),
         graph=choice("graph", GRAPH_KINDS),
@@ -92,8 +113,9 @@ def _record(columns: list[str], cells: list[str], line: int, methods: Iterable[s
         p=whole("p", 1, MAX_VARIABLES),
         n=whole("n", 1, MAX_ROWS),
         scaling=choice("scaling", SCALINGS),
-        method=choice("method", methods),
+        method=row["method"] if is_learner_name(row["method"]) else choice("method", methods),
         seed=whole("seed", 0, MAX_SEED),
+        variant=PAPER_VARIANT if version == "1" else variant(),
     )
     status = choice("status", STATUSES)
     finished = status not in (TIMED_OUT, FAILED)
@@ -113,7 +135,8 @@ def _record(columns: list[str], cells: list[str], line: int, methods: Iterable[s
 def resume(path: Path) -> tuple[list[Record], Callable[[Record], None]]:
     """The records already in a file, and a function that adds one. Any other file is left untouched."""
     content = read_bytes(path) if os.path.exists(path) else b""
-    header = _HEADER.encode()
+    version = "2" if content.startswith(_HEADERS["2"].rstrip().encode()) else "1"
+    header = _HEADERS[version].encode()
     if not (header.startswith(content) or content.startswith((header, header[:-1] + b"\r\n"))):
         raise InputError(f"'{path}' is not a results file that this dagviz can add to. Choose another file.")
     whole_lines = content[: content.rfind(b"\n") + 1]
@@ -135,5 +158,20 @@ def resume(path: Path) -> tuple[list[Record], Callable[[Record], None]]:
 
     append("")
     os.truncate(path, len(whole_lines))
-    append("" if whole_lines else _HEADER)
-    return saved, lambda record: append(results_csv([record]).removeprefix(_HEADER))
+    append("" if whole_lines else _HEADERS[version])
+
+    def add(record: Record) -> None:
+        nonlocal version
+        if (needed := _version_for(record)) > version:
+            _rewrite(path, needed)
+            version = needed
+        append(_csv([record], version).removeprefix(_HEADERS[version]))
+
+    return saved, add
+
+
+def _rewrite(path: Path, version: str) -> None:
+    try:
+        write_atomically(path, _csv(parse_results(read_bytes(path)), version).encode())
+    except OSError as error:
+        raise InputError(f"Cannot write '{path}': {error.strerror}.") from None

@@ -17,6 +17,7 @@ from dagviz.models.families import family_named
 from dagviz.models.linear import generator
 from dagviz.models.table import Data, Table, as_covariance, as_table
 from dagviz.solvers.fit import fit, take_monitor
+from dagviz.solvers.learner import Learner
 from dagviz.solvers.options import Options
 from dagviz.solvers.result import Frame
 from dagviz.words import count
@@ -52,7 +53,7 @@ class EdgeFrequencies:
 def bootstrap(
     data: Data,
     resamples: int = 100,
-    method: str = "auto",
+    method: str | Learner = "auto",
     model: str = "linear",
     seed: int = 0,
     **options: Unpack[Options],
@@ -89,7 +90,7 @@ def bootstrap(
         if monitor.stopped():
             break
         try:
-            sample = _checked(_resample(source, rng), None, model)
+            sample = _checked(resample(source, rng), None, model)
         except InputError as error:
             failures.append(str(error))
         else:
@@ -139,7 +140,7 @@ def _checked(data: Data, names: Any, model: str) -> Table | Covariance:
     return covariance
 
 
-def _resample(source: Table | Covariance, rng: np.random.Generator) -> Table | Covariance:
+def resample(source: Table | Covariance, rng: np.random.Generator) -> Table | Covariance:
     if isinstance(source, Table):
         n = len(source.values)
         return Table(source.values[rng.integers(n, size=n)], source.names)

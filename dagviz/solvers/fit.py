@@ -11,6 +11,7 @@ from dagviz.models.families import family_named
 from dagviz.models.linear import generator
 from dagviz.models.table import Data, Table, as_covariance, as_table
 from dagviz.scores.edge_count import edge_count_score
+from dagviz.solvers.learner import Learner, method_of
 from dagviz.solvers.methods import AUTO, EXACT, Method, method_named
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.options import OPTION_CHECKS, Options
@@ -21,13 +22,17 @@ _SOLVER_STREAM = 2
 
 
 def fit(
-    data: Data, method: str = "auto", model: str = "linear", seed: int = 0, **options: Unpack[Options]
+    data: Data,
+    method: str | Learner = "auto",
+    model: str = "linear",
+    seed: int = 0,
+    **options: Unpack[Options],
 ) -> Result:
     """Learn a DAG from data.
 
     Args:
         data: an array or a DataFrame with a column for each variable, a Table, or a Covariance.
-        method: "auto", "varsort" (which has no options of its own), or one of those below.
+        method: "auto", "varsort" or "r2sort" (which have no options), one of those below, or a function.
         model: "linear", "logistic" or "neural".
         seed: for the methods that draw random numbers.
         options: as below. One given as None keeps its default.
@@ -48,6 +53,7 @@ def fit(
         start: a DAG to search from. The result never scores worse.
         effort: a factor on the length of the search (1).
 
+    "rotation", our descent with no units, takes those options but `start`, for up to 200 variables.
     "auto" is "exact" up to 16 variables and "order-search" beyond, with that method's options.
 
     "dagma", "notears", "logll-dagma" and "logll-notears" take:
@@ -69,6 +75,11 @@ def fit(
     place of its equal-variance fit.
 
     "pc" takes `alpha`, the level of its independence tests (0.05). It and "ges" need a sample size.
+
+    A function gets a copy of the rows as an array, and returns a graph: a matrix in which a non-zero [i, j]
+    is i → j, a DataFrame, a networkx graph or a result. No threshold is applied. Equal entries both ways
+    are an undirected edge, and `.cpdag` is then the graph as it came. It has no options, refuses knowledge,
+    and hears `stop` only before it begins. If it raises, or its graph is unsound, an InputError names it.
 
     The model "logistic" reads each column's lower value as 0 and its higher as 1; weights are log-odds.
     "auto" is "logll-dagma"; "dagma" and "notears" are the likelihood with ℓ1. The options are as above,
@@ -100,11 +111,11 @@ def fit(
         )
     source = as_covariance(data, names) if isinstance(data, Covariance) else as_table(data, names)
     p = len(source.names)
-    entry = method_named(method, family, p)
+    entry = method_of(method, family) if callable(method) else method_named(method, family, p)
     check_size(p, entry.limit, f"The method '{entry.name}'")
     if refused := [name for name in options if name not in entry.options]:
         raise InputError(
-            f"The method '{method}' has no option {quoted(refused)}. "
+            f"The method '{entry.name if callable(method) else method}' has no option {quoted(refused)}. "
             f"It takes {quoted(entry.options + _COMMON_OPTIONS, 20)}."
         )
     given = {name: OPTION_CHECKS[name](value, name) for name, value in options.items() if value is not None}
@@ -115,15 +126,18 @@ def fit(
     if constraints.binding and not entry.obeys_knowledge:
         raise InputError(f"The method '{entry.name}' cannot keep to required or forbidden edges.")
     result = replace(entry.load()(source, constraints, monitor, **given), method=entry.name)
-    if result.score is None and isinstance(source, Covariance):
-        return replace(result, score=edge_count_score(source, result.weights))
+    if result.score is None and family.gaussian:
+        return replace(result, score=edge_count_score(as_covariance(source), result.weights))
     return result
 
 
 def _as_taken_by(method: Method, source: Table | Covariance) -> Table | Covariance:
+    if method.takes_rows and (isinstance(source, Covariance) or source.sample_size is not None):
+        raise InputError(f"The method '{method.name}' needs rows of data, and a covariance matrix has none.")
     if method.family.gaussian:
-        source = as_covariance(source)
-        if method.needs_n and source.n is None:
+        covariance = as_covariance(source)
+        source = source if method.takes_rows else covariance
+        if method.needs_n and covariance.n is None:
             raise InputError(f"The method '{method.name}' needs a sample size n, and a population has none.")
     elif isinstance(source, Covariance):
         raise InputError(

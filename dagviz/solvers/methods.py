@@ -36,6 +36,10 @@ class Cost(NamedTuple):
     serial: bool = False
     """Whether it holds the interpreter lock, so that threads do not help."""
 
+    def at(self, p: int, k: float = 2, n: int = 1000) -> float:
+        size = (p / 10) ** self.p_power * (max(k, 0.5) / 2) ** self.k_power * (n / 1000) ** self.n_power
+        return self.seconds * size * 2.0 ** ((p - 10) * self.doubles)
+
 
 class Card(NamedTuple):
     """A place on the Scale invariance page."""
@@ -64,6 +68,10 @@ class Method:
     obeys_knowledge: bool = True
     needs_n: bool = False
     """Whether it refuses a population."""
+    takes_rows: bool = False
+    """Whether it is given a Table even in a Gaussian family, and refuses a covariance matrix."""
+    is_learner: bool = False
+    """Whether it is a user's own function."""
     replayable: bool = False
     """Whether its frames have weights, for the Solver page's player."""
     minimises: Score | None = None
@@ -71,6 +79,8 @@ class Method:
     """The same descent on the other score."""
     auto_limit: int = 0
     """Up to so many variables "auto" takes this method, unless it takes one listed before."""
+    about: str = ""
+    """Markdown for the Solver page: whose method it is, how it works, and where it fails."""
     card: Card | None = None
     cost: Cost = field(default_factory=Cost)
     look: Look = field(default_factory=Look)
@@ -171,7 +181,13 @@ _NEURAL = _descents(
         {"units": 40, "lam": 0.03, "delta": 2.0, "h_weight": 100.0},
     ),
 )
-LOGLL = replace(_LOGLL_DAGMA, card=Card(3, "LOGLL by gradient", "Its start, δ and threshold have units."))
+_PAPERS = (
+    "**LOGLL is the paper's solver.** To turn an edge round it must climb a barrier, so it tends to keep the "
+    "directions of its least-squares start, which depend on the units. Our method *rotation* has neither."
+)
+LOGLL = replace(
+    _LOGLL_DAGMA, about=_PAPERS, card=Card(3, "LOGLL by gradient", "Its start, δ and threshold have units.")
+)
 LEAST_SQUARES = replace(_DAGMA, card=Card(1, "Least squares", "Its loss depends on the units."))
 EXACT = Method(
     "exact",
@@ -197,10 +213,30 @@ ORDER_SEARCH = Method(
     cost=Cost(0.003, 2.3, 0.3),
     look=Look("ink", "diamond", "dot"),
 )
+ROTATION = Method(
+    "rotation",
+    LINEAR,
+    "rotation (ours)",
+    "rotation.solver:rotation",
+    (*_PRICE, "effort"),
+    limit=GRADIENT_LIMIT,
+    seeded=True,
+    replayable=True,
+    minimises="edge count",
+    about="**Rotation is ours, not the paper's.** The models of one covariance, most of them cyclic, form a "
+    "smooth surface. On it the likelihood (blue) stays level and an edge turns by a plane rotation, so "
+    "only the penalty (dotted, on top of it) is left to descend. "
+    "After each rotation the graph is made acyclic and pruned, and then one "
+    "neighbourhood after another is reheated. It sees only correlations, so both sides take the same path. "
+    "It proves nothing: on large, dense graphs it can end above the optimum, and the gap shows that.",
+    card=Card(4, "Rotation (ours)", "A descent that sees only correlations."),
+    cost=Cost(0.15, 1.2, 0.3),
+    look=Look("green", "star", "solid"),
+)
 
 METHODS = [
     LOGLL,
-    _LOGLL_NOTEARS,
+    replace(_LOGLL_NOTEARS, about=_PAPERS),
     LEAST_SQUARES,
     _NOTEARS,
     Method(
@@ -226,6 +262,15 @@ METHODS = [
         look=Look("brown", "bowtie", "dashdot"),
     ),
     Method(
+        "r2sort",
+        LINEAR,
+        "R²-Sort",
+        "baselines.varsort:r2sort",
+        seeded=True,
+        cost=Cost(0.013, 1.8),
+        look=Look("brown", "hourglass", "dot"),
+    ),
+    Method(
         "pc",
         LINEAR,
         "PC",
@@ -248,11 +293,22 @@ METHODS = [
         cost=Cost(0.35, 2.9, 1.4, serial=True),
         look=Look("purple", "x"),
     ),
+    ROTATION,
     EXACT,
     ORDER_SEARCH,
     *(logll for _, logll in _LOGISTIC),
     *(plain for plain, _ in _LOGISTIC),
     *_NEURAL[::-1],
+    Method(
+        "basis",
+        NEURAL,
+        "spline basis (ours)",
+        "basis.solver:basis",
+        limit=12,
+        replayable=True,
+        cost=Cost(0.04, 2.5, n_power=0.5),
+        look=Look("green", "star", "solid"),
+    ),
 ]
 """In the order of lists and legends."""
 

@@ -28,6 +28,8 @@ class Frame:
     h: float = 0.0
     lam: float | None = None
     delta: float | None = None
+    loss: float | None = None
+    """The likelihood by itself, from a method that holds it level."""
 
 
 class DroppedEdge(NamedTuple):
@@ -54,6 +56,8 @@ class Result:
     dropped: tuple[DroppedEdge, ...] = ()
     predict: Callable[[np.ndarray], np.ndarray] | None = None
     """For logistic and neural fits: from rows of data to each variable's fitted mean given its parents."""
+    pattern: np.ndarray | None = None
+    """A learner's graph, if it came with undirected edges. `weights` is then one way to orient them."""
 
     def __repr__(self) -> str:
         size = f"{count(np.count_nonzero(self.weights), 'edge')} on {count(len(self.names), 'variable')}"
@@ -70,4 +74,4 @@ class Result:
     @cached_property
     def cpdag(self) -> np.ndarray:
         """The DAG's Markov class: what the data can orient. Background knowledge adds no arrows to it."""
-        return cpdag(self.weights)
+        return cpdag(self.weights) if self.pattern is None else self.pattern

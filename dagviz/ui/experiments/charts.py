@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from dagviz.experiments.contenders import EMPTY, all_contenders, contender_named
+from dagviz.experiments.contenders import EMPTY, all_contenders, label_of
 from dagviz.experiments.grid import Record, Run
 from dagviz.experiments.summary import Cell, Setting, summarize
 from dagviz.figures.style import SERIES, SERIES_NAMES
@@ -20,7 +20,7 @@ _COLOURS = {"ink": "var(--ink)"} | dict(zip(SERIES_NAMES, SERIES, strict=True))
 
 
 def describe(setting: Setting, method: str) -> str:
-    label = contender_named(method, family_named(setting.model)).label
+    label = label_of(method, family_named(setting.model))
     return f"{label} on {setting.model} {setting.graphs}, p = {setting.p}, {setting.scaling}"
 
 
@@ -29,11 +29,16 @@ def outcome(record: Record) -> str:
     return f"seed {record.run.seed}: {result}"
 
 
+def browser_fields(run: Run) -> dict[str, Any]:
+    """A run as it goes to the browser, and as a click sends it back."""
+    return run._asdict() | {"variant": list(run.variant)}
+
+
 def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure: str) -> dict[str, Any]:
     """`planned` fixes the panels and the legend, so that nothing moves as the records arrive."""
     settings = sorted({Setting.of(run) for run in planned})
     present = {run.method for run in planned} - ({EMPTY.name} if measure == "seconds" else set())
-    methods = [each for each in all_contenders().values() if each.name in present]
+    methods = [each for each in all_contenders(present).values() if each.name in present]
     in_rows = len({s.p for s in settings}) <= 2 and len({s._replace(scaling="") for s in settings}) <= 3
     groups: dict[Setting, list[Setting]] = defaultdict(list)
     for setting in settings:
@@ -85,6 +90,6 @@ def _point(setting: Setting, method: str, cell: Cell, measure: str) -> dict[str,
         "value": cell.value(measure),
         "losses": cell.losses,
         "name": describe(setting, method),
-        "run": cell.records[0].run._asdict(),
+        "run": browser_fields(cell.records[0].run),
         "repeats": [{"seed": record.run.seed, "label": outcome(record)} for record in cell.records[:20]],
     }

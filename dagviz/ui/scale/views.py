@@ -1,4 +1,4 @@
-"""The four views of the Scale invariance page. Each is given the page's row of controls."""
+"""The views of the Scale invariance page. Each is given the page's row of controls."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from dagviz.demonstrations import units
+from dagviz.demonstrations.unit_rates import Rates
 from dagviz.errors import MAX_SUBSET_VARIABLES, check_size
 from dagviz.solvers.fit import watched_fit
 from dagviz.solvers.methods import GRADIENT_LIMIT
@@ -14,12 +15,30 @@ from dagviz.solvers.result import Result
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account
 from dagviz.ui.penalty_controls import penalty_sliders
-from dagviz.ui.scale import cards, charts
-from dagviz.ui.scale.unit_controls import choose_units, choose_variable, compute, factor_slider, factors_for
+from dagviz.ui.scale import cards, charts, rates
+from dagviz.ui.scale.check import check
+from dagviz.ui.scale.unit_controls import (
+    RULES,
+    choose_units,
+    choose_variable,
+    compute,
+    factor_slider,
+    factors_for,
+)
 from dagviz.verdicts.diagnosis import conflict
+from dagviz.words import count
 
 # Beyond this many variables a sweep visits fewer factors.
 _MOST_FOR_FINE_SWEEPS = 10
+_WHOSE = (
+    "LOGLL is the paper's method: DAGMA on the likelihood with quasi-MCP. Least squares (DAGMA) and VarSort "
+    "are earlier work. Methods marked “ours” are not from the paper, and nor is the last, our search "
+    "for the least likelihood loss plus a fixed price for each edge, log(n)/n."
+)
+
+
+def _methods() -> str:
+    return count(len(units.compared(state.study().p)), "method")
 
 
 def grid(bar: Any) -> None:
@@ -28,6 +47,8 @@ def grid(bar: Any) -> None:
     with bar:
         change = choose_units()
     data, factors = study.covariance, factors_for(change)
+    asked = change, tuple(factors)
+    rates.keep_only(asked)
     # Kept apart from the job, so that new units refit only the rescaled side.
     original: dict[str, Result] = state.memo("scale-original", study.key, dict)
 
@@ -40,14 +61,17 @@ def grid(bar: Any) -> None:
             monitor = monitor.part(1, 2)
         return original, units.fit_all(data.rescaled(factors), study.seed, monitor, study.knowledge)
 
-    before, after = compute(("grid", tuple(factors)), "Fitting four methods in both units", work)
-    with show.main_figure():
-        show.picture("scale-grid", cards.grid(before, after, study.truth, state.drawing))
+    before, after = compute(("grid", tuple(factors)), f"Fitting {_methods()} in both units", work)
+
+    def draw(tally: Rates, noun: str) -> None:
+        with show.main_figure():
+            show.picture("scale-grid", cards.grid(before, after, study.truth, state.drawing, tally, noun))
+
+    rates.render(asked, RULES.get(change, lambda _: factors), draw)
     show.caption(
-        f"Every fit is to the sample. Factors: {cards.factor_list(study.names, factors)}. Each "
-        "picture is a CPDAG: it keeps an arrow only where all Markov equivalent graphs agree. Edges that "
-        "differ glow. Least squares is DAGMA, LOGLL is DAGMA on the likelihood with quasi-MCP, and the last "
-        "card minimises the likelihood loss plus a fixed price for each edge, log(n)/n."
+        f"The pictures are fits to the sample in view. Factors: {cards.factor_list(study.names, factors)}. "
+        "Each is a CPDAG: it keeps an arrow only where all Markov equivalent graphs agree. Edges that "
+        f"differ glow. {_WHOSE}"
     )
     _note_knowledge()
 
@@ -68,7 +92,7 @@ def sweep(bar: Any) -> None:
     factors = np.logspace(-decades, decades, 25 if study.p <= _MOST_FOR_FINE_SWEEPS else 7).tolist()
     found = compute(
         ("sweep", variable, partner, decades),
-        f"Fitting four methods at {len(factors)} factors",
+        f"Fitting {_methods()} at {len(factors)} factors",
         lambda monitor: units.sweep(data, variable, partner, factors, study.seed, monitor, study.knowledge),
     )
     with show.main_figure():
@@ -77,6 +101,7 @@ def sweep(bar: Any) -> None:
         show.caption(
             "Numbers: the pairs of nodes at which the method's CPDAG differs from its own at factor 1."
         )
+    show.caption(_WHOSE)
     _note_knowledge()
 
 
@@ -155,4 +180,4 @@ def _note_knowledge() -> None:
         )
 
 
-VIEWS = {"grid": grid, "sweep": sweep, "why": why, "limit": limit}
+VIEWS = {"grid": grid, "sweep": sweep, "why": why, "limit": limit, "check": check}

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from dagviz.experiments.point import SETTING, Point, point_in
-from dagviz.experiments.trial import Trial, mean_shd
+from dagviz.experiments.trial import Trial, class_of, mean_shd
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
@@ -71,5 +71,5 @@ def _card(title: str, dags: list[np.ndarray]) -> str:
     lines = ["Run with the experiment's settings. The player below is another run, with this page's."]
     if len(dags) > 1:
         lines.insert(0, f"A mean over the members of {count(len(dags), 'Markov class')}; the first is drawn.")
-    picture = graph_svg(state.drawing(cpdag(dags[0]), against=truth))
+    picture = graph_svg(state.drawing(class_of(dags[0]), against=truth))
     return panels.described(picture, title, f"SHD {distance:g}", lines, "bad" if distance else "good")

@@ -1,5 +1,6 @@
 """Every result on the Solver page, named once for saving it and for the Python that repeats it."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ class Takeaway(NamedTuple):
     stopped: bool
     options: dict[str, Any]
     """As `recipe` takes them."""
+    pattern: np.ndarray | None = None
+    """A learner's own CPDAG."""
 
 
 def outcomes(sides: list[Side], settings: SolverSettings) -> list[Takeaway]:
@@ -36,13 +39,18 @@ def worth_saving(found: list[Takeaway]) -> list[Takeaway]:
 def _of_side(side: Side, settings: SolverSettings) -> Iterator[Takeaway]:
     scenario, standardized = state.scenario(), side.title == "Standardized"
     by_penalty = not state.study().family.has_units
-    stem = side.method.name.replace("-", "_") if by_penalty else side.title.lower()
+    stem = re.sub(r"\W", "_", side.method.name) if by_penalty else side.title.lower()
 
     def outcome(name: str, label: str, result: Result, dag: np.ndarray, **options: Any) -> Takeaway:
         stopped = result.status == "stopped"
         label += f", {stem}" * (not by_penalty) + ", stopped early" * stopped
         return Takeaway(
-            name, label, dag, stopped, {"method": result.method, **options, "standardize": standardized}
+            name,
+            label,
+            dag,
+            stopped,
+            {"method": result.method, **options, "standardize": standardized},
+            result.pattern,
         )
 
     for name, job, method in (

@@ -90,4 +90,4 @@ def _ending(side: Side, threshold: float) -> str:
     if truth is None or result is None:
         return ""
     dag = result.weights if side.sequel else runs.pruned(result, threshold)[0]
-    return f"SHD {shd(cpdag(dag), cpdag(truth))}"
+    return f"SHD {shd(cpdag(dag) if result.pattern is None else result.pattern, cpdag(truth))}"

@@ -4,6 +4,7 @@ from typing import Any
 
 from dagviz.graphs.dag import edges
 from dagviz.models.study import Study
+from dagviz.solvers.learner import offered
 
 
 def recipe(
@@ -18,6 +19,8 @@ def recipe(
     Users' text enters only through repr, so it cannot become code.
     """
     lines = ["import numpy as np", "import dagviz", "", *_table(study)]
+    if any(options.get("method") in offered() for options in fits.values()):
+        lines.insert(0, "from pkgutil import resolve_name")
     if on_population:
         lines.append("population = dagviz.Covariance(sem.covariance(), names=sem.names)")
     if study.knowledge:
@@ -41,8 +44,12 @@ def recipe(
 
 def _arguments(study: Study, options: dict[str, Any]) -> str:
     given = {"model": study.family.name, "seed": study.seed, **options}
-    arguments = [f"{key}={value!r}" for key, value in given.items() if value is not None]
+    arguments = [f"{key}={_code(key, value)}" for key, value in given.items() if value is not None]
     return ", ".join(arguments + ["knowledge=knowledge"] * bool(study.knowledge))
+
+
+def _code(key: str, value: Any) -> str:
+    return f"resolve_name({value!r})" if key == "method" and value in offered() else repr(value)
 
 
 def _table(study: Study) -> list[str]:

@@ -37,16 +37,16 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
         legend += " The reference graph stands in for the truth, and may itself be wrong."
     if state.study().knowledge:
         legend += " Every search obeys your background knowledge; a CPDAG shows only what the data orient."
-    descents = [_descent(side, side.descent, side.method, settings.threshold) for side in sides]
+    descents = [_descent(side, side.descent, side.method, settings) for side in sides]
     who = title_of(settings.method) if state.study().family.has_units else "they"
     _row("descent", f"Where {who} ended", legend, descents)
     if (rival := rival_of(settings.method)) and sides[0].rival:
-        rivals = [_descent(side, side.rival, rival, settings.threshold) for side in sides if side.rival]
+        rivals = [_descent(side, side.rival, rival, settings) for side in sides if side.rival]
         title = f"Where {title_of(rival)} ended"
         _row("rival", title, "The other score, on the same data.", rivals)
     if sides[0].data:
         _optima(sides, sides[0].data.n)
-    else:
+    elif not any(side.descent.result and side.descent.result.certified for side in sides):
         show.caption("Global optima are known only for linear Gaussian models.")
 
 
@@ -95,16 +95,18 @@ def _no_graph(side: Side, job: Job) -> str:
     return panels.card(panels.sentence(job.error or "Stopped before it had a graph."), side.title)
 
 
-def _descent(side: Side, job: Job, method: Method, threshold: float) -> str:
+def _descent(side: Side, job: Job, method: Method, settings: SolverSettings) -> str:
     if not _has_graph(job):
         return _no_graph(side, job)
     result, truth = job.result, state.study().truth
-    dag, dropped = pruned(result, threshold)
+    dag, dropped = pruned(result, settings.threshold)
     lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, state.study().names)]
     if truth is not None and method.thresholded:
         before = shd(cpdag(pruned(result, 0)[0]), cpdag(truth))
         lines.insert(0, f"SHD {before} before the threshold, {shd(cpdag(dag), cpdag(truth))} after it.")
-    return _card(side, dag, None if result.status == "stopped" else method.minimises, lines, dropped)
+    # At the sliders' price a graph may rightly differ from the best one at the default price.
+    score = "likelihood" if "price" in method.options and settings.uses_sliders else method.minimises
+    return _card(side, dag, None if result.status == "stopped" else score, lines, dropped, result.pattern)
 
 
 def _dropped_text(dropped: tuple[DroppedEdge, ...], names: tuple[str, ...]) -> str:
@@ -174,9 +176,14 @@ def _searched(side: Side, job: Job) -> str:
 
 
 def _card(
-    side: Side, dag: np.ndarray, score: str | None, lines: list[str], dropped: tuple[DroppedEdge, ...] = ()
+    side: Side,
+    dag: np.ndarray,
+    score: str | None,
+    lines: list[str],
+    dropped: tuple[DroppedEdge, ...] = (),
+    given: np.ndarray | None = None,
 ) -> str:
-    pattern, truth = cpdag(dag), state.study().truth
+    pattern, truth = cpdag(dag) if given is None else given, state.study().truth
     if truth is None:
         edges = np.count_nonzero(dag)
         listed = edge_list_text(pattern, state.study().names) if edges <= 12 else ""

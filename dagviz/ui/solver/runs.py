@@ -87,9 +87,12 @@ def start_sides(settings: SolverSettings) -> list[Side]:
         ]
     source = study.key, settings.on_population
     scalings = state.memo("solver-data", source, lambda: _scalings(settings.on_population))
+    given = scalings
+    if settings.method.takes_rows:
+        given = state.memo("solver-rows", study.key, lambda: _both_ways(study.table))
     sides = [
         Side(title, settings.method, None, _descent(place, data, settings.method, settings))
-        for place, (title, data) in enumerate(scalings.items())
+        for place, (title, data) in enumerate(given.items())
     ]
     if study.family.gaussian:
         return [_with_optima(side, scalings[side.title], source, settings) for side in sides]
@@ -99,11 +102,14 @@ def start_sides(settings: SolverSettings) -> list[Side]:
     ]
 
 
+def _both_ways(raw: Any) -> dict[str, Any]:
+    return {"Raw": raw, "Standardized": raw.standardized()}
+
+
 def _scalings(on_population: bool) -> dict[str, Any]:
     # The rows are standardized, as in experiments: a descent can magnify the last digit into another graph.
     study = state.study()
-    raw = study.population if on_population else study.table
-    both = {"Raw": raw, "Standardized": raw.standardized()}
+    both = _both_ways(study.population if on_population else study.table)
     return {title: as_covariance(data) for title, data in both.items()} if study.family.gaussian else both
 
 

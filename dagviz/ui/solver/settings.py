@@ -51,10 +51,12 @@ def choose_settings() -> SolverSettings:
     on_population, uses_sliders, continues = False, True, False
     if family.gaussian:
         with controls.drawer("Schedule", "schedule"):
-            if state.study().sem:
+            if state.study().sem and not method.takes_rows:
                 on_population = controls.toggle("solver.population", "Use the population Σ")
             options = _schedule(method, hold) if method.rival else {}
         continues = controls.toggle(CONTINUE, "Continue with order search")
+        if "price" in method.options:
+            uses_sliders = controls.toggle("solver.own-pair", "Set λ, δ", help="Else an edge costs log(n)/n")
     else:
         uses_sliders = bool(method.rival) and controls.toggle(
             "solver.own-pair", "Set λ, δ", help=f"Else a pair that suits {family.name} data"

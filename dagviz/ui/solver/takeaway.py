@@ -61,10 +61,9 @@ def _save(found: list[Takeaway]) -> None:
         form = controls.select(
             "solver.format", "Format", {key: entry.label for key, entry in FORMATS.items()}
         )
-        dag = next(each.dag for each in found if each.name == name)
-        graph = Graph(
-            cpdag(dag) if kind == "cpdag" else dag, state.study().names, np.array(state.positions())
-        )
+        dag, given = next((each.dag, each.pattern) for each in found if each.name == name)
+        pattern = cpdag(dag) if given is None else given
+        graph = Graph(pattern if kind == "cpdag" else dag, state.study().names, np.array(state.positions()))
         if not state.upload():
             graph = replace(graph, roles=state.scenario().diagram.roles)
         try:

@@ -1,0 +1,116 @@
+"""`dagviz check-scale`: whether a learner's answer depends on the units, as an exit code."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dagviz.commands.learners import add_learner_flag
+from dagviz.commands.terminal import print_line
+from dagviz.errors import InputError
+from dagviz.models.families import LINEAR
+
+if TYPE_CHECKING:
+    from dagviz.demonstrations.scale_report import ScaleCheck
+    from dagviz.models.table import Table
+
+_CODES = {True: 0, False: 1, None: 3}
+_FAILED = 2
+_WORST_FIRST = (_FAILED, 1, 3, 0)
+_READ_FLAGS = ("columns", "log", "decimal", "header", "n")
+
+
+def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    parser = subparsers.add_parser(
+        "check-scale",
+        help="check whether a learner's answer depends on the units",
+        description="Fits the data in several units, and compares the Markov classes. A pass is evidence, "
+        "and no proof.",
+        epilog="Exit codes: 0 no change found; 1 the answer depends on the units; 2 bad input, or a learner "
+        "failed; 3 the learner's own randomness hides the answer.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("file", nargs="?", metavar="FILE", help="a table (default: 1,000 simulated rows of 10 variables)")
+    add_learner_flag(parser, "a function of yours to check")
+    add("--method", action="append", default=[], help="a method of 'dagviz fit' to check; may be repeated")
+    add("--model", default=LINEAR.name, help="as in 'dagviz fit' (default: %(default)s)")
+    add("--seed", type=int, default=0, help="for the factors, the method and simulated data (default: 0)")
+    add("--json", action="store_true", help="print JSON")
+    add = parser.add_argument_group("reading the table, as in 'dagviz fit'").add_argument
+    add("--columns", nargs="+", metavar="NAME")
+    add("--log", nargs="+", default=(), metavar="NAME")
+    add("--decimal", metavar="MARK")
+    add("--header", action=argparse.BooleanOptionalAction)
+    add("--n", type=int)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    from dagviz.demonstrations.scale_check import check_scale_invariance
+
+    if not (methods := list(dict.fromkeys([*options.learners, *options.method]))):
+        raise InputError("Name what to check, with --learner module:function or --method.")
+    table, codes, entries = _table(options), set(), []
+    for note in table.notes:
+        print_line(f"Note: {note}", sys.stderr)
+    for method in methods:
+        try:
+            found = check_scale_invariance(method, table, options.seed, options.model)
+        except InputError as error:
+            codes.add(_FAILED)
+            entries.append({"method": method, "error": str(error)})
+            print_line(f"dagviz: {error}", sys.stderr)
+            continue
+        codes.add(_CODES[found.invariant])
+        entries.append(_entry(found))
+        for line in () if options.json else _lines(found):
+            print_line(line, sys.stdout)
+    if options.json:
+        print(json.dumps({"version": 1, "names": list(table.names), "checks": entries}, indent=2))
+    return min(codes, key=_WORST_FIRST.index)
+
+
+def _table(options: argparse.Namespace) -> "Table":
+    from dagviz.io.tables.reader import read_table
+    from dagviz.models.families import family_named
+    from dagviz.models.table import as_table
+
+    reading = {name: getattr(options, name) for name in _READ_FLAGS}
+    if options.file is not None:
+        return read_table(options.file, **reading)
+    if given := [name for name, value in reading.items() if value not in (None, ())]:
+        raise InputError(f"--{given[0]} needs a FILE.")
+    family = family_named(options.model)
+    drawn = family.paper_sem(10, 2, "ER", options.seed)
+    return as_table(family.model(drawn, options.seed).sample(1000, options.seed))
+
+
+def _lines(found: "ScaleCheck") -> Iterator[str]:
+    from dagviz.graphs.dag import edge_list_text
+
+    yield found.summary()
+    for title, graph in (("Original units", found.original), ("Changed units", found.changed)):
+        if graph is not None:
+            yield f"  {title}: {edge_list_text(graph, found.names) or 'no edges'}"
+    for units, fits, changed, _ in found.rows():
+        yield f"    {units:30}{changed} of {fits} changed"
+    yield ""
+
+
+def _entry(found: "ScaleCheck") -> dict[str, Any]:
+    def listed(values: np.ndarray | None) -> Any:
+        return None if values is None else values.tolist()
+
+    return {
+        "method": found.method,
+        "error": None,
+        "invariant": found.invariant,
+        "summary": found.summary(),
+        "factors": listed(found.factors),
+        "original": listed(found.original),
+        "changed": listed(found.changed),
+    }

@@ -1,0 +1,100 @@
+"""What the check of scale invariance found, in words and as a table."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from dagviz.graphs.metrics import shd
+from dagviz.report import Display, Report
+from dagviz.words import count
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = ("units", "fits", "changed", "largest SHD")
+_VERDICTS = {True: "no change found", False: "depends on the units", None: "cannot tell"}
+_MOST_LISTED = 8
+
+
+class UnitTrial(NamedTuple):
+    units: str
+    factors: np.ndarray
+    cpdag: np.ndarray
+    shd: int
+    """From the first answer."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ScaleCheck(Report):
+    method: str
+    names: tuple[str, ...]
+    original: np.ndarray
+    """The CPDAG in the data's own units."""
+    trials: tuple[UnitTrial, ...] = ()
+    """Every fit, in order."""
+    invariant: bool | None = None
+    """None if the method's own randomness hides the answer, or the check was stopped."""
+    factors: np.ndarray | None = None
+    """The smallest change of units found that changes the answer: a factor for each column."""
+    changed: np.ndarray | None = None
+    """The CPDAG in those units."""
+    stopped: bool = False
+
+    @property
+    def verdict(self) -> str:
+        return _VERDICTS[self.invariant]
+
+    @property
+    def steady(self) -> bool:
+        """Whether the same data always gave the same answer."""
+        seen: dict[bytes, np.ndarray] = {}
+        return all(
+            np.array_equal(seen.setdefault(trial.factors.tobytes(), trial.cpdag), trial.cpdag)
+            for trial in self.trials
+        )
+
+    def sentences(self) -> list[str]:
+        if self.stopped:
+            return ["The check was stopped before its end."]
+        if self.invariant:
+            return [
+                f"All {len(self.trials)} fits gave the same Markov class, on raw, standardized and rescaled "
+                "data. This is evidence, and no proof: other data or other units may still change it."
+            ]
+        if self.factors is None or self.changed is None:
+            return [
+                "Its answer varies on the very same data, and other units moved it by no more than chance "
+                "could. Fix its random seed, and check again."
+            ]
+        moved = [f"{name} × {s:.4g}" for name, s in zip(self.names, self.factors, strict=True) if s != 1]
+        listed = ", ".join(moved[:_MOST_LISTED])
+        listed += f" and {len(moved) - _MOST_LISTED} more" * (len(moved) > _MOST_LISTED)
+        pairs = count(shd(self.original, self.changed), "pair")
+        return [
+            f"The smallest change of units found that changes its answer: {listed}. "
+            f"The two CPDAGs differ at {pairs} of nodes.",
+            *["Its answer also varies on the very same data, but units move it by more than chance."]
+            * (not self.steady),
+        ]
+
+    def summary(self) -> str:
+        return " ".join([f"{self._display().headline}.", *self.sentences()])
+
+    def rows(self) -> list[tuple[str, int, int, int]]:
+        """For each kind of units, as COLUMNS says."""
+        kinds: dict[str, list[int]] = {}
+        for trial in self.trials:
+            kinds.setdefault(trial.units, []).append(trial.shd)
+        return [(units, len(found), sum(map(bool, found)), max(found)) for units, found in kinds.items()]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(), columns=list(COLUMNS))
+
+    def _display(self) -> Display:
+        graphs = {"Original units": self.original}
+        if self.changed is not None:
+            graphs["Changed units"] = self.changed
+        return Display(f"{self.method}: {self.verdict}", self.sentences(), graphs, self.names)

@@ -1,0 +1,136 @@
+"""A user's own function as a method: it is given a copy of the rows, and its graph is taken as it comes.
+
+A function that is passed to `fit` is simply called. One that is named as "module:function" runs in a process
+of its own, and only after `offer`, which the command line alone calls. To all else a name is just text.
+"""
+
+import os
+import re
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+
+from dagviz.errors import InputError, check_names, quoted
+from dagviz.graphs.arguments import GivenGraph, GraphLike
+from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.cpdag import extend_to_dag
+from dagviz.graphs.dag import check_dag
+from dagviz.models.families import FAMILIES, Family
+from dagviz.models.table import Table
+from dagviz.solvers import learner_process
+from dagviz.solvers.learner_call import answer_of
+from dagviz.solvers.methods import METHODS, Cost, Look, Method
+from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.result import Frame, Result
+
+Learner = Callable[[np.ndarray], GraphLike]
+_Ask = Callable[[np.ndarray, Callable[[], bool]], GivenGraph | None]
+_NAME = re.compile(r"(?=.{3,100}\Z)\w+(\.\w+)*:\w+(\.\w+)*")
+_COLOURS, _SYMBOLS = ("purple", "gold", "green", "brown", "violet"), ("star", "diamond", "square")
+_FOLDERS: dict[str, str] = {}
+_LOCK = threading.Lock()
+
+
+def is_learner_name(name: str) -> bool:
+    return bool(_NAME.fullmatch(name))
+
+
+def learner_look(place: int) -> Look:
+    return Look(_COLOURS[place % len(_COLOURS)], _SYMBOLS[place % len(_SYMBOLS)], "solid")
+
+
+def method_of(function: Learner, family: Family) -> Method:
+    name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
+    return _method(str(name), family, lambda rows, _: answer_of(function, rows))
+
+
+def offered() -> dict[str, str]:
+    """Each named learner, with the folder that is searched first for its module."""
+    return dict(_FOLDERS)
+
+
+def offer(learners: Mapping[str, str]) -> None:
+    """Add them to the table of methods, for every family. A worker is given its parent's `offered()`."""
+    with _LOCK:
+        for name, folder in learners.items():
+            if name not in _FOLDERS:
+                ask = partial(_ask_process, name)
+                METHODS.extend(_method(name, family, ask, len(_FOLDERS)) for family in FAMILIES)
+            _FOLDERS[name] = folder
+
+
+@contextmanager
+def offering(names: Sequence[str]) -> Iterator[None]:
+    """Around a command. A learner that does not load is refused at once."""
+    folder = os.getcwd() if names else ""
+    try:
+        for name in names:
+            if not is_learner_name(name):
+                raise InputError(f"--learner takes module:function, as in mine:learn, not {quoted([name])}.")
+            with _blaming(name):
+                learner_process.load(name, folder)
+        offer(dict.fromkeys(names, folder))
+        yield
+    finally:
+        for name in names:
+            _FOLDERS.pop(name, None)
+            METHODS[:] = [method for method in METHODS if not (method.is_learner and method.name == name)]
+        learner_process.end_idle()
+
+
+def _ask_process(name: str, rows: np.ndarray, stopped: Callable[[], bool]) -> GivenGraph | None:
+    return learner_process.ask(name, _FOLDERS[name], rows, stopped)
+
+
+def _method(name: str, family: Family, ask: _Ask, place: int = 0) -> Method:
+    return Method(
+        name,
+        family,
+        name,
+        partial(_solve, name, ask),
+        obeys_knowledge=False,
+        takes_rows=True,
+        is_learner=True,
+        replayable=True,
+        cost=Cost(0.1, 2),
+        look=learner_look(place),
+    )
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"The learner '{name}' failed. {error}") from error.__cause__
+
+
+def _solve(name: str, ask: _Ask, table: Table, _: Constraints, monitor: Monitor) -> Result:
+    with _blaming(name):
+        graph = None if monitor.stopped() else ask(table.values.copy(), monitor.stopped)
+        if graph is None:
+            message = "Stopped on request. A learner gives no graph before its end."
+            return Result(np.zeros((len(table.names),) * 2), table.names, "stopped", message)
+        result = _as_it_came(graph, table.names)
+    monitor.report(Frame("result", 1.0, result.weights.copy()))
+    return result
+
+
+def _as_it_came(graph: GivenGraph, names: tuple[str, ...]) -> Result:
+    # A learner sees no names, so X1, X2, … are the defaults of whatever it called, and stand for places.
+    unlabelled = graph.names == check_names(None, len(graph.weights))
+    weights = (graph._replace(names=None) if unlabelled else graph).on(names, "Its graph")
+    # Two different weights between a pair are a cycle.
+    undirected = (weights != 0) & (weights == weights.T) & ~np.eye(len(names), dtype=bool)
+    check_dag(np.where(undirected, 0, weights), names)
+    message = "The learner's graph, as it came."
+    if not undirected.any():
+        return Result(weights, names, message=message)
+    dag, consistent = extend_to_dag(weights != 0)
+    if not consistent:
+        message += " No DAG has just its arrows and v-structures, so the DAG given for it differs in some."
+    member = np.where(dag, np.where(weights != 0, weights, weights.T), 0)
+    return Result(member, names, message=message, pattern=weights != 0)
