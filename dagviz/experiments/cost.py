@@ -11,11 +11,7 @@ def _seconds(run: Run) -> tuple[float, bool]:
     """And whether they hold the interpreter lock."""
     if (method := run.contender.method(run.p)) is None:
         return 0.0, False
-    cost = method.cost
-    size = (
-        (run.p / 10) ** cost.p_power * (max(run.k, 0.5) / 2) ** cost.k_power * (run.n / 1000) ** cost.n_power
-    )
-    return cost.seconds * size * 2.0 ** ((run.p - 10) * cost.doubles), cost.serial
+    return method.cost.at(run.p, run.k, run.n), method.cost.serial
 
 
 def estimated_seconds(

@@ -1,5 +1,6 @@
 """The paper's figures as grids, each at the paper's size and at one for a classroom."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from dagviz.errors import check_choice
@@ -7,11 +8,12 @@ from dagviz.experiments.contenders import usual_contenders
 from dagviz.experiments.grid import Grid
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import family_named
+from dagviz.solvers.methods import methods_of
 
 SIZES = ("classroom", "paper")
 _LINEAR_METHODS = (
-    *("auto", "logll-dagma", "logll-notears", "logll-population"),
-    *("dagma", "notears", "golem", "varsort", "pc", "ges"),
+    *("auto", "rotation", "logll-dagma", "logll-notears", "logll-population"),
+    *("dagma", "notears", "golem", "varsort", "r2sort", "pc", "ges"),
 )
 _PAPER = {
     "model": "linear",
@@ -38,6 +40,8 @@ class Preset(NamedTuple):
     """Those that differ again in a classroom."""
     measure: str = "shd"
     """What its chart shows first: "shd" or "seconds"."""
+    extras: tuple[str, ...] = ()
+    """Methods that join in where they can take the grid's model and sizes."""
 
 
 PRESETS = {
@@ -65,6 +69,7 @@ PRESETS = {
         "Does the likelihood with quasi-MCP (LOGLL) beat least squares with ℓ1 (DAGMA)?",
         {**_GENERAL, "model": "neural", "k": (1, 2), "scaling": SCALINGS},
         {"p": (5, 10), "k": (1,), "graph": ("ER",)},
+        extras=("basis",),
     ),
     "logistic": Preset(
         "Logistic model",
@@ -96,4 +101,9 @@ def choose_grid(preset: str | None, size: str = "classroom", **changes: Any) -> 
     smaller = _CLASSROOM | entry.classroom if check_choice(size, "The size", SIZES) == "classroom" else {}
     fields: dict[str, Any] = _PAPER | entry.paper | smaller | given
     rows = family_named(fields["model"]).paper_rows
-    return Grid(**{"n": rows, **fields})
+    grid = Grid(**{"n": rows, **fields})
+    if "methods" in given:
+        return grid
+    able = methods_of(family_named(grid.model))
+    extras = [name for name in entry.extras if name in able and max(grid.p) <= able[name].limit]
+    return replace(grid, methods=(*extras, *grid.methods))

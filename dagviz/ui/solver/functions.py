@@ -34,7 +34,8 @@ def render(sides: list[Side]) -> None:
     show.chart(
         "functions", function_chart(predictors, values, study.names, shown[first : first + _AT_ONCE]), 330
     )
+    lost = "dropped at its default threshold" if sides[0].method.thresholded else "left out"
     show.caption(
         "Each panel moves one parent and averages over the others. A flat line is an edge that the fit "
-        "dropped at its default threshold, or turned round."
+        f"{lost}, or turned round."
     )

@@ -1,0 +1,1 @@
+"""A score with no units for nonlinear data, and its exact search."""
