@@ -63,11 +63,13 @@ if records and not live:
     results.details(records)
 st.markdown(
     "- **ER2** is an Erdős–Rényi graph, in which all edges are equally likely, with 2 edges for each "
-    "variable. **SF** graphs are scale-free: they have hubs. **Standardized** data have variance 1.\n"
+    "variable. Scale-free graphs have hubs: effects in the paper's **SF-in**, and causes in **SF**. "
+    "**Standardized** data have variance 1. In an **iSCM** each variable has it before its children use it.\n"
     "- **LOGLL** descends the likelihood with quasi-MCP; *population* gives it the true covariance. "
     "**DAGMA** and **NOTEARS** use least squares with ℓ1 (on binary data, the likelihood with ℓ1), and "
     "**GOLEM** the likelihood with ℓ1.\n"
-    "- **auto** searches over orders. **VarSort** orders by variance, **PC** tests independences, and "
+    "- **auto** searches over orders. **VarSort** orders by variance, and **R²-Sort** by how well the other "
+    "variables predict each one. **PC** tests independences, and "
     "**GES** searches greedily over Markov classes. The **empty graph** is the guess to beat.\n"
     "- **Exact-population** averages over the sparsest models that give the true covariance. "
     "**Exact-sample** does so for the sample covariance, where no weight is zero and every graph is "

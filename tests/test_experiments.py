@@ -177,7 +177,8 @@ def test_version_1_files_stay_readable():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("\n1,linear", "\n2,linear", "Line 2 has the format version '2'"),
+        ("\n1,linear", "\n3,linear", "Line 2 has the format version '3'"),
+        ("\n1,linear", "\n2,linear", "no column 'weight_low'"),
         (",auto,", ",<b>,", "'method' in line 2"),
         (",1000,", ",many,", "'n' in line 2"),
         (",raw,", ",", "Line 2 has 16 cells"),
@@ -220,7 +221,7 @@ def test_every_preset_has_a_chart_and_a_smaller_classroom_size(name):
     assert small < min(large, 60)
     chart = experiment_chart(paper.runs(), [], PRESETS[name].measure)
     assert [method["name"] for method in chart["methods"]] == [
-        all_contenders()[method].label for method in paper.methods
+        each.label for name, each in all_contenders().items() if name in paper.methods
     ]
     assert len({method["symbol"] for method in chart["methods"]}) == len(paper.methods)
 

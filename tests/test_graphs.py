@@ -21,7 +21,7 @@ from dagviz.graphs.dag import (
     to_parents,
     topological_order,
 )
-from dagviz.graphs.metrics import edge_marks, varsortability
+from dagviz.graphs.metrics import edge_marks
 from dagviz.graphs.random import random_dag
 from tests.brute_force import all_dags, class_key, key, matrix
 from tests.shared import shared_file
@@ -181,14 +181,6 @@ def test_shd_refuses_different_sizes():
 
 def test_edges_in_words():
     assert edge_list_text(cpdag(preset("diamond").weights), "abcd") == "a — b, a — c, b → d, c → d"
-
-
-@pytest.mark.parametrize(
-    ("variances", "share"), [([1, 2, 3], 1), ([3, 2, 1], 0), ([1, 1, 1], 0.5), ([1, 3, 2], 2 / 3)]
-)
-def test_varsortability_of_a_chain(variances, share):
-    assert varsortability(preset("chain").weights, np.array(variances)) == pytest.approx(share)
-    assert varsortability(np.zeros((3, 3)), np.array(variances)) is None
 
 
 @pytest.mark.parametrize("kind", ["ER", "SF"])

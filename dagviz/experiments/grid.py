@@ -19,6 +19,7 @@ from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import Family, family_named
 from dagviz.models.scenario import MAX_CELLS, MAX_ROWS, MAX_SEED
+from dagviz.models.variant import PAPER_VARIANT, PAPER_WEIGHTS, Variant
 
 MAX_RUNS = 100_000
 TIMED_OUT, FAILED = "timed out", "failed"
@@ -36,6 +37,7 @@ class Run(NamedTuple):
     scaling: str
     method: str
     seed: int
+    variant: Variant = PAPER_VARIANT
 
     @property
     def family(self) -> Family:
@@ -74,6 +76,13 @@ class Grid:
     n: int
     time_limit: float
     seed: int = 0
+    weight_range: tuple[float, float] = PAPER_WEIGHTS
+    equal_noise: bool = False
+    internally_standardized: bool = False
+
+    @property
+    def variant(self) -> Variant:
+        return Variant.checked(self.weight_range, self.equal_noise, self.internally_standardized)
 
     def __post_init__(self) -> None:
         family = family_named(self.model)
@@ -95,6 +104,7 @@ class Grid:
             raise InputError(f"The grid has {size:,} runs, and the limit is {MAX_RUNS:,}.")
 
     def _check_data(self, family: Family) -> None:
+        family.check_variant(self.variant)
         for p in self.p:
             check_integer(p, "The number of nodes p", 1, MAX_VARIABLES)
         for k in self.k:
@@ -117,9 +127,9 @@ class Grid:
 
     def runs(self) -> list[Run]:
         """One repeat after another, so that an unfinished experiment already covers the whole grid."""
-        seeds = range(self.seed, self.seed + self.repeats)
+        seeds, variant = range(self.seed, self.seed + self.repeats), self.variant
         return [
-            Run(self.model, graph, float(k), p, self.n, scaling, method, seed)
+            Run(self.model, graph, float(k), p, self.n, scaling, method, seed, variant)
             for seed, p, graph, k, scaling, method in product(
                 seeds, sorted(self.p), self.graph, self.k, self.scaling, self.methods
             )

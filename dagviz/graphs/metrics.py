@@ -41,18 +41,3 @@ def edge_marks(found: np.ndarray, truth: np.ndarray) -> dict[tuple[int, int], st
         else:
             marks[i, j] = "missing" if not any(ours) else "extra" if not any(true) else "reversed"
     return marks
-
-
-def varsortability(dag: np.ndarray, variances: np.ndarray) -> float | None:
-    """The share of directed paths along which the variance rises; None without edges.
-
-    Each pair of ends counts once for each path length, and a tie counts half.
-    """
-    ratio = variances[None, :] / variances[:, None]
-    credit = np.where(np.abs(ratio - 1) < 1e-9, 0.5, ratio > 1)
-    step = (dag != 0).astype(float)
-    paths, rising, total = step, 0.0, 0.0
-    while paths.any():
-        rising, total = rising + (paths * credit).sum(), total + paths.sum()
-        paths = np.minimum(paths @ step, 1)
-    return float(rising / total) if total else None

@@ -82,6 +82,11 @@ class Covariance:
         return weights * self.scales / self.scales[:, None], residuals * self.scales**2
 
 
+def variance_inflation(data: Covariance) -> np.ndarray:
+    """1/(1 − R²) of each variable on all the others. It rises with R², and keeps its digits near R² = 1."""
+    return np.diag(np.linalg.inv(data.correlation))
+
+
 def _refuse_collinear(correlation: np.ndarray, names: Sequence[str]) -> None:
     def sound(size: int) -> bool:
         try:

@@ -6,10 +6,11 @@ from typing import Protocol
 
 import numpy as np
 
-from dagviz.errors import check_choice
+from dagviz.errors import InputError, check_choice
 from dagviz.models.linear import LinearSEM, generator, random_sem
 from dagviz.models.logistic import LogisticSEM
 from dagviz.models.neural import NeuralSEM
+from dagviz.models.variant import OPTIONS, PAPER_VARIANT, Variant
 
 _NOISE_STREAM = 4
 
@@ -36,17 +37,31 @@ class Family:
     paper_rows: int = 1000
     paper_deviations: tuple[float, float] | None = None
     """The range of its noise in the paper's experiments, if not that of `random_sem`."""
+    variant_options: tuple[str, ...] = ()
+    """The keywords of `random_sem` that do to its data what they say."""
 
-    def paper_sem(self, p: int, k: float, kind: str, seed: int) -> LinearSEM:
-        """The drawing behind one of the paper's data sets."""
-        sem = random_sem(p, k, kind, seed)
-        if self.paper_deviations is None:
+    def check_variant(self, variant: Variant) -> None:
+        for option in variant.options:
+            if option not in self.variant_options:
+                raise InputError(f"{OPTIONS[option]} does not apply to the {self.name} model.")
+
+    def paper_sem(
+        self, p: int, k: float, kind: str, seed: int, variant: Variant = PAPER_VARIANT
+    ) -> LinearSEM:
+        """The drawing behind one of the paper's data sets, or behind a variant of it."""
+        sem = random_sem(p, k, kind, seed, **variant.options)
+        if self.paper_deviations is None or variant.equal_noise:
             return sem
         return LinearSEM(sem.weights, generator(seed, _NOISE_STREAM).uniform(*self.paper_deviations, p) ** 2)
 
 
 LINEAR = Family(
-    "linear", "Linear Gaussian", lambda drawn, _: drawn, "LinearSEM(B, {noise}, {names})", gaussian=True
+    "linear",
+    "Linear Gaussian",
+    lambda drawn, _: drawn,
+    "LinearSEM(B, {noise}, {names})",
+    gaussian=True,
+    variant_options=tuple(OPTIONS),
 )
 LOGISTIC = Family(
     "logistic",
@@ -57,6 +72,7 @@ LOGISTIC = Family(
     "little: the paper uses n = 10,000.",
     has_units=False,
     paper_rows=10_000,
+    variant_options=("weight_range",),
 )
 NEURAL = Family(
     "neural",
@@ -67,6 +83,7 @@ NEURAL = Family(
     "The seed draws the networks too; the drawn weights play no part.",
     curved=True,
     paper_deviations=(0.1, 1),
+    variant_options=("equal_noise",),
 )
 FAMILIES = [LINEAR, LOGISTIC, NEURAL]
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from dagviz.errors import InputError, check_integer, check_names, check_positive, check_square
 from dagviz.graphs.dag import check_dag, graph_summary, topological_order
 from dagviz.graphs.random import random_dag
+from dagviz.models.variant import PAPER_WEIGHTS, Variant
 
 
 def generator(seed: int, stream: int = 0) -> np.random.Generator:
@@ -81,8 +82,17 @@ def standardized_weights(sem: LinearSEM) -> np.ndarray:
     return sem.weights * scales[:, None] / scales
 
 
-def random_sem(p: int, k: float, kind: str = "ER", seed: int = 0) -> LinearSEM:
-    """Draw a model as the paper does: weights ±U[0.5, 1.5], noise standard deviations U[0.1, 0.7].
+def random_sem(
+    p: int,
+    k: float,
+    kind: str = "ER",
+    seed: int = 0,
+    *,
+    weight_range: tuple[float, float] = PAPER_WEIGHTS,
+    equal_noise: bool = False,
+    internally_standardized: bool = False,
+) -> LinearSEM:
+    """Draw a model, by default as the paper does: weights ±U[0.5, 1.5], noise deviations U[0.1, 0.7].
 
     Args:
         p: the number of variables.
@@ -90,7 +100,11 @@ def random_sem(p: int, k: float, kind: str = "ER", seed: int = 0) -> LinearSEM:
         kind: "ER" for Erdős–Rényi, or a scale-free graph: "SF", whose hubs are causes, or the paper's
             "SF-in", in which each new node points at k earlier ones. Its hubs are effects, and it
             has a few edges fewer.
-        seed: the same seed gives the same model.
+        seed: the same seed gives the same model, and the same graph under all the options below.
+        weight_range: the smallest and the largest size of a weight, from 0.001 to 100.
+        equal_noise: give every variable the noise variance 1.
+        internally_standardized: scale each variable to variance 1 before its children use it (an iSCM).
+            The two options above then describe the weights and the noise before that scaling.
 
     Returns:
         A LinearSEM.
@@ -100,7 +114,24 @@ def random_sem(p: int, k: float, kind: str = "ER", seed: int = 0) -> LinearSEM:
         >>> int((dagviz.random_sem(10, 2).weights != 0).sum())
         20
     """
+    variant = Variant.checked(weight_range, equal_noise, internally_standardized)
     rng = generator(seed, stream=1)
     dag = random_dag(p, k, kind, rng)
-    weights = rng.uniform(0.5, 1.5, dag.shape) * rng.choice([-1, 1], dag.shape)
-    return LinearSEM(np.where(dag, weights, 0), rng.uniform(0.1, 0.7, len(dag)) ** 2)
+    sizes = rng.uniform(variant.weight_low, variant.weight_high, dag.shape)
+    weights = np.where(dag, sizes * rng.choice([-1, 1], dag.shape), 0)
+    noise = np.ones(len(dag)) if equal_noise else rng.uniform(0.1, 0.7, len(dag)) ** 2
+    if internally_standardized:
+        variances = _variances_on_standardized_parents(weights, noise)
+        weights, noise = weights / np.sqrt(variances), noise / variances
+    return LinearSEM(weights, noise)
+
+
+def _variances_on_standardized_parents(weights: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """After Ormaniec et al., "Standardizing Structural Causal Models" (ICLR 2025)."""
+    loadings = np.diag(np.sqrt(noise))  # a row for each variable, on independent noises of variance 1
+    variances = np.empty(len(noise))
+    for node in topological_order(weights):
+        loadings[node] += weights[:, node] @ loadings
+        variances[node] = loadings[node] @ loadings[node]
+        loadings[node] /= np.sqrt(variances[node])
+    return variances

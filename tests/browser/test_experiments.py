@@ -1,12 +1,14 @@
 from playwright.sync_api import expect
 
+from dagviz.experiments.presets import choose_grid
 from dagviz.io.results import parse_results
 from tests.shared import ROOT
 
 
 def test_the_default_runs_by_itself_and_a_point_opens_the_solver(tab):
-    tab.open("experiments").sees("Runs: 65. Timed out: 0. Failed: 0.").press("Present")
-    expect(tab.part("experiment").locator(".mean")).to_have_count(13)
+    grid = choose_grid("exact")
+    tab.open("experiments").sees(f"Runs: {len(grid.runs())}. Timed out: 0. Failed: 0.").press("Present")
+    expect(tab.part("experiment").locator(".mean")).to_have_count(len(grid.methods))
     figure = tab.part("main-figure").bounding_box()
     assert figure["y"] + figure["height"] <= 720
 

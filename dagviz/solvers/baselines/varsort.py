@@ -1,7 +1,8 @@
-"""VarSort: order the variables by variance, then run a lasso on each one's predecessors.
+"""VarSort and R²-Sort: order the variables by one number each, then run a lasso on their predecessors.
 
-After Reisach, Seiler and Weichwald, "Beware of the Simulated DAG!" (NeurIPS 2021). As there, the lasso is
-adaptive and BIC picks its strength, so the units act only through the order.
+After Reisach, Seiler and Weichwald, "Beware of the Simulated DAG!" (NeurIPS 2021), and Reisach et al., "A
+Scale-Invariant Sorting Criterion to Find a Causal Order in Additive Noise Models" (NeurIPS 2023). As there,
+the lasso is adaptive and BIC picks its strength, so the units act only through the order. R² has no units.
 """
 
 import math
@@ -14,25 +15,37 @@ from sklearn.linear_model import lars_path_gram
 
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import check_dag
-from dagviz.models.covariance import Covariance
+from dagviz.models.covariance import Covariance, variance_inflation
 from dagviz.scores.edge_count import POPULATION_N
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result, Status
 
-# Standard deviations this close, in relative terms, differ by rounding error alone.
+# Sizes this close, in relative terms, differ by rounding error alone.
 _TIED = 1e-9
 
 
 def varsort(
     data: Covariance, constraints: Constraints, monitor: Monitor, *, rng: np.random.Generator
 ) -> Result:
-    order = variance_order(data, rng)
+    return _regress_along(_rising_order(data.scales, data, rng), "variance", data, constraints, monitor)
+
+
+def r2sort(
+    data: Covariance, constraints: Constraints, monitor: Monitor, *, rng: np.random.Generator
+) -> Result:
+    order = _rising_order(variance_inflation(data), data, rng)
+    return _regress_along(order, "R²", data, constraints, monitor)
+
+
+def _regress_along(
+    order: list[int], criterion: str, data: Covariance, constraints: Constraints, monitor: Monitor
+) -> Result:
     if constraints.required.any():
         check_dag(constraints.required, data.names)
         order = list(nx.lexicographical_topological_sort(nx.DiGraph(constraints.required), order.index))
     weights = data.regress(constraints.required)[0]
     status: Status = "converged"
-    message = "Each variable was regressed on those of smaller variance."
+    message = f"Each variable was regressed on those of smaller {criterion}."
     for place, child in enumerate(order):
         if monitor.stopped():
             status, message = "stopped", f"Stopped after {place} of {len(order)} variables."
@@ -47,12 +60,12 @@ def varsort(
     return Result(weights, data.names, status, message)
 
 
-def variance_order(data: Covariance, rng: np.random.Generator) -> list[int]:
-    """The variables by rising variance, with ties in random order."""
+def _rising_order(sizes: np.ndarray, data: Covariance, rng: np.random.Generator) -> list[int]:
+    """The variables by rising size, with ties in random order."""
     p = len(data.names)
-    rising = np.argsort(data.scales)
+    rising = np.argsort(sizes)
     level, lot = np.zeros(p), np.zeros(p)
-    level[rising[1:]] = np.cumsum(np.diff(np.log(data.scales[rising])) > _TIED)
+    level[rising[1:]] = np.cumsum(np.diff(np.log(sizes[rising])) > _TIED)
     # Lots are dealt in an order that ignores units and column order.
     lot[np.lexsort((data.names, np.square(data.correlation).sum(axis=0).round(9)))] = rng.permutation(p)
     return np.lexsort((lot, level)).tolist()

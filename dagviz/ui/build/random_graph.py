@@ -2,18 +2,29 @@
 
 import streamlit as st
 
+from dagviz.errors import InputError
 from dagviz.models.diagram import MAX_NODES, Diagram
 from dagviz.models.linear import random_sem
 from dagviz.models.scenario import MAX_SEED
 from dagviz.ui import controls, state
+from dagviz.ui.variant_controls import variant_options
 
-_KINDS = {"ER": "Erdős–Rényi (ER)", "SF": "Scale-free (SF)"}
+_KINDS = {"ER": "Erdős–Rényi (ER)", "SF": "Scale-free (SF)", "SF-in": "SF-in"}
 
 
 def _generate() -> None:
     # From the widgets themselves, since a number typed just before the click arrives with it.
     p, k, kind, seed = (st.session_state[f"build-{name}"] for name in ("p", "k", "kind", "seed"))
-    state.update(diagram=Diagram.of(random_sem(p, k, kind, seed)))
+    low, high, equal, iscm = (
+        st.session_state[f"build-{name}"] for name in ("weight-low", "weight-high", "equal-noise", "iscm")
+    )
+    try:
+        sem = random_sem(
+            p, k, kind, seed, weight_range=(low, high), equal_noise=equal, internally_standardized=iscm
+        )
+    except InputError as error:
+        return state.refuse(error)
+    state.update(diagram=Diagram.of(sem))
     st.session_state["random-graph"] = False
 
 
@@ -27,8 +38,10 @@ def render() -> None:
             controls.number("build.p", "Nodes p", 6, 1, MAX_NODES)
             controls.number("build.k", "Edges per node k", 1.0, 0.0, 100.0, step=0.5, format="%g")
             controls.number("build.seed", "Graph seed", 0, 0, MAX_SEED)
+        variant_options("build")
         st.caption(
-            "ER joins all pairs with the same chance; SF grows hubs. Weights are 0.5 to 1.5 in size, "
-            "and noise standard deviations 0.1 to 0.7. Undo brings your model back."
+            "ER joins all pairs with the same chance. SF grows hubs that are causes, and the paper's SF-in "
+            "hubs that are effects. Weights take either sign. Noise standard deviations are 0.1 to 0.7, "
+            "unless equal. Undo brings your model back."
         )
         st.button("Generate", type="primary", on_click=_generate)

@@ -6,7 +6,8 @@ import streamlit as st
 from dagviz.figures import panels
 from dagviz.figures.markup import joined
 from dagviz.graphs.dag import topological_order
-from dagviz.graphs.metrics import varsortability
+from dagviz.inference.sortability import r2_sortability, varsortability
+from dagviz.models.covariance import Covariance
 from dagviz.ui import show, state
 from dagviz.ui.data.scatter_matrix import MAX_SCATTER_ROWS, MAX_SCATTER_VARIABLES, scatter_matrix
 from dagviz.ui.data.variance_chart import variance_bars
@@ -63,12 +64,20 @@ def variances() -> None:
             axis = "Variables" if truth is None else "Variables, causes before effects"
             show.chart("variances", variance_bars(values, study.names, order, axis), 430)
         with words:
-            if truth is None or (raw := varsortability(truth, values)) is None:
-                show.say("Varsortability needs a true graph with at least one edge.")
+            if truth is None or not truth.any():
+                show.say("Varsortability and R²-sortability need a true graph with at least one edge.")
                 return
-            st.metric("Varsortability, raw", f"{raw:.2f}")
-            st.metric("Standardized", f"{varsortability(truth, np.ones(study.p)):.2f}")
-            st.markdown(
-                "The share of directed paths along which the variance rises. Near 1, the units give away the "
-                "causal order, and least squares profits. At 0.5 they say nothing."
-            )
+            _sortabilities(study.covariance, truth)
+
+
+def _sortabilities(data: Covariance, truth: np.ndarray) -> None:
+    for label, measure in (("Varsortability", varsortability), ("R²-sortability", r2_sortability)):
+        st.markdown(f"**{label}**")
+        with st.container(horizontal=True):
+            st.metric("Raw", f"{measure(data, truth):.2f}")
+            st.metric("Standardized", f"{measure(data.standardized(), truth):.2f}")
+    st.markdown(
+        "The share of directed paths along which the variance rises, or a variable's R² on all the others. "
+        "Near 1, sorting gives away the causal order; at 0.5 it says nothing. Standardizing hides only the "
+        "variances."
+    )

@@ -12,6 +12,7 @@ from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import family_named, family_names
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 from dagviz.ui import controls, state
+from dagviz.ui.variant_controls import variant_options
 
 OWN, FILE = "own", "file"
 _SIZES = {p: str(p) for p in (3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 40, 50, 70, 100)}
@@ -49,13 +50,14 @@ def own_grid() -> Grid:
             graph = controls.several("experiments.graph", "Graphs", _GRAPHS, ["ER"], width=320)
             units = {name: name for name in SCALINGS if name == "raw" or family.has_units}
             scaling = controls.several("experiments.scaling", "Scaling", units, ["raw"], width=220)
+        variant = variant_options("experiments", family.variant_options)
         with controls.bar("repeats"):
             rows = family.paper_rows
             n = controls.number(f"experiments.{model}-n", "Rows n", rows, 2, MAX_ROWS, width=125)
             repeats = controls.number("experiments.repeats", "Repeats", 5, 1, 100, width=125)
             seed = controls.number("experiments.seed", "First seed", 0, 0, MAX_SEED, width=125)
             limit = controls.number("experiments.limit", "Seconds a run", 20.0, 0.001, 3600.0, format="%g")
-    return Grid(model, p, k, graph, scaling, methods, repeats, n, limit, seed)
+    return Grid(model, p, k, graph, scaling, methods, repeats, n, limit, seed, **variant)
 
 
 def _receive() -> None:

@@ -29,6 +29,7 @@ const SYMBOLS = {
   "triangle-down": ring(3, 1 / 2),
   "triangle-left": ring(3, 3 / 4),
   bowtie: "M-1 -.9L1 .9V-.9L-1 .9Z",
+  hourglass: "M-.9 -1L.9 1H-.9L.9 -1Z",
   cross: "M-.3 -1.1h.6v.8h.8v.6h-.8v.8h-.6v-.8h-.8v-.6h.8Z",
   x: "M0 -.4L.6 -1L1 -.6L.4 0L1 .6L.6 1L0 .4L-.6 1L-1 .6L-.4 0L-1 -.6L-.6 -1Z",
   bar: "M-1 -.3h2v.6h-2Z",

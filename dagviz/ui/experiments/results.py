@@ -10,7 +10,7 @@ from dagviz.experiments.grid import FAILED, Record, Run
 from dagviz.experiments.point import scenario_of
 from dagviz.experiments.summary import markdown, summarize, tally
 from dagviz.ui import components, jobs, shell, show, state
-from dagviz.ui.experiments.charts import MAX_PANELS, describe, experiment_chart, outcome
+from dagviz.ui.experiments.charts import MAX_PANELS, browser_fields, describe, experiment_chart, outcome
 from dagviz.ui.experiments.runs import Progress
 
 
@@ -38,7 +38,7 @@ def leave_if_asked() -> None:
 
 def _chart(planned: Sequence[Run], records: Sequence[Record], measure: str, status: str) -> None:
     def pick(fields: dict[str, Any]) -> None:
-        if run := next((run for run in planned if run._asdict() == fields), None):
+        if run := next((run for run in planned if browser_fields(run) == fields), None):
             open_on_solver(run)
 
     chart = experiment_chart(planned, records, measure)
