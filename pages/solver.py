@@ -33,6 +33,8 @@ with buttons:
         st.button("Stop", type="primary", on_click=runs.stop, args=(sides, point))
 opened_point.render(point)
 player.render(sides, settings.threshold, live=not finished)
+if settings.method.about:
+    st.markdown(settings.method.about)
 if finished:
     results.render(sides, settings)
     if family.curved:

@@ -8,10 +8,14 @@ import pytest
 from scipy.optimize import minimize
 
 import dagviz
+from dagviz.demonstrations.landscape import Landscape
 from dagviz.lessons.course import lessons
 from dagviz.lessons.facts import FACTS
 from dagviz.models.diagram import preset_diagram
+from dagviz.models.families import LINEAR
 from dagviz.models.study import Study
+from dagviz.solvers.methods import methods_of
+from dagviz.solvers.rotation.factor import likelihood
 from tests.brute_force import (
     all_dags,
     class_key,
@@ -167,3 +171,18 @@ def test_the_descent_is_stuck_by_its_own_score_and_order_search_frees_it():
     assert min(leads) > 0 and leads[0] == pytest.approx(float(told("optimum")["own_lead"]), abs=0.001)
     assert len(key(descent.weights)) == 3  # so the threshold lost nothing
     assert key(dagviz.fit(data, "order-search", start=descent.weights).weights) == truth
+
+
+def test_the_way_through_cycles_is_level_and_a_heavy_h_keeps_the_solver_on_its_side():
+    set_up = SET_UPS["turning"]
+    pair = dagviz.Covariance(set_up.diagram.sem.covariance())
+    landscape = Landscape(pair, set_up.lam, set_up.delta)
+    curve = landscape.level_curve()
+    assert curve[[0, -1]] == pytest.approx(np.array([[-0.5, 0], [0, -1]])) and curve[1:-1].all()
+    losses = [likelihood(pair.matrix, np.array([[0, forward], [backward, 0]])) for forward, backward in curve]
+    assert losses == pytest.approx([np.linalg.slogdet(pair.matrix)[1] / 2] * len(curve))
+    barrier = likelihood(pair.matrix, np.zeros((2, 2))) - losses[0]
+    assert FACTS["turning"](set_up).values["barrier"] == f"{barrier:.3g}"
+    for axis, start in enumerate([(-0.6, -0.05), (-0.05, -1.1)]):
+        end = landscape.descend(start, methods_of(LINEAR)["notears"], h_weight=100).points[-1]
+        assert np.abs(end).argmax() == axis

@@ -72,6 +72,15 @@ class Landscape:
         tie = _TIE * (1 if self.likelihood else best)
         return [Minimum(point, score, score <= best + tie) for score, point in scored]
 
+    def level_curve(self, points: int = 41) -> np.ndarray:
+        """The (B₁₂, B₂₁) that leave uncorrelated residuals, from one perfect DAG to the other.
+
+        Each gives the covariance exactly. All but the two ends have a cycle.
+        """
+        r = self.data.correlation[0, 1]
+        forward = r * np.linspace(1, 0, points)
+        return np.column_stack([forward, (r - forward) / (1 - r * forward)]) * self.units
+
     def descend(
         self,
         start: tuple[float, float],

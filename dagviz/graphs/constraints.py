@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+FORBIDDEN, OPTIONAL, REQUIRED = 0, 1, 2
+
 
 @dataclass(frozen=True, eq=False)
 class Constraints:
@@ -17,6 +19,11 @@ class Constraints:
     @property
     def binding(self) -> bool:
         return bool(self.required.any() or self.allowed.sum() < self.allowed.size - len(self.allowed))
+
+    @property
+    def rules(self) -> np.ndarray:
+        """For kernels: FORBIDDEN, OPTIONAL or REQUIRED at each edge."""
+        return np.select([self.required, self.allowed], [REQUIRED, OPTIONAL], FORBIDDEN).astype(np.uint8)
 
     def permuted(self, order: np.ndarray) -> "Constraints":
         block = np.ix_(order, order)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.demonstrations.consistency import Target
+from dagviz.demonstrations.landscape import Landscape, pair_covariance
 from dagviz.demonstrations.penalty_map import Verdict, penalty_map
 from dagviz.demonstrations.units import standardizing_factors
 from dagviz.equivalence.catalogue import catalogue
@@ -191,6 +192,23 @@ def _optimum(scenario: Scenario) -> Facts:
     )
 
 
+def _turning(scenario: Scenario) -> Facts:
+    pair = pair_covariance(Study(scenario).population, 0, 1)
+    barrier, gap = -np.log1p(-(pair.correlation[0, 1] ** 2)) / 2, 0.0
+    for forward, backward in Landscape(pair, scenario.lam, scenario.delta).level_curve():
+        errors = np.array([[1, -forward], [-backward, 1]])
+        noise, mixing = np.diag(np.diag(errors.T @ pair.matrix @ errors)), np.linalg.inv(errors)
+        gap = max(gap, np.abs(mixing.T @ noise @ mixing - pair.matrix).max())
+    return Facts(
+        "dags" if barrier < 1e-12 else "cycles" if gap < 1e-9 else "none",
+        {
+            "barrier": number(barrier),
+            "gap": number(gap, 1),
+            "price": number(scenario.lam * scenario.delta / 2),
+        },
+    )
+
+
 FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "many-dags": _many_dags,
     "order": _order,
@@ -200,4 +218,5 @@ FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "delta": _delta,
     "units": _units,
     "optimum": _optimum,
+    "turning": _turning,
 }

@@ -32,6 +32,7 @@ def exercise_kernels() -> None:
     next(regressions_of(members).tables.cheapest("l1", 0.0))
     for method in ("logll-dagma", "exact", "order-search"):
         dagviz.fit(sem.sample(100), method)
+    dagviz.fit(sem.sample(100), "rotation", progress=lambda _: None)
     dagviz.fit(sem.sample(100), "exact", lam=0.4, delta=0.2)
     dagviz.fit(sem.sample(100), "dagma", "neural", max_iterations=1)
     SubsetFits(sem.covariance()[None]).optima(0.4, 0.2)

@@ -16,6 +16,7 @@ ON_THE_PAGE = {
     "delta": "τ = {tau}",
     "units": "Factors: ",
     "optimum": "SHD {descent_shd}: ",
+    "turning": "equally good fits",
 }
 
 
@@ -36,6 +37,7 @@ TASKS = {
     "delta": (lambda tab: tab.page.locator('[data-pick="1,0.001"]').click(), CHANGED),
     "units": (lambda tab: tab.press("Why").press("Sweep"), "✓ Right"),
     "optimum": (lambda tab: tab.press("Continue with order search"), "After order search"),
+    "turning": (lambda tab: tab.press("Heavy h"), "Solver: "),
 }
 
 

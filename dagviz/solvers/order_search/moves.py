@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dagviz.graphs.constraints import FORBIDDEN, REQUIRED
 from dagviz.jit import lean_kernel
 from dagviz.solvers.order_search.tables import (
     DIAGONAL,
-    FORBIDDEN,
     OWN,
-    REQUIRED,
     Tables,
     as_index,
     copy_slot,

@@ -10,20 +10,19 @@ Searching orders in place of graphs is due to Teyssier and Koller (UAI 2005).
 
 import numpy as np
 
-from dagviz.errors import InputError, check_number
+from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import break_cycles, check_dag
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import default_price
-from dagviz.scores.penalties import edge_price
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.order_search.annealing import Annealing
 from dagviz.solvers.result import Frame, Result, Status
+from dagviz.solvers.unit_free import choose_price, pivoted_order
 
 _PHASE = "order search"
 # So many improvements get a frame each; later frames are spread evenly over the run.
 _EARLY_FRAMES, _LATER_FRAMES = 16, 12
-_TIE = 1e-9
 
 
 def order_search(
@@ -39,7 +38,7 @@ def order_search(
     effort: float = 1.0,
 ) -> Result:
     """The best DAG found at `price`, or λδ/2, for each edge. It never scores worse than `start`."""
-    price = _choose_price(data, price, lam, delta)
+    price = choose_price(data, price, lam, delta)
     first = _admissible(start, data, constraints)
     order = pivoted_order(data.correlation)
     inward, outward = np.ix_(order, order), np.ix_(np.argsort(order), np.argsort(order))
@@ -69,36 +68,6 @@ def order_search(
     weights, score = _refit(data, search.best_dag()[outward], default_price(data.n))
     message = _message(status, price, lam is not None)
     return Result(weights, data.names, status, message, score=score)
-
-
-def pivoted_order(correlation: np.ndarray) -> np.ndarray:
-    """From one end of the strongest correlation on, always the variable best explained by those before.
-
-    This is Cholesky factorisation with the smallest pivot first. Ties go to the variable that is most
-    correlated with all others, so only variables that look alike keep the order of their columns.
-    """
-    p = len(correlation)
-    squares = correlation**2 - np.eye(p)
-    totals = squares.sum(axis=0)
-    order, factor, residuals = np.zeros(p, dtype=int), np.zeros((p, p)), np.ones(p)
-    keys = 1 - squares.max(axis=0)
-    for place in range(p):
-        tied = np.flatnonzero(keys <= keys.min() + _TIE * abs(keys.min()) + 1e-15)
-        order[place] = node = tied[np.argmax(totals[tied] >= totals[tied].max() - _TIE)]
-        row = correlation[node] - factor[:place, node] @ factor[:place]
-        factor[place] = row / np.sqrt(max(residuals[node], 1e-14))
-        residuals -= factor[place] ** 2
-        residuals[node] = np.inf
-        keys = residuals
-    return order
-
-
-def _choose_price(data: Covariance, price: float | None, lam: float | None, delta: float | None) -> float:
-    if lam is None and delta is None:
-        return default_price(data.n) if price is None else check_number(price, "The price", 0, 1e100)
-    if price is not None or lam is None or delta is None:
-        raise InputError("Give either a price, or both lam and delta, which set the price to λδ/2.")
-    return check_number(edge_price(lam, delta), "The price λδ/2", 0, 1e100)
 
 
 def _admissible(start: np.ndarray | None, data: Covariance, constraints: Constraints) -> np.ndarray:

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.constraints import FORBIDDEN, REQUIRED, Constraints
 from dagviz.jit import lean_kernel
 
-FORBIDDEN, OPTIONAL, REQUIRED = 0, 1, 2
 DIAGONAL, OWN, FIRST_PARENT = 0, 1, 2
 # A smaller residual variance is rounding error.
 _NOISE = 1e-15
@@ -50,7 +49,7 @@ class Tables(NamedTuple):
         row_ids[:, :FIRST_PARENT] = np.arange(fixed).reshape(slots, FIRST_PARENT)
         free = np.arange(size, fixed - 1, -1, dtype=np.uint32)
         free[0] = size - fixed
-        rules = np.where(constraints.required, REQUIRED, constraints.allowed).T.astype(np.uint8, order="C")
+        rules = constraints.rules.T.copy()
         parents = np.zeros((slots, p + 1), dtype=np.uint32)
         return cls(correlation.copy(), rules, np.empty((size, p)), free, row_ids, parents, np.empty(p))
 

@@ -6,7 +6,7 @@ import { Plot } from "../web/plot.js";
 
 /**
  * @typedef {{ point: number[], score: number, is_global: boolean }} Minimum
- * @typedef {{ title: string, names: string[], units: number[], curves: number[][], minima: Minimum[],
+ * @typedef {{ title: string, names: string[], units: number[], curves: number[][], level: number[][], minima: Minimum[],
  *   path: number[][], best: string, ending: string }} Landscape
  * @typedef {{ panels: Landscape[], reach: number, start: number[] }} LandscapesData
  */
@@ -101,6 +101,8 @@ class LandscapePlot extends Plot {
     /** @param {number[]} point */
     const at = ([x, y]) => ({ cx: this.px(x), cy: this.py(y) });
     const start = at(this.start.map((value, axis) => value * this.panel.units[axis]));
+    const level = this.panel.level.map(([x, y]) => `${this.px(x)} ${this.py(y)}`);
+    if (level.length) frame.before(svg("path", { class: "level", d: `M${level.join("L")}` }));
     this.canvas.append(
       ...this.panel.minima.map((minimum) => this.minimum(minimum)),
       ...chart.series.map(({ points }) => svg("circle", { class: "end", ...at(points.at(-1)), r: 0.22 * this.em })),
@@ -132,9 +134,10 @@ class Landscapes {
         { class: "landscape-key" },
         entry("■", "blue", "stronger blue is lower"),
         entry("┼", "ink", "DAGs"),
+        entry("┅", "green", "equally good fits"),
         entry("★", "gold", "global minimum"),
         entry("◇", "ink", "local minimum"),
-        entry("○─", "orange", "solver: click, tap or use the arrow keys to start it"),
+        entry("○─", "orange", "solver: click or use the arrow keys"),
       ),
     );
   }

@@ -23,7 +23,9 @@ weight is 0, so only those points are DAGs. The solver may leave them, and weigh
 from a first weight of 1 (light) or 100 (heavy). Least squares pays {l1:g}·ℓ1, and the likelihood pays
 quasi-MCP with λ and δ held fixed. **Standardized** variables have variance 1. All four panels share one
 start, converted to their units, and the path joins the steps that the solver reports. It often passes near
-the lowest point off the axes, and so need not end at the minimum nearest to its start.
+the lowest point off the axes, and so need not end at the minimum nearest to its start. The **green
+curve** is the models, with a cycle, that fit exactly as well as the two best DAGs; *rotation*, on the Solver
+page, moves along it. The shading dips there, since ½ Σ log rⱼ leaves out a cycle's term −log|1 − B₁₂B₂₁|.
 """
 
 

@@ -28,6 +28,7 @@ def landscape_panel(scaling: str, landscape: Landscape, path: Path) -> dict[str,
         # Their sum runs from 0 at the lowest point to 1 at the highest.
         "curves": [((curve - curve.min()) / span).round(6).tolist() for curve in curves],
         "minima": [minimum._asdict() for minimum in minima],
+        "level": landscape.level_curve().tolist() if landscape.likelihood else [],
         "path": path.points.tolist(),
         "best": f"Best: {best[0]}" if len(best) == 1 else f"Tie: {', '.join(best)}",
         "ending": ending,

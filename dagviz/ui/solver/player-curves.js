@@ -28,18 +28,27 @@ export class Curves {
   /** @param {Frame[]} frames @param {number} index @param {Side} side @param {number} price */
   draw(frames, index, side, price) {
     const now = frames[index];
-    const curve = (name, title, values, y, colour) => {
-      const points = values.slice(0, index + 1).map((value, k) => (value == null ? null : [k + 1, value]));
+    const soFar = (values) => values.slice(0, index + 1).map((value, k) => (value == null ? null : [k + 1, value]));
+    const curve = (name, title, values, y, colour, beside = []) => {
+      const points = soFar(values);
       this.plots[name].draw({
         title,
         x: { min: 1, max: Math.max(2, frames.length), integer: true },
         y,
-        series: [{ colour, points }],
+        series: [...beside, { colour, points }],
         markers: points[index] ? [{ x: index + 1, y: values[index], colour }] : [],
       });
     };
-    const scores = frames.map((frame) => (kindOf(frame) === kindOf(now) ? frame.score : null));
-    curve("score", `Score ${now?.score == null ? "" : short(now.score, 4)}`, scores, extent(scores), "var(--blue)");
+    if (now?.loss == null) {
+      const scores = frames.map((frame) => (kindOf(frame) === kindOf(now) ? frame.score : null));
+      curve("score", `Score ${now?.score == null ? "" : short(now.score, 4)}`, scores, extent(scores), "var(--blue)");
+    } else {
+      // The level line is the likelihood, and the dotted one above it adds the penalty.
+      const [losses, scores] = [frames.map((frame) => frame.loss), frames.map((frame) => frame.score)];
+      const penalised = { colour: "var(--orange)", dash: "dot", points: soFar(scores) };
+      const { min, max } = extent([...losses, ...scores]);
+      curve("score", `Likelihood ${short(now.loss, 4)}`, losses, { min: min - (max - min) / 8, max }, "var(--blue)", [penalised]);
+    }
 
     const cycles = frames.map((frame) => (frame.h == null ? null : Math.max(frame.h, LEAST_H)));
     const h = now?.h == null ? "" : short(now.h < LEAST_H ? 0 : now.h, 1);

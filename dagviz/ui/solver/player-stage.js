@@ -8,7 +8,7 @@ import { drawMatrix } from "./player-matrix.js";
 
 /**
  * @typedef {{ phase: string, cells: number[], weights: number[], threshold?: number, lam?: number, delta?: number,
- *   score?: number, h?: number, edgeCountScore?: number }} Frame
+ *   score?: number, loss?: number, h?: number, edgeCountScore?: number }} Frame
  * @typedef {{ run: unknown, sequel: unknown, title: string, first: number, frames: Frame[], stopped: boolean,
  *   ending: string, optimum: number | null, proven: boolean }} Side
  * @typedef {{ box: number[], nodes: GraphNode[], routes: Record<string, Route> | null, shortNames: string[] }} PlayerPlan

@@ -51,6 +51,7 @@ class Replay:
         return {
             "phase": frame.phase,
             "score": _finite(frame.score),
+            "loss": _finite(frame.loss),
             "h": _finite(frame.h),
             "lam": frame.lam,
             "delta": _finite(frame.delta),
