@@ -32,6 +32,7 @@ with buttons:
     else:
         st.button("Stop", type="primary", on_click=runs.stop, args=(sides, point))
 opened_point.render(point)
+results.learner_failures(sides)
 player.render(sides, settings.threshold, live=not finished)
 if settings.method.about:
     st.markdown(settings.method.about)

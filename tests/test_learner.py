@@ -144,6 +144,14 @@ def test_the_solver_page_shows_a_learners_own_cpdag(monkeypatch):
 
 
 @pytest.mark.slow
+def test_the_solver_page_names_a_failure_and_still_shows_the_optimum():
+    with learner.offering([named("exits")]):
+        app = solver_page(Scenario().with_setting("solver.method", named("exits")))
+    assert "no licence" in app.warning[0].value
+    assert "The edge-count optimum" in [heading.value for heading in app.subheader]
+
+
+@pytest.mark.slow
 def test_a_name_from_a_scenario_or_a_file_loads_nothing(tmp_path, monkeypatch):
     (tmp_path / "uninvited.py").write_text("def learn(rows): ...")
     monkeypatch.syspath_prepend(tmp_path)

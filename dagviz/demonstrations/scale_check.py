@@ -127,7 +127,7 @@ def _changes(data: Covariance, rng: np.random.Generator) -> dict[str, np.ndarray
         "variances reversed": reversing_factors(data),
         "all × 1000": np.full(p, 1e3),
         "all × 0.001": np.full(p, 1e-3),
-    } | {f"random, up to × {most}": most ** rng.uniform(-1, 1, p) for most in (3, 10, 100, 10_000)}
+    } | {f"random factors, up to × {most}": most ** rng.uniform(-1, 1, p) for most in (3, 10, 100, 10_000)}
 
 
 def _p_value(graphs: list[np.ndarray]) -> float:
@@ -151,7 +151,7 @@ def _smallest(
         nonlocal best
         # Rounded, so that the printed factors are the very ones that were tried.
         tried = np.array([float(f"{factor:.4g}") for factor in np.exp(logs)])
-        if differs := not np.array_equal(graph := answer("search for a smaller change", tried), original):
+        if differs := not np.array_equal(graph := answer("smaller changes", tried), original):
             best = tried, graph
         return differs
 

@@ -85,7 +85,7 @@ class ScaleCheck(Report):
         """For each kind of units, as COLUMNS says."""
         kinds: dict[str, list[int]] = {}
         for trial in self.trials:
-            kinds.setdefault(trial.units, []).append(trial.shd)
+            kinds.setdefault(trial.units.partition(",")[0], []).append(trial.shd)
         return [(units, len(found), sum(map(bool, found)), max(found)) for units, found in kinds.items()]
 
     def to_frame(self) -> "pd.DataFrame":

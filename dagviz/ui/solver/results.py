@@ -50,6 +50,13 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
         show.caption("Global optima are known only for linear Gaussian models.")
 
 
+def learner_failures(sides: list[Side]) -> None:
+    """Above the player, which would seem to be still waiting."""
+    errors = [side.descent.error for side in sides if side.method.is_learner]
+    for error in dict.fromkeys(filter(None, errors)):
+        show.say(error, "warn")
+
+
 def _optima(sides: list[Side], n: int | None) -> None:
     scenario = state.scenario()
     if sequels := [_searched(side, side.sequel) for side in sides if side.sequel]:

@@ -50,10 +50,11 @@ def choose_settings() -> SolverSettings:
     options: dict[str, Any] = {}
     on_population, uses_sliders, continues = False, True, False
     if family.gaussian:
-        with controls.drawer("Schedule", "schedule"):
-            if state.study().sem and not method.takes_rows:
-                on_population = controls.toggle("solver.population", "Use the population Σ")
-            options = _schedule(method, hold) if method.rival else {}
+        if not method.takes_rows:
+            with controls.drawer("Schedule", "schedule"):
+                if state.study().sem:
+                    on_population = controls.toggle("solver.population", "Use the population Σ")
+                options = _schedule(method, hold) if method.rival else {}
         continues = controls.toggle(CONTINUE, "Continue with order search")
         if "price" in method.options:
             uses_sliders = controls.toggle("solver.own-pair", "Set λ, δ", help="Else an edge costs log(n)/n")
