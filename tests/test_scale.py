@@ -70,11 +70,14 @@ def test_the_changes_of_units_do_what_they_say():
     assert (units.FACTORS[0], units.FACTORS[-1]) == (1e-6, 1e6)
 
 
-def test_reversing_the_variances_changes_every_method_but_the_optimum():
+def test_reversing_the_variances_changes_every_method_but_ours():
     before = units.fit_all(DIAMOND)
     after = units.fit_all(DIAMOND.rescaled(units.reversing_factors(DIAMOND)))
     assert all(shd(result.cpdag, cpdag(preset("diamond").weights)) == 0 for result in before.values())
-    assert [method for method in before if shd(before[method].cpdag, after[method].cpdag) == 0] == ["auto"]
+    assert [method for method in before if shd(before[method].cpdag, after[method].cpdag) == 0] == [
+        "rotation",
+        "auto",
+    ]
 
 
 @pytest.mark.parametrize("seed, p", list(enumerate([3, 7, 7, 25, 30])))

@@ -24,7 +24,7 @@ def compared(p: int) -> dict[str, Card]:
     """The methods that are set against each other, with the optimum last."""
     cards = {method.name: method.card for method in methods_of(LINEAR).values() if method.card}
     title = "Global optimum" if p <= EXACT.limit else "Best known"
-    optimum = Card(0, title, "Invariant by construction: its score uses only correlations.")
+    optimum = Card(0, f"{title} (ours)", "Invariant by construction: its score uses only correlations.")
     return dict(sorted(cards.items(), key=lambda item: item[1].place)) | {AUTO: optimum}
 
 

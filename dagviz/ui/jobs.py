@@ -31,6 +31,11 @@ def current(slot: str, key: Hashable) -> Job | None:
     return _slots().get(slot)
 
 
+def held(slot: str) -> Job | None:
+    """The slot's job, whatever its inputs."""
+    return _slots().get(slot)
+
+
 def forget(slot: str) -> None:
     if job := _slots().pop(slot, None):
         job.cancelled = True

@@ -2,6 +2,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from dagviz import preset, random_sem
+from dagviz.demonstrations.units import compared
 
 
 def upload(tab, path, rows, names):
@@ -19,7 +20,8 @@ def test_every_view_makes_its_point_on_one_screen(tab):
     verdicts = tab.part("main-figure").locator(".described strong")
     expect(verdicts.first).to_have_text("changed")
     tab.press("Reverse the variance order")
-    expect(verdicts).to_have_text(["changed", "changed", "changed", "same"])
+    expect(verdicts).to_have_text(["changed", "changed", "changed", "same", "same"])
+    tab.sees("Changes on 0 of")
     tab.press("Own factors").sees("X1 × 10.")
     assert fits_the_window(tab)
     tab.page.get_by_role("slider", name="Factor on X1").press("ArrowRight")
@@ -47,8 +49,8 @@ def test_a_long_sweep_can_be_stopped(tab, tmp_path):
     upload(tab, tmp_path / "wide.csv", random_sem(20, 2).sample(300), [f"v{j}" for j in range(20)])
     tab.page.get_by_test_id("stTopNavLink").filter(has_text="Scale invariance", visible=True).first.click()
     tab.page.get_by_text("Sweep", exact=True).click()
-    tab.sees("Fitting four methods at 7 factors")
+    tab.sees(f"Fitting {len(compared(20))} methods at 7 factors")
     tab.page.get_by_role("button", name="Stop", exact=True).click()
     tab.settle().sees("Stopped before the result was ready")
     tab.page.get_by_role("button", name="Run again").click()
-    tab.sees("Fitting four methods at 7 factors")
+    tab.sees(f"Fitting {len(compared(20))} methods at 7 factors")

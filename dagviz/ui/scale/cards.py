@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from dagviz.demonstrations.unit_rates import Rates
 from dagviz.demonstrations.units import LimitPoint, Shift, Sweep, compared
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
@@ -29,23 +30,36 @@ def _pair(before: np.ndarray, after: np.ndarray, draw: Draw) -> list[str]:
 
 
 def grid(
-    before: Mapping[str, Result], after: Mapping[str, Result], truth: np.ndarray | None, draw: Draw
+    before: Mapping[str, Result],
+    after: Mapping[str, Result],
+    truth: np.ndarray | None,
+    draw: Draw,
+    rates: Rates,
+    noun: str,
 ) -> str:
     cards = []
     for method, (_, title, reason) in compared(len(before[AUTO].names)).items():
         old, new = before[method].cpdag, after[method].cpdag
         change = shd(old, new)
-        lines = [f"{count(change, 'pair')} of nodes." * (change > 0), reason]
+        lines = [_rate(rates, method, noun), reason]
+        details = f"{count(change, 'pair')} of nodes changed. " * (change > 0 and truth is None)
         if truth is not None:
             true = cpdag(truth)
-            lines.append(f"Pairs wrong: {shd(old, true)}, then {shd(new, true)}.")
+            details = f"Pairs wrong: {shd(old, true)}, then {shd(new, true)}."
+        lines.append(details.strip())
         if {before[method].status, after[method].status} != {"converged"}:
             lines.append("It did not converge.")
         sides = zip(_pair(old, new, draw), ("original", "rescaled"), strict=True)
-        body = panels.row((panels.card(svg, note=note, tone="plain") for svg, note in sides), 21)
+        body = panels.row((panels.card(svg, note=note, tone="plain") for svg, note in sides), 16)
         headline, tone = ("changed", "bad") if change else ("same", "good")
         cards.append(panels.described(body, title, headline, lines, f"{tone} paired"))
-    return panels.row(cards[:2]) + panels.row(cards[2:])
+    return panels.box(*cards, kind="paired-cards")
+
+
+def _rate(rates: Rates, method: str, noun: str) -> str:
+    if not rates.samples:
+        return f"No {noun}s counted yet."
+    return f"Changes on {rates.changed[method]} of {count(rates.samples, noun)}."
 
 
 def factor_list(names: Sequence[str], factors: np.ndarray, most: int = 6) -> str:

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 import streamlit as st
 
+from dagviz.demonstrations.unit_rates import Factors
 from dagviz.demonstrations.units import FACTORS, reversing_factors, standardizing_factors
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, jobs, show, state
@@ -14,6 +15,8 @@ from dagviz.words import number
 
 T = TypeVar("T")
 _UNITS = {"standardize": "Standardize", "reverse": "Reverse the variance order", "factors": "Own factors"}
+RULES: dict[str, Factors] = {"standardize": standardizing_factors, "reverse": reversing_factors}
+"""The choices whose factors follow from the sample."""
 _MOST_SLIDERS = 6
 
 
@@ -24,8 +27,8 @@ def choose_units() -> str:
 def factors_for(units: str) -> np.ndarray:
     """One factor for each variable. For "factors" this adds a row of sliders."""
     study = state.study()
-    if units != "factors":
-        return (standardizing_factors if units == "standardize" else reversing_factors)(study.covariance)
+    if units in RULES:
+        return RULES[units](study.covariance)
     defaults = [10.0] + [1.0] * (study.p - 1)
     with controls.bar("factors"):
         for j in range(study.p) if study.p <= _MOST_SLIDERS else [choose_variable()]:

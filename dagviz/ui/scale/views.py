@@ -97,7 +97,9 @@ def sweep(bar: Any) -> None:
     )
     with show.main_figure():
         show.say(cards.flip_finding(found, study.names))
-        show.chart("scale-sweep", charts.sweep_chart(found, study.names), 390)
+        show.chart(
+            "scale-sweep", charts.sweep_chart(found, study.names), max(390, 140 + 50 * len(found.arrows))
+        )
         show.caption(
             "Numbers: the pairs of nodes at which the method's CPDAG differs from its own at factor 1."
         )
