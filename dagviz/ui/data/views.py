@@ -68,6 +68,11 @@ def variances() -> None:
                 show.say("Varsortability and R²-sortability need a true graph with at least one edge.")
                 return
             _sortabilities(study.covariance, truth)
+    st.markdown(
+        "The share of directed paths along which the variance rises, or a variable's R² on all the others. "
+        "Near 1, sorting gives away the causal order; at 0.5 it says nothing. Standardizing hides only the "
+        "variances."
+    )
 
 
 def _sortabilities(data: Covariance, truth: np.ndarray) -> None:
@@ -76,8 +81,3 @@ def _sortabilities(data: Covariance, truth: np.ndarray) -> None:
         with st.container(horizontal=True):
             st.metric("Raw", f"{measure(data, truth):.2f}")
             st.metric("Standardized", f"{measure(data.standardized(), truth):.2f}")
-    st.markdown(
-        "The share of directed paths along which the variance rises, or a variable's R² on all the others. "
-        "Near 1, sorting gives away the causal order; at 0.5 it says nothing. Standardizing hides only the "
-        "variances."
-    )
