@@ -23,9 +23,9 @@ from dagviz.graphs.arguments import GivenGraph, as_graph
 def _reporting(opening: str, *passing: type[BaseException]) -> Iterator[None]:
     try:
         yield
-    except (KeyboardInterrupt, *passing):
-        raise
     except BaseException as error:
+        if isinstance(error, (KeyboardInterrupt, *passing)):
+            raise
         said = " ".join(str(error).split())[:300].rstrip(".")
         raise InputError(
             f"{opening} {type(error).__name__}{': ' * bool(said)}{said}{_place(error)}."
