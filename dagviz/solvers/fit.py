@@ -93,6 +93,10 @@ def fit(
         units: hidden units for each variable (40 for LOGLL, 30 for least squares).
         l2: a ridge of ½·l2 times the sum of both layers' squared weights (0.0001).
 
+    "basis" is ours, for the neural model with up to 12 variables, and has no options of its own. It is the
+    exact optimum of a spline score with no units, among DAGs with up to 4 parents a variable. A weight is
+    the root mean square of the fitted slope.
+
     Example:
         >>> import dagviz
         >>> sem = dagviz.preset("diamond")
