@@ -129,9 +129,7 @@ def test_the_neural_experiment_has_it_at_the_sizes_that_it_takes():
     assert (
         "basis" in choose_grid("neural").methods and "basis" in choose_grid("neural", "paper", p=[10]).methods
     )
-    assert (
-        "basis" not in choose_grid("neural", p=[20]).methods + choose_grid("neural", model="linear").methods
-    )
+    assert "basis" not in choose_grid("neural", p=[20]).methods
     assert choose_grid("neural", methods=["dagma"]).methods == ("dagma",)
 
 

@@ -186,7 +186,9 @@ _PAPERS = (
     "directions of its least-squares start, which depend on the units. Our method *rotation* has neither."
 )
 LOGLL = replace(
-    _LOGLL_DAGMA, about=_PAPERS, card=Card(3, "LOGLL by gradient", "Its start, δ and threshold have units.")
+    _LOGLL_DAGMA,
+    about=_PAPERS,
+    card=Card(3, "LOGLL by gradient", "The paper's method. Its start, δ and threshold have units."),
 )
 LEAST_SQUARES = replace(_DAGMA, card=Card(1, "Least squares", "Its loss depends on the units."))
 EXACT = Method(
@@ -306,7 +308,10 @@ METHODS = [
         "basis.solver:basis",
         limit=12,
         replayable=True,
-        cost=Cost(0.04, 2.5, n_power=0.5),
+        about="**The spline basis is ours, not the paper's,** and is no descent. It fits splines to every set "
+        "of up to 4 parents, and searches all orders exactly. Its score has no units, so both sides agree. "
+        "It can miss sharp bends, and effects that need three parents at once.",
+        cost=Cost(0.025, 2.5, n_power=0.5),
         look=Look("green", "star", "solid"),
     ),
 ]

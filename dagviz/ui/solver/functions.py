@@ -37,5 +37,6 @@ def render(sides: list[Side]) -> None:
     lost = "dropped at its default threshold" if sides[0].method.thresholded else "left out"
     show.caption(
         "Each panel moves one parent and averages over the others. A flat line is an edge that the fit "
-        f"{lost}, or turned round."
+        f"{lost}, or turned round. Where parents move together, the ends "
+        "lie beyond the data, and a fit may stray."
     )
