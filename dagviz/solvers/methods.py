@@ -308,11 +308,11 @@ METHODS = [
         "basis.solver:basis",
         limit=12,
         replayable=True,
-        about="**The spline basis is ours, not the paper's,** and is no descent. It fits splines to every set "
+        about="**The spline basis is ours, not the paper's,** and no descent. It fits splines to every set "
         "of up to 4 parents, and searches all orders exactly. Its score has no units, so both sides agree. "
         "It can miss sharp bends, and effects that need three parents at once.",
         cost=Cost(0.025, 2.5, n_power=0.5),
-        look=Look("green", "star", "solid"),
+        look=Look("green", "hexagon", "solid"),
     ),
 ]
 """In the order of lists and legends."""
