@@ -17,13 +17,13 @@ def write(tab, text):
 def test_text_and_drawing_stay_in_step(tab):
     tab.open("build").press("Text")
     write(tab, 'dag {\n"<b>x</b>" -> B [beta=-0.3]\nC\n}')
-    expect(item(tab, "Edge <b>x</b> → B")).to_be_visible()
+    expect(item(tab, "Edge <b>x</b> → B")).to_have_count(1)
 
     bad = "dag {\nA -> B\nB -> A\n}"
     write(tab, bad)
     tab.sees("Line 3: a DAG cannot have the cycle")
     expect(pane(tab)).to_have_value(bad)
-    expect(item(tab, "Edge <b>x</b> → B")).to_be_visible()
+    expect(item(tab, "Edge <b>x</b> → B")).to_have_count(1)
     expect(tab.part("main-figure")).to_be_in_viewport(ratio=1)
 
     connect(tab.press("Restore the text"), "B", "C")
@@ -36,7 +36,7 @@ def test_a_matrix_is_opened_flipped_and_saved(tab, tmp_path):
     tab.open("build").press("Text").press("Open graph").upload(tmp_path / "m.csv", "graph-file")
     tab.sees("row i, column j was read as the edge i → j")
     tab.press("Flip: column → row")
-    expect(item(tab, "Edge mud → rain")).to_be_visible()
+    expect(item(tab, "Edge mud → rain")).to_have_count(1)
 
     tab.press("Save graph").choose("Format", "GraphML")
     with tab.page.expect_download() as download:

@@ -102,7 +102,7 @@ class LandscapePlot extends Plot {
     const at = ([x, y]) => ({ cx: this.px(x), cy: this.py(y) });
     const start = at(this.start.map((value, axis) => value * this.panel.units[axis]));
     const level = this.panel.level.map(([x, y]) => `${this.px(x)} ${this.py(y)}`);
-    if (level.length) frame.before(svg("path", { class: "level", d: `M${level.join("L")}` }));
+    if (level.length) this.canvas.append(svg("path", { class: "level", d: `M${level.join("L")}` }));
     this.canvas.append(
       ...this.panel.minima.map((minimum) => this.minimum(minimum)),
       ...chart.series.map(({ points }) => svg("circle", { class: "end", ...at(points.at(-1)), r: 0.22 * this.em })),
