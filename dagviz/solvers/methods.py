@@ -233,7 +233,7 @@ ROTATION = Method(
     "It proves nothing: on large, dense graphs it can end above the optimum, and the gap shows that.",
     card=Card(4, "Rotation (ours)", "A descent that sees only correlations."),
     cost=Cost(0.15, 1.2, 0.3),
-    look=Look("green", "star", "solid"),
+    look=Look("green", "pentagon", "solid"),
 )
 
 METHODS = [

@@ -22,6 +22,7 @@ const SYMBOLS = {
   circle: ring(20, 0, () => 0.95),
   square: ring(4, 1 / 8),
   diamond: ring(4),
+  pentagon: ring(5),
   hexagon: ring(6, 1 / 12),
   star: ring(10, 0, (index) => (index % 2 ? 0.62 : 1.45)),
   "triangle-up": ring(3),
