@@ -1,7 +1,7 @@
 """Named columns of numbers, and the checks that every fit makes on them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,6 +22,8 @@ class Table:
         names: one for each column.
         notes: what was skipped or assumed when the file was read.
         sample_size: if set, `values` is the covariance matrix of that many rows.
+        categories: a label for each row, from each column that is no variable. `adjust_for` names them.
+        missing: "drop", or "em" if `values` may hold NaN for blanks.
 
     Example:
         >>> import dagviz
@@ -33,6 +35,8 @@ class Table:
     names: tuple[str, ...]
     notes: tuple[str, ...] = ()
     sample_size: int | None = None
+    categories: Mapping[str, np.ndarray] = field(default_factory=dict)
+    missing: str = "drop"
 
     def __repr__(self) -> str:
         n = self.sample_size
