@@ -6,7 +6,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out browser tests and other slow ones")
-    parser.addoption("--exhaustive", action="store_true", help="add the further cases of slow tests")
+    parser.addoption("--exhaustive", action="store_true", help="add what is too slow for CI")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -12,7 +12,7 @@ from dagviz.models.study import Upload
 from dagviz.ui import components, controls, warm_up
 from dagviz.ui.shell import PAGES
 from tests.awkward import SCENARIOS
-from tests.shared import ROOT
+from tests.shared import ROOT, chiefly
 
 SOURCES = "\n".join(
     path.read_text() for folder in ("dagviz/ui", "pages") for path in (ROOT / folder).rglob("*.py")
@@ -65,7 +65,13 @@ def drawn_nodes(text):
     return set(re.findall(r'<g class="node"><title>(.*?)</title>', text))
 
 
-@pytest.mark.parametrize("name", [name for name in SCENARIOS if name != "100-nodes"])
+@pytest.mark.parametrize(
+    "name",
+    chiefly(
+        ["one-node", "no-edges", "n-below-p", "huge-weights", "logistic", "neural"],
+        [name for name in SCENARIOS if name != "100-nodes"],
+    ),
+)
 def test_awkward_scenarios(name):
     views, names = shown(SCENARIOS[name]), set(SCENARIOS[name].diagram.names)
     assert drawn_nodes(views["build", "draw"]) == drawn_nodes(views["minimality", "mec"]) == names
@@ -85,7 +91,9 @@ def test_an_upload_with_a_reference_graph_and_knowledge(family):
         assert drawn_nodes(views[view]) == {"&lt;b&gt;x&lt;/b&gt;", "a b", "=1"}
 
 
-@pytest.mark.parametrize("junk", ["7,x 9,9", -3, (99, ("a",))], ids=["text", "number", "list"])
+@pytest.mark.parametrize(
+    "junk", chiefly([(99, ("a",))], ["7,x 9,9", -3, (99, ("a",))]), ids=["text", "number", "list"]
+)
 def test_saved_settings_that_no_control_can_take(junk):
     assert len(SETTINGS) > 50
     views = shown(replace(Scenario(), settings=tuple((key, junk) for key in SETTINGS)))

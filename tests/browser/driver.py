@@ -111,7 +111,7 @@ class Tab:
             """token => {
                 const app = document.querySelector('[data-testid=stApp]');
                 const busy = app?.dataset.testScriptState !== 'notRunning'
-                    || window.dagvizTab?.retry !== null
+                    || (document.querySelector('h1') && window.dagvizTab?.retry !== null)
                     || document.querySelector('[data-testid=stSkeleton]');
                 if (busy || window.idle?.token !== token) window.idle = {token, since: performance.now()};
                 return performance.now() - window.idle.since > 250;

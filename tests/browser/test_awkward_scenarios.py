@@ -9,13 +9,7 @@ from tests.shared import shared_file
 
 # Only these may be refused: a covariance that is singular to within rounding cannot be shown.
 SINGULAR = {"huge-weights"}
-# tests/test_views.py takes all of these without a browser.
-FURTHER = ["no-edges", "complete", "n-5", "tiny-weights", "huge-weights", "logistic", "neural"]
-IN_BROWSER = [
-    "one-node",
-    "100-nodes",
-    *(pytest.param(name, marks=pytest.mark.exhaustive) for name in FURTHER),
-]
+IN_BROWSER = [name for name in SCENARIOS if name not in ("n-below-p", "tiny-and-huge")]
 
 
 def tour(tab, p, may_refuse=False):
@@ -29,6 +23,7 @@ def tour(tab, p, may_refuse=False):
 
 
 @pytest.mark.parametrize("name", IN_BROWSER)
+@pytest.mark.exhaustive
 def test_every_page_takes_it(tab, name):
     # A preset that waits for Run: the Experiments page does not depend on the scenario.
     tour(

@@ -3,6 +3,7 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 import dagviz
@@ -105,6 +106,7 @@ def test_awkward_names_stay_text_on_the_pages_and_in_the_files(tab, tmp_path):
     offline.context.close()
 
 
+@pytest.mark.exhaustive
 def test_literal_text_is_shown_as_typed(browser, tmp_path):
     script = tmp_path / "literal.py"
     script.write_text(f"from dagviz.ui import show\nfor text in {MARKUP!a}:\n    show.caption(text)\n")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from dagviz.lessons.course import lessons, turned_to
@@ -68,6 +69,7 @@ def test_all_lessons_and_their_tasks_in_turn(tab):
     tab.sees(lessons()[0].asked)
 
 
+@pytest.mark.exhaustive
 def test_a_changed_model_pauses_the_lesson_and_a_projector_loses_no_height(tab):
     lesson, banner = lessons()[0], tab.part("lesson-banner")
     tab.open("lessons").press(lesson.choices[lesson.claim]).sees("✓ Right")
@@ -81,6 +83,7 @@ def test_a_changed_model_pauses_the_lesson_and_a_projector_loses_no_height(tab):
     assert abs(tab.settle().part("main-figure").bounding_box()["y"] - top) < 2
 
 
+@pytest.mark.exhaustive
 def test_on_a_phone_a_lesson_opens_on_its_question_and_then_on_its_verdict(tab):
     tab.page.set_viewport_size({"width": 390, "height": 844})
     tab.visit(turned_to(Scenario(), lessons()[3]), "lessons")

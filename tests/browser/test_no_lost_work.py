@@ -5,6 +5,7 @@ import random
 from contextlib import closing, contextmanager
 from urllib.parse import urlparse
 
+import pytest
 from playwright.sync_api import expect
 
 import dagviz
@@ -52,6 +53,7 @@ def cut(tab, relay):
     connected(tab)
 
 
+@pytest.mark.exhaustive
 def test_a_cut_while_the_solver_runs_changes_no_setting(browser):
     slow = Scenario(Diagram.of(dagviz.random_sem(10, 2)), family="neural")
     with forgetful_server() as (address, _), closing(Relay(address)) as relay:
@@ -93,6 +95,7 @@ def test_edits_outlive_a_cut_and_a_restart_and_the_upload_is_asked_for(browser, 
             tab.context.close()
 
 
+@pytest.mark.exhaustive
 def test_a_short_cut_keeps_the_upload_itself(browser, address, tmp_path):
     (path := tmp_path / "mine.csv").write_text(TABLE)
     with closing(Relay(address)) as relay:
@@ -116,6 +119,7 @@ def test_back_out_of_a_lesson_returns_the_own_model_and_a_reload_keeps_undo(tab)
     assert use(tab.reload(), "Redo").scenario() == own
 
 
+@pytest.mark.exhaustive
 def test_another_link_in_the_same_tab_can_be_undone(tab):
     own = use(tab.visit(CHAIN, "build"), "Add node").scenario()
     assert tab.visit(other := Scenario(seed=5), "build").scenario() == other
@@ -123,6 +127,7 @@ def test_another_link_in_the_same_tab_can_be_undone(tab):
     assert use(tab, "Undo").scenario() == CHAIN
 
 
+@pytest.mark.exhaustive
 def test_a_model_too_large_for_a_link_outlives_a_reload(tab, tmp_path):
     large = Scenario(Diagram.of(dagviz.random_sem(60, 25)), n=77)
     (path := tmp_path / "large.json").write_text(scenario_json(large, "lessons"))

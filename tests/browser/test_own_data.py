@@ -3,12 +3,14 @@
 import re
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 import dagviz
 from tests.shared import shared_file
 
 
+@pytest.mark.exhaustive
 def test_a_reference_graph_is_matched_by_name(tab):
     tab.open("data").press("Upload").upload(shared_file("data/sachs/sachs.2005.continuous.txt")).sees(
         "skewed"
@@ -22,6 +24,7 @@ def test_a_reference_graph_is_matched_by_name(tab):
     expect(tab.part("result-edge-count").locator("strong")).to_have_text([re.compile("SHD 36:")] * 2)
 
 
+@pytest.mark.exhaustive
 def test_knowledge_binds_the_result_that_is_saved_and_resampled(tab, tmp_path):
     data, tiers = (
         shared_file(f"data/tetrad/airfoil-self-noise.{kind}.txt") for kind in ("continuous", "knowledge")
