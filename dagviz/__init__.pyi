@@ -7,6 +7,7 @@ from .graphs.markov import markov_class as markov_class
 from .graphs.markov import markov_class_size as markov_class_size
 from .graphs.metrics import shd as shd
 from .inference.accuracy import compare as compare
+from .inference.model_check import check_fit as check_fit
 from .inference.sortability import r2_sortability as r2_sortability
 from .inference.sortability import varsortability as varsortability
 from .io.graphs.files import read_graph as read_graph

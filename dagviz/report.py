@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 if TYPE_CHECKING:
+    import networkx as nx
     import pandas as pd
+
+    from dagviz.figures.notebook import Figure
 
 
 class Display(NamedTuple):
@@ -17,6 +20,17 @@ class Display(NamedTuple):
     graphs: Mapping[str, np.ndarray] = {}
     """Weights, or boolean DAGs and CPDAGs, by their titles."""
     names: Sequence[str] = ()
+    labels: Mapping[tuple[int, int], str] = {}
+    known: frozenset[tuple[int, int]] = frozenset()
+    """Arrows that only knowledge gives."""
+    dag: np.ndarray | None = None
+    """What lays the nodes out, if not the first graph."""
+
+    def figure(self) -> "Figure":
+        # Against the order of the layers, since a notebook asks the object itself.
+        from dagviz.figures.notebook import Figure
+
+        return Figure(self)
 
 
 class Report(ABC):
@@ -32,7 +46,28 @@ class Report(ABC):
         return f"<{type(self).__name__}: {self._display().headline}>"
 
     def _repr_html_(self) -> str:
-        # Against the order of the layers, since a notebook asks the object itself.
-        from dagviz.figures.notebook import notebook_html
+        return self._display().figure().html(self.to_frame())
 
-        return notebook_html(self._display(), self.to_frame())
+
+class NamedGraph(Report):
+    """A model, a read graph or a result."""
+
+    names: tuple[str, ...]
+
+    def _matrix(self) -> np.ndarray:
+        return vars(self)["weights"]
+
+    def _display(self) -> Display:
+        return Display(type(self).__name__, (), {"": self._matrix()}, self.names)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The weights, with edges from row to column, labelled by name."""
+        import pandas as pd
+
+        return pd.DataFrame(self._matrix().copy(), list(self.names), list(self.names))
+
+    def to_networkx(self) -> "nx.DiGraph":
+        """A DiGraph on the names, whose edges have a `weight`."""
+        import networkx as nx
+
+        return nx.from_pandas_adjacency(self.to_frame().astype(float), nx.DiGraph)

@@ -3,28 +3,28 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from dagviz.atomic import write_atomically
 from dagviz.errors import InputError, check_choice
-from dagviz.figures.drawing import Drawing
 from dagviz.figures.exports import EXPORTS
-from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
-from dagviz.graphs.layout import layout
+from dagviz.graphs.meek import added_arrows
 from dagviz.graphs.metrics import edge_marks, shd
+from dagviz.graphs.reference import Reference
 from dagviz.io.graphs.files import FORMATS, write_graph
 from dagviz.solvers.bootstrap import EdgeFrequencies
 from dagviz.solvers.result import Result
+
+if TYPE_CHECKING:
+    from dagviz.inference.model_check import ModelCheck
 
 LAYOUT_VERSION = 1
 _RARE = 0.1
 
 
-def report(result: Result, reference: np.ndarray | None, shares: EdgeFrequencies | None) -> dict[str, Any]:
-    names, found = result.names, result.cpdag
+def report(result: Result, reference: Reference | None, shares: EdgeFrequencies | None) -> dict[str, Any]:
+    names, found, pdag = result.names, result.cpdag, result.pdag
+    known = added_arrows(found, pdag)
     return {
         "version": LAYOUT_VERSION,
         "names": list(names),
@@ -42,36 +42,33 @@ def report(result: Result, reference: np.ndarray | None, shares: EdgeFrequencies
             for i, j in edges(found)
             if i < j or not found[j, i]
         ],
-        "reference": None if reference is None else _comparison(result, cpdag(reference)),
+        "pdag": [
+            {
+                "source": names[i],
+                "target": names[j],
+                "directed": not pdag[j, i],
+                "by_knowledge": (i, j) in known,
+            }
+            for i, j in edges(pdag)
+            if i < j or not pdag[j, i]
+        ],
+        "summary": result.summary(),
+        "reference": None if reference is None else _comparison(result, reference),
         "bootstrap": None if shares is None else _frequencies(shares),
     }
 
 
-def _comparison(result: Result, truth: np.ndarray) -> dict[str, Any]:
-    marks = edge_marks(result.cpdag, truth)
-    return {"shd": shd(result.cpdag, truth)} | {
+def _comparison(result: Result, reference: Reference) -> dict[str, Any]:
+    found, truth = reference.comparable(result.cpdag), reference.pattern
+    marks, compared = edge_marks(found, truth), "adjacencies" if reference.fault else "cpdag"
+    return {"shd": shd(found, truth), "kind": reference.kind, "compared": compared} | {
         kind: [[result.names[i], result.names[j]] for (i, j), mark in marks.items() if mark == kind]
         for kind in ("missing", "extra", "reversed")
     }
 
 
 def _frequencies(shares: EdgeFrequencies) -> dict[str, Any]:
-    pairs = sorted(edges(np.triu(shares.adjacent)), key=lambda pair: -shares.adjacent[pair])
-    return {
-        "resamples": shares.resamples,
-        "failed": shares.failed,
-        "edges": [
-            {
-                "source": shares.names[i],
-                "target": shares.names[j],
-                "adjacent": float(shares.adjacent[i, j]),
-                "forward": float(shares.directed[i, j]),
-                "backward": float(shares.directed[j, i]),
-                "undirected": float(shares.undirected[i, j]),
-            }
-            for i, j in pairs
-        ],
-    }
+    return {"resamples": shares.resamples, "failed": shares.failed, "edges": shares.rows()}
 
 
 def lines(report: dict[str, Any]) -> Iterator[str]:
@@ -81,19 +78,29 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
         yield f"Edge-count score: {report['score']:.6f}"
     yield from _section(
         "CPDAG (— where the data leave the direction open)",
-        [(_edge(edge, "→" if edge["directed"] else "—"), "") for edge in report["cpdag"]],
+        [
+            (_edge(edge, "→" if edge["directed"] else "—"), "by knowledge" * edge["by_knowledge"])
+            for edge in report["pdag"]
+        ],
     )
     yield from _section(
         "One DAG of that class, with its weights" + " in standard units" * report["standardized"],
         [(_edge(edge, "→"), f"{edge['weight']: .4g}") for edge in report["edges"]],
     )
+    if report.get("check"):
+        yield from _check_lines(report["check"])
     if compared := report["reference"]:
+        part = "CPDAG" if compared["compared"] == "cpdag" else "adjacencies"
         yield from _section(
-            f"SHD from the reference's CPDAG is {compared['shd']}. Differences",
+            f"SHD from the reference's {part} is {compared['shd']}. Differences",
             [(", ".join(pair), kind) for kind in ("missing", "extra", "reversed") for pair in compared[kind]],
         )
     if shares := report["bootstrap"]:
         pattern = "{adjacent:4.0%}   → {forward:4.0%}   ← {backward:4.0%}   — {undirected:4.0%}"
+        if any("forward_by_knowledge" in edge for edge in shares["edges"]):
+            pattern += (
+                ", of which by knowledge → {forward_by_knowledge:4.0%}   ← {backward_by_knowledge:4.0%}"
+            )
         yield from _section(
             f"Pairs joined in at least {_RARE:.0%} of {shares['resamples']} resamples",
             [
@@ -102,6 +109,36 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
                 if edge["adjacent"] >= _RARE
             ],
         )
+
+
+def checked(check: "ModelCheck") -> dict[str, Any]:
+    tables = {name: getattr(check, name).to_dict("records") for name in ("coefficients", "independences")}
+    figures = {name: getattr(check, name) for name in ("chi2", "df", "p_value", "verdict", "notes")}
+    return figures | tables
+
+
+def _check_lines(check: dict[str, Any]) -> Iterator[str]:
+    from dagviz.inference.model_check import statement
+
+    yield from ("", check["verdict"])
+    yield from _section(
+        "Weights and standard errors",
+        [
+            (_edge(row, "→"), f"{row['estimate']: .4g} ± {row['std_error']:.2g}")
+            for row in check["coefficients"]
+        ],
+    )
+    yield from _section(
+        "Independences that fail",
+        [
+            (
+                statement(row["first"], row["second"], row["given"]),
+                f"corrected p = {row['adjusted_p_value']:.2g}",
+            )
+            for row in check["independences"]
+            if row["rejected"]
+        ],
+    )
 
 
 def _edge(edge: dict[str, Any], mark: str) -> str:
@@ -125,13 +162,12 @@ def check_target(path: Path, inputs: Iterable[str | None]) -> None:
         raise InputError(f"--out would overwrite '{path}', which this command reads.")
 
 
-def save(result: Result, path: Path) -> None:
-    if (export := EXPORTS.get(path.suffix.lower()[1:])) is None:
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower()[1:] in EXPORTS
+
+
+def save(result: Result, path: Path, shares: EdgeFrequencies | None = None) -> None:
+    if is_picture(path):
+        result.figure(shares).save(path)
+    else:
         write_graph(result, path)
-        return
-    places = tuple((x, y) for x, y in layout(result.weights).tolist())
-    try:
-        text = export(Drawing(result.cpdag, result.names, places))
-        write_atomically(os.path.expanduser(path), text.encode())
-    except OSError as error:
-        raise InputError(f"Cannot write '{path}': {error.strerror}.") from None

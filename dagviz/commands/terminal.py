@@ -3,7 +3,7 @@
 from typing import TextIO
 
 _SPELLINGS = {"→": "->", "←": "<-", "—": "--", "−": "-", "≤": "<=", "≥": ">=", "ő": "o", "ℓ": "l"}
-_SPELLINGS |= {"λ": "lambda", "δ": "delta", "τ": "tau", "±": "+/-", "–": "-"}
+_SPELLINGS |= {"λ": "lambda", "δ": "delta", "τ": "tau", "±": "+/-", "–": "-", "χ": "chi", "⊥": "_||_"}
 
 
 def print_line(line: str, stream: TextIO) -> None:

@@ -10,21 +10,29 @@ Learning" (NeurIPS 2024). The tables are ours.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dagviz.equivalence.regressions import Regressions, zero_cutoffs
 from dagviz.errors import InputError, check_integer, check_size, quoted
-from dagviz.graphs.dag import from_parents
+from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.dag import edge_list_text, from_parents
 from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
+from dagviz.report import Display, Report
+from dagviz.words import count
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_HISTOGRAM_VARIABLES = 18
+_MOST_DISPLAYED_VARIABLES, _MOST_DISPLAYED_CLASSES = 16, 3
 
 
-class EquivalenceClass:
+class EquivalenceClass(Report):
     """The linear Gaussian models that give one covariance.
 
     A weight is zero if its partial correlation is under 1e-9 in size. For a sample, give `alpha` or
@@ -32,7 +40,7 @@ class EquivalenceClass:
     covariance only roughly.
 
     Args:
-        covariance: a matrix or a Covariance.
+        covariance: a matrix, a labelled DataFrame or a Covariance.
         names: one for each variable; X1, X2, … by default.
         n: the sample size, which `alpha` needs.
         alpha: the level of a Fisher-z test that decides which partial correlations are zero.
@@ -120,6 +128,31 @@ class EquivalenceClass:
     @cached_property
     def _class_parents(self) -> list[list[int]]:
         return self._regressions.tables.minimal_classes().tolist()
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each of the `minimal_classes`: its CPDAG in words, its edges and its number of DAGs."""
+        import pandas as pd
+
+        from dagviz.graphs.markov import markov_class_size
+
+        rows = [
+            (edge_list_text(cpdag(dag), self.names), self.min_edges, markov_class_size(dag))
+            for dag in self.minimal_classes
+        ]
+        return pd.DataFrame(rows, columns=["cpdag", "edges", "dags"])
+
+    def _display(self) -> Display:
+        if (p := len(self.names)) > _MOST_DISPLAYED_VARIABLES:
+            graphs = {"The member of the variables' own order": self.member(range(p)).weights}
+            return Display(f"E(Θ) on {p} variables", (), graphs, self.names)
+        shown = self.minimal_classes[:_MOST_DISPLAYED_CLASSES]
+        graphs = {f"Minimal class {place}": cpdag(dag) for place, dag in enumerate(shown, 1)}
+        headline = f"E(Θ), whose sparsest members have {count(self.min_edges, 'edge')}"
+        return Display(headline, [self.warning] if self.warning else [], graphs, self.names, dag=shown[0])
+
+    def _repr_html_(self) -> str:
+        searched = len(self.names) <= _MOST_DISPLAYED_VARIABLES
+        return self._display().figure().html(self.to_frame() if searched else None)
 
     def _indices(self, order: Iterable[int | str]) -> list[int]:
         if isinstance(order, str) or not isinstance(order, Iterable):

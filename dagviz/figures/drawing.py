@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.figures.geometry.scene import Places
-from dagviz.figures.style import BLUE, GOLD, GREY, INK, ORANGE, PURPLE, stroke_width
+from dagviz.figures.style import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, stroke_width
 from dagviz.graphs.dag import Edge, edges
 from dagviz.graphs.metrics import edge_marks
 from dagviz.words import number
@@ -39,6 +39,17 @@ class Drawing:
     against: np.ndarray | None = None
     """A true CPDAG by which to mark edges right, reversed, extra or missing."""
     labels: dict[Edge, str] = field(default_factory=dict)
+    known: frozenset[Edge] = frozenset()
+    """Lines of a CPDAG that knowledge turns into these arrows."""
+    suspects: dict[Edge, str] = field(default_factory=dict)
+    """Pairs with no edge that a test speaks against, with their labels."""
+
+    @property
+    def oriented(self) -> np.ndarray:
+        graph = self.graph.copy()
+        for i, j in self.known:
+            graph[j, i] = False
+        return graph
 
     def strokes(self, most_weights: int = MOST_WEIGHTS_ON_A_PAGE) -> list[Stroke]:
         """The edges carry their weights if there are at most `most_weights`."""
@@ -46,15 +57,19 @@ class Drawing:
             labelled = len(edges(self.graph)) <= most_weights
             return [self._weighted(i, j, labelled) for i, j in edges(self.graph)]
         marks = {} if self.against is None else edge_marks(self.graph, self.against)
-        shown = (
-            self.graph if self.against is None else self.graph | self.against & ~(self.graph | self.graph.T)
-        )
-        strokes = []
+        shown = self.oriented
+        if self.against is not None:
+            shown |= self.against & ~(self.graph | self.graph.T)
+        strokes = [
+            Stroke(i, j, False, ORANGE, 2.8, "2 6", text, True) for (i, j), text in self.suspects.items()
+        ]
         for i, j in edges(shown):
             if i < j or not shown[j, i]:
                 mark = marks.get((min(i, j), max(i, j)), "right")
                 colour, sign = MARKS[mark]
                 dash, label = "2 6" if mark == "missing" else "", self.labels.get((i, j), sign)
+                if (i, j) in self.known:
+                    colour, dash = GREEN if mark == "right" else colour, "12 4"
                 strokes.append(Stroke(i, j, not shown[j, i], colour, 2.8, dash, label, (i, j) in self.glow))
         return strokes
 

@@ -53,7 +53,7 @@ def _svg(drawing: Drawing, plan: Plan, attributes: str, pick_glowing: bool) -> s
         parts.append(f'<text class="halo" {place} stroke-width="{font / 2:.0f}">{words}</text>')
         parts.append(f'<text class="ink-text" {place}>{words}</text>')
     total = len(plan.edges) + plan.left_out
-    summary = edge_list_text(drawing.graph, drawing.names) if total <= 30 else f"{total} edges"
+    summary = edge_list_text(drawing.oriented, drawing.names) if total <= 30 else f"{total} edges"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="dag sized graph" role="group" '
         f'viewBox="{" ".join(map(str, plan.box))}" aria-label="{escape(summary or "no edges")}" '

@@ -7,7 +7,7 @@ from dagviz.figures.geometry.names import text_width
 from dagviz.figures.geometry.routes import HEAD_LENGTH, Route, head_width
 from dagviz.figures.geometry.scene import FONT, Node
 from dagviz.figures.plan import Label, file_plan
-from dagviz.figures.style import BLUE, GOLD, GREY, INK, ORANGE, PURPLE
+from dagviz.figures.style import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE
 
 _POINTS_PER_UNIT = 0.6
 _COLOURS = {
@@ -16,6 +16,7 @@ _COLOURS = {
     ORANGE: "dagorange",
     PURPLE: "dagpurple",
     GREY: "daggrey",
+    GREEN: "daggreen",
     GOLD: "daggold",
 }
 _SMALL_GREEK = (

@@ -1,14 +1,17 @@
 """The linear Gaussian model X = BᵀX + N, with N ~ 𝒩(0, Ω)."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagviz.errors import InputError, check_integer, check_names, check_positive, check_square
+from dagviz.errors import InputError, check_integer, check_positive
+from dagviz.graphs.arguments import GraphLike, are_defaults, as_graph, labels_of, places_of
 from dagviz.graphs.dag import check_dag, graph_summary, topological_order
 from dagviz.graphs.random import random_dag
 from dagviz.models.variant import PAPER_WEIGHTS, Variant
+from dagviz.report import NamedGraph
 
 
 def generator(seed: int, stream: int = 0) -> np.random.Generator:
@@ -16,11 +19,12 @@ def generator(seed: int, stream: int = 0) -> np.random.Generator:
     return np.random.default_rng([check_integer(seed, "The seed"), stream])
 
 
-class LinearSEM:
+class LinearSEM(NamedGraph):
     """A linear Gaussian model: each variable is a weighted sum of its parents, plus noise.
 
     Args:
-        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+        weights: a DAG: a square matrix in which a non-zero [i, j] is i → j, a labelled DataFrame, a
+            networkx graph, a model or a result.
         noise_variances: a positive number for each variable.
         names: one for each variable; X1, X2, … by default.
 
@@ -31,11 +35,10 @@ class LinearSEM:
         [[1.0, 2.0], [2.0, 5.0]]
     """
 
-    def __init__(self, weights: ArrayLike, noise_variances: ArrayLike, names: Sequence[str] | None = None):
-        p = len(check_square(weights, "The weight matrix"))
-        self.names = check_names(names, p)
-        self.weights = check_dag(weights, self.names)
-        variances = np.array(noise_variances, dtype=object)
+    def __init__(self, weights: GraphLike, noise_variances: ArrayLike, names: Sequence[str] | None = None):
+        matrix, self.names = as_graph(weights, "The weight matrix").named(names)
+        self.weights, p = check_dag(matrix, self.names), len(matrix)
+        variances = np.array(_in_order(noise_variances, self.names), dtype=object)
         if variances.shape != (p,):
             raise InputError(f"There must be {p} noise variances, not an array of shape {variances.shape}.")
         self.noise_variances = np.array(
@@ -71,6 +74,19 @@ class LinearSEM:
             parents = np.flatnonzero(self.weights[:, node])
             values[:, node] += values[:, parents] @ self.weights[parents, node]
         return np.ascontiguousarray(values)
+
+
+def _in_order(variances: Any, names: tuple[str, ...]) -> Any:
+    """A dict or a labelled Series is matched by name."""
+    if isinstance(variances, np.ma.MaskedArray):
+        return variances.tolist()
+    if not hasattr(variances, "keys"):
+        return variances
+    keys = list(variances.keys())
+    values, labels = [variances[key] for key in keys], labels_of(keys)
+    if labels is None or (are_defaults(names) and set(labels) != set(names)):
+        return values
+    return [values[place] for place in places_of(names, labels, "The list of noise variances")]
 
 
 def standardized_weights(sem: LinearSEM) -> np.ndarray:

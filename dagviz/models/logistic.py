@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from dagviz.errors import check_integer, check_names
+from dagviz.errors import check_integer
+from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.dag import check_dag, graph_summary, topological_order
 from dagviz.models.linear import generator
+from dagviz.report import NamedGraph
 
 
 def sigmoid(values: np.ndarray) -> np.ndarray:
@@ -15,11 +16,12 @@ def sigmoid(values: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(values / 2)
 
 
-class LogisticSEM:
+class LogisticSEM(NamedGraph):
     """Binary variables, each with log-odds linear in its parents. As in the paper, there are no intercepts.
 
     Args:
-        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+        weights: a DAG: a square matrix in which a non-zero [i, j] is i → j, a labelled DataFrame, a
+            networkx graph, a model or a result.
         names: one for each variable; X1, X2, … by default.
 
     Example:
@@ -29,9 +31,9 @@ class LogisticSEM:
         ((100, 2), [0.0, 1.0])
     """
 
-    def __init__(self, weights: ArrayLike, names: Sequence[str] | None = None):
-        self.weights = check_dag(weights, names)
-        self.names = check_names(names, len(self.weights))
+    def __init__(self, weights: GraphLike, names: Sequence[str] | None = None):
+        matrix, self.names = as_graph(weights, "The weight matrix").named(names)
+        self.weights = check_dag(matrix, self.names)
 
     def __repr__(self) -> str:
         return f"<LogisticSEM on {graph_summary(self.weights, self.names)}>"

@@ -5,21 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagviz.errors import check_integer, check_square
+from dagviz.errors import check_integer
+from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.dag import graph_summary, topological_order
 from dagviz.models.linear import LinearSEM, generator
 from dagviz.models.logistic import sigmoid
+from dagviz.models.prediction import rows_for
+from dagviz.report import NamedGraph
 
 _UNITS = 100
 _NETWORK_STREAM = 3
 _ROWS_AT_ONCE = 20_000
 
 
-class NeuralSEM:
+class NeuralSEM(NamedGraph):
     """Each variable is a random network of its parents, with 100 sigmoid units, plus Gaussian noise.
 
     Args:
-        graph: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+        graph: a DAG: a square matrix in which a non-zero [i, j] is i → j, a labelled DataFrame, a
+            networkx graph, a model or a result.
         noise_variances: a positive number for each variable.
         names: one for each variable; X1, X2, … by default.
         seed: draws the networks' weights, from ±U[0.5, 2].
@@ -31,9 +35,9 @@ class NeuralSEM:
     """
 
     def __init__(
-        self, graph: ArrayLike, noise_variances: ArrayLike, names: Sequence[str] | None = None, seed: int = 0
+        self, graph: GraphLike, noise_variances: ArrayLike, names: Sequence[str] | None = None, seed: int = 0
     ):
-        checked = LinearSEM(check_square(graph, "The graph") != 0, noise_variances, names)
+        checked = LinearSEM(as_graph(graph), noise_variances, names)
         self.graph = checked.weights != 0
         self.names, self.noise_variances = checked.names, checked.noise_variances
         rng = generator(seed, _NETWORK_STREAM)
@@ -41,12 +45,18 @@ class NeuralSEM:
         shapes = [(parents + 1, _UNITS) for parents in self.graph.sum(axis=0)]
         self._layers = [rng.uniform(0.5, 2, shape) * rng.choice([-1, 1], shape) for shape in shapes]
 
+    def _matrix(self) -> np.ndarray:
+        return self.graph
+
     def __repr__(self) -> str:
         return f"<NeuralSEM on {graph_summary(self.graph, self.names)}>"
 
-    def predict(self, values: np.ndarray) -> np.ndarray:
+    def predict(self, values: ArrayLike) -> np.ndarray:
         """For each row and variable, the variable's mean given its parents' values in that row."""
-        return np.column_stack([self._mean(node, values) for node in range(len(self.names))])
+        given = rows_for(values, self.names)
+        rows = given.reshape(-1, len(self.names))
+        means = np.column_stack([self._mean(node, rows) for node in range(len(self.names))])
+        return means.reshape(given.shape)
 
     def sample(self, n: int, seed: int = 0) -> np.ndarray:
         """n rows of data."""

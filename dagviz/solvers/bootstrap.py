@@ -7,27 +7,33 @@ After Friedman, Goldszmidt and Wyner, "Data Analysis with Bayesian Networks: A B
 """
 
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from dagviz.errors import InputError, check_integer
+from dagviz.graphs.dag import Edge, edges
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
+from dagviz.models.preparation import assumptions
 from dagviz.models.table import Data, Table, as_covariance, as_table
+from dagviz.report import Display, Report
 from dagviz.solvers.fit import fit, take_monitor
 from dagviz.solvers.learner import Learner
-from dagviz.solvers.options import Options
+from dagviz.solvers.options import Options, take_data
 from dagviz.solvers.result import Frame
 from dagviz.words import count
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_RESAMPLES = 10_000
 _RESAMPLING_STREAM = 7
 
 
 @dataclass(frozen=True, eq=False)
-class EdgeFrequencies:
+class EdgeFrequencies(Report):
     """Shares of the fitted resamples, by their CPDAGs. adjacent = directed + directed.T + undirected."""
 
     names: tuple[str, ...]
@@ -43,11 +49,52 @@ class EdgeFrequencies:
     """How many more could not be fitted, since a column came out constant or collinear."""
     notes: tuple[str, ...] = ()
     """What a reader of the shares should be told."""
+    by_knowledge: np.ndarray | None = None
+    """[i, j] is the part of `undirected` in which knowledge gives i → j. None without knowledge."""
 
     def __repr__(self) -> str:
         size = f"{count(self.resamples, 'resample')} on {count(len(self.names), 'variable')}"
         failures = f", {count(self.failed)} more failed" if self.failed else ""
         return f"<EdgeFrequencies of {size}{failures}>"
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each pair that was ever joined, the steadiest first."""
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(), columns=["source", "target", *self._columns()])
+
+    def rows(self) -> list[dict[str, Any]]:
+        pairs, columns = (
+            sorted(edges(np.triu(self.adjacent)), key=lambda pair: -self.adjacent[pair]),
+            self._columns(),
+        )
+        return [
+            {"source": self.names[i], "target": self.names[j]}
+            | {key: float(each[i, j]) for key, each in columns.items()}
+            for i, j in pairs
+        ]
+
+    def _columns(self) -> dict[str, np.ndarray]:
+        columns = {"adjacent": self.adjacent, "forward": self.directed, "backward": self.directed.T}
+        columns["undirected"] = self.undirected
+        if self.by_knowledge is not None:
+            columns |= {
+                "forward_by_knowledge": self.by_knowledge,
+                "backward_by_knowledge": self.by_knowledge.T,
+            }
+        return columns
+
+    def majority(self) -> tuple[np.ndarray, frozenset[Edge]]:
+        """The pairs mostly joined, as an arrow only if that wins outright; and the knowledge's arrows."""
+        pattern = (self.adjacent >= 0.5) & ~(self.directed > self.adjacent / 2).T
+        arrows = self.directed + (0 if self.by_knowledge is None else self.by_knowledge)
+        return pattern, frozenset(edges(pattern & pattern.T & (arrows > self.adjacent / 2)))
+
+    def _display(self) -> Display:
+        pattern, known = self.majority()
+        labels = {edge: f"{self.adjacent[edge]:.0%}" for edge in edges(pattern)}
+        graphs = {"Joined in at least half" + "; dashed arrows are the knowledge's" * bool(known): pattern}
+        return Display(repr(self)[1:-1], self.notes, graphs, self.names, labels, known)
 
 
 def bootstrap(
@@ -60,7 +107,8 @@ def bootstrap(
 ) -> EdgeFrequencies:
     """Refit on data sets of n rows drawn with replacement, and count the edges of their CPDAGs.
 
-    A covariance matrix with its n is redrawn from the Wishart distribution.
+    Each resample redoes EM and the adjustment. A covariance matrix with its n is redrawn from the
+    Wishart distribution.
 
     Args:
         data: an array or a DataFrame with a column for each variable, a Table, or a Covariance.
@@ -82,15 +130,15 @@ def bootstrap(
     wanted = check_integer(resamples, "The number of resamples", 1, MAX_RESAMPLES)
     rng, monitor = generator(seed, _RESAMPLING_STREAM), take_monitor(options)
     options["stop"] = monitor.stopped
-    source = _checked(data, options.pop("names", None), model)
+    source = _checked(take_data(data, options), model)
     p = len(source.names)
-    directed, undirected = np.zeros((p, p)), np.zeros((p, p))
+    directed, undirected, known = np.zeros((3, p, p))
     fitted, unconverged, failures = 0, 0, []
     for attempt in range(wanted):
         if monitor.stopped():
             break
         try:
-            sample = _checked(resample(source, rng), None, model)
+            sample = _checked(resample(source, rng), model)
         except InputError as error:
             failures.append(str(error))
         else:
@@ -99,12 +147,13 @@ def bootstrap(
                 break
             directed += result.cpdag & ~result.cpdag.T
             undirected += result.cpdag & result.cpdag.T
+            known += result.pdag & ~result.pdag.T & result.cpdag.T
             fitted, unconverged = fitted + 1, unconverged + (result.status == "not converged")
         monitor.report(Frame("bootstrap", (attempt + 1) / wanted))
 
     if len(failures) == wanted:
         raise InputError(f"No resample could be fitted: too few rows differ. In the first: {failures[0]}")
-    notes = []
+    notes, sparse = assumptions(source), isinstance(source, Table) and source.has_blanks
     if isinstance(source, Covariance):
         notes.append(
             "A covariance matrix has no rows to resample, so matrices were drawn from the Wishart "
@@ -113,7 +162,7 @@ def bootstrap(
     if failures:
         notes.append(
             f"{len(failures)} of {fitted + len(failures)} resamples are left out of the shares, since a "
-            "column came out constant or collinear."
+            f"column came out constant or collinear{', or too sparse for EM' * sparse}."
         )
     if unconverged:
         notes.append(f"{unconverged} of {fitted} fits did not converge. Their graphs are counted.")
@@ -121,20 +170,23 @@ def bootstrap(
         notes.append(f"Stopped after {fitted + len(failures)} of {wanted} resamples.")
     counts = (directed + directed.T + undirected, directed, undirected)
     adjacent, directed, undirected = (tally / max(fitted, 1) for tally in counts)
-    return EdgeFrequencies(source.names, adjacent, directed, undirected, fitted, len(failures), tuple(notes))
+    by_knowledge = known / max(fitted, 1) if options.get("knowledge") else None
+    return EdgeFrequencies(
+        source.names, adjacent, directed, undirected, fitted, len(failures), tuple(notes), by_knowledge
+    )
 
 
-def _checked(data: Data, names: Any, model: str) -> Table | Covariance:
+def _checked(data: Data, model: str) -> Table | Covariance:
     """Rows, or else a covariance matrix with its n. Refuses what no method could fit."""
     if not isinstance(data, Covariance):
-        table = as_table(data, names)
+        table = as_table(data)
         if table.sample_size is None:
             if family_named(model).gaussian:
                 as_covariance(table)
             else:
                 table.check_rows()
             return table
-    covariance = as_covariance(data, names)
+    covariance = as_covariance(data)
     if covariance.n is None:
         raise InputError("The bootstrap needs a sample size, and this covariance matrix has none.")
     return covariance
@@ -143,7 +195,7 @@ def _checked(data: Data, names: Any, model: str) -> Table | Covariance:
 def resample(source: Table | Covariance, rng: np.random.Generator) -> Table | Covariance:
     if isinstance(source, Table):
         n = len(source.values)
-        return Table(source.values[rng.integers(n, size=n)], source.names)
+        return source.take(rng.integers(n, size=n))
     from scipy.stats import wishart  # slow to import, and seldom needed
 
     assert source.n is not None

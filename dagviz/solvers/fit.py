@@ -3,21 +3,27 @@
 from dataclasses import replace
 from typing import Any, Unpack
 
+import numpy as np
+
 from dagviz.errors import InputError, check_size, quoted
+from dagviz.graphs.arguments import GivenGraph
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
-from dagviz.models.table import Data, Table, as_covariance, as_table
+from dagviz.models.prediction import ByName
+from dagviz.models.preparation import complete_rows, options_of
+from dagviz.models.table import Data, Table, as_covariance
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers.learner import Learner, method_of
 from dagviz.solvers.methods import AUTO, EXACT, Method, method_named
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.options import OPTION_CHECKS, Options
+from dagviz.solvers.options import OPTION_CHECKS, Options, take_data
+from dagviz.solvers.provenance import Provenance
 from dagviz.solvers.result import Result
 
-_COMMON_OPTIONS = ("names", "knowledge", "progress", "stop")
+_COMMON_OPTIONS = ("names", "missing", "adjust_for", "knowledge", "progress", "stop")
 _SOLVER_STREAM = 2
 
 
@@ -43,6 +49,10 @@ def fit(
 
     Every method takes:
         names: one for each variable.
+        missing: "drop" leaves out the rows with NaN or masked cells. "em" keeps them, for the linear
+            methods, and assumes that cells are missing at random. Otherwise they are refused.
+        adjust_for: columns of categories or codes, whose effects are regressed out of every variable.
+            That is right for a background cause, and wrong for a common effect.
         knowledge: a Knowledge, which the result's DAG obeys. "pc" and "ges" refuse it.
         progress: called with each Frame of the run.
         stop: called often; once it returns True, the run ends with the status "stopped".
@@ -107,13 +117,13 @@ def fit(
         0
     """
     family, rng = family_named(model), generator(seed, _SOLVER_STREAM)
-    names, knowledge = options.pop("names", None), options.pop("knowledge", None)
+    knowledge = options.pop("knowledge", None)
     monitor = take_monitor(options)
     if knowledge is not None and not isinstance(knowledge, Knowledge):
         raise InputError(
             f"knowledge must be a Knowledge, as read_knowledge returns, not {repr(knowledge)[:40]}."
         )
-    source = as_covariance(data, names) if isinstance(data, Covariance) else as_table(data, names)
+    source = take_data(data, options)
     p = len(source.names)
     entry = method_of(method, family) if callable(method) else method_named(method, family, p)
     check_size(p, entry.limit, f"The method '{entry.name}'")
@@ -123,16 +133,28 @@ def fit(
             f"It takes {quoted(entry.options + _COMMON_OPTIONS, 20)}."
         )
     given = {name: OPTION_CHECKS[name](value, name) for name, value in options.items() if value is not None}
+    if "start" in given:
+        given["start"] = _start(given["start"], source.names)
+    provenance = Provenance(source, family, seed, options_of(source) | given, knowledge)
     if entry.seeded:
         given["rng"] = rng
     source = _as_taken_by(entry, source)
     constraints = Constraints.none(p) if knowledge is None else knowledge.constraints(source.names)
     if constraints.binding and not entry.obeys_knowledge:
         raise InputError(f"The method '{entry.name}' cannot keep to required or forbidden edges.")
-    result = replace(entry.load()(source, constraints, monitor, **given), method=entry.name)
+    result = replace(
+        entry.load()(source, constraints, monitor, **given), method=entry.name, provenance=provenance
+    )
+    if result.predict is not None:
+        result = replace(result, predict=ByName(result.predict, result.names))
     if result.score is None and family.gaussian:
-        return replace(result, score=edge_count_score(as_covariance(source), result.weights))
+        return replace(result, score=edge_count_score(as_covariance(provenance.data), result.weights))
     return result
+
+
+def _start(graph: GivenGraph, names: tuple[str, ...]) -> np.ndarray:
+    """A plain matrix of the wrong size is for the method to refuse."""
+    return graph.for_variables(names, "start") if graph.names else graph.weights
 
 
 def _as_taken_by(method: Method, source: Table | Covariance) -> Table | Covariance:
@@ -149,7 +171,11 @@ def _as_taken_by(method: Method, source: Table | Covariance) -> Table | Covarian
         )
     else:
         source.check_rows()
-    return source
+        if source.adjust_for and not method.family.has_units:
+            raise InputError(
+                f"The {method.family.name} model cannot use adjust_for: its data must stay binary."
+            )
+    return complete_rows(source, f"The method '{method.name}'") if isinstance(source, Table) else source
 
 
 def watched_fit(monitor: Monitor, data: Covariance, method: str, **options: Any) -> Result:

@@ -2,14 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from dagviz.errors import InputError
+from dagviz.graphs.arguments import places_of
 from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.dag import Edge, edges
+from dagviz.graphs.meek import added_arrows, with_knowledge
 from dagviz.lazy import cached_property
-from dagviz.words import count
+from dagviz.report import Display, NamedGraph
+from dagviz.solvers.provenance import Provenance
+from dagviz.words import count, number
 
+if TYPE_CHECKING:
+    from dagviz.figures.notebook import Figure
+    from dagviz.solvers.bootstrap import EdgeFrequencies
+
+# Smaller weights are what the acyclicity term has crushed, not what the threshold took.
+VISIBLE_WEIGHT = 1e-3
+_MOST_NAMED = 8
 Status = Literal["converged", "not converged", "stopped"]
 
 
@@ -40,7 +53,7 @@ class DroppedEdge(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class Result(NamedGraph):
     weights: np.ndarray
     """Always a DAG, in the data's own units."""
     names: tuple[str, ...]
@@ -58,6 +71,8 @@ class Result:
     """For logistic and neural fits: from rows of data to each variable's fitted mean given its parents."""
     pattern: np.ndarray | None = None
     """A learner's graph, if it came with undirected edges. `weights` is then one way to orient them."""
+    provenance: Provenance | None = None
+    """Filled in by `fit`."""
 
     def __repr__(self) -> str:
         size = f"{count(np.count_nonzero(self.weights), 'edge')} on {count(len(self.names), 'variable')}"
@@ -75,3 +90,80 @@ class Result:
     def cpdag(self) -> np.ndarray:
         """The DAG's Markov class: what the data can orient. Background knowledge adds no arrows to it."""
         return cpdag(self.weights) if self.pattern is None else self.pattern
+
+    @cached_property
+    def pdag(self) -> np.ndarray:
+        """The CPDAG, with the arrows that the knowledge adds."""
+        if not (self.provenance and self.provenance.knowledge):
+            return self.cpdag
+        return with_knowledge(self.cpdag, self.provenance.knowledge.constraints(self.names))
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """Sentences on what may make the graph wrong."""
+        found = self.provenance.data_warnings() if self.provenance else []
+        if self.status != "converged":
+            found.append(f"The method did not converge. {self.message}")
+        apart = (self.weights == 0) & (self.weights.T == 0)
+        for reason, opening in (
+            ("threshold", "Lost to the threshold"),
+            ("cycle", "Dropped to break a cycle"),
+        ):
+            lost = [
+                f"{self.names[i]} → {self.names[j]} ({number(weight, 2)})"
+                for i, j, weight, why in self.dropped
+                if why == reason and (why == "cycle" or (apart[i, j] and abs(weight) >= VISIBLE_WEIGHT))
+            ]
+            if lost:
+                more = f" and {len(lost) - _MOST_NAMED:,} more" * (len(lost) > _MOST_NAMED)
+                advice = " The threshold is in the data's own units." * (reason == "threshold")
+                found.append(f"{opening}: {', '.join(lost[:_MOST_NAMED])}{more}.{advice}")
+        return tuple(found)
+
+    def summary(self) -> str:
+        """The data, the rows used, the method, its settings, the seed and the version; then the outcome."""
+        score = "" if self.score is None else f" Edge-count score: {self.score:.6f}."
+        return "\n".join(
+            [
+                *(self.provenance.lines(self.method) if self.provenance else ()),
+                f"Result: {count(np.count_nonzero(self.weights), 'edge')}. {self.message}{score}",
+                *(f"Warning: {warning}" for warning in self.warnings),
+            ]
+        )
+
+    def figure(self, shares: "EdgeFrequencies | None" = None) -> "Figure":
+        """The `pdag` with its weights, and with a bootstrap's shares if given.
+
+        It draws itself in a notebook, and has `.svg`, `.tikz`, `.caption` and `.save(path)`.
+        """
+        return self._picture(shares).figure()
+
+    def _display(self) -> Display:
+        shown = self._picture(None)
+        return shown._replace(sentences=[*shown.sentences, self.message, *self.warnings])
+
+    def _picture(self, shares: "EdgeFrequencies | None") -> Display:
+        if shares is not None and not hasattr(shares, "adjacent"):
+            raise InputError(f"shares must be what bootstrap returns, not {repr(shares)[:40]}.")
+        at = places_of(self.names, shares.names, "The bootstrap") if shares else []
+        labels: dict[Edge, str] = {}
+        for i, j in edges(self.weights):
+            weight = number(self.weights[i, j], 2)
+            share = f" {shares.adjacent[at[i], at[j]]:.0%}" if shares else ""
+            labels[i, j] = labels[j, i] = (f"({weight})" if self.pdag[j, i] else weight) + share
+        known, way = (
+            added_arrows(self.cpdag, self.pdag),
+            "left to right" if len(self.names) == 2 else "down the page",
+        )
+        legend = {
+            "Numbers are weights, in the data's units.": labels,
+            "The data orient the solid arrows.": (self.cpdag & ~self.cpdag.T).any(),
+            "Dashed green arrows follow from the knowledge, not from the data.": known,
+            f"A line may point either way; its weight, in brackets, is for {way}.": (
+                self.pdag & self.pdag.T
+            ).any(),
+        }
+        sentences = [sentence for sentence, applies in legend.items() if applies]
+        if shares and labels:
+            sentences.append(f"Percentages are of {count(shares.resamples, 'resample')} that join the pair.")
+        return Display(repr(self)[1:-1], sentences, {"": self.cpdag}, self.names, labels, known, self.weights)

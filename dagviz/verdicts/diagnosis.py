@@ -14,12 +14,10 @@ from dagviz.graphs.dag import break_cycles, edges
 from dagviz.graphs.markov import markov_class
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import default_price, edge_count_score, quasi_mcp_score
-from dagviz.solvers.result import DroppedEdge
+from dagviz.solvers.result import VISIBLE_WEIGHT, DroppedEdge
 
 _TIE = 1e-9
 _MOST_EQUIVALENTS = 2000
-# Smaller weights are what the acyclicity term has crushed, not what the threshold took.
-VISIBLE_WEIGHT = 1e-3
 
 
 class Evidence(NamedTuple):
@@ -36,6 +34,8 @@ class Evidence(NamedTuple):
     """The quasi-MCP optimum of these data at that pair."""
     pair_suits_population: bool | None = None
     """Whether the population's optimum at that pair is in E_min."""
+    truth_is_class: bool = False
+    """Whether the truth is only one DAG that stands for a CPDAG."""
 
 
 NO_EVIDENCE = Evidence()
@@ -53,7 +53,9 @@ def lost_edges(dag: np.ndarray, dropped: tuple[DroppedEdge, ...], truth: np.ndar
     ]
 
 
-def conflict(truth: np.ndarray, constraints: Constraints | None, names: tuple[str, ...]) -> str | None:
+def conflict(
+    truth: np.ndarray, constraints: Constraints | None, names: tuple[str, ...], is_class: bool = False
+) -> str | None:
     """A sentence if the constraints bar the true graph, and every equivalent one that is tried."""
     if constraints is None or any(map(constraints.admit, islice(markov_class(truth), _MOST_EQUIVALENTS))):
         return None
@@ -61,7 +63,8 @@ def conflict(truth: np.ndarray, constraints: Constraints | None, names: tuple[st
     clashes = [f"forbids {names[i]} → {names[j]}" for i, j in edges(present & ~constraints.allowed)]
     clashes += [f"requires {names[i]} → {names[j]}" for i, j in edges(constraints.required & ~present)]
     more = f", with {len(clashes) - 2} more such rules" * (len(clashes) > 2)
-    return f"Your knowledge rules out the reference graph: it {' and '.join(clashes[:2])}{more}."
+    barred = "the reference's class: in one of its DAGs," if is_class else "the reference graph:"
+    return f"Your knowledge rules out {barred} it {' and '.join(clashes[:2])}{more}."
 
 
 def why_wrong(
@@ -88,7 +91,7 @@ def why_wrong(
         dag = break_cycles(restored)
         if np.array_equal(cpdag(dag), pattern):
             return reasons
-    if clash := conflict(truth, evidence.constraints, data.names):
+    if clash := conflict(truth, evidence.constraints, data.names, evidence.truth_is_class):
         reasons.append(clash)
         if evidence.best is None or score == "quasi-MCP" or _lead(data, dag, evidence.best) <= _TIE:
             return reasons

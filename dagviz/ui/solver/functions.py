@@ -16,10 +16,10 @@ def render(sides: list[Side]) -> None:
     raw, standardized = (side.descent.result for side in sides)
     if not (raw and raw.predict and standardized and standardized.predict):
         return
-    shown = edges(raw.weights if study.truth is None else study.truth)
+    shown = edges(raw.weights if study.true_arrows is None else study.true_arrows)
     if not shown:
         return
-    values = study.table.values
+    values = study.table.adjusted_values()
     predictors = {
         "fitted to raw": raw.predict,
         "fitted to standardized": in_raw_units(standardized.predict, values),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,12 +18,18 @@ class Takeaway(NamedTuple):
     name: str
     """A Python name, and the value of the setting that chooses it."""
     label: str
-    dag: np.ndarray
-    stopped: bool
+    result: Result
+    """At the page's threshold."""
     options: dict[str, Any]
     """As `recipe` takes them."""
-    pattern: np.ndarray | None = None
-    """A learner's own CPDAG."""
+
+    @property
+    def dag(self) -> np.ndarray:
+        return self.result.weights
+
+    @property
+    def stopped(self) -> bool:
+        return self.result.status == "stopped"
 
 
 def outcomes(sides: list[Side], settings: SolverSettings) -> list[Takeaway]:
@@ -47,10 +54,8 @@ def _of_side(side: Side, settings: SolverSettings) -> Iterator[Takeaway]:
         return Takeaway(
             name,
             label,
-            dag,
-            stopped,
+            replace(result, weights=dag),
             {"method": result.method, **options, "standardize": standardized},
-            result.pattern,
         )
 
     for name, job, method in (

@@ -86,8 +86,9 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
 
 def _ending(side: Side, threshold: float) -> str:
     """The last frame's distance from the truth, for those who see only the player."""
-    truth, result = state.study().truth, (side.sequel or side.descent).result
+    truth, result = state.study().reference, (side.sequel or side.descent).result
     if truth is None or result is None:
         return ""
     dag = result.weights if side.sequel else runs.pruned(result, threshold)[0]
-    return f"SHD {shd(cpdag(dag) if result.pattern is None else result.pattern, cpdag(truth))}"
+    found = truth.comparable(cpdag(dag) if result.pattern is None else result.pattern)
+    return f"SHD {shd(found, truth.pattern)}" + " of adjacencies" * bool(truth.fault)

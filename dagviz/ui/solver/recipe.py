@@ -55,7 +55,7 @@ def _code(key: str, value: Any) -> str:
 def _table(study: Study) -> list[str]:
     if upload := study.upload:
         options = "".join(f", {key}={value!r}" for key, value in upload.reading.items() if value is not None)
-        return [f"table = dagviz.read_table({upload.filename!r}{options})"]
+        return [*upload.origin, f"table = dagviz.read_table({upload.filename!r}{options})"]
     drawn = study.drawn
     lines = [f"B = np.zeros(({study.p}, {study.p}))"]
     if arrows := edges(drawn.weights):

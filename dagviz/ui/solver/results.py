@@ -12,17 +12,18 @@ from dagviz.figures.drawing import MARKS
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text
+from dagviz.graphs.meek import added_arrows, with_knowledge
 from dagviz.graphs.metrics import edge_marks, shd
 from dagviz.scores.edge_count import certificate_bound, default_price
 from dagviz.solvers.methods import EXACT, Method, rival_of
-from dagviz.solvers.result import DroppedEdge, Result
+from dagviz.solvers.result import VISIBLE_WEIGHT, DroppedEdge, Result
 from dagviz.ui import show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.job_queue import Job
 from dagviz.ui.solver.runs import Side, pruned
 from dagviz.ui.solver.settings import SolverSettings, title_of
 from dagviz.ui.source_controls import explain_rules, saved_zeros
-from dagviz.verdicts.diagnosis import VISIBLE_WEIGHT, why_wrong
+from dagviz.verdicts.diagnosis import why_wrong
 from dagviz.words import count, number
 
 
@@ -33,10 +34,11 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
         legend += (
             " SHD counts the node pairs that differ from the true CPDAG: ↺ reversed, + extra, − missing."
         )
-    if state.upload() and state.study().truth is not None:
+    if state.upload() and (reference := state.study().reference):
         legend += " The reference graph stands in for the truth, and may itself be wrong."
+        legend += "".join(f" {note}" for note in reference.notes)
     if state.study().knowledge:
-        legend += " Every search obeys your background knowledge; a CPDAG shows only what the data orient."
+        legend += " Every search obeys your background knowledge; dashed green arrows follow from it."
     descents = [_descent(side, side.descent, side.method, settings) for side in sides]
     who = title_of(settings.method) if state.study().family.has_units else "they"
     _row("descent", f"Where {who} ended", legend, descents)
@@ -105,12 +107,12 @@ def _no_graph(side: Side, job: Job) -> str:
 def _descent(side: Side, job: Job, method: Method, settings: SolverSettings) -> str:
     if not _has_graph(job):
         return _no_graph(side, job)
-    result, truth = job.result, state.study().truth
+    result, truth = job.result, state.study().reference
     dag, dropped = pruned(result, settings.threshold)
     lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, state.study().names)]
     if truth is not None and method.thresholded:
-        before = shd(cpdag(pruned(result, 0)[0]), cpdag(truth))
-        lines.insert(0, f"SHD {before} before the threshold, {shd(cpdag(dag), cpdag(truth))} after it.")
+        before, after = (shd(truth.comparable(cpdag(g)), truth.pattern) for g in (pruned(result, 0)[0], dag))
+        lines.insert(0, f"SHD {before} before the threshold, {after} after it.")
     # At the sliders' price a graph may rightly differ from the best one at the default price.
     score = "likelihood" if "price" in method.options and settings.uses_sliders else method.minimises
     return _card(side, dag, None if result.status == "stopped" else score, lines, dropped, result.pattern)
@@ -171,6 +173,7 @@ def _reasons(side: Side, dag: np.ndarray, score: str, dropped: tuple[DroppedEdge
             lambda asked, watch: asked.outcome(asked.population, *pair, scaling, watch),
         )
         evidence = evidence._replace(pair_suits_population=ideal.minimal)
+    evidence = evidence._replace(truth_is_class=study.truth_is_class)
     return why_wrong(side.data, study.truth, dag, score, dropped, evidence)
 
 
@@ -190,16 +193,22 @@ def _card(
     dropped: tuple[DroppedEdge, ...] = (),
     given: np.ndarray | None = None,
 ) -> str:
-    pattern, truth = cpdag(dag) if given is None else given, state.study().truth
+    pattern, truth = cpdag(dag) if given is None else given, state.study().reference
+    rules = state.study().knowledge
+    pdag = with_knowledge(pattern, rules.constraints(state.study().names)) if rules else pattern
+    known = added_arrows(pattern, pdag)
     if truth is None:
         edges = np.count_nonzero(dag)
-        listed = edge_list_text(pattern, state.study().names) if edges <= 12 else ""
+        listed = edge_list_text(pdag, state.study().names) if edges <= 12 else ""
         return panels.described(
-            graph_svg(state.drawing(pattern)), side.title, count(edges, "edge"), [listed, *lines]
+            graph_svg(state.drawing(pattern, known=known)), side.title, count(edges, "edge"), [listed, *lines]
         )
-    marks = Counter(edge_marks(pattern, cpdag(truth)).values())
+    marks = Counter(edge_marks(truth.comparable(pattern), truth.pattern).values())
     wrong = [f"{marks[mark]} {mark}" for mark in MARKS if mark != "right" and marks[mark]]
-    headline = f"SHD {marks.total() - marks['right']}: {', '.join(wrong) or 'the true CPDAG'}"
+    part, same = (" of adjacencies", "the same pairs") if truth.fault else ("", "the true CPDAG")
+    headline = f"SHD {marks.total() - marks['right']}{part}: {', '.join(wrong) or same}"
     reasons = _reasons(side, dag, score, dropped) if score and wrong else []
-    picture = graph_svg(state.drawing(pattern, against=cpdag(truth)))
+    # Where only adjacencies count, a pair that both join is right whichever way it points.
+    against = np.where(pattern | pattern.T, pattern, True) & truth.pattern if truth.fault else truth.pattern
+    picture = graph_svg(state.drawing(pattern, against=against, known=known))
     return panels.described(picture, side.title, headline, [*reasons, *lines], "bad" if wrong else "good")

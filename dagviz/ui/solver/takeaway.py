@@ -10,13 +10,13 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
-from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.io.graphs.files import FORMATS, Graph, graph_text
 from dagviz.models.study import Study
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.job_queue import Job
+from dagviz.ui.solver import model_check
 from dagviz.ui.solver.outcomes import Takeaway, outcomes, worth_saving
 from dagviz.ui.solver.recipe import recipe
 from dagviz.ui.solver.runs import Side
@@ -34,7 +34,7 @@ _KINDS_HELP = (
 def render(sides: list[Side], settings: SolverSettings) -> None:
     study, found = state.study(), outcomes(sides, settings)
     st.subheader("Take it away", anchor=False)
-    _save(worth_saving(found))
+    chosen = _save(worth_saving(found))
     code = st.expander("Python that reproduces these results", key="recipe", on_change="rerun")
     st.subheader("Which edges to trust", anchor=False)
     resamples = controls.segments("solver.bootstrap", "Bootstrap", _RESAMPLES, label_visibility="collapsed")
@@ -45,33 +45,55 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
         code.code(recipe(study, fits, settings.on_population, resampling), wrap_lines=True)
         if any(outcome.stopped for outcome in found):
             code.caption("This code runs each search to its end, so it will go past where you stopped.")
-    if resamples:
-        _frequencies(resamples, options)
-    else:
+    shares = _frequencies(resamples, options) if resamples else None
+    if not resamples:
         show.caption("The bootstrap redraws the rows many times, and counts how often each edge comes back.")
+    if study.family.gaussian:
+        model_check.render(chosen)
+    if chosen:
+        _figure(chosen, shares)
 
 
-def _save(found: list[Takeaway]) -> None:
+def _figure(chosen: Takeaway, shares: EdgeFrequencies | None) -> None:
+    st.subheader("A figure for a paper", anchor=False)
+    with controls.bar("figure"):
+        if not controls.toggle("solver.figure", "Show it", bool(state.upload())):
+            return
+        figure = chosen.result.figure(shares)
+        st.download_button("SVG", lambda: figure.svg, "figure.svg", "image/svg+xml", on_click="ignore")
+        st.download_button("TikZ", lambda: figure.tikz, "figure.tex", "application/x-tex", on_click="ignore")
+    card = panels.card(graph_svg(figure.drawings()[0]), chosen.label, figure.caption)
+    show.picture("figure", panels.row([card], 70))
+    if shares is None:
+        show.caption("Switch the bootstrap on to add how often each pair is joined.")
+
+
+def _save(found: list[Takeaway]) -> Takeaway | None:
+    """Returns the one that is chosen."""
     if not found:
-        return show.say("No search had an edge yet, so there is no graph to save. Press Start to run again.")
+        show.say("No search had an edge yet, so there is no graph to save. Press Start to run again.")
+        return None
+    kinds = _KINDS | ({"pdag": "CPDAG with knowledge"} if state.study().knowledge else {})
     with controls.bar("save", essential=True):
         labels = {each.name: f"{each.label}: {count(np.count_nonzero(each.dag), 'edge')}" for each in found}
         name = controls.select("solver.save", "Result", labels, width=360)
-        kind = controls.segments("solver.save-as", "As", _KINDS, help=_KINDS_HELP)
+        kind = controls.segments("solver.save-as", "As", kinds, help=_KINDS_HELP)
         form = controls.select(
             "solver.format", "Format", {key: entry.label for key, entry in FORMATS.items()}
         )
-        dag, given = next((each.dag, each.pattern) for each in found if each.name == name)
-        pattern = cpdag(dag) if given is None else given
-        graph = Graph(pattern if kind == "cpdag" else dag, state.study().names, np.array(state.positions()))
+        chosen = next(each for each in found if each.name == name)
+        matrix = {"dag": chosen.dag, "cpdag": chosen.result.cpdag, "pdag": chosen.result.pdag}[kind]
+        graph = Graph(matrix, state.study().names, np.array(state.positions()))
         if not state.upload():
             graph = replace(graph, roles=state.scenario().diagram.roles)
         try:
             text = graph_text(graph, form)
         except InputError as error:
-            return show.say(str(error), "warn")
-        filename = f"{'cpdag' if kind == 'cpdag' else 'graph'}.{FORMATS[form].extension}"
-        st.download_button(f"Save the {_KINDS[kind]}", text, filename, on_click="ignore")
+            show.say(str(error), "warn")
+        else:
+            filename = f"{'graph' if kind == 'dag' else kind}.{FORMATS[form].extension}"
+            st.download_button(f"Save the {kinds[kind]}", text, filename, on_click="ignore")
+    return chosen
 
 
 def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -> EdgeFrequencies:
@@ -87,26 +109,28 @@ def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -
     )
 
 
-def _frequencies(resamples: int, options: dict[str, Any]) -> None:
+def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
     study = state.study()
     options = {"knowledge": study.knowledge} | options
     key = study.key, resamples, options.get("intercepts")
     found = jobs.compute("bootstrap", key, "Resampling", partial(_resample, study, resamples, options))
-    pairs = sorted(edges(np.triu(found.adjacent)), key=lambda pair: -found.adjacent[pair])
     rows = [
-        (study.names[i], study.names[j], *(f"{share:.0%}" for share in _shares(found, i, j)))
-        for i, j in pairs
-        if found.adjacent[i, j] >= _RARE
+        (source, target, *(f"{share:.0%}" for share in shares))
+        for source, target, *shares in map(dict.values, found.rows())
+        if shares[0] >= _RARE
     ]
-    # A pair that is mostly joined is drawn as an arrow only if that arrow wins outright.
-    compelled = found.directed > found.adjacent / 2
-    majority = (found.adjacent >= 0.5) & ~compelled.T
+    majority, known = found.majority()
     labelled = len(rows) <= 30
     unsteady = edges(majority & (found.adjacent < 1)) if labelled else ()
     labels = {edge: f"{found.adjacent[edge]:.0%}" for edge in unsteady}
     note = "An edge with no label is joined every time." * labelled
-    picture = panels.card(graph_svg(state.drawing(majority, labels=labels)), "Joined in at least half", note)
-    table = panels.card(panels.text_table(("A", "B", "Joined", "A → B", "B → A", "A — B"), rows))
+    note += " Dashed green arrows follow from your knowledge." * bool(known)
+    header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
+    header += ["Of which A → B by knowledge", "B → A by knowledge"] * (found.by_knowledge is not None)
+    picture = panels.card(
+        graph_svg(state.drawing(majority, labels=labels, known=known)), "Joined in at least half", note
+    )
+    table = panels.card(panels.text_table(header, rows))
     show.picture("bootstrap", panels.row([picture, table], 50))
     show.caption(
         f"The default method's CPDAGs on {count(found.resamples, 'resample')}; pairs joined in under "
@@ -115,7 +139,4 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> None:
     )
     for note in found.notes:
         show.say(note)
-
-
-def _shares(found: EdgeFrequencies, i: int, j: int) -> tuple[float, ...]:
-    return found.adjacent[i, j], found.directed[i, j], found.directed[j, i], found.undirected[i, j]
+    return found

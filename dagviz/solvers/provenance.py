@@ -1,0 +1,56 @@
+"""What went into a fit: enough to warn of its data, and to repeat it."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import dagviz
+from dagviz.errors import quoted
+from dagviz.graphs.knowledge import Knowledge
+from dagviz.models.column_checks import column_warnings
+from dagviz.models.covariance import Covariance
+from dagviz.models.families import Family
+from dagviz.models.table import Table
+from dagviz.words import count
+
+
+@dataclass(frozen=True, eq=False)
+class Provenance:
+    data: Table | Covariance
+    """As the method's data were after any rows were dropped or adjusted."""
+    family: Family
+    seed: int
+    options: Mapping[str, Any]
+    """Those that were given."""
+    knowledge: Knowledge | None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.data.notes if isinstance(self.data, Table) else ()
+
+    def data_warnings(self) -> list[str]:
+        """They speak of the Gaussian model."""
+        return column_warnings(self.data) if isinstance(self.data, Table) and self.family.has_units else []
+
+    def lines(self, method: str) -> Iterator[str]:
+        data = self.data
+        values, n = (data.matrix, data.n) if isinstance(data, Covariance) else (data.values, data.sample_size)
+        if isinstance(data, Table) and n is None:
+            size = count(len(values), "row")
+        else:
+            size = f"the covariance of {count(n, 'row') if n else 'a population'}"
+        digest = hashlib.sha256(np.ascontiguousarray(values, "<f8").tobytes()).hexdigest()[:16]
+        yield f"Data: {size}, on {quoted(data.names, len(data.names))}. SHA-256 of the values: {digest}…"
+        yield from (f"Note: {note}" for note in self.notes)
+        given = {"method": method, "model": self.family.name, "seed": self.seed, **self.options}
+        arguments = [f"{name}={_literal(value)!r}" for name, value in given.items()]
+        arguments += [f"knowledge=dagviz.{self.knowledge!r}"] * bool(self.knowledge)
+        yield f"Call: dagviz.fit(data, {', '.join(arguments)})"
+        yield f"Versions: dagviz {dagviz.__version__}, numpy {np.__version__}. Other options are defaults."
+
+
+def _literal(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value

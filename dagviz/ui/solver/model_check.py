@@ -1,0 +1,96 @@
+"""A result, or a graph of the user's own, tested against the data."""
+
+import numpy as np
+import streamlit as st
+
+from dagviz.figures import panels
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.arguments import as_graph
+from dagviz.inference.model_check import LEVEL, OPTIMISM, ModelCheck, check_fit, statement
+from dagviz.ui import controls, show, state
+from dagviz.ui.solver.outcomes import Takeaway
+from dagviz.words import count, number
+
+_MOST_POINTED, _MOST_LISTED = 5, 100
+
+
+def render(chosen: Takeaway | None) -> None:
+    study = state.study()
+    graphs = {"result": (chosen.label, chosen.dag)} if chosen else {}
+    if study.truth is not None and study.truth_is_class:
+        graphs["truth"] = "One DAG of the reference's class", study.truth
+    elif study.truth is not None:
+        graphs["truth"] = "The reference graph" if study.upload else "The graph drawn on Build", study.truth
+    drawn = state.scenario().diagram.sem
+    if study.upload and set(drawn.names) == set(study.names):
+        graphs["drawn"] = "The graph drawn on Build", as_graph(drawn).on(study.names)
+    if not graphs:
+        return
+    st.subheader("Does the graph fit?", anchor=False)
+    with controls.bar("check"):
+        if not controls.toggle("solver.check", "Test it on the sample", bool(study.upload)):
+            return
+        which = controls.select(
+            "solver.checked", "Graph", {key: label for key, (label, _) in graphs.items()}, width=360
+        )
+    if study.reference and study.reference.fault:
+        show.caption(f"{study.reference.fault}, so it cannot be tested.")
+    dag = graphs[which][1] != 0
+    check = state.memo("model-check", (study.key, dag.tobytes()), lambda: check_fit(dag, study.covariance))
+    show.say(
+        check.verdict, "warn" if check.p_value < LEVEL or check.independences["rejected"].any() else "note"
+    )
+    show.picture("model-check", _picture(check) + panels.row([_coefficients(check)]))
+    show.caption(
+        f"{OPTIMISM} "
+        * (which == "result")
+        + "Each missing edge claims that two variables are independent given the later one's parents. The "
+        "tests assume linear effects and Gaussian noise, and Holm's correction allows for their number."
+        + " To test a graph of your own, draw it on Build with the columns' names, or add it as a reference."
+        * (len(graphs) == 1)
+    )
+
+
+def _picture(check: ModelCheck) -> str:
+    tests, place = check.independences, check.names.index
+    failed = tests.query("rejected").head(_MOST_POINTED)
+    suspects = {
+        (place(row.first), place(row.second)): f"#{k}" for k, row in enumerate(failed.itertuples(), 1)
+    }
+    note = "Each dotted pair is a failed independence, numbered as in the table." * bool(suspects)
+    graph = panels.card(
+        graph_svg(state.drawing(check.weights != 0, suspects=suspects)), "The graph tested", note
+    )
+    if not len(tests):
+        return panels.row([graph], 40)
+    rows = [
+        (
+            f"#{k}",
+            statement(row.first, row.second, row.given),
+            row.partial_correlation,
+            row.adjusted_p_value,
+            "✗ fails" * row.rejected,
+        )
+        for k, row in enumerate(tests.head(_MOST_LISTED).itertuples(), 1)
+    ]
+    header = "", "Independence", "Partial correlation", "Corrected p", "Verdict"
+    table = panels.text_table(header, rows, np.where(tests["rejected"], "bad", ""))
+    cut = f"The worst {_MOST_LISTED} of {count(len(tests))}" * (len(tests) > _MOST_LISTED)
+    return panels.row(
+        [graph, panels.box(panels.card(table, note=cut), style="flex:1 1 26rem;min-width:0")], 46
+    )
+
+
+def _coefficients(check: ModelCheck) -> str:
+    rows = [
+        (
+            f"{row.source} → {row.target}",
+            row.estimate,
+            row.std_error,
+            f"{number(row.low)} to {number(row.high)}",
+        )
+        for row in check.coefficients.itertuples()
+    ]
+    saved = [list(check.coefficients), *check.coefficients.to_numpy().tolist()]
+    table = panels.text_table(("Edge", "Weight", "Standard error", "95% interval"), rows, saved=saved)
+    return panels.card(table if rows else panels.sentence("No edges, so no weights."))
