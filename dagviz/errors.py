@@ -70,12 +70,30 @@ def check_size(p: int, limit: int, what: str) -> None:
         raise InputError(f"{what} takes at most {limit} variables, and there are {p}.")
 
 
+def real_array(values: Any, demand: str) -> np.ndarray:
+    """`values` as floats, with NaN for what is masked. `demand` opens the refusal."""
+    try:
+        if isinstance(values, list | tuple) and any(isinstance(row, np.ma.MaskedArray) for row in values):
+            values = np.ma.array(values)
+        if isinstance(values, np.ma.MaskedArray):
+            return np.where(np.ma.getmaskarray(values), np.nan, real_array(values.data, demand))
+        if values is None or (array := np.asarray(values)).dtype.kind in "cmMV":
+            raise TypeError(f"found {'None' if values is None else array.dtype}")
+        return array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{demand}: {str(error)[:200]}") from None
+
+
+def check_list(values: Any, what: str) -> list[Any]:
+    """A lone text is refused, since it would pass as a list of its letters."""
+    if isinstance(values, str | bytes) or not np.iterable(values):
+        raise InputError(f"{what} must be a list, not {repr(values)[:40]}.")
+    return list(values)
+
+
 def check_square(matrix: ArrayLike, what: str) -> np.ndarray:
     """A finite, square, float copy of `matrix`."""
-    try:
-        values = np.array(matrix, dtype=float, order="C")
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{what} must be a square matrix of numbers: {error}") from None
+    values = np.array(real_array(matrix, f"{what} must be a square matrix of numbers"), order="C")
     if values.ndim != 2 or values.shape[0] != values.shape[1] or not values.size:
         raise InputError(f"{what} must be a square matrix, not of shape {values.shape}.")
     if not np.isfinite(values).all():
@@ -88,7 +106,9 @@ def check_names(names: Sequence[object] | None, p: int) -> tuple[str, ...]:
     """One distinct, non-blank name for each of p variables: X1, X2, … by default."""
     if names is None:
         return tuple(f"X{i + 1}" for i in range(p))
-    texts = tuple(str(name) for name in names)
+    if isinstance(names, set | frozenset):
+        raise InputError("The names must be a list: a set has no order.")
+    texts = tuple(map(str, names if isinstance(names, str) else check_list(names, "The names")))
     if len(texts) != p:
         raise InputError(f"There are {len(texts)} names for {p} variables.")
     for place, name in enumerate(texts):

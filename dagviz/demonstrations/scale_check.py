@@ -23,10 +23,10 @@ from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
-from dagviz.models.table import Data, Table, as_covariance, as_table
+from dagviz.models.table import Data, Table, as_covariance
 from dagviz.solvers.fit import fit, take_monitor
 from dagviz.solvers.learner import Learner
-from dagviz.solvers.options import Options
+from dagviz.solvers.options import Options, take_data
 
 _UNITS_STREAM = 43
 _REPEATS, _GROUP, _LEVEL = 4, 8, 0.001
@@ -70,10 +70,10 @@ def check_scale_invariance(
         >>> dagviz.check_scale_invariance(lambda rows: dagviz.fit(rows, "dagma"), data).invariant
         False
     """
-    rng, monitor, names = generator(seed, _UNITS_STREAM), take_monitor(options), options.pop("names", None)
+    rng, monitor = generator(seed, _UNITS_STREAM), take_monitor(options)
     if not family_named(model).has_units:
         raise InputError(f"The {model} model's data are binary, and have no units to change.")
-    source = as_covariance(data, names) if isinstance(data, Covariance) else as_table(data, names)
+    source = take_data(data, options)
     covariance, p = as_covariance(source), len(source.names)
     options["stop"] = monitor.stopped
     report = ScaleCheck(method if isinstance(method, str) else "", source.names, np.zeros((p, p), bool))
@@ -116,7 +116,7 @@ def check_scale_invariance(
 
 def _rescaled(source: Table | Covariance, factors: np.ndarray) -> Table | Covariance:
     if isinstance(source, Table) and source.sample_size is None:
-        return Table(source.values * factors, source.names)
+        return replace(source, values=source.values * factors)
     return as_covariance(source).rescaled(factors)
 
 

@@ -24,8 +24,24 @@ class GivenGraph(NamedTuple):
             raise InputError(f"{what} has {len(self.weights)} nodes, and there are {len(names)} variables.")
         return self.weights
 
+    def named(self, names: Sequence[str] | None) -> tuple[np.ndarray, tuple[str, ...]]:
+        """For a `names` argument: its own labels in another order arrange it, and others rename it."""
+        chosen = check_names(self.names if names is None else names, len(self.weights))
+        return self.on(chosen if set(chosen) == set(self.names or ()) else None), chosen
+
+    def for_variables(self, names: tuple[str, ...], what: str) -> np.ndarray:
+        """As `on`, but X1, X2, … on one side alone are defaults, and stand for places."""
+        by_place = set(names) != set(self.names or ()) and (are_defaults(names) or are_defaults(self.names))
+        return (self._replace(names=None) if by_place else self).on(names, what)
+
+
+def are_defaults(names: Sequence[str] | None) -> bool:
+    return names is None or tuple(names) == check_names(None, len(names))
+
 
 def as_graph(graph: GraphLike, what: str = "The graph") -> GivenGraph:
+    if isinstance(graph, GivenGraph):
+        return graph
     if hasattr(graph, "is_directed") and hasattr(graph, "nodes"):
         return _of_networkx(graph, what)
     if hasattr(graph, "columns") and hasattr(graph, "index"):

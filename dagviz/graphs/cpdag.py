@@ -10,19 +10,20 @@ After Chickering, "A Transformational Characterization of Equivalent Bayesian Ne
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from dagviz.graphs.arguments import GraphLike
 from dagviz.graphs.dag import bits, check_dag, edges, from_parents, to_parents, topological_order
 
 
-def cpdag(weights: ArrayLike) -> np.ndarray:
+def cpdag(weights: GraphLike) -> np.ndarray:
     """The arrows on which a DAG and all its Markov equivalents agree.
 
     Follows Chickering's labelling: in causal order, the edges into a node are settled by comparing
     its parents with those of its latest parent.
 
     Args:
-        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+        weights: a DAG: a square matrix in which a non-zero [i, j] is i → j, a labelled DataFrame, a
+            networkx graph, a model or a result.
 
     Returns:
         A boolean matrix. An undirected edge is True both ways.

@@ -4,9 +4,9 @@ import heapq
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from dagviz.errors import InputError, check_names, check_square
+from dagviz.errors import InputError, check_names
+from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.words import count
 
 Edge = tuple[int, int]
@@ -46,11 +46,11 @@ def find_cycle(graph: np.ndarray) -> list[int]:
     return [node, *path[: path.index(node) : -1]]
 
 
-def check_dag(weights: ArrayLike, names: Sequence[str] | None = None) -> np.ndarray:
+def check_dag(weights: GraphLike, names: Sequence[str] | None = None) -> np.ndarray:
     """A float copy of `weights`. A cycle is refused by name."""
-    matrix = check_square(weights, "The weight matrix")
+    matrix, own_names = as_graph(weights, "The weight matrix")
     if cycle := find_cycle(matrix):
-        labels = check_names(names, len(matrix))
+        labels = check_names(own_names if names is None else names, len(matrix))
         path = " → ".join(labels[node] for node in [*cycle, cycle[0]])
         raise InputError(f"A DAG cannot have the cycle {path}.")
     return matrix

@@ -16,17 +16,18 @@ from math import factorial, prod
 
 import networkx as nx
 import numpy as np
-from numpy.typing import ArrayLike
 
+from dagviz.graphs.arguments import GraphLike
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import Parents, bits, check_dag, from_parents, to_parents
 
 
-def markov_class(weights: ArrayLike) -> Iterator[np.ndarray]:
+def markov_class(weights: GraphLike) -> Iterator[np.ndarray]:
     """Every DAG with the d-separations of the given one.
 
     Args:
-        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+        weights: a DAG: a square matrix in which a non-zero [i, j] is i → j, a labelled DataFrame, a
+            networkx graph, a model or a result.
 
     Returns:
         A lazy iterator of boolean matrices, starting with the DAG itself.
@@ -57,11 +58,12 @@ def reverse_covered_edges(start: Parents) -> Iterator[Parents]:
                     yield neighbour
 
 
-def markov_class_size(weights: ArrayLike) -> int:
+def markov_class_size(weights: GraphLike) -> int:
     """Count a Markov class without listing it, in polynomial time by the clique-picking method.
 
     Args:
-        weights: a DAG's square matrix, in which a non-zero [i, j] is i → j.
+        weights: a DAG: a square matrix in which a non-zero [i, j] is i → j, a labelled DataFrame, a
+            networkx graph, a model or a result.
 
     Returns:
         The number of DAGs in its class, itself included.

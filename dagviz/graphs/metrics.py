@@ -1,17 +1,18 @@
 """How two graphs differ."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from dagviz.errors import InputError, check_square
+from dagviz.errors import InputError
+from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.dag import edges
 
 
-def shd(a: ArrayLike, b: ArrayLike) -> int:
+def shd(a: GraphLike, b: GraphLike) -> int:
     """Structural Hamming distance, on the graphs as given. To compare Markov classes, pass CPDAGs.
 
     Args:
-        a, b: square matrices over the same nodes, in which a non-zero [i, j] is i → j.
+        a, b: square matrices in which a non-zero [i, j] is i → j, labelled DataFrames, networkx graphs,
+            models or results. If both have labels, nodes are matched by name.
 
     Returns:
         The number of node pairs whose marks differ. A reversed edge counts once.
@@ -21,10 +22,11 @@ def shd(a: ArrayLike, b: ArrayLike) -> int:
         >>> dagviz.shd(dagviz.preset("chain").weights, dagviz.preset("fork").weights)
         2
     """
-    first, second = check_square(a, "The first graph") != 0, check_square(b, "The second graph") != 0
-    if first.shape != second.shape:
-        raise InputError(f"The graphs have {len(first)} and {len(second)} nodes; SHD needs the same nodes.")
-    differs = first != second
+    first, second = as_graph(a, "The first graph"), as_graph(b, "The second graph")
+    sizes = len(first.weights), len(second.weights)
+    if sizes[0] != sizes[1] and not (first.names and second.names):
+        raise InputError(f"The graphs have {sizes[0]} and {sizes[1]} nodes; SHD needs the same nodes.")
+    differs = (first.weights != 0) != (second.on(first.names, "The second graph") != 0)
     return int(np.triu(differs | differs.T, 1).sum())
 
 

@@ -1,6 +1,7 @@
 """A checked covariance matrix: all that the linear methods need of the data."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,18 +15,21 @@ from dagviz.errors import (
     check_square,
     quoted,
 )
+from dagviz.graphs.arguments import labelled_square
 from dagviz.words import count
 
 SCALINGS = ("raw", "standardized")
 # Below this share of its own variance, what a variable adds to the others is rounding error.
 _COLLINEAR = 1e-13
+_MOST_EXPLAINED = 8
+WAY_OUT = "the option exclude, when reading a file"
 
 
 class Covariance:
     """Data given as a covariance matrix: enough for every linear method.
 
     Args:
-        matrix: symmetric and positive definite.
+        matrix: symmetric and positive definite. A DataFrame's labels are the names.
         n: the number of rows behind it, or None for a population's.
         names: one for each variable; X1, X2, … by default.
 
@@ -36,7 +40,11 @@ class Covariance:
     """
 
     def __init__(self, matrix: ArrayLike, n: int | None = None, names: Sequence[str] | None = None):
-        values = check_square(matrix, "The covariance matrix")
+        what = "The covariance matrix"
+        if hasattr(matrix, "columns") and hasattr(matrix, "index"):
+            values, names = labelled_square(matrix, what).named(names)
+        else:
+            values = check_square(matrix, what)
         p = len(values)
         check_size(p, MAX_VARIABLES, "dagviz")
         self.names = check_names(names, p)
@@ -44,7 +52,7 @@ class Covariance:
         if self.n is not None and self.n <= p:
             raise InputError(f"n = {n} rows are too few for p = {p} variables: n must exceed p.")
         if (flat := np.flatnonzero(np.diag(values) <= 0)).size:
-            raise InputError(f"The variance of {quoted(self.names[i] for i in flat)} is not positive.")
+            raise InputError(f"The variance of {quoted((self.names[i] for i in flat), p)} is not positive.")
         self.scales = np.sqrt(np.diag(values))
         correlation = values / np.outer(self.scales, self.scales)
         if (skew := np.abs(correlation - correlation.T)).max() > 1e-6:
@@ -55,7 +63,8 @@ class Covariance:
         self.matrix = (values + values.T) / 2
         self.correlation = (correlation + correlation.T) / 2
         np.fill_diagonal(self.correlation, 1)
-        _refuse_collinear(self.correlation, self.names)
+        if fault := collinearity(self.correlation, self.names):
+            raise InputError(fault)
 
     def __repr__(self) -> str:
         source = "a population" if self.n is None else count(self.n, "row")
@@ -87,25 +96,38 @@ def variance_inflation(data: Covariance) -> np.ndarray:
     return np.diag(np.linalg.inv(data.correlation))
 
 
-def _refuse_collinear(correlation: np.ndarray, names: Sequence[str]) -> None:
-    def sound(size: int) -> bool:
-        try:
-            return bool(np.diag(np.linalg.cholesky(correlation[:size, :size])).min() ** 2 > _COLLINEAR)
-        except np.linalg.LinAlgError:
-            return False
+def collinearity(correlation: np.ndarray, names: Sequence[str], rounding: np.ndarray | None = None) -> str:
+    """A refusal that names every variable that those before it determine, or "" if there is none.
 
-    if sound(len(names)):
-        return
-    last = next(size for size in range(2, len(names) + 1) if not sound(size)) - 1
-    slopes = np.linalg.solve(correlation[:last, :last], correlation[:last, last])
-    others = [names[i] for i in np.flatnonzero(np.abs(slopes) > 1e-6).tolist()]
-    if 1 - slopes @ correlation[:last, last] < -1e-6:
-        raise InputError(
-            f"The matrix is not positive definite: the entries of '{names[last]}' "
-            f"contradict those of {quoted(others)}."
-        )
-    relation = "duplicates (is collinear with)" if len(others) == 1 else "is collinear with"
-    raise InputError(
-        f"'{names[last]}' {relation} {quoted(others)}, to within rounding, so the covariance is singular. "
-        "In a table, leave one of them out; in a drawn model, use smaller weights or more noise."
+    `rounding` is the error with which each variable was stored, as a share of its standard deviation.
+    """
+    if rounding is None:
+        with suppress(np.linalg.LinAlgError):
+            if np.diag(np.linalg.cholesky(correlation)).min() ** 2 > _COLLINEAR:
+                return ""
+        rounding = np.zeros(len(names))
+    # Cholesky elimination that skips such variables. Row j of `recipes` makes j's residual from the columns.
+    rest, recipes, faults, spare = correlation.copy(), np.eye(len(names)), [], []
+    for j, name in enumerate(names):
+        noise = max(np.square(recipes[j] * rounding).sum(), _COLLINEAR)
+        if rest[j, j] > noise:
+            slopes = rest[j + 1 :, j] / rest[j, j]
+            rest[j + 1 :, j + 1 :] -= np.outer(slopes, rest[j, j + 1 :])
+            recipes[j + 1 :] -= np.outer(slopes, recipes[j])
+            continue
+        others = [names[i] for i in np.flatnonzero(np.abs(recipes[j, :j]) > max(1e-6, noise**0.5)).tolist()]
+        if rest[j, j] < -1e-6:
+            return (
+                f"The matrix is not positive definite: the entries of '{name}' "
+                f"contradict those of {quoted(others)}."
+            )
+        relation = "duplicates (is collinear with)" if len(others) == 1 else "is collinear with"
+        faults.append(f"'{name}' {relation} {quoted(others)}" if others else f"'{name}' is constant")
+        spare.append(name)
+    if not faults:
+        return ""
+    listed = "; ".join(faults[:_MOST_EXPLAINED]) + "; and so on" * (len(faults) > _MOST_EXPLAINED)
+    return (
+        f"{listed}, to within rounding, so the covariance is singular. In a table, leave out "
+        f"{quoted(spare, len(spare))} ({WAY_OUT}); in a drawn model, use smaller weights or more noise."
     )

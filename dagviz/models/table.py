@@ -1,16 +1,36 @@
 """Named columns of numbers, and the checks that every fit makes on them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagviz.errors import MAX_VARIABLES, InputError, check_names, check_size, quoted
+from dagviz.errors import (
+    MAX_VARIABLES,
+    InputError,
+    check_choice,
+    check_integer,
+    check_list,
+    check_names,
+    check_size,
+    quoted,
+    real_array,
+)
 from dagviz.lazy import cached_property
-from dagviz.models.covariance import Covariance
+from dagviz.models.covariance import WAY_OUT, Covariance, collinearity
+from dagviz.models.moments import (
+    Adjustment,
+    Estimate,
+    centred,
+    estimate,
+    storage_error,
+)
 from dagviz.words import count
+
+MISSING = ("drop", "em")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +44,9 @@ class Table:
         sample_size: if set, `values` is the covariance matrix of that many rows.
         categories: a label for each row, from each column that is no variable. `adjust_for` names them.
         missing: "drop", or "em" if `values` may hold NaN for blanks.
+        adjust_for: the categories that `covariance` and every fit adjust for. See `adjusted_for`.
+        lost_rows: if dropping rows left too few, or made a column constant, what a refusal says of it.
+        left_out: the file's columns that are not among `names`.
 
     Example:
         >>> import dagviz
@@ -37,6 +60,25 @@ class Table:
     sample_size: int | None = None
     categories: Mapping[str, np.ndarray] = field(default_factory=dict)
     missing: str = "drop"
+    adjust_for: tuple[str, ...] = ()
+    lost_rows: str = ""
+    left_out: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        values, names = _named_values(self.values, self.names)
+        check_choice(self.missing, "missing", MISSING)
+        if self.sample_size is not None:
+            check_integer(self.sample_size, "The sample size n", 1)
+        if not isinstance(self.categories, Mapping):
+            raise InputError(f"categories must map names to labels, not {repr(self.categories)[:40]}.")
+        categories = {str(name): _labels(each, name, len(values)) for name, each in self.categories.items()}
+        adjust_for = tuple(map(str, check_list(self.adjust_for, "adjust_for")))
+        if unknown := [name for name in adjust_for if name not in categories]:
+            raise InputError(f"adjust_for names {quoted(unknown)}, which is not among the categories.")
+        notes = tuple(check_list(self.notes, "The notes"))
+        vars(self).update(
+            values=values, names=names, notes=notes, categories=categories, adjust_for=adjust_for
+        )
 
     def __repr__(self) -> str:
         n = self.sample_size
@@ -44,33 +86,153 @@ class Table:
         return f"<Table of {held} on {count(len(self.names), 'variable')}: {quoted(self.names)}>"
 
     @cached_property
+    def has_blanks(self) -> bool:
+        """Whether there are blanks for EM to work round."""
+        return self.missing == "em" and self.sample_size is None and bool(np.isnan(self.values).any())
+
+    @cached_property
     def covariance(self) -> Covariance:
-        """Centred and divided by n. Refuses NaN, constant and collinear columns and n ≤ p, by name."""
+        """Centred and divided by n. Refuses NaN, constant and collinear columns and n ≤ p, by name.
+
+        With blanks or an adjustment, its n is the smaller number of rows that the table is then worth.
+        """
         if self.sample_size is not None:
             return Covariance(self.values, self.sample_size, self.names)
         self.check_rows()
-        centred = self.values - self.values.mean(axis=0)
-        with np.errstate(over="ignore"):
-            return Covariance(centred.T @ centred / len(centred), len(centred), self.names)
+        with np.errstate(over="ignore", invalid="ignore"):
+            if self.has_blanks or self.adjust_for:
+                matrix, n, _ = self._estimate
+            else:
+                rest, n = centred(self.values), len(self.values)
+                matrix = rest.T @ rest / n
+        covariance = Covariance(matrix, n, self.names)
+        rounding = storage_error(self.values) / covariance.scales
+        if rounding.max() > 1e-8 and (fault := collinearity(covariance.correlation, self.names, rounding)):
+            raise InputError(fault)
+        return covariance
+
+    @cached_property
+    def _estimate(self) -> Estimate:
+        return estimate(
+            self._centred(), self.names, {name: self.categories[name] for name in self.adjust_for}
+        )
+
+    def _centred(self) -> np.ndarray:
+        if not self.has_blanks:
+            return centred(self.values)
+        rest = self.values - np.nanmean(self.values, axis=0)
+        return rest - np.nanmean(rest, axis=0)
 
     def check_rows(self) -> None:
         if self.sample_size is not None:
             raise InputError("This needs rows of data, and a covariance matrix has none.")
         n, p = self.values.shape
         if n <= p:
-            raise InputError(f"n = {n} rows are too few for p = {p} variables: n must exceed p.")
-        if not np.isfinite(self.values).all():
-            row, column = np.argwhere(~np.isfinite(self.values))[0]
-            found = "NaN" if np.isnan(self.values[row, column]) else "an infinite value"
-            raise InputError(f"Column '{self.names[column]}' has {found} in row {row + 1}.")
-        if (constant := np.flatnonzero((self.values == self.values[0]).all(axis=0))).size:
-            raise InputError(f"Column {quoted(self.names[i] for i in constant)} is constant. Leave it out.")
+            refusal = f"n = {n} rows are too few for p = {p} variables: n must exceed p."
+            raise InputError(f"{refusal} {self.lost_rows}".strip())
+        if (broken := np.isinf(self.values) if self.has_blanks else ~np.isfinite(self.values)).any():
+            row, column = np.argwhere(broken)[0]
+            blank = np.isnan(self.values[row, column])
+            found = "NaN" if blank else "an infinite value"
+            advice = ' For blank or masked cells, fit with missing="drop" or missing="em".' * int(blank)
+            raise InputError(f"Column '{self.names[column]}' has {found} in row {row + 1}.{advice}")
+        varying = (self.values[1:8] > self.values[0]).any(axis=0)  # which settles most columns quickly
+        varying[~varying] = np.fmax.reduce(rest := self.values[:, ~varying]) > np.fmin.reduce(rest)
+        if not varying.all():
+            raise InputError(f"{self.lost_rows} {self._constant_refusal(varying)}".strip())
+
+    def _constant_refusal(self, varying: np.ndarray) -> str:
+        constant = quoted(compress(self.names, ~varying), len(varying))
+        refusal = f"Column {constant} is constant. Leave it out ({WAY_OUT})."
+        try:
+            if varying.any():
+                rest = tuple(compress(self.names, varying))
+                _ = replace(self, values=self.values[:, varying], names=rest).covariance
+        except InputError as further:
+            return f"{refusal} Also: {further}"
+        return refusal
 
     def standardized(self) -> "Table":
         if self.sample_size is not None:
             return replace(self, values=self.covariance.correlation)
         self.check_rows()
-        return replace(self, values=(self.values - self.values.mean(axis=0)) / self.values.std(axis=0))
+        if self.has_blanks or self.adjust_for:
+            return replace(self, values=self._centred() / self.covariance.scales)
+        rest = centred(self.values)
+        scales = np.sqrt((rest * rest).mean(axis=0))
+        # Rescaling would hide that the columns were float32, and so that one is the rounded total of others.
+        if (storage_error(self.values) > 1e-8 * scales).any():
+            _ = self.covariance
+        return replace(self, values=rest / scales)
+
+    def adjusted_for(self, columns: Iterable[str]) -> "Table":
+        """The table that `fit(..., adjust_for=columns)` uses. A variable among them is taken as codes."""
+        wanted = tuple(dict.fromkeys(map(str, check_list(columns, "adjust_for"))))
+        if not wanted:
+            return self
+        if self.sample_size is not None:
+            raise InputError("adjust_for needs rows of data, and a covariance matrix has none.")
+        if unknown := [name for name in wanted if name not in (*self.categories, *self.names)]:
+            known = quoted([*self.categories, *self.names], 20)
+            raise InputError(f"adjust_for names {quoted(unknown)}, which is no column. There are {known}.")
+        if not any(kept := [name not in wanted for name in self.names]):
+            raise InputError("adjust_for leaves no variable.")
+        codes = {name: self.values[:, j] for j, name in enumerate(self.names) if name in wanted}
+        return replace(
+            self,
+            values=self.values[:, kept],
+            names=tuple(compress(self.names, kept)),
+            categories={**codes, **self.categories},
+            left_out=(*self.left_out, *codes),
+            adjust_for=tuple(dict.fromkeys(self.adjust_for + wanted)),
+        )
+
+    def adjusted_values(self) -> np.ndarray:
+        """`values` without the categories' effects, around the same means. Blanks stay NaN."""
+        if not self.adjust_for:
+            return self.values
+        rest = np.full(self.values.shape, np.nan)
+        for seen, columns in _by_seen_rows(self.values):
+            adjustment = Adjustment([self.categories[name][seen] for name in self.adjust_for])
+            rest[np.ix_(seen, columns)] = adjustment.residuals(self.values[np.ix_(seen, columns)])
+        return rest + np.nanmean(self.values, axis=0)
+
+    def take(self, rows: np.ndarray) -> "Table":
+        """Those rows, with their categories."""
+        categories = {name: labels[rows] for name, labels in self.categories.items()}
+        return replace(self, values=self.values[rows], categories=categories)
+
+
+def _by_seen_rows(values: np.ndarray) -> list[tuple[np.ndarray, list[int]]]:
+    seen, columns = ~np.isnan(values), list(range(values.shape[1]))
+    return [(seen[:, 0], columns)] if seen.all() else [(seen[:, j], [j]) for j in columns]
+
+
+def _labels(labels: Any, name: object, rows: int) -> np.ndarray:
+    """As text, with "" for a blank."""
+    if not (isinstance(labels, np.ndarray) and labels.dtype.kind == "U"):
+        given = check_list(labels, f"The category {quoted([name])}")
+        blanks = ("nan", "None", "<NA>", "NaT", "--")
+        labels = np.array(["" if not isinstance(x, str) and str(x) in blanks else str(x) for x in given], str)
+    if labels.shape != (rows,):
+        raise InputError(f"The category {quoted([name])} has {labels.size} labels for {rows} rows.")
+    return labels
+
+
+def _named_values(data: Any, names: Sequence[str] | None) -> tuple[np.ndarray, tuple[str, ...]]:
+    if hasattr(data, "columns") and hasattr(data, "dtypes") and hasattr(data, "iloc"):
+        if text := [name for name, dtype in data.dtypes.items() if dtype.kind not in "biuf"]:
+            raise InputError(f"Column {quoted(text)} is not numeric. Leave it out, or name it in adjust_for.")
+        own = [str(name) for name in data.columns]
+        names = check_names(own if names is None else names, len(own))
+        if set(names) == set(own):
+            data = data.iloc[:, [own.index(name) for name in names]]
+        data = data.to_numpy(dtype=float, na_value=np.nan)
+    values = real_array(data, "The data must be a table of real numbers")
+    if values.ndim != 2 or not values.shape[1]:
+        raise InputError(f"The data must have rows and columns, not the shape {values.shape}.")
+    check_size(values.shape[1], MAX_VARIABLES, "dagviz")
+    return values, check_names(names, values.shape[1])
 
 
 Data: TypeAlias = ArrayLike | Table | Covariance
@@ -81,21 +243,7 @@ def as_table(data: Any, names: Sequence[str] | None = None) -> Table:
     """A Table from an array, a DataFrame or a Table."""
     if isinstance(data, Table):
         return data if names is None else replace(data, names=check_names(names, len(data.names)))
-    if hasattr(data, "columns") and hasattr(data, "dtypes"):
-        if text := [name for name, dtype in data.dtypes.items() if dtype.kind not in "biuf"]:
-            raise InputError(f"Column {quoted(text)} is not numeric. Leave it out.")
-        names = list(data.columns) if names is None else names
-        data = data.to_numpy(dtype=float, na_value=np.nan)
-    try:
-        if np.iscomplexobj(data):
-            raise TypeError("they are complex")
-        values = np.asarray(data, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The data must be a table of real numbers: {error}") from None
-    if values.ndim != 2 or not values.shape[1]:
-        raise InputError(f"The data must have rows and columns, not the shape {values.shape}.")
-    check_size(values.shape[1], MAX_VARIABLES, "dagviz")
-    return Table(values, check_names(names, values.shape[1]))
+    return Table(*_named_values(data, names))
 
 
 def as_covariance(data: Any, names: Sequence[str] | None = None) -> Covariance:

@@ -1,5 +1,6 @@
 """Departures from the paper's way of drawing weights and noise, which can give the causal order away."""
 
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from dagviz.errors import InputError, check_number
@@ -32,7 +33,7 @@ class Variant(NamedTuple):
             raise InputError(f"The smallest weight, {low:g}, exceeds the largest, {high:g}.")
         switches = {"equal_noise": equal_noise, "internally_standardized": internally_standardized}
         for name, value in switches.items():
-            if value not in (True, False):
+            if not isinstance(value, Hashable) or value not in (True, False):
                 raise InputError(f"{name} must be True or False.")
         return cls(low, high, bool(equal_noise), bool(internally_standardized))
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagviz.errors import check_number, check_positive
+from dagviz.errors import check_number, check_positive, real_array
 
 
 def quasi_mcp(t: ArrayLike, lam: float, delta: float) -> np.ndarray:
@@ -23,7 +23,7 @@ def quasi_mcp(t: ArrayLike, lam: float, delta: float) -> np.ndarray:
         [0.0, 0.75, 1.0, 1.0]
     """
     check_number(lam, "λ", 0)
-    size = np.minimum(np.abs(np.asarray(t, dtype=float)), check_positive(delta, "δ"))
+    size = np.minimum(np.abs(real_array(t, "t must be real numbers")), check_positive(delta, "δ"))
     return lam * (size - size**2 / (2 * delta))
 
 

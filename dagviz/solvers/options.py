@@ -5,20 +5,25 @@ from functools import partial
 from typing import Any, TypedDict
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from dagviz.errors import InputError, check_integer, check_number, check_positive, check_square
+from dagviz.errors import InputError, check_integer, check_number, check_positive
+from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.knowledge import Knowledge
+from dagviz.models.covariance import Covariance
+from dagviz.models.preparation import prepared
+from dagviz.models.table import Table
 from dagviz.solvers.result import Frame
 
 
 class Options(TypedDict, total=False):
-    """The keywords of `fit` and `bootstrap`. Every method takes the first four."""
+    """The keywords of `fit` and `bootstrap`. Every method takes the first six."""
 
     names: Sequence[str] | None
     knowledge: Knowledge | None
     progress: Callable[[Frame], object] | None
     stop: Callable[[], object] | None
+    missing: str | None
+    adjust_for: Sequence[str] | None
 
     alpha: float | None
     decay: float | None
@@ -34,7 +39,7 @@ class Options(TypedDict, total=False):
     max_iterations: int | None
     max_rounds: int | None
     price: float | None
-    start: ArrayLike | None
+    start: GraphLike | None
     threshold: float | None
     tolerance: float | None
     units: int | None
@@ -61,8 +66,14 @@ OPTION_CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "max_iterations": partial(check_integer, low=1),
     "max_rounds": partial(check_integer, low=1, high=100),
     "price": check_positive,
-    "start": check_square,
+    "start": as_graph,
     "threshold": partial(check_number, low=0),
     "tolerance": partial(check_number, low=0),
     "units": partial(check_integer, low=1, high=100),
 }
+
+
+def take_data(data: Any, options: Options) -> Table | Covariance:
+    """Removes `names`, `missing` and `adjust_for` from the options, and applies them."""
+    names, missing = options.pop("names", None), options.pop("missing", None)
+    return prepared(data, names, missing=missing, adjust_for=options.pop("adjust_for", None))

@@ -13,9 +13,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dagviz.errors import quoted
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import to_parents, topological_order
-from dagviz.models.covariance import Covariance
+from dagviz.models.covariance import Covariance, variance_inflation
 from dagviz.models.table import Data, as_covariance
 from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, quasi_mcp_score
 from dagviz.solvers.exact.kernels import polish
@@ -25,6 +26,7 @@ from dagviz.solvers.result import Frame, Result
 
 _PHASE = "exact search"
 _FINAL_SWEEPS = 5000
+_MOST_ROUNDING = 1e-6
 
 
 def exact(
@@ -56,6 +58,8 @@ def exact(
             score = edge_count_score(data, weights != 0)
     if monitor.watching:
         monitor.report(Frame(_PHASE, 1.0, weights, _value(data, weights, pricing), lam=lam, delta=delta))
+    if doubt := _rounding_doubt(data, pricing.price):
+        return Result(weights, data.names, "converged", doubt, False, score)
     return Result(weights, data.names, "converged", _message(data, pricing), pricing.certified, score)
 
 
@@ -105,6 +109,20 @@ def _value(data: Covariance, weights: np.ndarray, pricing: Pricing) -> float:
     if pricing.quasi_mcp is None:
         return edge_count_score(data, weights != 0, pricing.price)
     return quasi_mcp_score(data, weights, *pricing.quasi_mcp)
+
+
+def _rounding_doubt(data: Covariance, price: float) -> str:
+    """A log-determinant is off by about ε/(1 − R²). Near an edge's price, that can choose the graph."""
+    inflation = variance_inflation(data)
+    errors = np.finfo(float).eps * np.abs(inflation)
+    if errors.max() <= min(max(price, default_price(None)) / 10, _MOST_ROUNDING):
+        return ""
+    involved = [data.names[j] for j in np.flatnonzero(errors > errors.max() / 100).tolist()]
+    return (
+        f"The best found, but no proven optimum: {quoted(involved)} are so nearly collinear "
+        f"(1 − R² = {1 / np.abs(inflation).max():.0e}) that rounding may have chosen the graph. "
+        "In a table, leave one of them out."
+    )
 
 
 def _message(data: Covariance, pricing: Pricing) -> str:

@@ -17,16 +17,16 @@ _NAME_LENGTH = 10
 
 
 def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
-    """Pairs below the diagonal, histograms on it and correlations above."""
+    """Pairs below the diagonal, histograms on it and correlations above. Blanks are skipped."""
     p, names = len(names), short_names(names, _NAME_LENGTH)
-    low, high = values.min(axis=0), values.max(axis=0)
+    low, high = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
+    seen = ~np.isnan(values)
     shares = 0.04 + 0.92 * (values[:MAX_SCATTER_ROWS] - low) / (high - low)
     # Two-valued columns are jittered, or all their dots would coincide.
-    binary = ((values == low) | (values == high)).all(axis=0)
+    binary = ((values == low) | (values == high) | ~seen).all(axis=0)
     shares[:, binary] = (
         0.55 * shares[:, binary] + np.random.default_rng(0).uniform(0.05, 0.4, shares.shape)[:, binary]
     )
-    correlation = np.atleast_2d(np.corrcoef(values.T))
     width, height = _WIDTH / p - _GAP, _HEIGHT / p - _GAP
     parts = []
     for row, column in np.ndindex(p, p):
@@ -41,10 +41,13 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
                 f'<path d="{dots}" stroke="{BLUE}" stroke-width="2" stroke-linecap="square" opacity=".8"/>'
             )
         elif row < column:
-            r = number(round(float(correlation[row, column]), 2))
+            pairs = values[:, [row, column]][seen[:, row] & seen[:, column]]
+            with np.errstate(invalid="ignore", divide="ignore"):
+                correlation = np.nan_to_num(np.corrcoef(pairs.T)[0, 1])
+            r = number(round(float(correlation), 2))
             parts.append(_text(x + width / 2, y + height / 2 + 6, f"r = {r}"))
         else:
-            counts = np.histogram(values[:, row], 20)[0]
+            counts = np.histogram(values[seen[:, row], row], 20)[0]
             step, tops = width / 20, counts / counts.max() * height * 0.9
             bars = "".join(
                 f"M{x + (k + 0.5) * step:.1f} {y + height:.1f}v{-top:.1f}" for k, top in enumerate(tops)
@@ -65,9 +68,8 @@ def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
 
 def _dots(xs: np.ndarray, ys: np.ndarray) -> str:
     """One dot for each whole-numbered place, row by row, which a browser paints several times faster."""
-    rows, columns = np.divmod(
-        np.unique(np.rint(ys) * (_LEFT + _WIDTH) + np.rint(xs)).astype(int), _LEFT + _WIDTH
-    )
+    places = np.rint(ys) * (_LEFT + _WIDTH) + np.rint(xs)
+    rows, columns = np.divmod(np.unique(places[~np.isnan(places)]).astype(int), _LEFT + _WIDTH)
     return "".join(map("M{} {}h0".format, columns.tolist(), rows.tolist()))
 
 

@@ -26,7 +26,8 @@ def scatter() -> None:
     columns = [study.names.index(name) for name in names]
     sides = {"Raw": study.table, "Standardized": study.table.standardized()}
     cards = [
-        panels.card(scatter_matrix(table.values[:, columns], names), side) for side, table in sides.items()
+        panels.card(scatter_matrix(table.adjusted_values()[:, columns], names), side)
+        for side, table in sides.items()
     ]
     with show.main_figure():
         show.picture("scatter", panels.row(cards, 56))
@@ -56,7 +57,7 @@ def covariance() -> None:
 def variances() -> None:
     study = state.study()
     values = np.diag(study.covariance.matrix)
-    truth = study.truth
+    truth = study.true_arrows
     order = list(range(study.p)) if truth is None else topological_order(truth)
     with show.main_figure():
         plot, words = st.columns([3, 1])
@@ -64,6 +65,10 @@ def variances() -> None:
             axis = "Variables" if truth is None else "Variables, causes before effects"
             show.chart("variances", variance_bars(values, study.names, order, axis), 430)
         with words:
+            if truth is None and study.reference:
+                cause = study.reference.fault or "The reference graph has undirected edges"
+                show.say(f"{cause}, and varsortability and R²-sortability need a DAG.")
+                return
             if truth is None or not truth.any():
                 show.say("Varsortability and R²-sortability need a true graph with at least one edge.")
                 return

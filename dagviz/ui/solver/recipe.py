@@ -55,7 +55,8 @@ def _code(key: str, value: Any) -> str:
 def _table(study: Study) -> list[str]:
     if upload := study.upload:
         options = "".join(f", {key}={value!r}" for key, value in upload.reading.items() if value is not None)
-        return [*upload.origin, f"table = dagviz.read_table({upload.filename!r}{options})"]
+        adjusting = f".adjusted_for({list(columns)!r})" if (columns := upload.table.adjust_for) else ""
+        return [*upload.origin, f"table = dagviz.read_table({upload.filename!r}{options}){adjusting}"]
     drawn = study.drawn
     lines = [f"B = np.zeros(({study.p}, {study.p}))"]
     if arrows := edges(drawn.weights):
