@@ -1,6 +1,6 @@
 import streamlit as st
 
-from dagviz.ui import controls, shell
+from dagviz.ui import controls, reference, shell
 from dagviz.ui.equivalence import gallery, histogram, one_order, order_map
 from dagviz.ui.source_controls import choose_source, explain_rules
 
@@ -24,3 +24,4 @@ with controls.bar():
 source.disclose()
 VIEWS[view][1](source)
 explain_rules(source.zeros)
+reference.disclose()

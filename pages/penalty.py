@@ -1,4 +1,4 @@
-from dagviz.ui import controls, shell
+from dagviz.ui import controls, reference, shell
 from dagviz.ui.penalty import curve, landscape, scoreboard
 
 shell.begin_page(
@@ -19,3 +19,4 @@ with (bar := controls.bar()):
 if view != "curve":
     shell.note_if_not_linear("These scores are computed")
 VIEWS[view][1](bar)
+reference.disclose()

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from dagviz.ui import controls, shell
+from dagviz.ui import controls, reference, shell
 from dagviz.ui.scale import rates
 from dagviz.ui.scale.views import VIEWS
 
@@ -20,3 +20,4 @@ with (bar := controls.bar()):
 if view != "grid":
     rates.end()
 VIEWS[view](bar)
+reference.disclose()

@@ -121,6 +121,7 @@ def test_a_reference_is_matched_by_name(report):
     truth.loc["R&D spend", ["größe", "<b>x</b>"]] = 0, 1
     truth.to_csv("truth.csv")
     compared = report("data.csv", "--reference", "truth.csv")["reference"]
+    assert (compared.pop("kind"), compared.pop("compared")) == ("dag", "cpdag")
     assert compared == {"shd": 2, "missing": [NAMES[::3]], "extra": [NAMES[:2]], "reversed": []}
 
 

@@ -58,12 +58,29 @@ class Knowledge:
         groups = (*self.tiers, *self.required, *self.forbidden)
         return tuple(dict.fromkeys(name for group in groups for name in group))
 
+    def restricted_to(self, names: Iterable[str]) -> "Knowledge":
+        """What it says of these variables alone, for a table whose other columns were left out."""
+        kept = {_name(name) for name in _items(names, "names")}
+        return Knowledge(
+            [pair for pair in self.required if kept.issuperset(pair)],
+            [pair for pair in self.forbidden if kept.issuperset(pair)],
+            [kept.intersection(tier) for tier in self.tiers],
+            self.closed_tiers,
+        )
+
+    def with_edges_of(self, other: "Knowledge") -> "Knowledge":
+        """With the other's required and forbidden edges too."""
+        return Knowledge(
+            self.required + other.required, self.forbidden + other.forbidden, self.tiers, self.closed_tiers
+        )
+
     def constraints(self, names: Sequence[str]) -> Constraints:
         """The same as matrices over `names`, which must include every variable that is mentioned."""
         place = {name: i for i, name in enumerate(check_names(names, len(names)))}
         if unknown := [name for name in self.names if name not in place]:
             raise InputError(
-                f"The knowledge names {quoted(unknown)}, but the variables are {quoted(names, 20)}."
+                f"The knowledge names {quoted(unknown)}, but the variables are {quoted(names, 20)}. "
+                "If they were left out on purpose, pass knowledge.restricted_to(names)."
             )
         rules = Constraints.none(len(place))
         earlier: list[int] = []
@@ -104,7 +121,7 @@ class Knowledge:
 
 
 def _items(value: Any, what: str, ordered: bool = False) -> list[Any]:
-    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+    if isinstance(value, str | bytes | Mapping) or not np.iterable(value):
         raise InputError(f"{what} must be a list, not {repr(value)[:40]}.")
     if ordered and isinstance(value, Set):
         raise InputError(f"{what} must be a list: a set has no order.")

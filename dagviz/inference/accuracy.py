@@ -4,6 +4,7 @@ Data cannot tell the DAGs of a class apart, so both graphs become CPDAGs before 
 """
 
 from dataclasses import dataclass
+from math import nan
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +14,7 @@ from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.cpdag import cpdag, extend_to_dag
 from dagviz.graphs.dag import check_dag
 from dagviz.graphs.metrics import shd
+from dagviz.graphs.reference import Reference
 from dagviz.report import Display, Report
 
 if TYPE_CHECKING:
@@ -45,7 +47,11 @@ class Accuracy(Report):
         return pd.DataFrame(rows, columns=["of", "precision", "recall", "f1"])
 
     def _display(self) -> Display:
-        headline = f"SHD {self.shd}; F1 {self.f1:.2f} of adjacencies, {self.arrow_f1:.2f} of arrows"
+        headline = f"SHD {self.shd}; F1 {self.f1:.2f} of adjacencies"
+        if np.isnan(self.arrow_f1):
+            graphs = {"The estimate's adjacencies": self.estimate, "The reference's": self.truth}
+            return Display(headline, self.notes, graphs, self.names)
+        headline += f", {self.arrow_f1:.2f} of arrows"
         graphs = {"The estimate's CPDAG": self.estimate, "The true CPDAG": self.truth}
         return Display(headline, self.notes, graphs, self.names)
 
@@ -63,7 +69,8 @@ def compare(estimate: GraphLike, truth: GraphLike) -> Accuracy:
         and `.f1` are of adjacencies: pairs that are joined, in whatever way. `.arrow_precision`,
         `.arrow_recall` and `.arrow_f1` are of the CPDAGs' directed edges. A share of nothing is 1, as
         is the precision of an empty estimate. A partly directed graph that fits no DAG is compared
-        as given, and `.notes` says so.
+        as given, and `.notes` says so. Of a truth with a cycle, from `read_graph` with `dag=False`,
+        only adjacencies are compared, and the shares of arrows are NaN.
 
     Example:
         >>> import dagviz
@@ -76,6 +83,13 @@ def compare(estimate: GraphLike, truth: GraphLike) -> Accuracy:
         raise InputError(f"The estimate has {len(weights)} nodes, and the truth has {p}.")
     names = check_names(target.names or guess.names, p)
     found, found_notes = _pattern(weights, names, "The estimate")
+    # A graph that was read knows its undirected edges from its cycles of two.
+    lines = getattr(truth, "undirected", None)
+    if isinstance(lines, np.ndarray) and (reference := Reference.of(target.weights, lines)).fault:
+        found, true = reference.comparable(found), reference.pattern
+        return Accuracy(
+            names, found, true, shd(found, true), *_shares(found, true), nan, nan, nan, reference.notes
+        )
     true, true_notes = _pattern(target.weights, names, "The truth")
     adjacencies = _shares(found | found.T, true | true.T)
     arrows = _shares(found & ~found.T, true & ~true.T)

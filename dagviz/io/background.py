@@ -1,6 +1,5 @@
 """A reference graph and background knowledge as the user gave them, matched by name to any table."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from dagviz.errors import InputError, quoted
@@ -20,12 +19,15 @@ class Background:
         """A part that does not fit the table is set aside, and its warnings say why."""
         names, graph, knowledge = upload.table.names, self.graph, self.knowledge
         if graph is None or self.graph_misfit(upload):
-            upload = replace(upload, reference=None, positions=None)
+            upload = replace(upload, reference=None, given=None, positions=None)
         else:
-            upload = replace(upload, reference=graph.aligned(names), positions=graph.aligned_positions(names))
+            given = graph.as_reference(names)
+            upload = replace(
+                upload, reference=given.dag, given=given, positions=graph.aligned_positions(names)
+            )
         if knowledge is None or self.knowledge_misfit(upload):
             return replace(upload, knowledge=None)
-        return replace(upload, knowledge=_among(knowledge, names))
+        return replace(upload, knowledge=knowledge.restricted_to(names))
 
     def graph_misfit(self, upload: Upload) -> str:
         try:
@@ -51,14 +53,5 @@ class Background:
         if misfit := self.knowledge_misfit(upload):
             return (f"The knowledge is set aside until the columns match it. {misfit}",)
         if self.knowledge and (idle := [name for name in self.knowledge.names if name in upload.left_out]):
-            return (f"What the knowledge says of {quoted(idle)} applies once you choose that column again.",)
+            return (f"What the knowledge says of {quoted(idle)} is not used, since the table leaves it out.",)
         return ()
-
-
-def _among(knowledge: Knowledge, names: Collection[str]) -> Knowledge:
-    return Knowledge(
-        [pair for pair in knowledge.required if all(name in names for name in pair)],
-        [pair for pair in knowledge.forbidden if all(name in names for name in pair)],
-        [[name for name in tier if name in names] for tier in knowledge.tiers],
-        knowledge.closed_tiers,
-    )

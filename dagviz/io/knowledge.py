@@ -1,4 +1,4 @@
-"""Tetrad's knowledge files.
+"""Tetrad's knowledge files, and from,to lists of forbidden or required edges.
 
     /knowledge
     addtemporal
@@ -19,8 +19,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from dagviz.errors import MAX_VARIABLES, InputError, quoted
+from dagviz.errors import MAX_VARIABLES, InputError, check_choice, quoted
 from dagviz.graphs.knowledge import Knowledge
+from dagviz.io.cells import is_number
+from dagviz.io.graphs import edge_list
+from dagviz.io.graphs.grid import grid
 from dagviz.io.text import decode, read_bytes
 
 _SECTIONS = ("addtemporal", "forbiddirect", "requiredirect")
@@ -32,11 +35,12 @@ _UNWRITABLE = re.compile("[\x00-\x08\n\r\x0e-\x1a]")
 _MOST_LINES = 2 * MAX_VARIABLES**2
 
 
-def read_knowledge(path: str | os.PathLike[str]) -> Knowledge:
-    """Read background knowledge in Tetrad's format.
+def read_knowledge(path: str | os.PathLike[str], *, edges: str | None = None) -> Knowledge:
+    """Read background knowledge in Tetrad's format, or a list of edges.
 
     Args:
         path: the file.
+        edges: "forbidden" or "required", if the file is a from,to list, such as bnlearn's blacklist.
 
     Returns:
         A Knowledge with the file's tiers and its forbidden and required edges.
@@ -49,16 +53,44 @@ def read_knowledge(path: str | os.PathLike[str]) -> Knowledge:
         >>> dagviz.read_knowledge("tiers.txt").tiers
         (('age',), ('income', 'savings'))
     """
-    return parse_knowledge(read_bytes(path))
+    return parse_knowledge(read_bytes(path), edges)
 
 
-def parse_knowledge(content: bytes) -> Knowledge:
+def is_edge_list(text: str) -> bool:
+    if re.search(rf"(?im)^\s*?(?:/knowledge|{'|'.join(_SECTIONS)})\b", text[:10_000]):
+        return False
+    try:
+        rows, separator = grid(text, 12)
+    except InputError:
+        return False
+    return bool(edge_list.find_header(rows)) or (
+        separator != " " and all(len(row.filled) == 2 and not is_number(row.filled[1]) for row in rows)
+    )
+
+
+def parse_knowledge(content: bytes, edges: str | None = None) -> Knowledge:
+    text = decode(content)[0]
+    if edges is not None:
+        check_choice(edges, "The option edges", ("forbidden", "required"))
+        if re.match(r"\s*/knowledge", text):
+            raise InputError("This is a knowledge file in Tetrad's format, not a from,to list of edges.")
+        arrows = edge_list.read(text).arrows()
+        return Knowledge(forbidden=arrows) if edges == "forbidden" else Knowledge(required=arrows)
+    if is_edge_list(text):
+        raise InputError(
+            "This is a list of edges, not a knowledge file with sections. Say what they are: "
+            'with --forbid or --require, or with edges="forbidden" or edges="required".'
+        )
+    return _tetrad(text)
+
+
+def _tetrad(text: str) -> Knowledge:
     section = None
     pairs: dict[str, list[tuple[str, ...]]] = {"forbiddirect": [], "requiredirect": []}
     tiers: dict[int, set[str]] = {}
     marks: dict[int, str] = {}
     seen: set[str] = set()
-    for number, words in _lines(decode(content)[0]):
+    for number, words in _lines(text):
         alone = words[0].lower() if len(words) == 1 else None
         if alone in (*_SECTIONS, "/knowledge"):
             section = alone

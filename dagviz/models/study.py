@@ -8,6 +8,7 @@ import numpy as np
 
 from dagviz.errors import InputError
 from dagviz.graphs.knowledge import Knowledge
+from dagviz.graphs.reference import Reference
 from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Model, family_named
@@ -23,11 +24,15 @@ class Upload:
     reading: Mapping[str, Any] = field(default_factory=dict)
     """The options of `read_table` that give the table."""
     reference: np.ndarray | None = None
-    """A graph on the table's columns, which stands in for the truth."""
+    """A graph on the table's columns, which stands in for the truth. Always a DAG: see `given`."""
     positions: tuple[tuple[float, ...], ...] | None = None
     knowledge: Knowledge | None = None
     left_out: tuple[str, ...] = ()
-    """The file's numeric columns that are not in the table."""
+    """The file's columns that are not in the table."""
+    given: Reference | None = None
+    """The reference as its file has it. If that is a CPDAG, `reference` is one DAG of its class."""
+    origin: tuple[str, ...] = ()
+    """Lines of Python that save the file, if it is not the user's own."""
 
 
 class Study:
@@ -50,8 +55,24 @@ class Study:
 
     @property
     def truth(self) -> np.ndarray | None:
-        """The true graph, or an upload's reference graph, if there is one."""
+        """The true graph, or an upload's reference graph, as a DAG. Only its Markov class may be known."""
         return self.upload.reference if self.upload else self.drawn.weights
+
+    @cached_property
+    def reference(self) -> Reference | None:
+        """What results are compared with. One with a cycle gives no `truth`."""
+        if self.upload and self.upload.given:
+            return self.upload.given
+        return None if self.truth is None else Reference.of(self.truth)
+
+    @property
+    def truth_is_class(self) -> bool:
+        return self.reference is not None and self.reference.kind == "cpdag"
+
+    @property
+    def true_arrows(self) -> np.ndarray | None:
+        """`truth`, if its arrows are its own and not those of one DAG that stands for a CPDAG."""
+        return None if self.truth_is_class else self.truth
 
     @property
     def knowledge(self) -> Knowledge | None:

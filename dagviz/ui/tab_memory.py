@@ -60,7 +60,11 @@ def _to_keep() -> dict[str, Any]:
 
     scenario, upload = state.scenario(), state.upload()
     past, future = state.history("past"), state.history("future")
-    named = upload and (upload.filename, upload.reference is not None, upload.knowledge is not None)
+    named = upload and (
+        upload.filename,
+        upload.reference is not None or bool(upload.given),
+        upload.knowledge is not None,
+    )
     return {
         "session": st.session_state.setdefault("session_name", uuid4().hex),
         "link": link(),

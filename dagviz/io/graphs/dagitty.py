@@ -4,12 +4,13 @@ import re
 from contextlib import suppress
 
 from dagviz.errors import InputError, quoted
+from dagviz.io.graphs import old_dagitty
 from dagviz.io.graphs.draft import Draft, number
 from dagviz.io.graphs.graph import Graph, links, number_text
+from dagviz.io.graphs.marks import Mark, typed
 from dagviz.io.graphs.statements import COMMENT, parse, quote
 
 _KINDS = ("dag", "pdag", "mag", "pag", "digraph", "graph")
-_ARROWS = {"->": "directed", "<-": "directed", "--": "undirected", "<->": "bidirected"}
 _SPELLINGS = {
     "exposure": ("exposure", "source", "e"),
     "outcome": ("outcome", "target", "o"),
@@ -21,6 +22,8 @@ _OPENING = re.compile(rf'(?>\s|{COMMENT})*+(?:strict\s+)?(?:{"|".join(_KINDS)})\
 
 
 def read(text: str) -> Draft:
+    if old_dagitty.matches(text):
+        return old_dagitty.read(text)
     # DAGitty also takes statements with nothing around them.
     wrapped = text if _OPENING.match(text) else f"dag {{ {text.rstrip()} }}"
     if wrapped is not text and re.search(r"(#|//)[^\n]*\Z", text.rstrip()):
@@ -36,8 +39,7 @@ def read(text: str) -> Draft:
             draft.noise(name, *attributes["eps"])
         draft.roles |= {(name, role) for role, words in _SPELLINGS.items() if attributes.keys() & words}
     for left, arrow, right, marks, where in found.edges:
-        source, target = (right, left) if arrow == "<-" else (left, right)
-        draft.edge(source, target, where, marks.get("beta"), _ARROWS.get(arrow, "partly oriented"))
+        draft.edge(left, right, where, marks.get("beta"), typed(arrow) or Mark("unknown", sign=arrow))
     if unknown := sorted({key for edge in found.edges for key in edge[3]} - {"beta", "pos"}):
         draft.notes.append(f"Ignored on edges: {quoted(unknown)}. A weight is written [beta=0.5].")
     if latent := [name for name in found.nodes if (name, "latent") in draft.roles]:

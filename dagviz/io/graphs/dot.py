@@ -1,25 +1,21 @@
 """Graphviz's DOT. Weights are written as `beta`, since Graphviz takes `weight` as a hint for the layout."""
 
+import re
 from contextlib import suppress
 
 from dagviz.errors import InputError
 from dagviz.io.cells import to_number
 from dagviz.io.graphs.draft import Draft, number
 from dagviz.io.graphs.graph import Graph, links, number_text
-from dagviz.io.graphs.statements import Attributes, parse, quote
+from dagviz.io.graphs.marks import Mark, drawn
+from dagviz.io.graphs.statements import Attributes, Statements, parse, quote
 
 _POINTS = 400
 
 
 def read(text: str) -> Draft:
     found, draft = parse(text, ("digraph", "graph"), dot=True), Draft()
-    labels = {node: marks.get("label", ("", ""))[0] for node, marks in found.nodes.items()}
-    names = {node: node for node in labels}
-    # Programs number their nodes and put the names in labels. People's labels are captions.
-    numbered = all(node.removeprefix("n").isdigit() and labels[node] not in ("", "\\N") for node in labels)
-    if numbered and len(set(labels.values())) == len(labels):
-        names = labels
-        draft.notes.append("The nodes are numbered, so their labels were taken as names.")
+    names = _names(found, draft.notes)
     for node, marks in found.nodes.items():
         draft.node(names[node], "The graph")
         if "pos" in marks:
@@ -28,16 +24,17 @@ def read(text: str) -> Draft:
             draft.place(names[node], x, y, where)
         if "eps" in marks:
             draft.noise(names[node], *marks["eps"])
-    key = _weight_key([edge[3] for edge in found.edges])
+    visible = [edge for edge in found.edges if "invis" not in edge[3].get("style", "")]
+    key = _weight_key([edge[3] for edge in visible])
     if key in ("weight", "label"):
         draft.notes.append(f"Weights were taken from the edges' '{key}'.")
-    for left, arrow, right, attributes, where in found.edges:
+    if key != "weight" and any("weight" in edge[3] for edge in visible):
+        draft.notes.append("The edges' 'weight' was ignored, as a hint for Graphviz's layout.")
+    for left, arrow, right, attributes, where in visible:
         if arrow not in ("->", "--"):
             raise InputError(f"{where}: DOT has no edge '{arrow}'. Write '->'.")
-        kind, backwards = _direction(arrow, attributes)
-        source, target = (right, left) if backwards else (left, right)
-        if attributes.get("style") != "invis":
-            draft.edge(names[source], names[target], where, attributes.get(key), kind)
+        weight = _number(attributes, key) if key == "label" else attributes.get(key)
+        draft.edge(names[left], names[right], where, weight, _mark(arrow, attributes))
     draft.frame = 0, 1, 1, 0
     with suppress(InputError, ValueError):  # The frame is only a hint.
         x0, y0, x1, y1 = (number(part, "bb", "") for part in found.settings.get("bb", "").split(","))
@@ -45,24 +42,43 @@ def read(text: str) -> Draft:
     return draft
 
 
+def _names(found: Statements, notes: list[str]) -> dict[str, str]:
+    """Programs number their nodes and put the names in attributes. People's labels are captions."""
+    if all(node.removeprefix("n").isdigit() for node in found.nodes):
+        for key in ("label", "name"):
+            given = {node: marks.get(key, ("", ""))[0] for node, marks in found.nodes.items()}
+            names = {node: re.sub(r"\\[nlr]", " ", name).strip() for node, name in given.items()}
+            if len(set(names.values()) - {"", "\\N"}) == len(names):
+                notes.append(f"The nodes are numbered, so their '{key}' was taken as their name.")
+                return names
+        if any(marks.keys() & {"label", "name"} for marks in found.nodes.values()):
+            notes.append("The nodes keep their numbers, since not each has a label of its own.")
+    return {node: node for node in found.nodes}
+
+
+def _number(marks: Attributes, key: str) -> float | None:
+    return to_number(marks.get(key, "").strip(), ".")
+
+
 def _weight_key(edges: list[Attributes]) -> str:
-    for key in ("beta", "weight"):
-        if any(key in marks for marks in edges):
-            return key
-    numeric = edges and all(to_number(marks.get("label", ""), ".") is not None for marks in edges)
-    return "label" if numeric else "beta"
+    if any("beta" in marks for marks in edges):
+        return "beta"
+    pairs = [(_number(marks, "weight"), _number(marks, "label")) for marks in edges]
+    weights = [weight for marks, (weight, _) in zip(edges, pairs, strict=True) if "weight" in marks]
+    # A hint for the layout is a whole number from 0, and says something else than the label.
+    if any(weight is None or weight < 0 or weight % 1 for weight in weights):
+        return "weight"
+    if any(label is not None and label != weight for weight, label in pairs):
+        return "label"
+    return "weight" if weights and (0 not in weights or len(weights) == len(edges)) else "beta"
 
 
-def _direction(arrow: str, marks: Attributes) -> tuple[str, bool]:
-    """The kind of edge that Graphviz would draw, and whether it points from right to left."""
+def _mark(arrow: str, marks: Attributes) -> Mark:
+    """The edge that Graphviz would draw."""
     ends = marks.get("dir", "forward" if arrow == "->" else "none")
-    head = marks.get("arrowhead", "normal") if ends in ("forward", "both") else "none"
-    tail = marks.get("arrowtail", "normal") if ends in ("back", "both") else "none"
-    if "odot" in (head, tail):
-        return "partly oriented", False
-    return ("undirected", "directed", "bidirected")[
-        (head != "none") + (tail != "none")
-    ], head == "none" != tail
+    head = (marks.get("arrowhead") or "normal") if ends in ("forward", "both") else "none"
+    tail = (marks.get("arrowtail") or "normal") if ends in ("back", "both") else "none"
+    return drawn(tail, head, "(?:none|o?[lr]?(?:normal|vee)|empty|(?:half)?open)+")
 
 
 def write(graph: Graph) -> str:

@@ -1,6 +1,7 @@
 """What a reader has found so far. The checks that all formats share are made here."""
 
 from collections import Counter
+from dataclasses import replace
 from unicodedata import normalize
 
 import numpy as np
@@ -10,11 +11,13 @@ from dagviz.graphs.dag import find_cycle
 from dagviz.graphs.layout import fit_to_square, free_place
 from dagviz.io.cells import to_number
 from dagviz.io.graphs.graph import Graph
+from dagviz.io.graphs.marks import FORWARD, Mark
 
 MAX_DEPTH = 30
 _MAX_MENTIONS = 2 * MAX_VARIABLES**2
 _MAX_MAGNITUDE = 1e300
-_SIGNS = {"undirected": "—", "bidirected": "↔", "partly oriented": "∘–"}
+_AS_REFERENCE = "As it is, it can be a reference: on the Data page, with --reference, or with dag=False."
+_SIGNS = {"undirected": "—", "bidirected": "↔"}
 
 
 def number(value: object, what: str, where: str, decimal: str = ".") -> float:
@@ -49,6 +52,7 @@ class Draft:
         self._noise: dict[str, float] = {}
         self._edges: dict[tuple[str, str], tuple[float | None, str]] = {}
         self._refused: dict[str, list[tuple[str, str]]] = {}
+        self._lines: list[tuple[str, str]] = []
         self._mentions = 0
 
     def node(self, name: str, where: str) -> None:
@@ -72,16 +76,17 @@ class Draft:
         if self._noise[name] <= 0:
             raise InputError(f"{where}: {what} must be positive, not {value}.")
 
-    def edge(
-        self, source: str, target: str, where: str, weight: object = None, kind: str = "directed"
-    ) -> None:
+    def edge(self, left: str, right: str, where: str, weight: object = None, mark: Mark = FORWARD) -> None:
+        source, target = (right, left) if mark.backwards else (left, right)
         self.node(source, where)
         self.node(target, where)
         self._mentions += 1
         if self._mentions > _MAX_MENTIONS:
             raise InputError(f"{where}: the file lists more than the limit of {_MAX_MENTIONS} edges.")
-        if kind != "directed":
-            self._refused.setdefault(kind, []).append((f"{source[:60]} {_SIGNS[kind]} {target[:60]}", where))
+        if mark.kind != "directed":
+            shown = f"{source[:60]} {mark.sign[:40] or _SIGNS[mark.kind]} {target[:60]}"
+            self._refused.setdefault(mark.kind, []).append((shown, where))
+            self._lines += [(source, target)] * (mark.kind == "undirected")
             return
         what = f"the weight of {source[:60]} → {target[:60]}"
         value = None if weight is None else number(weight, what, where)
@@ -90,18 +95,26 @@ class Draft:
             raise InputError(f"{where}: {what} is given twice, as {before:g} and as {value:g}.")
         self._edges[source, target] = before if value is None else value, where
 
-    def finish(self) -> Graph:
+    def arrows(self) -> list[tuple[str, str]]:
+        """For a list that need be no graph, but must hold only arrows."""
+        for kind, found in self._refused.items():
+            raise InputError(f"{found[0][1]}: the list can hold only arrows, and {found[0][0]} is {kind}.")
+        return [edge for edge, (weight, _) in self._edges.items() if weight != 0]
+
+    def finish(self, dag: bool = True) -> Graph:
+        """Unless it must be a `dag`, the graph may have undirected edges and cycles."""
         if not self.nodes:
             raise InputError("The graph has no nodes.")
-        self._refuse_other_edges()
+        self._refuse_other_edges(dag)
         names, notes = tuple(self.nodes), list(self.notes)
         weights = np.zeros((len(names),) * 2)
         for (source, target), (weight, _) in self._edges.items():
             weights[self.nodes[source], self.nodes[target]] = 1 if weight is None else weight
-        self._refuse_cycle(weights)
+        if dag:
+            self._refuse_cycle(weights)
         bare = [f"{a} → {b}" for (a, b), (weight, _) in self._edges.items() if weight is None]
         weighted = len(bare) < len(self._edges)
-        if bare:
+        if bare and not self._lines:
             notes.append(
                 f"No weight is given for {quoted(bare) if weighted else 'any edge'}, so 1 was taken."
             )
@@ -115,18 +128,34 @@ class Draft:
         if alike := [name for name in names if spellings[folded[name]] > 1]:
             notes.append(f"These names look alike, and were read as different nodes: {quoted(alike)}.")
         roles = tuple(sorted((self.nodes[name], role) for name, role in self.roles))
-        return Graph(weights, names, self._positions(), noise, weighted, tuple(notes), roles=roles)
+        graph = Graph(weights, names, self._positions(), noise, weighted, tuple(notes), roles=roles)
+        return graph if dag else self._with_lines(graph)
 
-    def _refuse_other_edges(self) -> None:
-        for kind, found in self._refused.items():
+    def _with_lines(self, graph: Graph) -> Graph:
+        lines = np.zeros(graph.weights.shape, dtype=bool)
+        for source, target in self._lines:
+            lines[self.nodes[source], self.nodes[target]] = True
+        arrows = graph.weights != 0
+        lines = (lines | lines.T) & ~(arrows | arrows.T)
+        if not lines.any():
+            return replace(graph, undirected=lines)
+        return replace(graph, weights=arrows | lines, weighted=False, undirected=lines)
+
+    def _refuse_other_edges(self, dag: bool) -> None:
+        # Undirected edges come last, since their refusal offers a way out that the others would bar.
+        for kind, found in sorted(self._refused.items(), key=lambda item: item[0] == "undirected"):
+            if kind == "undirected" and not dag:
+                continue
             shown = ", ".join(edge for edge, _ in found[:8]) + f" and {len(found) - 8} more" * (
                 len(found) > 8
             )
             advice = {
-                "undirected": "A CPDAG stands for several DAGs: give each edge a direction.",
+                "undirected": f"A CPDAG stands for several DAGs: give each edge a direction. {_AS_REFERENCE}",
                 "bidirected": "Draw a hidden common cause as a node of its own.",
             }.get(kind, "Give each edge one direction.")
-            raise InputError(f"{found[0][1]}: a DAG cannot have {kind} edges: {shown}. {advice}")
+            what = "marks of this kind on its" if kind == "unknown" else kind
+            subject = "a DAG" if dag else "a reference"
+            raise InputError(f"{found[0][1]}: {subject} cannot have {what} edges: {shown}. {advice}")
 
     def _refuse_cycle(self, weights: np.ndarray) -> None:
         if not (cycle := [list(self.nodes)[node] for node in find_cycle(weights)]):
@@ -134,7 +163,7 @@ class Draft:
         steps = set(zip(cycle, [*cycle[1:], cycle[0]], strict=True))
         where = next(where for edge, (_, where) in reversed(self._edges.items()) if edge in steps)
         path = " → ".join(name[:60] for name in [*cycle, cycle[0]])
-        raise InputError(f"{where}: a DAG cannot have the cycle {path}.")
+        raise InputError(f"{where}: a DAG cannot have the cycle {path}. {_AS_REFERENCE}")
 
     def _positions(self) -> np.ndarray | None:
         points = np.array(list(self.places.values()))

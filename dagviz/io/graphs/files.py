@@ -9,8 +9,9 @@ import numpy as np
 
 from dagviz.atomic import write_atomically
 from dagviz.errors import InputError, check_choice, check_names, check_square, quoted
+from dagviz.graphs.arguments import as_graph
 from dagviz.graphs.dag import check_dag
-from dagviz.io.graphs import bnlearn, dagitty, dot, edge_list, gml, graphml, matrix, tetrad
+from dagviz.io.graphs import bnlearn, dagitty, dot, edge_list, gml, graphml, matrix, old_dagitty, tetrad
 from dagviz.io.graphs.draft import check_nodes
 from dagviz.io.graphs.graph import Graph, links
 from dagviz.io.graphs.statements import COMMENT
@@ -48,10 +49,15 @@ _SIGNATURES = {
     "gml": _START + r"(?:(?:creator|version)\b.*\s+)*+graph\s*\[",
     "bnlearn": r'\A\s*(?:\[1\] )?"?\[[^][]*\]\s*(?:\[|"?\s*\Z)',
 }
+_BARE_STATEMENT = _START + r"""(?:(?:[\w.]++|"[^"\n]*+"|'[^'\n]*+')[\s;]*+)++(?:->|<-|--\s)"""
+# DAGitty's grammar would take the circle of `A o-> B` for a node.
+_TETRAD_EDGE = r"(?m)^[\w.]++[ \t;]++(?:-->|<--|---|o-[->o]|[-<]-o)[ \t;]++[\w.]"
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
-def read_graph(path: str | os.PathLike[str], *, format: str | None = None, transpose: bool = False) -> Graph:
+def read_graph(
+    path: str | os.PathLike[str], *, format: str | None = None, transpose: bool = False, dag: bool = True
+) -> Graph:
     """Read a DAG from a file.
 
     Args:
@@ -59,6 +65,7 @@ def read_graph(path: str | os.PathLike[str], *, format: str | None = None, trans
         format: "dagitty", "tetrad", "dot", "gml", "graphml", "bnlearn", "edges" or "matrix"; by default
             it is detected.
         transpose: whether row i, column j of a matrix means j → i.
+        dag: False also takes undirected edges and cycles, as a reference for `compare` may have.
 
     Returns:
         A Graph, with `.weights`, `.names` and `.notes` on what was skipped or assumed.
@@ -70,11 +77,11 @@ def read_graph(path: str | os.PathLike[str], *, format: str | None = None, trans
         >>> dagviz.read_graph("weather.dot")
         <Graph on 3 variables: rain → mud, mud → delay>
     """
-    return parse_graph(read_bytes(path), os.fspath(path), format=format, transpose=transpose)
+    return parse_graph(read_bytes(path), os.fspath(path), format=format, transpose=transpose, dag=dag)
 
 
 def parse_graph(
-    content: bytes, filename: str, *, format: str | None = None, transpose: bool = False
+    content: bytes, filename: str, *, format: str | None = None, transpose: bool = False, dag: bool = True
 ) -> Graph:
     """As `read_graph`, for a file's content. Its name counts only where the content shows no format."""
     if len(content) > MAX_MEGABYTES * 2**20:
@@ -83,7 +90,7 @@ def parse_graph(
     format = _detect(text, filename) if format is None else check_choice(format, "The format", FORMATS)
     if transpose and format != "matrix":
         raise InputError(f"Only a matrix can be transposed, and this is {FORMATS[format].label}.")
-    graph = (matrix.read(text, transpose) if format == "matrix" else _MODULES[format].read(text)).finish()
+    graph = (matrix.read(text, transpose) if format == "matrix" else _MODULES[format].read(text)).finish(dag)
     return replace(graph, notes=(*notes, *graph.notes), is_matrix=format == "matrix")
 
 
@@ -94,7 +101,11 @@ def _detect(text: str, filename: str) -> str:
             return format
     if (named := _named_format(filename)) in ("dagitty", "dot", "gml", "graphml", "bnlearn"):
         return named
-    if re.match(_START + r'(?:(?:[\w.]++|"[^"\n]*+")[\s;]*+)++(?:->|<-|--\s)', head):
+    if head.startswith("%%MatrixMarket"):
+        raise InputError("Matrix Market files are not read. Save the graph as a CSV matrix or an edge list.")
+    if re.search(_TETRAD_EDGE, head):
+        return "edges"
+    if re.match(_BARE_STATEMENT, head) or old_dagitty.matches(head):
         return "dagitty"
     if re.match(r"\s*/knowledge", head):
         raise InputError("This is a file of background knowledge, not a graph.")
@@ -126,7 +137,7 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
     """Save a graph to a file, which is replaced whole or not at all.
 
     Args:
-        graph: anything with `.weights` and `.names`, such as a result of `fit` or a LinearSEM. Boolean
+        graph: a result, a model, a read graph, a matrix, a labelled DataFrame or a networkx graph. Boolean
             weights may be a CPDAG's.
         path: the file.
         format: as in `read_graph`; by default the extension decides.
@@ -151,7 +162,8 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
 
 def _writable(graph: Any) -> Graph:
     if not hasattr(graph, "weights") or not hasattr(graph, "names"):
-        raise InputError(f"Expected a graph with weights and names, not {type(graph).__name__}.")
+        given, labels = as_graph(graph).named(None)
+        graph = Graph(given != 0 if np.isin(given, (0, 1)).all() else given, labels)
     weights = check_square(graph.weights, "The weight matrix")
     check_nodes(len(weights))
     names = check_names(graph.names, len(weights))
@@ -159,6 +171,8 @@ def _writable(graph: Any) -> Graph:
         raise InputError(f"A graph file cannot hold {quoted(unfit)}, with a line break or control character.")
     boolean = np.asarray(graph.weights).dtype == bool
     undirected = (weights * weights.T != 0) & ~np.eye(len(names), dtype=bool) if boolean else False
+    if getattr(graph, "undirected", None) is not None:
+        undirected = graph.undirected
     check_dag(np.where(undirected, 0, weights), names)
     positions, noise = (getattr(graph, field, None) for field in ("positions", "noise_variances"))
     return Graph(

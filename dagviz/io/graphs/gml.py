@@ -8,8 +8,10 @@ import networkx as nx
 from dagviz.errors import InputError
 from dagviz.io.graphs.draft import Draft, check_depth, check_nodes
 from dagviz.io.graphs.graph import Graph, links
+from dagviz.io.graphs.marks import BACKWARD, BIDIRECTED, FORWARD, UNDIRECTED, Mark, yed
 
 _PIXELS = 400
+_ENDS = {"last": FORWARD, "first": BACKWARD, "both": BIDIRECTED}
 # networkx would read 1e-05, as igraph writes it, as the number 1 and a key e.
 _BARE_EXPONENT = re.compile(r'("[^"]*+")|(?<![\w.])([0-9]++)(?=[eE][-+]?[0-9])')
 
@@ -32,12 +34,26 @@ def read(text: str) -> Draft:
             draft.place(name, place["x"], place["y"], where)
         if "eps" in marks:
             draft.noise(name, marks["eps"], where)
-    kind, where = (
-        ("directed", "The edges") if found.is_directed() else ("undirected", "The file lacks 'directed 1'")
+    usual, where = (
+        (FORWARD, "The edges") if found.is_directed() else (UNDIRECTED, "The file lacks 'directed 1'")
     )
+    from_yed = bool(re.match(r'\s*Creator\s+"yFiles"', text))
     for source, target, marks in found.edges(data=True):
-        draft.edge(names[source], names[target], where, marks.get("weight", marks.get("value")), kind)
+        mark = _drawn(marks.get("graphics"), from_yed) if found.is_directed() else None
+        draft.edge(
+            names[source], names[target], where, marks.get("weight", marks.get("value")), mark or usual
+        )
     return draft
+
+
+def _drawn(graphics: object, from_yed: bool) -> Mark | None:
+    """The arrows that an edge's graphics give it. yEd leaves out an end that has none."""
+    if not isinstance(graphics, dict):
+        return None
+    source, target = (graphics.get(end, "none") for end in ("sourceArrow", "targetArrow"))
+    if (source, target) != ("none", "none") and isinstance(source, str) and isinstance(target, str):
+        return yed(source, target)
+    return _ENDS.get(str(graphics.get("arrow")), UNDIRECTED if from_yed else None)
 
 
 def _check_limits(text: str) -> None:

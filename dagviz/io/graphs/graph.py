@@ -8,13 +8,15 @@ import numpy as np
 
 from dagviz.errors import InputError, check_names, check_size, quoted
 from dagviz.graphs.dag import edges, graph_summary
+from dagviz.graphs.reference import Reference
 from dagviz.models.diagram import MAX_NODES, Diagram
 from dagviz.models.linear import LinearSEM
+from dagviz.report import NamedGraph
 
 
 @dataclass(frozen=True, eq=False)
-class Graph:
-    """A graph that was read is a DAG. One to be written may be a CPDAG, as a boolean matrix."""
+class Graph(NamedGraph):
+    """A DAG, unless it was read with `dag=False` or is to be written. A CPDAG is a boolean matrix."""
 
     weights: np.ndarray
     """[i, j] is i → j. An edge whose file gives no weight has weight 1."""
@@ -29,6 +31,8 @@ class Graph:
     """Whether the file was a matrix, so that the direction of its edges was assumed."""
     roles: tuple[tuple[int, str], ...] = ()
     """DAGitty's marks as (node, role), such as (0, "exposure")."""
+    undirected: np.ndarray | None = None
+    """With `dag=False`, which edges are lines. Any other pair that is joined both ways is a cycle."""
 
     def __repr__(self) -> str:
         return f"<Graph on {graph_summary(self.weights, self.names)}>"
@@ -37,6 +41,11 @@ class Graph:
         """The weights among `names`, in their order. Other nodes are left out, with their edges."""
         places = self._places(names)
         return self.weights[np.ix_(places, places)]
+
+    def as_reference(self, names: Sequence[str]) -> Reference:
+        """What a graph on `names` can be compared with."""
+        among = np.ix_(*[self._places(names)] * 2)
+        return Reference.of(self.weights[among], None if self.undirected is None else self.undirected[among])
 
     def aligned_positions(self, names: Sequence[str]) -> tuple[tuple[float, ...], ...] | None:
         if self.positions is None:

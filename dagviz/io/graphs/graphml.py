@@ -5,11 +5,14 @@ from io import StringIO
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, iterparse, tostring
 
 from dagviz.errors import InputError, quoted
+from dagviz.io.cells import to_number
 from dagviz.io.graphs.draft import Draft, check_depth, check_nodes
 from dagviz.io.graphs.graph import Graph, links, number_text
+from dagviz.io.graphs.marks import FORWARD, UNDIRECTED, typed, yed
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 _PIXELS = 400
+_LABELS = "Weights were taken from the edges' labels."
 
 
 def read(text: str) -> Draft:
@@ -49,8 +52,16 @@ def read(text: str) -> Draft:
         where, ends = f"Edge {count}", (edge.get("source", ""), edge.get("target", ""))
         if absent := [end for end in ends if end not in names]:
             raise InputError(f"{where}: no node has the id {quoted(absent)}.")
-        kind = "directed" if edge.get("directed", usual) in ("true", "1") else "undirected"
-        draft.edge(names[ends[0]], names[ends[1]], where, marks_of(edge).get("weight"), kind)
+        marks = marks_of(edge)
+        mark = FORWARD if edge.get("directed", usual) in ("true", "1") else UNDIRECTED
+        if (arrows := edge.find(".//Arrows")) is not None:  # yEd draws these, whichever end is the source
+            mark = yed(arrows.get("source", "none"), arrows.get("target", "none"))
+        elif mark == FORWARD:
+            mark = typed(marks.get("type", "")) or mark
+        label = to_number((edge.findtext(".//EdgeLabel") or "").strip(), ".")
+        if label is not None and "weight" not in marks and _LABELS not in draft.notes:
+            draft.notes.append(_LABELS)
+        draft.edge(names[ends[0]], names[ends[1]], where, marks.get("weight", label), mark)
     return draft
 
 

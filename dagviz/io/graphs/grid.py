@@ -30,7 +30,9 @@ def _separator(text: str) -> str:
     lines = [line.strip(" ") for line in re.sub(r'"[^"]*+"', "q", text[:200_000]).split("\n")]
     lines = [line for line in lines if line][:_SAMPLE_LINES]
     counts = {mark: sum(mark in line for line in lines) for mark in SEPARATORS}
-    if counts[" "] == len(lines) and all(is_number(w) for line in lines for w in line.split() if "," in w):
+    if counts[" "] == len(lines) and all(
+        is_number(w) and w[-1] != "," for line in lines for w in line.split() if "," in w
+    ):
         counts[","] = 0  # decimal commas between spaces
     return next((mark for mark, count in counts.items() if count > max(counts.values()) / 2), ",")
 

@@ -1,5 +1,6 @@
-"""Adjacency matrices, with or without names: weights, 0 and 1, or causal-learn's −1 and 1."""
+"""Adjacency matrices, with or without names: weights, 0 and 1, or causal-learn's or pcalg's end marks."""
 
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -12,11 +13,30 @@ from dagviz.io.graphs.draft import Draft, check_nodes, number
 from dagviz.io.graphs.edge_list import find_header
 from dagviz.io.graphs.graph import Graph, number_text
 from dagviz.io.graphs.grid import check_cells, decimal_mark, grid
+from dagviz.io.graphs.marks import BACKWARD, BIDIRECTED, FORWARD, UNDIRECTED, Mark
 from dagviz.io.separators import Row
 
 _MAX_ROWS = MAX_VARIABLES + 20
 _WORDS = {"true": "1", "false": "0", "": "0"}
-_CAUSAL_LEARN = {(-1, 1): "directed", (-1, -1): "undirected", (1, 1): "bidirected"}
+
+
+class _Coding(NamedTuple):
+    tool: str
+    rule: str
+    marks: dict[tuple[int, int], Mark]
+    """By the entries at [i, j] and [j, i]. Any other pair has a circle."""
+
+
+_CAUSAL_LEARN = _Coding(
+    "causal-learn",
+    "−1 in row i, column j, with 1",
+    {(-1, 1): FORWARD, (1, -1): BACKWARD, (-1, -1): UNDIRECTED, (1, 1): BIDIRECTED},
+)
+_PCALG = _Coding(
+    "pcalg",
+    "2 in row i, column j, with 3",
+    {(2, 3): FORWARD, (3, 2): BACKWARD, (3, 3): UNDIRECTED, (2, 2): BIDIRECTED},
+)
 
 
 def is_matrix(text: str) -> bool:
@@ -57,31 +77,38 @@ def read(text: str, transpose: bool = False) -> Draft:
             for row in body
         ]
     )
-    # Read as weights, such a matrix would be full of cycles, so it can mean nothing else.
-    coded = (
-        (values == -1).any()
-        and np.isin(values, (-1, 0, 1, 2)).all()
-        and ((values == 0) == (values.T == 0)).all()
-    )
+    coding = _coding(values)
     arrow = "j → i" if transpose else "i → j"
-    draft.notes.append(
-        f"Read in causal-learn's coding: −1 in row i, column j, with 1 opposite, is the edge {arrow}."
-        if coded
-        else f"An entry in row i, column j was read as the edge {arrow}."
-    )
-    binary = coded or np.isin(values, (0, 1)).all()
+    if coding is None:
+        draft.notes.append(f"An entry in row i, column j was read as the edge {arrow}.")
+        if not transpose and np.isin(values, (0, 1)).all():
+            draft.notes.append(
+                "pcalg's matrices run the other way, and need Flip, --transpose or transpose=True."
+            )
+    else:
+        draft.notes.append(f"Read in {coding.tool}'s coding: {coding.rule} opposite, is the edge {arrow}.")
+    binary = coding or np.isin(values, (0, 1)).all()
     for i, j in edges(values):
         pair = values[i, j], values[j, i]
-        if coded:
-            kind = _CAUSAL_LEARN.get(pair, "partly oriented")
+        if coding:
+            mark = coding.marks.get(pair, Mark("partly oriented", sign=f"–({coding.tool}'s circle)–"))
         else:
-            kind = "undirected" if i != j and pair[0] == pair[1] else "directed"
-        if kind == "directed" or (i <= j and pair != (1, -1)):
+            mark = UNDIRECTED if i != j and pair[0] == pair[1] else FORWARD
+        if mark == FORWARD or (i <= j and mark != BACKWARD):
             source, target = (j, i) if transpose else (i, j)
             draft.edge(
-                names[source], names[target], f"Row {body[i].number}", None if binary else pair[0], kind
+                names[source], names[target], f"Row {body[i].number}", None if binary else pair[0], mark
             )
     return draft
+
+
+def _coding(values: np.ndarray) -> _Coding | None:
+    """Read as weights, a matrix of end marks would be full of cycles, so it can mean nothing else."""
+    if ((values == 0) != (values.T == 0)).any():
+        return None
+    if (values == -1).any() and np.isin(values, (-1, 0, 1, 2)).all():
+        return _CAUSAL_LEARN
+    return _PCALG if (values > 1).any() and np.isin(values, (0, 1, 2, 3)).all() else None
 
 
 def _plain(cell: str) -> str:
@@ -99,7 +126,8 @@ def _layout(rows: list[Row]) -> tuple[list[str], list[Row]]:
         rows = rows[1:]
     top = rows[0].cells
     counting = any(top == [str(k + start) for k in range(len(top))] for start in (0, 1))
-    named = not top[0] or not all(map(_is_entry, top)) or (counting and len(rows) == len(top) + 1)
+    numbered = counting or (len(set(top)) == len(top) > 2 and all(map(str.isdigit, top)))
+    named = not top[0] or not all(map(_is_entry, top)) or (numbered and len(rows) == len(top) + 1)
     # A mistyped entry in the first row does not make it a header.
     bare = len(rows) == len(top) == width and _is_entry(top[0])
     row_names_only = len(rows) == width - 1 and all(map(_is_entry, top[1:]))

@@ -1,5 +1,6 @@
 """The grammar that DAGitty and DOT share: nodes, chains of edges, {groups} and [attributes]."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,9 +14,10 @@ Attributes = dict[str, str]
 COMMENT = r"//[^\n]*+|\#[^\n]*+|/\*.*?\*/"
 _TOKEN = re.compile(
     rf"""(?P<skip>\s+|{COMMENT})
-    |(?P<arrow><->|<-@|@->|@-@|@--|--@|->|<-|--)
+    |(?P<arrow>(?<!=)(?:<->|<-@|@->|@-@|@--|--@|->|<-|--))
     |(?P<word>(?:(?<![\w.])[-+−])?[0-9.]++(?:[eE][-+]?[0-9]+)?(?![\w.])|[\w.\u0300-\u036f]+)
     |(?P<text>"(?:[^"\\]|\\.)*+")
+    |(?P<single>'(?:[^'\\\n]|\\.)*+')
     |(?P<html><(?:[^<>]|<[^<>]*+>)*+>)
     |(?P<mark>.)""",
     re.VERBOSE | re.DOTALL,
@@ -39,16 +41,21 @@ def quote(name: str) -> str:
 
 
 def parse(text: str, kinds: tuple[str, ...], dot: bool = False) -> Statements:
-    """`kinds` may open the graph. `dot` adds subgraphs, ports and default attributes."""
+    """`kinds` may open the graph. `dot` adds subgraphs, node lists, ports, + and default attributes."""
     return _Parser(text, dot).graph(kinds)
 
 
-def _tokens(text: str) -> Iterator[tuple[str, str, int]]:
+def _tokens(text: str, dot: bool) -> Iterator[tuple[str, str, int]]:
     line = 1
     for match in _TOKEN.finditer(text):
         kind, value = str(match.lastgroup), match[0]
         if kind == "text":
             yield kind, re.sub(r'\\(["\\])|\\\n', r"\1", value[1:-1]), line
+        elif kind == "single":
+            yield ("mark", "'", line) if dot else ("text", re.sub(r"\\(['\\])", r"\1", value[1:-1]), line)
+        elif kind == "html" and dot:
+            words = re.sub(r"<[^<>]*>", "", re.sub(r"(?i)<br\b[^<>]*>|</td>", " ", value[1:-1]))
+            yield kind, " ".join(html.unescape(words).split()), line
         elif kind != "skip":
             yield kind, value, line
         line += value.count("\n")
@@ -57,7 +64,8 @@ def _tokens(text: str) -> Iterator[tuple[str, str, int]]:
 
 class _Parser:
     def __init__(self, text: str, dot: bool):
-        self.tokens, self.dot, self.found = _tokens(text), dot, Statements()
+        self.tokens, self.dot, self.found = _tokens(text, dot), dot, Statements()
+        self.subgraphs: dict[str, dict[str, None]] = {}
         self.kind, self.value, self.line = next(self.tokens)
 
     @property
@@ -86,7 +94,12 @@ class _Parser:
     def name(self, wanted: str) -> str:
         if self.kind not in _NAMES or (self.kind == "html" and not self.dot):
             self.fail(wanted)
-        return self.advance()
+        joinable, parts = self.dot and self.kind == "text", [self.advance()]
+        while joinable and self.take("+"):
+            if self.kind != "text":
+                self.fail("a quoted string after '+'")
+            parts.append(self.advance())
+        return "".join(parts)
 
     def graph(self, kinds: tuple[str, ...]) -> Statements:
         self.take("strict")
@@ -137,7 +150,11 @@ class _Parser:
 
     def side(self, defaults: Attributes, depth: int, opening: bool = False) -> list[str]:
         if self.dot and self.take("subgraph") and self.kind in _NAMES:
-            self.advance()
+            # A subgraph that is named again keeps the nodes that it had.
+            members = self.subgraphs.setdefault(self.advance(), {})
+            if self.take("{"):
+                members |= dict.fromkeys(self.group(defaults, depth + 1))
+            return list(members)
         if self.take("{"):
             return self.group(defaults, depth + 1)
         where, name = self.where, self.name("a node's name")
@@ -146,13 +163,19 @@ class _Parser:
             if depth == 1:
                 self.found.settings[name] = value
             return []
+        names = {self.node(name, where): None}
+        while self.dot and self.take(",") and self.kind in _NAMES:
+            names[self.node(self.name("a node's name"), self.where)] = None
+        return list(names)
+
+    def node(self, name: str, where: str) -> str:
         while self.dot and self.take(":"):
             self.name("a port")
         if not name.strip():
             raise InputError(f"{where}: a node has no name.")
         self.found.nodes.setdefault(name, {})
         check_nodes(len(self.found.nodes))
-        return [name]
+        return name
 
     def attributes(self) -> Attributes:
         attributes = {}

@@ -5,9 +5,9 @@ import re
 from dagviz.errors import InputError, quoted
 from dagviz.io.graphs.draft import Draft
 from dagviz.io.graphs.graph import Graph, links
+from dagviz.io.graphs.marks import Mark, typed
 
 _ARROW = re.compile(r"(?<=\s)[-<o]-[->o](?=\s)")
-_KINDS = {"-->": "directed", "<--": "directed", "---": "undirected", "<->": "bidirected"}
 
 
 def read(text: str) -> Draft:
@@ -49,8 +49,7 @@ def _read_edge(draft: Draft, line: str, where: str) -> None:
         right = re.split(r"\s(?:\[|(?:dd|nl|pd|pl)\b)", right)[0].strip()
     if absent := [name for name in (left, right) if name not in draft.nodes]:
         raise InputError(f"{where}: {quoted(absent)} is not listed under 'Graph Nodes:'.")
-    source, target = (right, left) if arrow[0] == "<--" else (left, right)
-    draft.edge(source, target, where, kind=_KINDS.get(arrow[0], "partly oriented"))
+    draft.edge(left, right, where, mark=typed(arrow[0]) or Mark("unknown", sign=arrow[0]))
 
 
 def write(graph: Graph) -> str:

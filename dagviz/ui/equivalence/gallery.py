@@ -137,7 +137,7 @@ def _sections(
 
 
 def _card(members: Catalogue, row: int, sort: str) -> str:
-    member, truth = members.sem(row), state.study().truth
+    member, truth = members.sem(row), state.study().true_arrows
     is_true = truth is not None and np.array_equal(member.weights != 0, truth != 0)
     edges = count(members.edge_counts[row], "edge")
     orders = count(members.order_counts[row], "order") if members.order_counts[row] else "not sampled"

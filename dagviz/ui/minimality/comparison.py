@@ -1,7 +1,7 @@
 """The minimal members against the true graph's Markov equivalence class."""
 
 from dagviz.errors import MAX_SUBSET_VARIABLES
-from dagviz.ui import jobs, show, state
+from dagviz.ui import jobs, reference, show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.minimality import figures
 from dagviz.ui.source_controls import Source, explain_rules
@@ -29,8 +29,8 @@ def render(source: Source) -> None:
             members = count(found.n_both + found.n_minimal_only, "minimal member")
             show.say(
                 f"On the sample, {'' if found.counts_exact else 'about '}{members} with "
-                f"{count(source.eq.min_edges, 'edge')}. There is no true graph to compare with: add a "
-                "reference graph on the Data page."
+                f"{count(source.eq.min_edges, 'edge')}. There is no true graph to compare with. "
+                + reference.remedy()
             )
             show.picture("comparison", figures.minimal_alone(found, state.drawing))
         else:
@@ -44,4 +44,6 @@ def render(source: Source) -> None:
         )
         if note := sampling_note(found, true):
             show.caption(note)
+    if study.truth_is_class:
+        reference.disclose()
     explain_rules(zeros)

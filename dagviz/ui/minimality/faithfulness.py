@@ -24,6 +24,7 @@ from dagviz.models.linear import LinearSEM
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.account import account
 from dagviz.ui.minimality import figures
+from dagviz.ui.reference import disclose, remedy
 from dagviz.ui.source_controls import choose_source, explain_rules
 from dagviz.verdicts import minimality_sentences as verdicts
 from dagviz.verdicts.basis import Population
@@ -45,7 +46,7 @@ def render(bar: DeltaGenerator) -> None:
     if study.p < 2:
         show.stop("An independence needs two variables. Add a node on the Build page.")
     if study.truth is None:
-        show.stop("Faithfulness compares data with a graph. Add a reference graph on the Data page.")
+        show.stop(f"Faithfulness compares data with a graph. {remedy()}")
     if study.sem is None:
         _of_reference(bar, study.truth)
     else:
@@ -106,7 +107,10 @@ def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
     source.disclose()
     with show.main_figure():
         show.say(*verdicts.reference_verdict(report, zeros))
-        _picture(panels.card(graph_svg(state.drawing(reference != 0)), "The reference graph"), report, found)
+        given = state.study().reference
+        drawing = state.drawing(given.given if given else reference != 0)
+        _picture(panels.card(graph_svg(drawing), "The reference graph"), report, found)
+    disclose()
     if found:
         show.caption(verdicts.comparison_verdict(found, sample, zeros, uploaded=True).text)
     show.caption(_coverage(report, found))

@@ -11,7 +11,7 @@ from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import covered_edges, cpdag, v_structures
 from dagviz.graphs.dag import edges, find_cycle
 from dagviz.graphs.markov import markov_class, markov_class_size
-from dagviz.ui import controls, show, state
+from dagviz.ui import controls, reference, show, state
 from dagviz.words import count
 
 _PAGE_SIZE = 4
@@ -23,14 +23,15 @@ _REVERSED = "minimality.reversed"
 def render(bar: DeltaGenerator) -> None:
     study = state.study()
     if study.truth is None:
-        show.stop("A Markov equivalence class needs a graph. Add a reference graph on the Data page.")
+        show.stop(f"A Markov equivalence class needs a graph. {reference.remedy()}")
     truth = study.truth != 0
     pattern, size = state.memo("mec", truth.tobytes(), lambda: (cpdag(truth), markov_class_size(truth)))
     dag = _walked(truth, pattern)
     pages, page = min(-(-size // _PAGE_SIZE), _MOST_PAGES), 1
     with bar:
         at_truth = np.array_equal(dag, truth)
-        st.button("Back to the true graph", on_click=_go_to, args=(truth, truth), disabled=at_truth)
+        label = "Back to the first DAG" if study.truth_is_class else "Back to the true graph"
+        st.button(label, on_click=_go_to, args=(truth, truth), disabled=at_truth)
         if pages > 1:
             page = controls.number("minimality.page", "Page of DAGs", 1, 1, pages)
     first = (page - 1) * _PAGE_SIZE
@@ -86,11 +87,12 @@ def _pattern_card(pattern: np.ndarray, colliders: list[tuple[int, int, int]]) ->
 
 def _walk_card(dag: np.ndarray, truth: np.ndarray) -> str:
     covered, turned = covered_edges(dag), (truth & ~dag).sum()
+    start = f"The {'reference' if state.upload() else 'true'} graph"
+    if state.study().truth_is_class:
+        start = "One DAG of the reference's class"
     return panels.card(
         graph_svg(state.drawing(dag, glow=frozenset(covered)), pick_glowing=True),
-        f"{count(turned, 'edge')} reversed"
-        if turned
-        else f"The {'reference' if state.upload() else 'true'} graph",
+        f"{count(turned, 'edge')} reversed" if turned else start,
         "Covered edges glow: click one to reverse it" if covered else "No covered edge: alone in its class",
         "accent",
     )

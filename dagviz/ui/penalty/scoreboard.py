@@ -56,7 +56,8 @@ def render(bar: Any) -> None:
     if not basis.searchable:
         show.caption(
             f"All orders are searched for up to {MAX_SUBSET_VARIABLES} variables. These are the best of "
-            f"random orders{' and the true one' * (study.truth is not None)}, and others may score better."
+            f"random orders{' and the true one' * (study.true_arrows is not None)}, "
+            "and others may score better."
         )
     st.caption(_TERMS)
     criterion = controls.segments("penalty.rank", "Rank by", CRITERIA, "quasi-mcp")

@@ -9,9 +9,9 @@ from dagviz.demonstrations.units import LimitPoint, Shift, Sweep, compared
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.svg import graph_svg
-from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
+from dagviz.graphs.reference import Reference
 from dagviz.solvers.methods import AUTO
 from dagviz.solvers.result import Result
 from dagviz.words import count, number
@@ -32,7 +32,7 @@ def _pair(before: np.ndarray, after: np.ndarray, draw: Draw) -> list[str]:
 def grid(
     before: Mapping[str, Result],
     after: Mapping[str, Result],
-    truth: np.ndarray | None,
+    truth: Reference | None,
     draw: Draw,
     rates: Rates,
     noun: str,
@@ -44,8 +44,8 @@ def grid(
         lines = [_rate(rates, method, noun), reason]
         details = f"{count(change, 'pair')} of nodes changed. " * (change > 0 and truth is None)
         if truth is not None:
-            true = cpdag(truth)
-            details = f"Pairs wrong: {shd(old, true)}, then {shd(new, true)}."
+            first, then = (shd(truth.comparable(found), truth.pattern) for found in (old, new))
+            details = f"{'Adjacencies' if truth.fault else 'Pairs'} wrong: {first}, then {then}."
         lines.append(details.strip())
         if {before[method].status, after[method].status} != {"converged"}:
             lines.append("It did not converge.")

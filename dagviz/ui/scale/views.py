@@ -65,7 +65,7 @@ def grid(bar: Any) -> None:
 
     def draw(tally: Rates, noun: str) -> None:
         with show.main_figure():
-            show.picture("scale-grid", cards.grid(before, after, study.truth, state.drawing, tally, noun))
+            show.picture("scale-grid", cards.grid(before, after, study.reference, state.drawing, tally, noun))
 
     rates.render(asked, RULES.get(change, lambda _: factors), draw)
     show.caption(
@@ -176,7 +176,11 @@ def _note_knowledge() -> None:
     study = state.study()
     if study.knowledge:
         constraints = study.knowledge.constraints(study.names)
-        clash = None if study.truth is None else conflict(study.truth, constraints, study.names)
+        clash = (
+            None
+            if study.truth is None
+            else conflict(study.truth, constraints, study.names, study.truth_is_class)
+        )
         show.caption(
             f"Every fit obeys your knowledge; a CPDAG shows only what the data orient. {clash or ''}"
         )

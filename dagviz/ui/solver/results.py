@@ -37,6 +37,7 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
     if state.upload() and (reference := state.study().reference):
         legend += " The reference graph stands in for the truth, and may itself be wrong."
         legend += "".join(f" {note}" for note in reference.notes)
+        legend += " SHD counts those that differ: + extra, − missing." * bool(reference.fault)
     if state.study().knowledge:
         legend += " Every search obeys your background knowledge; dashed green arrows follow from it."
     descents = [_descent(side, side.descent, side.method, settings) for side in sides]

@@ -1,0 +1,37 @@
+"""The knowledge and the reference graph that `dagviz fit` is given, matched by name to its table."""
+
+import argparse
+
+from dagviz.errors import InputError, quoted
+from dagviz.graphs.knowledge import Knowledge
+from dagviz.graphs.reference import Reference
+from dagviz.io.background import Background
+from dagviz.io.graphs.files import read_graph
+from dagviz.io.knowledge import read_knowledge
+from dagviz.models.study import Upload
+from dagviz.models.table import Table
+
+
+def knowledge_for(table: Table, options: argparse.Namespace, notes: list[str]) -> Knowledge | None:
+    knowledge = None if options.knowledge is None else read_knowledge(options.knowledge)
+    for path, kind in ((options.forbid, "forbidden"), (options.require, "required")):
+        if path is not None:
+            try:
+                listed = read_knowledge(path, edges=kind)
+            except InputError as error:
+                raise InputError(f"The {kind} edges in {quoted([path])}: {error}") from None
+            knowledge = (knowledge or Knowledge()).with_edges_of(listed)
+    background, upload = Background(knowledge=knowledge), Upload(options.file, table, left_out=table.left_out)
+    if misfit := background.knowledge_misfit(upload):
+        raise InputError(misfit)
+    notes += background.knowledge_warnings(upload)
+    return background.attached_to(upload).knowledge
+
+
+def reference_for(table: Table, options: argparse.Namespace, notes: list[str]) -> Reference | None:
+    if options.reference is None:
+        return None
+    graph = read_graph(options.reference, transpose=options.transpose, dag=False)
+    reference = graph.as_reference(table.names)
+    notes += graph.notes + graph.alignment_notes(table.names) + reference.notes
+    return reference
