@@ -242,9 +242,10 @@ def test_limits(tmp_path):
         return "," + ",".join(f"v{j}" for j in range(p)) + "\n" + ("r" + ",0.5" * p + "\n") * 3
 
     assert len(sheet(wide(500)).names) == 500
-    for p in (501, 100_000):
-        with pytest.raises(InputError, match="at most 500"):
-            sheet(wide(p))
+    with pytest.raises(InputError, match=r"at most 500.*option columns"):
+        sheet(wide(501)).table()
+    with pytest.raises(InputError, match="at most 16384 columns"):
+        sheet(wide(100_000))
     with open(tmp_path / "large.csv", "wb") as file:
         file.truncate(MAX_BYTES + 1)
     with zipfile.ZipFile(tmp_path / "large.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -38,7 +38,7 @@ def test_each_fault_is_named(column, phrase):
 def test_skewness_agrees_with_scipy():
     for power in np.linspace(0.2, 1.5, 20):
         column = np.exp(power * A)
-        assert bool(warnings_for(x=column)) == (stats.skew(column) > 2)
+        assert bool(warnings_for(b=B, x=column)) == (stats.skew(column) > 2)
 
 
 def test_every_dependent_column_is_named():

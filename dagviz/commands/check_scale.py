@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dagviz.commands.learners import add_learner_flag
+from dagviz.commands.reading import add_reading_flags, reading_options
 from dagviz.commands.terminal import print_line
 from dagviz.errors import InputError
 from dagviz.models.families import LINEAR
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 _CODES = {True: 0, False: 1, None: 3}
 _FAILED = 2
 _WORST_FIRST = (_FAILED, 1, 3, 0)
-_READ_FLAGS = ("columns", "log", "decimal", "header", "n")
 
 
 def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -40,12 +40,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--model", default=LINEAR.name, help="as in 'dagviz fit' (default: %(default)s)")
     add("--seed", type=int, default=0, help="for the factors, the method and simulated data (default: 0)")
     add("--json", action="store_true", help="print JSON")
-    add = parser.add_argument_group("reading the table, as in 'dagviz fit'").add_argument
-    add("--columns", nargs="+", metavar="NAME")
-    add("--log", nargs="+", default=(), metavar="NAME")
-    add("--decimal", metavar="MARK")
-    add("--header", action=argparse.BooleanOptionalAction)
-    add("--n", type=int)
+    add_reading_flags(parser)
     parser.set_defaults(run=run)
 
 
@@ -79,11 +74,11 @@ def _table(options: argparse.Namespace) -> "Table":
     from dagviz.models.families import family_named
     from dagviz.models.table import as_table
 
-    reading = {name: getattr(options, name) for name in _READ_FLAGS}
+    reading = reading_options(options)
     if options.file is not None:
         return read_table(options.file, **reading)
-    if given := [name for name, value in reading.items() if value not in (None, ())]:
-        raise InputError(f"--{given[0]} needs a FILE.")
+    if reading:
+        raise InputError(f"--{next(iter(reading))} needs a FILE.")
     family = family_named(options.model)
     drawn = family.paper_sem(10, 2, "ER", options.seed)
     return as_table(family.model(drawn, options.seed).sample(1000, options.seed))

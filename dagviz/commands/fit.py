@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dagviz.commands.learners import add_learner_flag
+from dagviz.commands.reading import add_preparing_flags, add_reading_flags, prepared_table
 from dagviz.commands.terminal import print_line
 from dagviz.models.families import LINEAR, family_named, family_names
 from dagviz.solvers.methods import METHODS
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from dagviz.models.table import Table
     from dagviz.solvers.bootstrap import EdgeFrequencies
 
-_READ_FLAGS = ("columns", "log", "decimal", "header", "n")
 _METHOD_FLAGS = ("lam", "delta", "price", "threshold", "intercepts")
 
 
@@ -28,12 +28,8 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     )
     parser.add_argument("file", metavar="FILE", help="CSV, TSV, spaced text, xlsx or a covariance matrix")
 
-    add = parser.add_argument_group("reading the table").add_argument
-    add("--columns", nargs="+", metavar="NAME", help="the columns to use (default: all numeric ones but IDs)")
-    add("--log", nargs="+", default=(), metavar="NAME", help="columns to replace by their logarithm")
-    add("--decimal", metavar="MARK", help=". or , (default: what the cells show)")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
-    add("--n", type=int, help="the sample size of a covariance or correlation matrix")
+    add_preparing_flags(reading := add_reading_flags(parser))
+    add = reading.add_argument
     add("--standardize", action="store_true", help="give every column variance 1 first")
 
     add_learner_flag(parser, "a function of yours to use as the method")
@@ -50,23 +46,24 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--intercepts", action="store_true", default=None, help="give the logistic model intercepts")
     add("--seed", type=int, default=0, help="for the method and the bootstrap (default: 0)")
     add("--knowledge", metavar="FILE", help="tiers, required and forbidden edges, in Tetrad's format")
+    add("--forbid", metavar="FILE", help="a from,to list of edges that the graph must not have")
+    add("--require", metavar="FILE", help="a from,to list of edges that it must have")
     add("--bootstrap", type=int, metavar="N", help="count the edges found in N resamples")
 
     add = parser.add_argument_group("output").add_argument
     add("--reference", metavar="GRAPH", help="a graph file to compare with, by the variables' names")
     add("--transpose", action="store_true", help="the reference is a matrix with edges from column to row")
+    add(
+        "--check", action="store_true", help="test the graph as a linear Gaussian model, with standard errors"
+    )
     add("--json", action="store_true", help="print JSON")
     add("--out", type=Path, metavar="FILE", help="save the graph or its picture, by the file's extension")
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
-    from dagviz.commands import fit_output
+    from dagviz.commands import fit_background, fit_output
     from dagviz.errors import InputError, check_integer
-    from dagviz.io.graphs.files import read_graph
-    from dagviz.io.knowledge import read_knowledge
-    from dagviz.io.tables.reader import read_table
-    from dagviz.models.column_checks import column_warnings
     from dagviz.solvers.bootstrap import MAX_RESAMPLES
     from dagviz.solvers.fit import fit
 
@@ -77,37 +74,43 @@ def run(options: argparse.Namespace) -> int:
         options.method = options.learners[0] if options.learners else "auto"
     elif options.learners and options.method not in options.learners:
         raise InputError("A fit has one method, and --method and --learner name different ones.")
+    if options.check and not family_named(options.model).gaussian:
+        raise InputError("--check tests only the linear Gaussian model.")
     if options.transpose and options.reference is None:
         raise InputError("--transpose needs --reference.")
     if options.bootstrap is not None:
         check_integer(options.bootstrap, "--bootstrap", 1, MAX_RESAMPLES)
     if options.out is not None:
-        fit_output.check_target(options.out, [options.file, options.knowledge, options.reference])
-    table = read_table(options.file, **{name: getattr(options, name) for name in _READ_FLAGS})
+        inputs = [options.file, options.knowledge, options.forbid, options.require, options.reference]
+        fit_output.check_target(options.out, inputs)
+    table = prepared_table(options)
     notes = list(table.notes)
     settings = {name: value for name in _METHOD_FLAGS if (value := getattr(options, name)) is not None}
     arguments = {"method": options.method, "model": options.model, "seed": options.seed, **settings}
-    if options.knowledge is not None:
-        arguments["knowledge"] = read_knowledge(options.knowledge)
-    reference = None
-    if options.reference is not None:
-        graph = read_graph(options.reference, transpose=options.transpose)
-        notes += graph.notes + graph.alignment_notes(table.names)
-        reference = graph.aligned(table.names)
+    if knowledge := fit_background.knowledge_for(table, options, notes):
+        arguments["knowledge"] = knowledge
+    reference = fit_background.reference_for(table, options, notes)
 
     data = table.standardized() if options.standardize else table
     result = fit(data, **arguments)
     # Before anything is printed, so that a closed pipe or an interrupted bootstrap cannot cost the file.
     if options.out is not None:
         fit_output.save(result, options.out)
-    # These speak of the Gaussian model. Those that stop a fit have been raised by now.
-    warnings = column_warnings(table) if family_named(options.model).has_units else []
-    if result.status != "converged":
-        warnings.append(f"The method did not converge. {result.message}")
+    warnings = list(result.warnings)
     shares = None
     if options.bootstrap is not None:
         shares = _bootstrap(data, options.bootstrap, arguments)
-        notes += shares.notes
+        notes += [note for note in shares.notes if note not in notes]
+    if options.out is not None and fit_output.is_picture(options.out):
+        fit_output.save(result, options.out, shares)
+        notes += [f"In the picture: {caption}"] if (caption := result.figure(shares).caption) else []
+    check = None
+    if options.check:
+        from dagviz.inference.model_check import check_fit
+
+        assert result.provenance is not None
+        check = fit_output.checked(check_fit(result, result.provenance.data))
+        notes += [note for note in check["notes"] if note not in notes]
 
     report = fit_output.report(result, reference, shares) | {
         "model": options.model,
@@ -115,6 +118,7 @@ def run(options: argparse.Namespace) -> int:
         "standardized": options.standardize,
         "seed": options.seed,
         "options": settings,
+        "check": check,
         "notes": notes,
         "warnings": warnings,
     }

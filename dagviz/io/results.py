@@ -24,6 +24,14 @@ COLUMNS = (
 )
 # Version 2 is written only where a run needs it, so that earlier releases can read all other files.
 _COLUMNS_BY_VERSION = {"1": COLUMNS, "2": (*COLUMNS, *Variant._fields)}
+_FRACTIONS = (
+    "k",
+    "shd",
+    "seconds",
+    "time_limit",
+    "weight_low",
+    "weight_high",
+)  # These may get a decimal comma.
 _HEADERS = {version: write_csv(columns, []) for version, columns in _COLUMNS_BY_VERSION.items()}
 
 
@@ -48,36 +56,39 @@ def _cells(record: Record, version: str) -> list[object]:
 
 def parse_results(content: bytes) -> list[Record]:
     """The last record of each run. A last line that was cut short is left out."""
-    header, *lines = decode(content)[0].split("\n")
-    columns = _split(header, 1)
+    lines = decode(content)[0].split("\n")
+    top = next((i for i, line in enumerate(lines) if "format_version" in line), 0)
+    # A spreadsheet may have saved the file again, with its own separator.
+    separator = max(",;\t", key=lines[top].count)
+    columns = _split(lines[top], top + 1, separator)
     if "format_version" not in columns:
         raise InputError("This is not a file of dagviz results: it has no column 'format_version'.")
     records, methods = {}, all_contenders()
-    for number, line in enumerate(lines, 2):
-        if not line.strip():
+    for number, line in enumerate(lines[top + 1 :], top + 2):
+        if not line.replace(separator, "").strip(' \t"'):
             continue
         try:
-            record = _record(columns, _split(line, number), number, methods)
+            record = _record(columns, _split(line, number, separator), number, methods)
         except InputError:
-            if number <= len(lines):
+            if number < len(lines):
                 raise
         else:
             records[record.run] = record
     return list(records.values())
 
 
-def _split(line: str, number: int) -> list[str]:
+def _split(line: str, number: int, separator: str) -> list[str]:
     try:
-        return next(csv.reader([line], strict=True), [])
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, strict=True), [])]
     except csv.Error as error:
         raise InputError(f"Line {number} is not valid CSV: {error}.") from None
 
 
 def _record(columns: list[str], cells: list[str], line: int, methods: Iterable[str]) -> Record:
-    if len(cells) != len(columns):
+    if len(cells) < len(columns) or any(cells[len(columns) :]):
         raise InputError(f"Line {line} has {len(cells)} cells, and the header has {len(columns)}.")
-    row = dict(zip(columns, cells, strict=True))
-    if (version := row["format_version"]) not in _COLUMNS_BY_VERSION:
+    row = dict(zip(columns, cells, strict=False))
+    if (version := row["format_version"].removesuffix(".0")) not in _COLUMNS_BY_VERSION:
         raise InputError(
             f"Line {line} has the format version {quoted([row['format_version']])}, and this dagviz "
             f"reads up to version {max(_COLUMNS_BY_VERSION)}. A later version needs a later dagviz."
@@ -87,7 +98,7 @@ def _record(columns: list[str], cells: list[str], line: int, methods: Iterable[s
 
     def number(column: str, low: float = 0, high: float = 1e15) -> float:
         try:
-            value: object = float(row[column])
+            value: object = float(row[column].replace(",", ".") if column in _FRACTIONS else row[column])
         except ValueError:
             value = row[column]
         return check_number(value, f"'{column}' in line {line}", low, high)
@@ -101,7 +112,7 @@ def _record(columns: list[str], cells: list[str], line: int, methods: Iterable[s
     def variant() -> Variant:
         low = number("weight_low", *WEIGHT_LIMITS)
         switches = (
-            choice(column, ("True", "False")) == "True"
+            check_choice(row[column].capitalize(), f"'{column}' in line {line}", ("True", "False")) == "True"
             for column in ("equal_noise", "internally_standardized")
         )
         return Variant(low, number("weight_high", low, WEIGHT_LIMITS[1]), *switches)

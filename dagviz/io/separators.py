@@ -12,6 +12,8 @@ from dagviz.io.cells import is_number
 SEPARATORS = ("\t", ";", "|", ",", " ")
 _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_ROWS = 1000
+_FIVE_LINES = re.compile(r"(?:.*\n?){5}")
+_SPELLED = {"tab": "\t", "\\t": "\t", "space": " ", r"\s+": " "}
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
 
 def sample_rows(text: str, separator: str, most: int = _SAMPLE_ROWS) -> list[Row]:
     """The first rows, from which the layout is decided."""
-    head = text[:_SAMPLE_CHARACTERS]
+    five_lines = _FIVE_LINES.match(text, 0, 10 * _SAMPLE_CHARACTERS)  # The rows of a wide table are long.
+    head = text[: max(_SAMPLE_CHARACTERS, five_lines.end() if five_lines else 0)]
     rows = [row for _, row in zip(range(most), split_rows(head, separator), strict=False)]
     cut_short = len(text) > len(head) and len(rows) > 1 and rows[-1].end == len(head)
     return rows[:-1] if cut_short else rows
@@ -75,7 +78,7 @@ def find_separator(text: str, decimal: str | None) -> str:
     samples = {separator: sample_rows(text, separator, 100) for separator in SEPARATORS}
     spaced = samples[" "]
     with_commas = [cell for row in spaced[len(spaced) // 2 :] for cell in row.cells if "," in cell]
-    if with_commas and all(map(is_number, with_commas)):
+    if with_commas and all(is_number(cell) and not cell.endswith(",") for cell in with_commas):
         # These commas may be decimal marks: between spaces, or in a single column.
         if usual_width(spaced) > 1 or decimal == ",":
             del samples[","]
@@ -99,6 +102,33 @@ def find_separator(text: str, decimal: str | None) -> str:
         if count > max(counts.values()) / 2 and usual_width(samples[separator]) > 1:
             return separator
     return next((mark for mark in samples if usual_width(samples[mark]) == 1), "\t")
+
+
+def width_of_words(rows: list[Row]) -> int:
+    """The number of cells in most rows, if hardly a row holds a number, as in a table of yes and no."""
+    if len(rows) < 3 or any(is_number(cell) for row in rows[len(rows) // 2 :] for cell in row.cells):
+        return 0
+    numbered = sum(any(map(is_number, row.cells)) for row in rows)
+    return Counter(len(row.cells) for row in rows).most_common(1)[0][0] if numbered <= len(rows) / 10 else 0
+
+
+def separator_of_words(text: str) -> str | None:
+    """The separator of a table that holds no numbers, however it is split."""
+    widths = {}
+    for separator in SEPARATORS:
+        if not (width := width_of_words(sample_rows(text, separator, 100))):
+            return None
+        widths[separator] = width
+    return next((separator for separator, width in widths.items() if width > 1), None)
+
+
+def check_separator(sep: object) -> str:
+    mark = _SPELLED.get(sep, sep) if isinstance(sep, str) else ""
+    if mark not in set("\t ,;|:~^!@$%&/=_"):
+        raise InputError(
+            f"The option sep must be a mark such as ',' or ';', or 'tab' or 'space', not {quoted([sep])}."
+        )
+    return mark
 
 
 def with_plain_spaces(text: str, separator: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import charset_normalizer
 
-from dagviz.errors import InputError
+from dagviz.errors import InputError, quoted
 
 MAX_MEGABYTES = 100
 MAX_BYTES = MAX_MEGABYTES * 2**20
@@ -37,13 +37,10 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     return content
 
 
-def decode(content: bytes) -> tuple[str, list[str]]:
+def decode(content: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
     """The text, with \\n for every line end, and a note if its encoding had to be assumed."""
     check_bytes(len(content))
-    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, **_AS_DATA)
-    if (match := min(readings, key=_preference, default=None)) is None:
-        raise InputError("The file is not plain text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    text, notes = str(match), [_ASSUMED] * (match.encoding == "cp1252" and not content.isascii())
+    text, notes = _detected(content) if encoding is None else (_as_told(content, encoding), [])
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if (control := _CONTROL.search(text, 0, 4096)) or "\0" in text:
         line = text.count("\n", 0, control.start() if control else text.index("\0")) + 1
@@ -51,6 +48,30 @@ def decode(content: bytes) -> tuple[str, list[str]]:
     if not text or text.isspace():
         raise InputError("The file is empty.")
     return text, notes
+
+
+def _detected(content: bytes) -> tuple[str, list[str]]:
+    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, **_AS_DATA)
+    if (match := min(readings, key=_preference, default=None)) is None:
+        raise InputError(
+            "The file is not plain text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or for a table "
+            "set the option encoding."
+        )
+    return str(match), [_ASSUMED] * (match.encoding == "cp1252" and not content.isascii())
+
+
+def _as_told(content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"Line {line} is not {quoted([encoding])} text. Change the option encoding."
+        ) from None
+    except (LookupError, TypeError, ValueError):
+        raise InputError(
+            f"The option encoding must name one, such as 'utf-8' or 'cp1250', not {quoted([encoding])}."
+        ) from None
 
 
 def _preference(match: charset_normalizer.CharsetMatch) -> tuple[bool, ...]:

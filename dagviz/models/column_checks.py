@@ -1,5 +1,7 @@
 """Warnings about columns that the linear Gaussian model fits badly, or not at all."""
 
+import re
+
 import numpy as np
 
 from dagviz.errors import InputError, quoted
@@ -8,6 +10,12 @@ from dagviz.models.table import Table
 
 _FEW_VALUES = 7
 _HEAVY_SKEW = 2.0
+_MOST_CODES = 30
+_IF_CODES = "If their order means nothing, adjust for them (the option adjust_for) or exclude them."
+_NAME_OF_ID = re.compile(
+    r"(?i)unnamed: \d+(?:\.\d+)?|(?:subj(?:ect)?|participant|patient|respondent|person|case|record|household)"
+    r"[\W_]?(?:id|no|nr|number)?|(?:.*[\W_])?(?:id|code|zip|zipcode|postcode)"
+)
 
 
 def column_warnings(table: Table) -> list[str]:
@@ -18,11 +26,14 @@ def column_warnings(table: Table) -> list[str]:
     if n < 2:
         return [f"n = {n} rows are too few for p = {p} variables: n must exceed p."]
     groups: dict[str, list[str]] = {
-        key: [] for key in ("broken", "constant", "binary", "few", "right", "skewed")
+        key: [] for key in ("broken", "constant", "binary", "few", "right", "skewed", "id", "codes")
     }
     varying = []
     for j, name in enumerate(table.names):
-        kind = _kind(np.ascontiguousarray(table.values[:, j], dtype=float))
+        column = _seen(table, j)
+        kind = _kind(column)
+        if kind not in ("broken", "constant", "binary"):
+            kind = _label_kind(name, column, kind) or kind
         if kind:
             groups[kind].append(name)
         if kind not in ("broken", "constant"):
@@ -35,17 +46,55 @@ def column_warnings(table: Table) -> list[str]:
         *sentence("broken", "Missing or infinite values in {}. A fit needs every cell."),
         *sentence("constant", "Constant: {}. A fit needs every column to vary, so leave these out."),
         *_dependence_warnings(table, varying),
+        *[f"Only one variable is left, {quoted(table.names)}, so there is no edge to find."] * (p == 1),
+        *sentence("id", "May be an ID, and no measurement: {}. If so, leave it out (the option exclude)."),
+        *sentence("codes", f"Whole numbers that may be codes for categories: {{}}. {_IF_CODES}"),
         *sentence(
             "binary", "Binary: {}. The Gaussian model assumes continuous values, so doubt their edges."
         ),
         *sentence(
-            "few", f"At most {_FEW_VALUES} distinct values: {{}}. The Gaussian model assumes continuous ones."
+            "few",
+            f"At most {_FEW_VALUES} distinct values: {{}}. The Gaussian model assumes continuous ones. "
+            f"They may be codes for categories. {_IF_CODES}",
         ),
         *sentence("right", "Heavily skewed: {}. Their logarithms may suit the Gaussian model better."),
         *sentence(
             "skewed", "Heavily skewed: {}. The Gaussian model assumes symmetric noise, so doubt their edges."
         ),
     ]
+
+
+def redundant_columns(table: Table) -> list[str]:
+    """The columns that are constant, or that those before them determine."""
+    if table.sample_size is not None or len(table.values) <= len(table.names):
+        return []
+    kinds = [_kind(_seen(table, j)) for j in range(len(table.names))]
+    varying = [j for j, kind in enumerate(kinds) if kind not in ("broken", "constant")]
+    constant = [name for name, kind in zip(table.names, kinds, strict=True) if kind == "constant"]
+    return [*constant, *_dependences(table, varying)]
+
+
+def _seen(table: Table, j: int) -> np.ndarray:
+    column = np.ascontiguousarray(table.values[:, j], dtype=float)
+    return column[~np.isnan(column)] if table.has_blanks else column
+
+
+def _label_kind(name: str, column: np.ndarray, kind: str | None) -> str | None:
+    """Whether whole numbers look like an ID, or like codes, by the name or by filling their range."""
+    if (column[:100] % 1).any() or (column % 1).any():
+        return None
+    if _NAME_OF_ID.fullmatch(name):
+        return "id"
+    n, low, span = len(column), column.min(), column.max() - column.min() + 1
+    if kind == "few" or n < 20 or span > 1.25 * n:
+        return None
+    counts = np.bincount((column - low).astype(int))
+    distinct = np.count_nonzero(counts)
+    if distinct == n:
+        return "id"
+    # Counts and scores thin out at their ends, and codes need not.
+    filled = low in (0, 1) and distinct == span and min(counts[0], counts[-1]) >= n / span / 4
+    return "codes" if filled and span <= min(_MOST_CODES, n / 4) else None
 
 
 def _centred(column: np.ndarray) -> np.ndarray:
@@ -56,7 +105,7 @@ def _centred(column: np.ndarray) -> np.ndarray:
 
 
 def _kind(column: np.ndarray) -> str | None:
-    if not np.isfinite(column).all():
+    if not len(column) or not np.isfinite(column).all():
         return "broken"
     distinct = len(np.unique(column[:1000]))
     if distinct <= _FEW_VALUES:
@@ -72,15 +121,26 @@ def _kind(column: np.ndarray) -> str | None:
 
 
 def _dependence_warnings(table: Table, varying: list[int]) -> list[str]:
-    """Each column that the columns before it determine, by Cholesky elimination that skips it."""
     n, p = table.values.shape
     if n <= p:
         return [f"n = {n} rows are too few for p = {p} variables: n must exceed p."]
+    return [
+        f"{quoted([name])} {'duplicates, up to its units,' if len(others) == 1 else 'is collinear with'} "
+        f"{quoted(others)}. Leave one of them out."
+        for name, others in _dependences(table, varying).items()
+    ]
+
+
+def _dependences(table: Table, varying: list[int]) -> dict[str, list[str]]:
+    """Each column that the columns before it determine, by Cholesky elimination that skips it."""
+    if table.has_blanks:
+        return {}
+    n = len(table.values)
     scores = np.empty((len(varying), n))
     for row, j in zip(scores, varying, strict=True):
         row[:] = _centred(table.values[:, j])
     correlation = scores @ scores.T / n
-    names, rest, warnings = [table.names[j] for j in varying], correlation.copy(), []
+    names, rest, found = [table.names[j] for j in varying], correlation.copy(), {}
     kept: list[int] = []
     for j, name in enumerate(names):
         if rest[j, j] > 1e-12:
@@ -88,10 +148,8 @@ def _dependence_warnings(table: Table, varying: list[int]) -> list[str]:
             kept.append(j)
             continue
         slopes = np.linalg.lstsq(correlation[np.ix_(kept, kept)], correlation[kept, j])[0]
-        others = [names[kept[i]] for i in np.flatnonzero(np.abs(slopes) > 1e-6)]
-        relation = "duplicates, up to its units," if len(others) == 1 else "is collinear with"
-        warnings.append(f"{quoted([name])} {relation} {quoted(others)}. Leave one of them out.")
-    return warnings
+        found[name] = [names[kept[i]] for i in np.flatnonzero(np.abs(slopes) > 1e-6)]
+    return found
 
 
 def _matrix_warnings(table: Table) -> list[str]:

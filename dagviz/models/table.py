@@ -203,9 +203,9 @@ class Table:
         return replace(self, values=self.values[rows], categories=categories)
 
 
-def _by_seen_rows(values: np.ndarray) -> list[tuple[np.ndarray, list[int]]]:
-    seen, columns = ~np.isnan(values), list(range(values.shape[1]))
-    return [(seen[:, 0], columns)] if seen.all() else [(seen[:, j], [j]) for j in columns]
+def _by_seen_rows(values: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    seen, columns = ~np.isnan(values), np.arange(values.shape[1])
+    return [(seen[:, 0], columns)] if seen.all() else [(seen[:, j], columns[[j]]) for j in columns]
 
 
 def _labels(labels: Any, name: object, rows: int) -> np.ndarray:
@@ -243,7 +243,7 @@ def as_table(data: Any, names: Sequence[str] | None = None) -> Table:
     """A Table from an array, a DataFrame or a Table."""
     if isinstance(data, Table):
         return data if names is None else replace(data, names=check_names(names, len(data.names)))
-    return Table(*_named_values(data, names))
+    return Table(data, names)  # type: ignore[arg-type]  # it converts both
 
 
 def as_covariance(data: Any, names: Sequence[str] | None = None) -> Covariance:

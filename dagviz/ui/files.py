@@ -12,12 +12,17 @@ class File:
     identity: str = ""
 
 
+def keep(key: str, file: File) -> None:
+    """Makes this the file that `file_input` returns."""
+    st.session_state[f"kept-{key}"] = file
+
+
 def file_input(key: str, label: str) -> File | None:
     """An uploader whose file is kept: Streamlit forgets it once the uploader leaves the screen."""
 
     def receive() -> None:
         if file := st.session_state[key]:
-            st.session_state[f"kept-{key}"] = File(file.name, file.getvalue(), file.file_id)
+            keep(key, File(file.name, file.getvalue(), file.file_id))
 
     st.file_uploader(label, key=key, on_change=receive)
     return st.session_state.get(f"kept-{key}")

@@ -11,6 +11,7 @@ import numpy as np
 from dagviz.errors import InputError, quoted
 from dagviz.io.cells import is_missing, is_number, to_number
 from dagviz.io.tables.layout import Layout
+from dagviz.io.tables.levels import Levels
 from dagviz.io.text import MAX_BYTES
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ class Column:
     """One column as it is gathered. A cell that is missing or no number is NaN."""
 
     pieces: list[np.ndarray] = field(default_factory=list)
+    words: dict[int, tuple[list[str], np.ndarray]] = field(default_factory=dict)
+    """For each piece that holds text, its distinct cells and each row's place among them."""
     numbers: int = 0
     texts: int = 0
     other_mark: int = 0
@@ -38,11 +41,25 @@ class Column:
         values, self.pieces = np.concatenate(self.pieces), []
         return values
 
+    def levels(self) -> Levels:
+        cells: list[str] = []
+        codes = []
+        for place, piece in enumerate(self.pieces):
+            if place in self.words:
+                distinct, found = self.words[place]
+            else:
+                numbers = Levels.of_numbers(piece)
+                distinct, found = [*numbers.names, ""], numbers.codes
+            codes.append(found % len(distinct) + len(cells))
+            cells += distinct
+        return Levels.of_cells(cells, np.concatenate(codes))
+
 
 def read_columns(body: bytes, layout: Layout, decimal: str) -> tuple[list[Column], np.ndarray]:
     """The columns without blank rows, and the number in the file of each row kept."""
     width = max(len(layout.names), 1)
-    columns, kept = [Column() for _ in range(width)], []
+    columns = [Column() for _ in range(width)]
+    kept: list[np.ndarray] = []
     for frame in _pieces(body, layout, decimal):
         rows = frame.index.to_numpy() + layout.rows[0].number
         filled = frame.notna().to_numpy(copy=True)
@@ -59,6 +76,8 @@ def read_columns(body: bytes, layout: Layout, decimal: str) -> tuple[list[Column
                 "missing. Write NA for it."
             )
         for column, piece in zip(columns, values, strict=True):
+            if words := column.words.get(len(kept)):
+                column.words[len(kept)] = words[0], words[1][keep]
             column.pieces.append(piece[keep])
         kept.append(rows[keep])
     if not kept:
@@ -78,7 +97,8 @@ def fault(name: str, column: Column, decimal: str) -> str:
     option = ", set the option decimal" if _has_other_mark(cell) else ""
     return (
         f"Column {quoted([name])} has {quoted([cell])} in row {row}, which is {why}{more}. "
-        f"Correct it, write NA for a missing value{option}, or leave the column out."
+        f"Correct it, write NA for a missing value{option}, or leave the column out with the "
+        "option exclude. If it holds labels, name it in the option categories."
     )
 
 
@@ -103,7 +123,8 @@ def _has_other_mark(cell: str) -> bool:
 
 def _too_long(row: int, width: int) -> InputError:
     return InputError(
-        f"Row {row} has more cells than the table's {width} columns. Quote cells that hold the separator."
+        f"Row {row} has more cells than the table's {width} columns. Quote cells that hold the separator, "
+        "or set the option sep."
     )
 
 
@@ -115,6 +136,9 @@ def _pieces(body: bytes, layout: Layout, decimal: str) -> Iterator["pd.DataFrame
     spare = max(width, *(len(row.cells) for row in layout.rows)) + 1
     if body.count(b"\n") * (spare - 1) > MAX_BYTES:
         raise InputError(f"Most rows are blank or have far fewer than {spare - 1} cells. Remove them.")
+    if separator != " " and (gap := separator.encode()) * 2 + b"\n" in body:
+        # A spreadsheet writes separators up to a formatted cell, however far out it lies.
+        body = re.sub(b"(?<!%b)%b{2,}\n" % (re.escape(gap), re.escape(gap)), b"\n", body)
     if decimal == ",":
         # With the marks swapped, pandas reads 1,5 at full speed and cannot take 1.234 for a fraction.
         body, separator = body.translate(bytes.maketrans(b",.", b".,")), separator.translate(_SWAP_MARKS)
@@ -134,7 +158,7 @@ def _pieces(body: bytes, layout: Layout, decimal: str) -> Iterator["pd.DataFrame
             skip_blank_lines=False,
             skipinitialspace=True,
             low_memory=False,
-            chunksize=max(_CELLS_A_PIECE // spare, 1),
+            chunksize=max(_CELLS_A_PIECE // spare, 500),
             **exact,
         ) as reader:
             for frame in reader:
@@ -173,6 +197,8 @@ def _read_piece(
         if (i := next((i for i in read if _GROUP_MARK.search(texts[i])), -1)) >= 0:
             column.first_grouped = int(rows[(codes == i).argmax()]), _as_written(texts[i], decimal)
         values, bad = values[codes], is_bad[codes]
+        if bad.any() or not np.isfinite(values).any():
+            column.words[len(column.pieces)] = [_as_written(text, decimal) for text in texts], codes
         filled &= ~is_blank[codes]
         column.other_mark += int(is_other[codes].sum())
     if bad.any() and not column.texts:

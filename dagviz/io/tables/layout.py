@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from dagviz.errors import MAX_VARIABLES, InputError, check_size, quoted
+from dagviz.errors import InputError, quoted
 from dagviz.io.cells import is_missing, is_number, is_text
 from dagviz.io.csv_export import unguard
-from dagviz.io.separators import SEPARATORS, Row, sample_rows, split_rows, usual_width
+from dagviz.io.separators import SEPARATORS, Row, sample_rows, split_rows, usual_width, width_of_words
+
+MAX_COLUMNS = 2**14  # As in a spreadsheet.
 
 _SUMMARY = re.compile(r"(?i)(?:grand |sub)?(?:totals?|sum|summe|gesamt|mean|average):?")
 _UNIT = re.compile(
@@ -29,12 +31,16 @@ class Layout:
 
 def find_layout(text: str, separator: str, header: bool | None) -> Layout:
     rows = sample_rows(text, separator)
+    check_width(max((len(row.filled) for row in rows), default=0))
+    if width := width_of_words(rows):
+        return _layout_of_words(rows, width, separator, header)
     if not (width := usual_width(rows)):
         # Rows too long for the sample show no numbers, and no separator either.
         first_line = text.lstrip().partition("\n")[0]
-        check_size(max(first_line.count(mark) for mark in SEPARATORS) + 1, MAX_VARIABLES, "dagviz")
+        check_width(max(first_line.count(mark) for mark in SEPARATORS) + 1)
         raise InputError(
-            "No column of numbers was found. The file needs rows of data, one column a variable."
+            "No column of numbers was found. The file needs rows of data, one column a variable. "
+            "If the cells were parted wrongly, set the option sep."
         )
     numeric = _numeric_columns([row for row in rows if len(row.cells) == width])
     top = _top_row(text, rows, numeric, width, separator)
@@ -58,8 +64,27 @@ def find_layout(text: str, separator: str, header: bool | None) -> Layout:
         used = [j for j in range(width) if any(any(row.cells[j : j + 1]) for row in rows)]
         labels = {j: f"X{k}" for k, j in enumerate(used, 1)}
         names = [labels.get(j, "") for j in range(width)]
-    check_size(sum(map(bool, names)), MAX_VARIABLES, "dagviz")
     return Layout(separator, names, first if header else None, above, rows, notes)
+
+
+def check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"A file may have at most {MAX_COLUMNS} columns, and this one has {columns}.")
+
+
+def _layout_of_words(rows: list[Row], width: int, separator: str, header: bool | None) -> Layout:
+    """With no numbers to go by, a header is a row whose cells do not come again in their columns."""
+    top = next((i for i, row in enumerate(rows) if len(row.filled) > width / 2), 0)
+    first, below = rows[top], rows[top + 1 :]
+    if header is None:
+        repeated = {
+            j for row in below for j, cell in enumerate(row.cells) if first.cells[j : j + 1] == [cell]
+        }
+        header = len(repeated) < width or len(set(first.cells)) == width > 2
+    if header and below:
+        return Layout(separator, _header_names(first, below, separator, width), first, rows[:top], below, [])
+    note = f"Row {first.number} was read as data. If it holds names, set the option header to true."
+    return Layout(separator, [f"X{j + 1}" for j in range(width)], None, rows[:top], rows[top:], [note])
 
 
 def title_notes(layout: Layout, is_matrix: bool) -> list[str]:

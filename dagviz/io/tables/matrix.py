@@ -14,11 +14,11 @@ from dagviz.io.tables.layout import Layout
 _SAMPLE_SIZE = re.compile(r"(?i)(?:n\s*[=:]?\s*)?([0-9]{1,15})")
 
 
-def filled_triangle(text: str) -> str | None:
+def filled_triangle(text: str, known_separator: str | None = None) -> str | None:
     """If the text ends in a triangle of numbers, the same text with the square that it stands for."""
     if text.count("\n") > 4 * MAX_VARIABLES or len(text) > 40 * MAX_VARIABLES**2:
         return None
-    for separator in SEPARATORS:
+    for separator in [known_separator] if known_separator else SEPARATORS:
         rows = list(split_rows(text, separator))
         if not (triangle := _triangle(rows)):
             continue

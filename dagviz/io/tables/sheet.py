@@ -1,105 +1,218 @@
 """A parsed file, from which the user picks columns."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
 import numpy as np
 
-from dagviz.errors import InputError, check_names, quoted
+from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_names, quoted
+from dagviz.io.tables.blanks import flattening, rows_to_keep
+from dagviz.io.tables.levels import Levels
 from dagviz.models.table import Table
+
+_IDS = "IDs or dates"
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """The numeric columns of a file, before any row is dropped.
+    """The columns of a file, before any row is dropped.
 
-    `default_columns` is `names` without those that look like IDs. A column with a mistyped cell is
-    in both, and `table` refuses it, so that leaving it out is the user's own choice. `preview` is
-    the header and then the first rows, as text and with every column.
+    `names` are the numeric ones, and `two_level` those of text that can become 0 and 1. A column with a
+    mistyped cell is numeric and has an entry in `faults`: `table` refuses it, so that leaving it out is
+    the user's own choice. `preview` is the header and then the first rows, as text.
     """
 
     names: tuple[str, ...]
-    default_columns: tuple[str, ...]
-    notes: tuple[str, ...]
+    two_level: tuple[str, ...]
+    all_names: tuple[str, ...]
     preview: tuple[tuple[str, ...], ...]
     sample_size: int | None
+    faults: Mapping[str, str]
+    _notes: tuple[str, ...] = field(repr=False)
     _values: Mapping[str, np.ndarray] = field(repr=False)
+    _levels: Mapping[str, Levels] = field(repr=False)
+    _aside: Mapping[str, str] = field(repr=False)
     _row_numbers: np.ndarray = field(repr=False)
-    _refusals: Mapping[str, str] = field(repr=False)
 
     @property
     def is_matrix(self) -> bool:
         return self.sample_size is not None
 
-    def table(self, columns: Iterable[str] | None = None, log: Iterable[str] = ()) -> Table:
-        """The chosen columns, in the order given, with the natural logarithm of those in `log`."""
-        chosen = self._find(self.default_columns if columns is None else columns, "columns")
-        logged = self._find(log, "log")
-        if not chosen:
-            raise InputError(f"Choose at least one of the columns {quoted(self.names)}.")
-        names = check_names(chosen, len(chosen))
+    @property
+    def usable(self) -> tuple[str, ...]:
+        """The columns that can be variables, in the file's order."""
+        return tuple(name for name in self.all_names if name in self._values or name in self.two_level)
+
+    @property
+    def default_columns(self) -> tuple[str, ...]:
+        """The numeric columns but IDs; in a file that has none, those of two levels."""
+        return tuple(name for name in self.names if name not in self._aside) or self.two_level
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self._notes, *self._aside_notes(self.default_columns, ()))
+
+    def table(
+        self,
+        columns: Iterable[str] | None = None,
+        log: Iterable[str] = (),
+        *,
+        exclude: Iterable[str] = (),
+        categories: Iterable[str] | bool = False,
+        missing: str = "drop",
+    ) -> Table:
+        """The chosen columns. The options are those of `read_table`."""
+        check_choice(missing, "The option missing", ("drop", "em"))
+        excluded, logged = set(self._find(exclude, "exclude")), self._find(log, "log")
+        if isinstance(categories, bool):
+            categories = self.two_level if categories else ()
+        labelled = {name: self._levels_of(name) for name in self._find(categories, "categories")}
+        names = self._choose(columns, excluded, labelled)
         if absent := [name for name in logged if name not in names]:
             raise InputError(f"The option log names {quoted(absent)}, which is not among the chosen columns.")
+        notes = [*self._notes, *self._aside_notes(names, excluded | set(labelled))]
+        left_out = tuple(name for name in self.all_names if name not in names)
         if self.is_matrix:
-            if logged:
-                raise InputError("Logarithms need rows of data, and a covariance matrix has none.")
-            return self._submatrix(names)
-        complete, notes = self._complete_rows(names)
-        values = np.empty((int(complete.sum()), len(names)))
+            if logged or labelled:
+                needy = "Logarithms" if logged else "Categories"
+                raise InputError(f"{needy} need rows of data, and a covariance matrix has none.")
+            return Table(self._submatrix(names), names, tuple(notes), self.sample_size, left_out=left_out)
+        levels = {**self._levels, **labelled}
+        chosen = {name: self._numbers(name, levels) for name in names}
+        if coded := [
+            f"{quoted([name])} is 1 for {_coding(levels[name])}" for name in names if name in levels
+        ]:
+            notes.append(f"Two levels became numbers: {'; '.join(coded)}.")
+        if grouping := [name for name in labelled if name not in names and name not in excluded]:
+            notes.append(f"Read as categories, which a fit can adjust for: {quoted(grouping, 20)}.")
+        if len(names) == 1 and columns is None and (others := [n for n in self.all_names if n not in names]):
+            notes.append(f"Only one variable is left, {quoted(names)}, without {quoted(others)}.")
+        keep, found, cause = rows_to_keep(chosen, self._row_numbers, missing)
+        values = np.empty((int(keep.sum()), len(names)))
         for j, name in enumerate(names):
-            column = self._values[name][complete]
-            if name in logged and column.min() <= 0:
-                place = int((column <= 0).argmax())
-                row = self._row_numbers[complete][place]
-                raise InputError(
-                    f"Column {quoted([name])} has {column[place]:g} in row {row}, which has no logarithm."
-                )
-            values[:, j] = np.log(column) if name in logged else column
+            values[:, j] = self._logarithm(name, chosen[name], keep) if name in logged else chosen[name][keep]
         if logged:
-            notes.append(f"Natural logarithms were taken of {quoted(logged)}.")
-        return Table(values, names, (*self.notes, *notes))
+            found.append(f"Natural logarithms were taken of {quoted(logged)}.")
+        spare = [name for name in self.all_names if name not in chosen and name not in excluded]
+        labels = {
+            name: (levels.get(name) or self._levels_of(name)).labels()[keep]
+            for name in spare
+            if name in levels or self._aside.get(name) == _IDS
+        }
+        return Table(
+            values, names, (*notes, *found), None, labels, missing, lost_rows=cause, left_out=left_out
+        )
+
+    @property
+    def adjustable(self) -> tuple[str, ...]:
+        """The columns that can be read as categories."""
+        return tuple(name for name in self.all_names if name in self._levels or name in self._values)
+
+    def has_two_levels(self, name: str) -> bool:
+        return len(self._levels_of(name).names) == 2
+
+    def in_the_way(self, columns: Collection[str]) -> list[str]:
+        """Those of the columns that are mistyped, or whose blanks make another constant."""
+        if self.is_matrix or len(columns) > MAX_VARIABLES:
+            return []
+        if mistyped := [name for name in columns if name in self.faults]:
+            return mistyped
+        return flattening({name: self._numbers(name, self._levels) for name in columns})[1]
+
+    def _numbers(self, name: str, levels: Mapping[str, Levels]) -> np.ndarray:
+        return levels[name].zeros_and_ones() if name in levels else self._values[name]
+
+    def _choose(
+        self, columns: Iterable[str] | None, excluded: set[str], labelled: Mapping[str, Levels]
+    ) -> tuple[str, ...]:
+        binary = {name for name, levels in labelled.items() if len(levels.names) == 2}
+        if columns is None:
+            wanted = set(self.default_columns).difference(labelled) | binary
+            chosen = [name for name in self.all_names if name in wanted]
+        else:
+            chosen = self._find(columns, "columns")
+        chosen = [name for name in chosen if name not in excluded]
+        if len(chosen) > MAX_VARIABLES:
+            raise InputError(
+                f"dagviz takes at most {MAX_VARIABLES} variables, and there are {len(chosen)}. "
+                "Choose among them with the option columns or exclude."
+            )
+        unfit = (name for name in chosen if name not in binary and name not in self.two_level)
+        if refusals := [why for name in unfit if (why := self._refusal(name, name in labelled))]:
+            more = [f"{len(refusals) - 8} more columns cannot be used."] * (len(refusals) > 8)
+            raise InputError(" ".join(refusals[:8] + more))
+        if not chosen:
+            raise InputError(f"Choose at least one of the columns {quoted(self.usable)}.")
+        return check_names(chosen, len(chosen))
+
+    def _refusal(self, name: str, labelled: bool) -> str:
+        if name in self._values and not labelled:
+            return self.faults.get(name, "")
+        kind = "categories" if labelled else self._aside[name]
+        way_out = " Only two levels make a variable; a fit can adjust for more (the option adjust_for)."
+        return f"Column {quoted([name])} is {kind}, not numbers." + way_out * (kind in ("text", "categories"))
+
+    def _levels_of(self, name: str) -> Levels:
+        if name not in self._levels and name not in self._values:
+            raise InputError(f"Column {quoted([name])} is empty, so it has no categories.")
+        return self._levels.get(name) or Levels.of_numbers(self._values[name])
+
+    def _aside_notes(self, chosen: Collection[str], settled: Collection[str]) -> list[str]:
+        aside = {
+            name: kind for name, kind in self._aside.items() if name not in chosen and name not in settled
+        }
+        notes = [why for name, why in self.faults.items() if name not in chosen and name not in settled]
+        for kind in ("text", "categories", "dates", "empty", _IDS):
+            if names := [name for name in aside if aside[name] == kind]:
+                way_in = " Choose them as columns to keep them." * (kind == _IDS)
+                notes.append(f"Set aside as {kind}: {quoted(names, MAX_VARIABLES)}.{way_in}")
+        if binary := [name for name in self.two_level if name in aside]:
+            notes.append(
+                f"Two levels in {quoted(binary, 20)}: the option categories makes such columns variables of "
+                "0 and 1. Leaving out a common cause makes false edges."
+            )
+        rows = len(self._row_numbers)
+        if grouping := [
+            name
+            for name, kind in aside.items()
+            if kind in ("text", "categories")
+            and 2 < len(self._levels[name].names) <= (rows / 2 if kind == "text" else rows)
+        ]:
+            notes.append(
+                f"A fit can adjust for the categories in {quoted(grouping, 20)} (the option adjust_for)."
+            )
+        return notes
 
     def _find(self, wanted: Iterable[str], option: str) -> list[str]:
-        if not isinstance(wanted, Iterable):
+        if not np.iterable(wanted):
             raise InputError(f"The option {option} must be a list of column names.")
         # An accent typed on a keyboard may be composed otherwise than the file's.
-        spellings = {normalize("NFC", name): name for name in self.names}
+        spellings = {normalize("NFC", name): name for name in self.all_names}
+        spellings |= {name: name for name in self.all_names}
         found = []
         for name in map(str, [wanted] if isinstance(wanted, str) else wanted):
-            name = name if name in self.names else spellings.get(normalize("NFC", name), name)
-            if name in self._refusals:
-                raise InputError(self._refusals[name])
-            if name not in self.names:
-                raise InputError(f"There is no column {quoted([name])}. There are {quoted(self.names, 20)}.")
-            found.append(name)
+            if (known := spellings.get(name) or spellings.get(normalize("NFC", name))) is None:
+                raise InputError(
+                    f"There is no column {quoted([name])}. There are {quoted(self.all_names, 20)}."
+                )
+            found.append(known)
         return found
 
-    def _submatrix(self, names: tuple[str, ...]) -> Table:
+    def _logarithm(self, name: str, column: np.ndarray, keep: np.ndarray) -> np.ndarray:
+        if (bad := keep & (column <= 0)).any():
+            value, row = column[bad.argmax()], self._row_numbers[bad.argmax()]
+            raise InputError(f"Column {quoted([name])} has {value:g} in row {row}, which has no logarithm.")
+        return np.log(column[keep])
+
+    def _submatrix(self, names: tuple[str, ...]) -> np.ndarray:
         places = [self.names.index(name) for name in names]
         matrix = np.column_stack([self._values[name][places] for name in names])
         if np.isnan(matrix).any():
             pair = quoted(names[i] for i in np.argwhere(np.isnan(matrix))[0])
             raise InputError(f"The matrix has no entry for {pair}.")
-        return Table(matrix, names, self.notes, self.sample_size)
+        return matrix
 
-    def _complete_rows(self, names: tuple[str, ...]) -> tuple[np.ndarray, list[str]]:
-        complete, counts = np.ones(len(self._row_numbers), dtype=bool), {}
-        for name in names:
-            if (missing := np.isnan(self._values[name])).any():
-                complete &= ~missing
-                counts[name] = int(missing.sum())
-        if not counts:
-            return complete, []
-        worst = sorted(counts, key=lambda name: -counts[name])
-        where = ", ".join(f"{counts[name]} in {quoted([name])}" for name in worst[:8]) + ", …" * (
-            len(worst) > 8
-        )
-        if not complete.any():
-            raise InputError(f"Every row has a missing cell ({where}). Leave out the emptiest columns.")
-        dropped, cells = int((~complete).sum()), sum(counts.values())
-        missed = f"{cells} missing cell{'s' * (cells > 1)}"
-        return complete, [
-            f"Dropped {dropped} of {len(complete)} rows for {missed} ({where}); "
-            f"the first is row {self._row_numbers[complete.argmin()]}."
-        ]
+
+def _coding(levels: Levels) -> str:
+    return f"{quoted(levels.names[1:])} and 0 for {quoted(levels.names[:1])}"

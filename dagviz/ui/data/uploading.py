@@ -4,36 +4,36 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.errors import InputError
+from dagviz.errors import MAX_VARIABLES, InputError
 from dagviz.figures import panels
-from dagviz.io.tables.reader import parse_sheet
-from dagviz.models.column_checks import column_warnings
+from dagviz.io.tables.examples import Example
+from dagviz.io.tables.reader import Sheet, parse_sheet
+from dagviz.models.column_checks import column_warnings, redundant_columns
+from dagviz.models.preparation import prepared
 from dagviz.models.study import Upload
-from dagviz.ui import controls, show, state
-from dagviz.ui.data import background
-from dagviz.ui.files import File, file_input
+from dagviz.models.table import as_table
+from dagviz.ui import show, state
+from dagviz.ui.data import background, reading, sources
+from dagviz.ui.files import File
 from dagviz.words import count
-
-_DECIMALS = {None: "detect", ".": "point: 1.5", ",": "comma: 1,5"}
-_HEADERS = {None: "detect", True: "names", False: "data"}
 
 
 def render() -> None:
     if state.hidden("model"):
         show.stop("This link keeps its model and its data, so it takes no upload.")
-    file = file_input(
-        "table-file",
-        "A table (CSV, TSV, text or xlsx), or a covariance matrix. Only you see it, and it stays out of "
-        "links.",
-    )
+    file, example = sources.chosen_file()
     if file is None:
         show.caption("Uploaded data have no known true graph, so pages leave out what needs one.")
         return
     try:
-        _read(file)
+        _read(file, example)
     except InputError as error:
-        kept = state.upload()
-        show.say(f"{error} The pages still use {kept.filename if kept else 'the simulated data'}.", "error")
+        _refuse(error)
+
+
+def _refuse(error: InputError) -> None:
+    kept = state.upload()
+    show.say(f"{error} The pages still use {kept.filename if kept else 'the simulated data'}.", "error")
 
 
 def _use(upload: Upload) -> None:
@@ -41,7 +41,7 @@ def _use(upload: Upload) -> None:
 
 
 def _say_what_is_attached(upload: Upload) -> None:
-    parts = {"reference graph": upload.reference, "knowledge": upload.knowledge}
+    parts = {"reference graph": upload.given, "knowledge": upload.knowledge}
     if attached := [name for name, part in parts.items() if part is not None]:
         show.caption(f"Matched to these columns by name: your {' and your '.join(attached)}.")
     known = background.kept()
@@ -49,46 +49,41 @@ def _say_what_is_attached(upload: Upload) -> None:
         show.say(warning, "warn")
 
 
-def _read(file: File) -> None:
-    def kept(name: str) -> dict[str, Any]:
-        return {"key": f"table-{name}-{file.identity}", "persist_state": "session"}
+def _obstacles(sheet: Sheet, options: dict[str, Any]) -> list[str]:
+    """The columns to exclude, so that the others can be fitted."""
+    try:
+        return sheet.in_the_way(options["columns"]) or redundant_columns(sheet.table(**options))
+    except InputError:
+        return []
 
-    with controls.bar("reading", essential=True):
-        decimal = st.selectbox(
-            "Decimal mark", _DECIMALS, format_func=_DECIMALS.__getitem__, **kept("decimal")
-        )
-        header = st.selectbox(
-            "The first row holds", _HEADERS, format_func=_HEADERS.__getitem__, **kept("header")
-        )
-        n = st.number_input("n, for a covariance matrix", min_value=2, value=None, **kept("n"))
-    reading = (file, decimal, header, n)
+
+def _read(file: File, example: Example | None) -> None:
+    parsing = reading.parsing_options(file)
+    source = (file, *parsing.values())
     with st.spinner("Reading the file"):
-        sheet = state.memo(
-            "sheet",
-            reading,
-            lambda: parse_sheet(file.content, file.name, decimal=decimal, header=header, n=n),
-        )
-    show.picture("preview", panels.text_table(sheet.preview[0], sheet.preview[1:6]))
-    shape = hash(sheet.names)
-    left, right = st.columns(2)  # one above the other on a phone
-    columns = left.multiselect(
-        "Columns", sheet.names, sheet.default_columns, wrap=True, **kept(f"columns{shape}")
-    )
-    logs = right.multiselect(
-        "Take logarithms of", sheet.names, disabled=sheet.is_matrix, wrap=True, **kept(f"logs{shape}")
-    )
+        sheet = state.memo("sheet", source, lambda: parse_sheet(file.content, file.name, **parsing))
+    shown = [row[:MAX_VARIABLES] for row in sheet.preview[:6]]
+    show.picture("preview", panels.text_table(shown[0], shown[1:]))
+    options = reading.column_options(file, sheet, example.categories if example else ())
+    options["missing"], adjust_for = reading.preparing_options(file, sheet)
+    options["columns"] = [name for name in options["columns"] if name not in adjust_for]
+    options["categories"] = list(dict.fromkeys([*options["categories"], *adjust_for]))
 
     def adopt() -> tuple[Upload, list[str]]:
-        logged = [name for name in logs if name in columns]
-        table = sheet.table(columns, logged)
+        table = as_table(prepared(sheet.table(**options), adjust_for=adjust_for))
         _ = table.covariance  # refuses what no page could use, before it replaces the current data
-        options = {"columns": columns, "log": logged or None, "decimal": decimal, "header": header, "n": n}
-        left_out = tuple(name for name in sheet.names if name not in table.names)
-        _use(upload := Upload(file.name, table, options, left_out=left_out))
+        given = {name: value or None for name, value in options.items()} | parsing
+        origin = example.code() if example else ()
+        _use(upload := Upload(file.name, table, given, left_out=table.left_out, origin=origin))
         return upload, column_warnings(table)
 
     before = state.upload()
-    upload, warnings = state.memo("adopted", (*reading, tuple(columns), tuple(logs)), adopt)
+    try:
+        upload, warnings = state.memo("adopted", (*source, repr(options), *adjust_for), adopt)
+    except InputError as error:
+        _refuse(error)
+        reading.offer_to_exclude(file, sheet, _obstacles(sheet, options))
+        return
     if state.upload() is not before:
         st.rerun()
     if before is None:

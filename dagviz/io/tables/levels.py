@@ -1,0 +1,67 @@
+"""Columns of labels: which cells are blank, and which of two levels counts as 1."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from dagviz.io.cells import is_missing
+
+_NO_AND_YES = (
+    *(("no", "yes"), ("false", "true"), ("n", "y"), ("f", "t"), ("-", "+"), ("off", "on")),
+    *(("absent", "present"), ("nein", "ja"), ("falsch", "wahr"), ("non", "oui"), ("faux", "vrai")),
+)
+_TRUTH_WORDS = {word for pair in _NO_AND_YES for word in pair if len(word) > 1}
+_OPEN_ENDED = re.compile(
+    r"(?i)\d+[ _-]?(?:\+|plus|(?:or|and)?[ _-]?(?:more|less|fewer|over|up))|[>≥]=? ?\d+|more"
+)
+_MOST_STEPS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """`codes` has each row's place in `names`, or −1 for a blank. Of two levels, the second counts as 1."""
+
+    names: tuple[str, ...]
+    codes: np.ndarray
+
+    @classmethod
+    def of_cells(cls, cells: list[str], codes: np.ndarray) -> "Levels":
+        """Row i holds `cells[codes[i]]`. Cells may repeat."""
+        cells = [cell.lower() if cell.lower() in _TRUTH_WORDS else cell for cell in cells]
+        present = {cells[code] for code in np.flatnonzero(np.bincount(codes)).tolist()}
+        names = {cell for cell in present if not is_missing(cell)}
+        # Two spellings of "missing" are also common levels: + and -, or none, mild and severe.
+        if "+" in names:
+            names |= present & {"-"}
+        if not _as_no_and_yes(names):
+            names |= {cell for cell in present if cell.lower() == "none"}
+        ordered = _as_no_and_yes(names) or sorted(names, key=lambda name: (name.lower() != "none", name))
+        places = {name: place for place, name in enumerate(ordered)}
+        return cls(tuple(ordered), np.array([places.get(cell, -1) for cell in cells], dtype=np.int32)[codes])
+
+    @classmethod
+    def of_numbers(cls, values: np.ndarray) -> "Levels":
+        distinct, codes = np.unique(values, return_inverse=True)
+        names = tuple(f"{value:.17g}" if value % 1 == 0 else repr(value) for value in distinct.tolist())
+        return cls(names[: np.isfinite(distinct).sum()], np.where(np.isnan(values), -1, codes))
+
+    def labels(self) -> np.ndarray:
+        """Every row takes the room of the longest label, so long remarks are cut, and stay distinct."""
+        short = [name if len(name) <= 60 else f"{name[:50]}… {i}" for i, name in enumerate(self.names)]
+        return np.array([*short, ""])[self.codes]
+
+    def zeros_and_ones(self) -> np.ndarray:
+        return np.where(self.codes < 0, np.nan, self.codes)
+
+    @property
+    def is_open_ended(self) -> bool:
+        """A short scale such as 2, 3, 4, 5more, whose text is no slip of the hand."""
+        ends = [name for name in self.names if not name.isdecimal()]
+        return len(self.names) <= _MOST_STEPS and bool(ends) and all(map(_OPEN_ENDED.fullmatch, ends))
+
+
+def _as_no_and_yes(names: set[str]) -> list[str]:
+    spelled = {name.lower(): name for name in names}
+    pairs = (pair for pair in _NO_AND_YES if len(names) == 2 and set(pair) == set(spelled))
+    return [spelled[word] for word in next(pairs, ())]

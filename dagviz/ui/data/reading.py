@@ -1,0 +1,127 @@
+"""The controls for how a file is read, and which of its columns are used."""
+
+from typing import Any
+
+import streamlit as st
+
+from dagviz.errors import MAX_VARIABLES, quoted
+from dagviz.io.tables.reader import Sheet
+from dagviz.io.tables.workbook import is_workbook, sheet_names
+from dagviz.ui import controls, show, state
+from dagviz.ui.files import File
+
+_DECIMALS = {None: "detect", ".": "point: 1.5", ",": "comma: 1,5"}
+_HEADERS = {None: "detect", True: "names", False: "data"}
+_BLANKS = {"drop": "drop", "em": "keep, by EM"}
+_SEPARATORS = {None: "detect", ",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
+_ENCODINGS = {
+    None: "detect",
+    "utf-8": "UTF-8",
+    "cp1252": "Western European",
+    "mac_roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}
+
+
+def kept(file: File, name: str) -> dict[str, Any]:
+    """A widget's arguments, so that its value lasts as long as the file."""
+    return {"key": f"table-{name}-{file.identity}", "persist_state": "session"}
+
+
+def parsing_options(file: File) -> dict[str, Any]:
+    """The options of `parse_sheet`."""
+    options: dict[str, Any] = {}
+
+    def select(option: str, label: str, choices: dict[Any, str]) -> None:
+        options[option] = st.selectbox(label, choices, format_func=choices.__getitem__, **kept(file, option))
+
+    with controls.bar("reading", essential=True):
+        if is_workbook(file.content):
+            titles = state.memo("sheet-names", file, lambda: sheet_names(file.content))
+            select("sheet", "Sheet", {None: "detect", **{title: title for title in titles}})
+        else:
+            select("sep", "Separator", _SEPARATORS)
+            select("encoding", "Encoding", _ENCODINGS)
+        select("decimal", "Decimal mark", _DECIMALS)
+        select("header", "The first row holds", _HEADERS)
+        options["n"] = st.number_input(
+            "n, for a covariance matrix", min_value=2, value=None, **kept(file, "n")
+        )
+    return options
+
+
+def column_options(file: File, sheet: Sheet, categories: tuple[str, ...]) -> dict[str, Any]:
+    """The options of `Sheet.table`. `categories` are those that the file starts with."""
+    shape = hash(sheet.usable)
+    choice = _choice(file, sheet)
+    if choice["key"] not in st.session_state:
+        too_many = len(sheet.default_columns) > MAX_VARIABLES
+        st.session_state[choice["key"]] = [] if too_many else list(sheet.default_columns)
+    left, middle, right = st.columns([2, 1, 1])  # one above the other on a phone
+    columns = left.multiselect("Columns", sheet.usable, wrap=True, **choice)
+    for_rows: dict[str, Any] = {"disabled": sheet.is_matrix, "wrap": True}
+    logs = middle.multiselect("Take logarithms of", sheet.names, **for_rows, **kept(file, f"logs{shape}"))
+    codes = right.multiselect(
+        "Read as categories",
+        sheet.names,
+        [name for name in categories if name in sheet.names],
+        help="For numbers that are codes. Two levels become 0 and 1; a fit can adjust for more.",
+        **for_rows,
+        **kept(file, f"categories{shape}"),
+    )
+    if unused := [name for name in sheet.two_level if name not in columns]:
+        _offer(
+            file,
+            sheet,
+            f"Use {quoted(unused, 4)} as 0 and 1",
+            [n for n in sheet.usable if n in (*columns, *unused)],
+        )
+    columns = [name for name in columns if name not in codes or sheet.has_two_levels(name)]
+    return {"columns": columns, "log": [name for name in logs if name in columns], "categories": codes}
+
+
+def preparing_options(file: File, sheet: Sheet) -> tuple[str, list[str]]:
+    """`missing` and `adjust_for`."""
+    if sheet.is_matrix:
+        return "drop", []
+    left, right = st.columns(2)
+    missing = left.radio(
+        "Rows with blanks (missing)",
+        _BLANKS,
+        format_func=_BLANKS.__getitem__,
+        horizontal=True,
+        help="EM serves the linear methods, and assumes that cells are missing at random.",
+        **kept(file, "missing"),
+    )
+    adjust_for = right.multiselect(
+        "Adjust for",
+        sheet.adjustable,
+        wrap=True,
+        help="Categories to regress out: right for a background cause, and wrong for a common effect.",
+        **kept(file, f"adjust{hash(sheet.adjustable)}"),
+    )
+    return missing, adjust_for
+
+
+def offer_to_exclude(file: File, sheet: Sheet, names: list[str]) -> None:
+    chosen = st.session_state[_choice(file, sheet)["key"]]
+    if names and (rest := [name for name in chosen if name not in names]):
+        _offer(file, sheet, f"Exclude {quoted(names, 4)}", rest)
+
+
+def _choice(file: File, sheet: Sheet) -> dict[str, Any]:
+    return kept(file, f"columns{hash(sheet.usable)}")
+
+
+def _offer(file: File, sheet: Sheet, label: str, columns: list[str]) -> None:
+    def choose() -> None:
+        st.session_state[_choice(file, sheet)["key"]] = columns
+
+    st.button(show.literal(label), on_click=choose)

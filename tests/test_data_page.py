@@ -1,0 +1,96 @@
+"""From a file to the data that every page uses, with no edit to the file and at most one click."""
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import dagviz
+from dagviz.io.tables.examples import EXAMPLES
+from dagviz.models.study import Study
+from dagviz.ui.files import File
+from dagviz.ui.solver.recipe import recipe
+from tests.awkward import SCENARIOS
+from tests.shared import ROOT, shared_file
+
+pytestmark = pytest.mark.slow
+SAMPLES = ROOT / "tests/samples/tables"
+
+
+def upload_view():
+    from dagviz.ui.data import uploading
+
+    uploading.render()
+
+
+@pytest.fixture
+def opened():
+    def open_with(path=None):
+        app = AppTest.from_function(upload_view, default_timeout=60)
+        if path:
+            app.session_state["kept-table-file"] = File(str(path), path.read_bytes(), "mine")
+        assert not app.run().exception
+        return app
+
+    return open_with
+
+
+def press(app, label):
+    (button,) = [button for button in app.button if button.label.replace("\\", "").startswith(label)]
+    assert not button.click().run().exception
+    return app.session_state.upload
+
+
+def assert_the_recipe_reads_it(upload):
+    exec(recipe(Study(next(iter(SCENARIOS.values())), upload), {}), made := {})
+    assert made["table"].names == upload.table.names
+    np.testing.assert_array_equal(made["table"].values, upload.table.values)
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "names"),
+    [
+        ("yes-no.csv", "Use 'smoker'", ("smoker", "stain", "cough")),
+        ("totals.csv", "Exclude 'pupils', 'staff'", ("boys", "girls", "men", "women")),
+        ("constant-after-drop.csv", "Exclude 'dose'", ("treated", "outcome")),
+    ],
+)
+def test_the_way_out_is_one_click(opened, name, label, names):
+    upload = press(opened(SAMPLES / name), label)
+    assert upload.table.names == names
+    assert_the_recipe_reads_it(upload)
+
+
+def test_a_wide_file_waits_for_a_choice(opened):
+    app = opened(SAMPLES / "wide.csv")
+    app.multiselect[0].set_value(["g1", "g500"]).run()
+    assert app.session_state.upload.table.names == ("g1", "g500")
+
+
+def test_the_examples_are_reproduced_by_the_recipe(opened, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    app = opened()
+    for example, shape in zip(EXAMPLES, [(442, 11), (178, 13), (150, 4)], strict=True):
+        upload = press(app, f"Try real data: {example.name}")
+        assert (upload.table.values.shape, tuple(upload.table.categories)) == (shape, example.categories)
+        assert_the_recipe_reads_it(upload)
+
+
+@pytest.mark.parametrize(
+    ("file", "click", "p", "categories"),
+    [
+        ("marks/marks.csv", None, 5, ""),
+        ("sachs/sachs.observational.853.txt", None, 11, ""),
+        ("sachs/sachs.2005.continuous.txt", None, 11, ""),
+        ("sachs/sachs.conditions.csv", None, 11, "condition"),
+        ("tetrad/airfoil-self-noise.continuous.txt", None, 6, ""),
+        ("tetrad/auto-mpg.data.mixed.max.3.categories.txt", None, 8, ""),
+        ("tetrad/cites.cov.txt", None, 7, ""),
+        ("tetrad/crx.data.mixed.maximum.14.txt", "Use 'A1'", 11, "A4 A5 A6 A7 A13"),
+        ("causal-learn/data_linear_10.txt", None, 20, ""),
+    ],
+)
+def test_every_public_table_is_fitted_as_it_is(opened, file, click, p, categories):
+    app = opened(shared_file(f"data/{file}"))
+    table = (press(app, click) if click else app.session_state.upload).table
+    assert (len(table.names), list(table.categories)) == (p, categories.split())
+    assert np.count_nonzero(dagviz.fit(table, effort=0.1, method="order-search").weights) > p / 2
