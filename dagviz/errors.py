@@ -111,6 +111,8 @@ def check_names(names: Sequence[object] | None, p: int) -> tuple[str, ...]:
     texts = tuple(map(str, names if isinstance(names, str) else check_list(names, "The names")))
     if len(texts) != p:
         raise InputError(f"There are {len(texts)} names for {p} variables.")
+    if len(set(texts)) == p and all(map(str.strip, texts)):
+        return texts
     for place, name in enumerate(texts):
         if not name.strip():
             raise InputError(f"Variable {place + 1} has no name.")
