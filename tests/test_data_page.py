@@ -17,9 +17,12 @@ SAMPLES = ROOT / "tests/samples/tables"
 
 
 def upload_view():
+    import streamlit as st
+
     from dagviz.ui.data import uploading
 
-    uploading.render()
+    if not st.session_state.get("elsewhere"):
+        uploading.render()
 
 
 @pytest.fixture
@@ -58,6 +61,16 @@ def test_the_way_out_is_one_click(opened, name, label, names):
     upload = press(opened(SAMPLES / name), label)
     assert upload.table.names == names
     assert_the_recipe_reads_it(upload)
+
+
+def test_the_choice_outlasts_a_visit_to_another_view(opened):
+    app = opened(SAMPLES / "yes-no.csv")
+    upload = press(app, "Use 'smoker'")
+    for elsewhere in (True, True, False):
+        app.session_state.elsewhere = elsewhere
+        app.run()
+    assert app.session_state.upload is upload
+    assert app.multiselect[0].value == ["smoker", "stain", "cough"]
 
 
 def test_a_wide_file_waits_for_a_choice(opened):
