@@ -99,6 +99,14 @@ def test_every_option_is_checked_and_documented():
 
 
 def test_the_typed_options_are_those_that_fit_takes():
-    assert set(Options.__annotations__) == {*OPTION_CHECKS, "names", "knowledge", "progress", "stop"}
+    assert set(Options.__annotations__) == {
+        *OPTION_CHECKS,
+        "names",
+        "missing",
+        "adjust_for",
+        "knowledge",
+        "progress",
+        "stop",
+    }
     assert not Options.__required_keys__
     assert all(type(None) in kind.__args__ for kind in Options.__annotations__.values())
