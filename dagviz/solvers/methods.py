@@ -230,7 +230,7 @@ ROTATION = Method(
     "only the penalty (dotted, on top of it) is left to descend. "
     "After each rotation the graph is made acyclic and pruned, and then one "
     "neighbourhood after another is reheated. It sees only correlations, so both sides take the same path. "
-    "It proves nothing: on large, dense graphs it can end above the optimum, and the gap shows that.",
+    "It proves nothing: on dense graphs it can end above the optimum, and the gap shows that.",
     card=Card(4, "Rotation (ours)", "A descent that sees only correlations."),
     cost=Cost(0.15, 1.2, 0.3),
     look=Look("green", "pentagon", "solid"),

@@ -13,6 +13,7 @@ from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.column_checks import column_warnings
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Family
+from dagviz.models.preparation import assumptions
 from dagviz.models.table import Table
 from dagviz.words import count
 
@@ -32,8 +33,9 @@ class Provenance:
         return self.data.notes if isinstance(self.data, Table) else ()
 
     def data_warnings(self) -> list[str]:
-        """They speak of the Gaussian model."""
-        return column_warnings(self.data) if isinstance(self.data, Table) and self.family.has_units else []
+        """Those about columns speak of the Gaussian model."""
+        about_columns = isinstance(self.data, Table) and self.family.has_units and column_warnings(self.data)
+        return [*(about_columns or ()), *assumptions(self.data)]
 
     def lines(self, method: str) -> Iterator[str]:
         data = self.data
