@@ -20,7 +20,6 @@ VIEWS = {
 }
 with controls.bar():
     view = controls.view("data", {key: label for key, (label, _) in VIEWS.items()})
-    st.space("stretch")
     family_controls.choose()
     if upload := state.upload():
         label = show.literal(f"Simulate in place of {upload.filename}")

@@ -126,7 +126,7 @@ def test_the_searches_find_the_best_of_all_dags_that_obey(seed):
 )
 def test_every_method_obeys(model, method):
     quick = {} if model == "linear" else {"max_iterations": 100}
-    quick |= {"units": 3} if model == "neural" else {}
+    quick = {} if method == "basis" else quick | ({"units": 3} if model == "neural" else {})
     for seed in range(12 if model == "linear" else 2):
         sem = random_sem(5, 1.4, seed=seed)
         data = (LogisticSEM(sem.weights) if model == "logistic" else sem).sample(150, seed)

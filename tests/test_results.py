@@ -137,3 +137,12 @@ def test_on_the_page_a_failed_independence_points_at_its_pair(monkeypatch):
     )
     for key in ("result-edge-count", "bootstrap", "figure"):
         assert 'stroke-dasharray="12 4"' in pictures[key], key
+
+
+def test_what_em_assumes_is_a_warning_and_is_summarized_once():
+    rows = dagviz.preset("diamond").sample(200)
+    rows[::7, 1] = np.nan
+    result = dagviz.fit(rows, missing="em")
+    assert sum("missing at random" in warning for warning in result.warnings) == 1
+    assert result.summary().count("missing at random") == 1
+    assert "missing='em'" in result.summary()

@@ -122,7 +122,8 @@ def run(options: argparse.Namespace) -> int:
         "notes": notes,
         "warnings": warnings,
     }
-    for line in [*(f"Note: {note}" for note in notes), *(f"Warning: {warning}" for warning in warnings)]:
+    lines = [f"Note: {note}" for note in notes]
+    for line in [*lines, *(f"Warning: {warning}" for warning in warnings if warning not in notes)]:
         print_line(line, sys.stderr)
     if options.json:
         print(json.dumps(report, indent=2))

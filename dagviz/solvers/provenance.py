@@ -46,7 +46,7 @@ class Provenance:
             size = f"the covariance of {count(n, 'row') if n else 'a population'}"
         digest = hashlib.sha256(np.ascontiguousarray(values, "<f8").tobytes()).hexdigest()[:16]
         yield f"Data: {size}, on {quoted(data.names, len(data.names))}. SHA-256 of the values: {digest}…"
-        yield from (f"Note: {note}" for note in self.notes)
+        yield from (f"Note: {note}" for note in self.notes if note not in assumptions(data))
         given = {"method": method, "model": self.family.name, "seed": self.seed, **self.options}
         arguments = [f"{name}={_literal(value)!r}" for name, value in given.items()]
         arguments += [f"knowledge=dagviz.{self.knowledge!r}"] * bool(self.knowledge)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from dagviz.scores.penalties import l0, l1, mcp, quasi_mcp, scad
+from dagviz.scores.penalties import l1, quasi_mcp
 from tests.shared import shared_file
 
 READ_CHART = """plot => ({
@@ -32,14 +32,21 @@ def shown_pair(tab):
     return [float(tab.page.get_by_role("slider", name=name).get_attribute("aria-valuetext")) for name in "λδ"]
 
 
+def scad(t, lam, a=3.7):
+    """Fan and Li's (2001) three pieces."""
+    t = np.abs(t)
+    middle = (2 * a * lam * t - t**2 - lam**2) / (2 * (a - 1))
+    return np.select([t <= lam, t <= a * lam], [lam * t, middle], lam**2 * (a + 1) / 2)
+
+
 def check_curves(tab):
     lam, delta = shown_pair(tab)
     penalties = {
         "quasi-MCP": lambda t: quasi_mcp(t, lam, delta),
-        "ℓ0": lambda t: l0(t, lam * delta / 2),
+        "ℓ0": lambda t: lam * delta / 2 * (t != 0),
         "ℓ1": lambda t: l1(t, lam),
         "SCAD": lambda t: scad(t, lam),
-        "MCP": lambda t: mcp(t, lam),
+        "MCP": lambda t: quasi_mcp(t, lam, 3 * lam),
     }
     (values, pixel), (slopes, slope_pixel), (rules, rule_pixel) = (
         read_chart(tab, index) for index in range(3)
