@@ -24,7 +24,7 @@ STOP = """async () => {
 def open_solver(tab: Tab, p: int) -> None:
     tab.open("build").press("Random graph").enter("Nodes p", p).enter("Edges per node k", 2)
     tab.page.get_by_role("button", name="Generate").click()
-    tab.settle().page.get_by_test_id("stTopNavLink").filter(has_text="Solver", visible=True).first.click()
+    tab.settle().turn_to("Solver")
 
 
 def frames_a_second(tab: Tab) -> float:

@@ -10,6 +10,7 @@ from .inference.accuracy import compare as compare
 from .inference.model_check import check_fit as check_fit
 from .inference.sortability import r2_sortability as r2_sortability
 from .inference.sortability import varsortability as varsortability
+from .inference.total_effects import effects as effects
 from .io.graphs.files import read_graph as read_graph
 from .io.graphs.files import write_graph as write_graph
 from .io.knowledge import read_knowledge as read_knowledge

@@ -28,4 +28,7 @@ with controls.bar():
         controls.number("n", "Sample size n", 1000, 1, MAX_ROWS, step=100)
         controls.number("seed", "Seed", 0, 0, MAX_SEED)
 VIEWS[view][1]()
+if view not in ("upload", "background"):
+    with controls.bar("noise"):
+        family_controls.choose_noise()
 family_controls.explain()

@@ -3,7 +3,8 @@ import streamlit as st
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.svg import graph_svg
-from dagviz.lessons.course import glossary, lessons, progress
+from dagviz.lessons.course import lessons, progress
+from dagviz.lessons.glossary import with_links
 from dagviz.ui import lesson_banner, shell, show, state
 
 shell.begin_page(
@@ -20,7 +21,7 @@ sem = diagram.sem
 with show.main_figure():
     contents, question, model = st.columns([3, 5, 3], gap="medium")
     with contents.container(gap="xsmall", key="lesson-list"):
-        for each in lessons():
+        for each in (each for each in lessons() if each.meeting == lesson.meeting):
             st.button(
                 f"{each.number} · {each.title}",
                 type="primary" if each is lesson else "secondary",
@@ -28,9 +29,17 @@ with show.main_figure():
                 args=(each,),
                 width="stretch",
             )
+        other = next(each for each in lessons() if each.meeting != lesson.meeting)
+        st.button(
+            f"Class {other.meeting}, from lesson {other.number}",
+            type="tertiary",
+            icon=":material/arrow_forward:",
+            on_click=lesson_banner.turn_to,
+            args=(other,),
+        )
     with question.container(gap="xsmall", key="lesson-question"):
         st.subheader(lesson.title, anchor=False)
-        st.markdown(lesson.background)
+        st.markdown(lesson.background if state.hidden("pages") else with_links(lesson.background))
         st.markdown(f"##### {lesson.asked}", anchors=False)
         for answer, label in lesson.choices.items():
             key = f"answer-{lesson.id}-{answer}"
@@ -46,9 +55,4 @@ st.caption(
     "Answering resets the model, the data settings, λ, δ and the pages' controls. Undo, on the Build page, "
     "brings your model and settings back."
 )
-
-st.subheader("Glossary", anchor=False)
-entries = [f"**{term}.** {meaning}" for term, meaning in glossary().items()]
-half = (len(entries) + 1) // 2
-for column, part in zip(st.columns(2, gap="medium"), (entries[:half], entries[half:]), strict=True):
-    column.markdown("\n\n".join(part))
+shell.link("glossary", "Glossary")

@@ -55,3 +55,17 @@ with show.main_figure():
             "B holds the weights: solid blue is positive, dashed orange is negative, and wider is larger. "
             "Ω holds each variable's noise variance ω."
         )
+
+if not state.hidden("pages"):
+    st.subheader("The route", anchor=False)
+    ROUTE = {
+        "Why alike?": "Graphs with the same open paths imply the same independences.",
+        "Does it matter?": "They disagree on what happens when you change something.",
+        "What tells them apart?": "An experiment does, or an assumption about the noise.",
+        "How to find the simplest?": "A score that counts edges, and a search for its optimum.",
+    }
+    for column, (step, (asked, answer)) in zip(st.columns(4), enumerate(ROUTE.items(), 1), strict=True):
+        with column.container(border=True, gap="xsmall", height="stretch"):
+            st.markdown(f"**{step} · {asked}**  \n{answer}")
+            for name, title in shell.SECTIONS[asked].items():
+                shell.link(name, title)

@@ -48,6 +48,14 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--knowledge", metavar="FILE", help="tiers, required and forbidden edges, in Tetrad's format")
     add("--forbid", metavar="FILE", help="a from,to list of edges that the graph must not have")
     add("--require", metavar="FILE", help="a from,to list of edges that it must have")
+    add("--conditions", metavar="COLUMN", help="the column that says which experiment each row is from")
+    add(
+        "--target",
+        nargs="+",
+        action="append",
+        metavar=("LABEL", "NAME"),
+        help="a condition, and the variables that it sets; repeat it for each (the others are observation)",
+    )
     add("--bootstrap", type=int, metavar="N", help="count the edges found in N resamples")
 
     add = parser.add_argument_group("output").add_argument
@@ -56,6 +64,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add(
         "--check", action="store_true", help="test the graph as a linear Gaussian model, with standard errors"
     )
+    add("--effect", nargs=2, metavar=("CAUSE", "OUTCOME"), help="the total effects that the class allows")
     add("--json", action="store_true", help="print JSON")
     add("--out", type=Path, metavar="FILE", help="save the graph or its picture, by the file's extension")
     parser.set_defaults(run=run)
@@ -64,6 +73,8 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 def run(options: argparse.Namespace) -> int:
     from dagviz.commands import fit_background, fit_output
     from dagviz.errors import InputError, check_integer
+    from dagviz.graphs.arguments import node_named
+    from dagviz.models.conditions import with_conditions
     from dagviz.solvers.bootstrap import MAX_RESAMPLES
     from dagviz.solvers.fit import fit
 
@@ -76,6 +87,9 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("A fit has one method, and --method and --learner name different ones.")
     if options.check and not family_named(options.model).gaussian:
         raise InputError("--check tests only the linear Gaussian model.")
+    if options.effect and not family_named(options.model).gaussian:
+        raise InputError("--effect is only for the linear model.")
+    experiments = _experiments(options)
     if options.transpose and options.reference is None:
         raise InputError("--transpose needs --reference.")
     if options.bootstrap is not None:
@@ -84,6 +98,10 @@ def run(options: argparse.Namespace) -> int:
         inputs = [options.file, options.knowledge, options.forbid, options.require, options.reference]
         fit_output.check_target(options.out, inputs)
     table = prepared_table(options)
+    if experiments:
+        table = with_conditions(table, None, options.conditions)
+    for name, what in zip(options.effect or (), ("The cause", "The outcome"), strict=False):
+        node_named(name, table.names, what)
     notes = list(table.notes)
     settings = {name: value for name in _METHOD_FLAGS if (value := getattr(options, name)) is not None}
     arguments = {"method": options.method, "model": options.model, "seed": options.seed, **settings}
@@ -92,7 +110,7 @@ def run(options: argparse.Namespace) -> int:
     reference = fit_background.reference_for(table, options, notes)
 
     data = table.standardized() if options.standardize else table
-    result = fit(data, **arguments)
+    result = fit(data, **arguments, **experiments)
     # Before anything is printed, so that a closed pipe or an interrupted bootstrap cannot cost the file.
     if options.out is not None:
         fit_output.save(result, options.out)
@@ -111,6 +129,14 @@ def run(options: argparse.Namespace) -> int:
         assert result.provenance is not None
         check = fit_output.checked(check_fit(result, result.provenance.data))
         notes += [note for note in check["notes"] if note not in notes]
+    effect = None
+    if options.effect:
+        from dagviz.inference.total_effects import effects
+
+        assert result.provenance is not None
+        found = effects(result, result.provenance.data, *options.effect)
+        effect = fit_output.effect_report(found)
+        notes += [note for note in found.notes if note not in notes]
 
     report = fit_output.report(result, reference, shares) | {
         "model": options.model,
@@ -119,6 +145,7 @@ def run(options: argparse.Namespace) -> int:
         "seed": options.seed,
         "options": settings,
         "check": check,
+        "effect": effect,
         "notes": notes,
         "warnings": warnings,
     }
@@ -131,6 +158,22 @@ def run(options: argparse.Namespace) -> int:
         for line in fit_output.lines(report):
             print_line(line, sys.stdout)
     return 0
+
+
+def _experiments(options: argparse.Namespace) -> dict[str, Any]:
+    """`fit`'s conditions and targets, if the flags give any."""
+    from dagviz.errors import InputError
+
+    if options.conditions is None and options.target is None:
+        return {}
+    if options.conditions is None or options.target is None or min(map(len, options.target)) < 2:
+        raise InputError("--conditions COLUMN goes with --target LABEL NAME, for each experiment.")
+    if options.check or options.bootstrap is not None:
+        raise InputError("--check and --bootstrap cannot use --conditions.")
+    targets: dict[str, list[str]] = {}
+    for label, *names in options.target:
+        targets.setdefault(label, []).extend(names)
+    return {"conditions": options.conditions, "targets": targets}
 
 
 def _bootstrap(data: "Table", resamples: int, arguments: dict[str, Any]) -> "EdgeFrequencies":

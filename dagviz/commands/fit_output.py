@@ -1,12 +1,13 @@
 """What `dagviz fit` prints and saves. Keys may be added to the JSON layout; none may change."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dagviz.errors import InputError, check_choice
 from dagviz.figures.exports import EXPORTS
+from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.meek import added_arrows
 from dagviz.graphs.metrics import edge_marks, shd
@@ -14,9 +15,11 @@ from dagviz.graphs.reference import Reference
 from dagviz.io.graphs.files import FORMATS, write_graph
 from dagviz.solvers.bootstrap import EdgeFrequencies
 from dagviz.solvers.result import Result
+from dagviz.words import count
 
 if TYPE_CHECKING:
     from dagviz.inference.model_check import ModelCheck
+    from dagviz.inference.total_effects import Effects
 
 LAYOUT_VERSION = 1
 _RARE = 0.1
@@ -24,7 +27,8 @@ _RARE = 0.1
 
 def report(result: Result, reference: Reference | None, shares: EdgeFrequencies | None) -> dict[str, Any]:
     names, found, pdag = result.names, result.cpdag, result.pdag
-    known = added_arrows(found, pdag)
+    essential = cpdag(result.weights, targets.values()) if (targets := _targets(result)) else found
+    tried, known = added_arrows(found, essential), added_arrows(essential, pdag)
     return {
         "version": LAYOUT_VERSION,
         "names": list(names),
@@ -48,6 +52,7 @@ def report(result: Result, reference: Reference | None, shares: EdgeFrequencies 
                 "target": names[j],
                 "directed": not pdag[j, i],
                 "by_knowledge": (i, j) in known,
+                "by_experiments": (i, j) in tried,
             }
             for i, j in edges(pdag)
             if i < j or not pdag[j, i]
@@ -56,6 +61,10 @@ def report(result: Result, reference: Reference | None, shares: EdgeFrequencies 
         "reference": None if reference is None else _comparison(result, reference),
         "bootstrap": None if shares is None else _frequencies(shares),
     }
+
+
+def _targets(result: Result) -> Mapping[str, tuple[int, ...]]:
+    return result.provenance.targets if result.provenance else {}
 
 
 def _comparison(result: Result, reference: Reference) -> dict[str, Any]:
@@ -79,7 +88,10 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
     yield from _section(
         "CPDAG (— where the data leave the direction open)",
         [
-            (_edge(edge, "→" if edge["directed"] else "—"), "by knowledge" * edge["by_knowledge"])
+            (
+                _edge(edge, "→" if edge["directed"] else "—"),
+                "by knowledge" * edge["by_knowledge"] + "by the experiments" * edge["by_experiments"],
+            )
             for edge in report["pdag"]
         ],
     )
@@ -89,6 +101,8 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
     )
     if report.get("check"):
         yield from _check_lines(report["check"])
+    if report.get("effect"):
+        yield from _effect_lines(report["effect"])
     if compared := report["reference"]:
         part = "CPDAG" if compared["compared"] == "cpdag" else "adjacencies"
         yield from _section(
@@ -139,6 +153,26 @@ def _check_lines(check: dict[str, Any]) -> Iterator[str]:
             if row["rejected"]
         ],
     )
+
+
+def effect_report(found: "Effects") -> dict[str, Any]:
+    columns = list(found.to_frame())
+    groups = [{name: getattr(group, name) for name in columns} for group in found.groups]
+    return {name: getattr(found, name) for name in ("cause", "outcome", "regression", "verdict")} | {
+        "groups": groups
+    }
+
+
+def _effect_lines(effect: dict[str, Any]) -> Iterator[str]:
+    from dagviz.inference.total_effects import adjustment
+
+    yield from ("", f"{effect['verdict']} The plain regression gives {effect['regression']:.4g}.")
+    rows = []
+    for group in effect["groups"]:
+        size = f"{count(group['members'], 'DAG')}; " if group["members"] else ""
+        interval = f"95% from {group['low']:.4g} to {group['high']:.4g}; " * (group["adjust_for"] is not None)
+        rows.append((f"{group['effect']: .5g}", size + interval + adjustment(group["adjust_for"])))
+    yield from _section("Possible total effects", rows)
 
 
 def _edge(edge: dict[str, Any], mark: str) -> str:

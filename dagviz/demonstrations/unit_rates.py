@@ -11,7 +11,7 @@ from dagviz.models.covariance import Covariance
 from dagviz.models.families import LINEAR
 from dagviz.models.linear import generator
 from dagviz.models.study import Study
-from dagviz.models.table import Table, as_covariance
+from dagviz.models.table import as_covariance
 from dagviz.solvers.bootstrap import resample
 from dagviz.solvers.methods import method_named
 from dagviz.solvers.monitor import UNWATCHED, Monitor
@@ -45,7 +45,7 @@ def sample_count(p: int, n: int) -> int:
 def another_sample(study: Study, seed: int) -> Covariance:
     """A fresh sample of the model, or a resample of an upload."""
     if not study.upload:
-        return Table(study.model.sample(study.n, seed), study.names).covariance
+        return study.simulate(seed).covariance
     source = study.table if study.table.sample_size is None else study.covariance
     return as_covariance(resample(source, generator(seed)))
 

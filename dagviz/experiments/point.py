@@ -10,7 +10,7 @@ from dagviz.experiments.trial import true_model
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.diagram import Diagram
 from dagviz.models.families import family_named
-from dagviz.models.scenario import MODEL_SETTINGS, PAPER_PAIR, Scenario
+from dagviz.models.scenario import MODEL_SETTINGS, NOISE_SETTING, PAPER_PAIR, Scenario
 from dagviz.models.study import Study
 from dagviz.solvers.methods import Method, rival_of
 
@@ -35,7 +35,7 @@ class Point(NamedTuple):
 
 def scenario_of(run: Run, left: Scenario) -> Scenario:
     """The run's model and data, with the Solver page's settings, λ and δ as experiments have them."""
-    others = left.without_settings(("solver.", *MODEL_SETTINGS)).settings
+    others = left.without_settings(("solver.", NOISE_SETTING, *MODEL_SETTINGS)).settings
     opened = Scenario(Diagram.of(true_model(run)), run.model, run.n, run.seed, *PAPER_PAIR, others)
     opened = _with_descent(opened, run.contender)
     return opened.with_setting(SETTING, (run.method, run.scaling, _fingerprint(opened)))

@@ -43,6 +43,10 @@ class Drawing:
     """Lines of a CPDAG that knowledge turns into these arrows."""
     suspects: dict[Edge, str] = field(default_factory=dict)
     """Pairs with no edge that a test speaks against, with their labels."""
+    ringed: frozenset[int] = frozenset()
+    """The nodes that a question is about."""
+    shaded: frozenset[int] = frozenset()
+    """The nodes that are given, or set."""
 
     @property
     def oriented(self) -> np.ndarray:

@@ -1,6 +1,7 @@
 """A Drawing as SVG. Attributes give the colours of a saved file; on a page, CSS classes override them."""
 
 import re
+from collections.abc import Collection
 from html import escape
 
 from dagviz.figures.drawing import Drawing, Stroke
@@ -8,29 +9,38 @@ from dagviz.figures.geometry.routes import Route
 from dagviz.figures.geometry.scene import FONT, LINE_HEIGHT, Node
 from dagviz.figures.markup import Markup, savable
 from dagviz.figures.plan import Label, Plan, file_plan, page_plan
-from dagviz.figures.style import GOLD, INK, PAPER
+from dagviz.figures.style import BLUE, GOLD, GREY, INK, PAPER
 from dagviz.graphs.dag import edge_list_text
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def graph_svg(drawing: Drawing, pick_glowing: bool = False) -> Markup:
-    """With `pick_glowing`, the glowing edges are buttons whose value is "source,target"."""
+def graph_svg(drawing: Drawing, pick_glowing: bool = False, pick_nodes: Collection[int] = ()) -> Markup:
+    """With `pick_glowing`, the glowing edges are buttons whose value is "source,target".
+
+    The nodes in `pick_nodes` are buttons whose value is their number.
+    """
     plan = page_plan(drawing)
     size = f'style="--width:{plan.box.width};--height:{plan.box.height}"'
     save = savable("large-graph" if len(drawing.names) > 12 else "graph", drawing, drawing)
-    return Markup(_svg(drawing, plan, f"{size} {save}", pick_glowing), save)
+    return Markup(_svg(drawing, plan, f"{size} {save}", pick_glowing, pick_nodes), save)
 
 
 def graph_svg_file(drawing: Drawing) -> str:
     """With every edge, and a size of its own."""
     plan = file_plan(drawing)
     size = f'width="{plan.box.width}" height="{plan.box.height}"'
-    markup = _svg(drawing, plan, f'{size} style="background:{PAPER}"', pick_glowing=False)
+    markup = _svg(drawing, plan, f'{size} style="background:{PAPER}"')
     return _NOT_IN_XML.sub(" ", markup) + "\n"
 
 
-def _svg(drawing: Drawing, plan: Plan, attributes: str, pick_glowing: bool) -> str:
+def _svg(
+    drawing: Drawing,
+    plan: Plan,
+    attributes: str,
+    pick_glowing: bool = False,
+    pick_nodes: Collection[int] = (),
+) -> str:
     lines = []
     for stroke, route in plan.edges:
         line = _line(stroke, route)
@@ -43,7 +53,14 @@ def _svg(drawing: Drawing, plan: Plan, attributes: str, pick_glowing: bool) -> s
         lines.append(line)
     # Heads lie above every line and label, so that nothing can hide one.
     heads = [_head(stroke, route) for stroke, route in plan.edges if stroke.directed]
-    parts = [*lines, *map(_label, plan.labels), *heads, *map(_node, plan.nodes)]
+    parts = [*lines, *map(_label, plan.labels), *heads]
+    for index, node in enumerate(plan.nodes):
+        shaded = index in drawing.shaded
+        markup = _node(node, index in drawing.ringed, shaded)
+        button = f'data-pick="{index}" tabindex="0" role="button" aria-pressed="{str(shaded).lower()}"'
+        parts.append(
+            f'<g {button} aria-label="{escape(node.name)}">{markup}</g>' if index in pick_nodes else markup
+        )
     if plan.left_out:
         font = plan.box.width / 30
         place = (
@@ -101,7 +118,9 @@ def _label(label: Label) -> str:
     )
 
 
-def _node(node: Node) -> str:
+def _node(node: Node, ringed: bool, shaded: bool) -> str:
+    style = f"stroke:{BLUE};stroke-width:5;" * ringed + f"fill:{GREY};fill-opacity:.6" * shaded
+    mark = f' style="{style}"' * bool(style)
     top = node.y + FONT / 3 - LINE_HEIGHT * (len(node.lines) - 1) / 2
     lines = "".join(
         f'<tspan x="{node.x}" y="{top + LINE_HEIGHT * row:.1f}">{escape(line)}</tspan>'
@@ -110,5 +129,5 @@ def _node(node: Node) -> str:
     return (
         f'<g class="node"><title>{escape(node.name)}</title>'
         f'<ellipse cx="{node.x}" cy="{node.y}" rx="{node.rx}" ry="{node.ry}" fill="{PAPER}" '
-        f'stroke="{INK}" stroke-width="2"/><text fill="{INK}">{lines}</text></g>'
+        f'stroke="{INK}" stroke-width="2"{mark}/><text fill="{INK}">{lines}</text></g>'
     )

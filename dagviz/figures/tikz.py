@@ -80,7 +80,7 @@ def graph_tikz(drawing: Drawing) -> str:
     plan = file_plan(drawing)
     lines = [_edge(stroke, route) for stroke, route in plan.edges]
     lines += map(_label, plan.labels)
-    lines += (line for i, node in enumerate(plan.nodes) for line in _node(i, node))
+    lines += (line for i, node in enumerate(plan.nodes) for line in _node(i, node, drawing))
     body = "\n".join(f"  {line}" for line in lines)
     colours = [rf"\definecolor{{{name}}}{{HTML}}{{{code[1:].upper()}}}" for code, name in _COLOURS.items()]
     return _DOCUMENT % {
@@ -111,9 +111,11 @@ def _at(point: complex) -> str:
     return f"({point.real:.1f},{point.imag:.1f})"
 
 
-def _node(index: int, node: Node) -> tuple[str, str]:
+def _node(index: int, node: Node, drawing: Drawing) -> tuple[str, str]:
     """The name is a node of its own, so that no font can change the size of the ellipse."""
     size = f"minimum width={_length(2 * node.rx)}, minimum height={_length(2 * node.ry)}"
+    size += f", draw={_COLOURS[BLUE]}, line width=2.5pt" * (index in drawing.ringed)
+    size += f", fill={_COLOURS[GREY]}!60" * (index in drawing.shaded)
     *upper, last = node.lines
     name = "".join(tex_text(line) + r"\allowbreak{}" * (line[-1] != " ") for line in upper) + tex_text(last)
     width = f", text width={_length(FONT * max(map(text_width, node.lines)))}" if upper else ""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dagviz.errors import InputError, check_names, check_square, quoted
+from dagviz.errors import InputError, check_list, check_names, check_square, quoted
 
 GraphLike = Any
 
@@ -65,6 +65,21 @@ def places_of(wanted: Sequence[str], names: Sequence[str], what: str) -> list[in
         faults = [f"lacks {quoted(lacking)}"] * bool(lacking) + [f"also has {quoted(spare)}"] * bool(spare)
         raise InputError(f"{what} is matched by name, and {' and '.join(faults)}.")
     return [place[name] for name in wanted]
+
+
+def node_named(node: object, names: Sequence[str], what: str) -> int:
+    """A variable's place, from its name or from the place itself."""
+    if isinstance(node, int | np.integer) and not isinstance(node, bool) and 0 <= node < len(names):
+        return int(node)
+    if isinstance(node, str) and node in names:
+        return list(names).index(node)
+    raise InputError(f"{what}, {repr(node)[:60]}, is no variable. There are {quoted(names, 20)}.")
+
+
+def nodes_named(nodes: Any, names: Sequence[str], what: str) -> tuple[int, ...]:
+    """One variable may stand without its list."""
+    listed = [nodes] if isinstance(nodes, str | int | np.integer) else check_list(nodes, what)
+    return tuple(sorted({node_named(node, names, what) for node in listed}))
 
 
 def labelled_square(frame: Any, what: str) -> GivenGraph:

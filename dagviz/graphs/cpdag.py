@@ -5,17 +5,23 @@ So an edge is compelled if it is part of a v-structure, or if turning it would m
 Nodes are visited in causal order, so the edges into a node's parents are always settled before its own.
 
 After Chickering, "A Transformational Characterization of Equivalent Bayesian Network Structures" (UAI 1995).
+
+An experiment also shows the direction of each edge that has just one end among its targets, and Meek's rules
+give the rest (Hauser and Bühlmann, JMLR 2012).
 """
 
+from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
 
-from dagviz.graphs.arguments import GraphLike
+from dagviz.errors import check_list, check_names
+from dagviz.graphs.arguments import GraphLike, as_graph, nodes_named
 from dagviz.graphs.dag import bits, check_dag, edges, from_parents, to_parents, topological_order
+from dagviz.graphs.meek import closed
 
 
-def cpdag(weights: GraphLike) -> np.ndarray:
+def cpdag(weights: GraphLike, targets: Iterable[Iterable[int | str]] = ()) -> np.ndarray:
     """The arrows on which a DAG and all its Markov equivalents agree.
 
     Follows Chickering's labelling: in causal order, the edges into a node are settled by comparing
@@ -24,6 +30,8 @@ def cpdag(weights: GraphLike) -> np.ndarray:
     Args:
         weights: a DAG: a square matrix in which a non-zero [i, j] is i → j, a labelled DataFrame, a
             networkx graph, a model or a result.
+        targets: for each experiment, the variables that it sets, by place or by name. The result is then
+            the essential graph: what those experiments and observation together reveal.
 
     Returns:
         A boolean matrix. An undirected edge is True both ways.
@@ -32,8 +40,11 @@ def cpdag(weights: GraphLike) -> np.ndarray:
         >>> import dagviz
         >>> dagviz.cpdag([[0, 0.5], [0, 0]]).tolist()
         [[False, True], [True, False]]
+        >>> dagviz.cpdag([[0, 0.5], [0, 0]], targets=[[1]]).tolist()
+        [[False, True], [False, False]]
     """
-    dag = check_dag(weights) != 0
+    given = as_graph(weights, "The weight matrix")
+    dag = check_dag(given) != 0
     parents = to_parents(dag)
     order = topological_order(dag)
     place = {node: index for index, node in enumerate(order)}
@@ -45,7 +56,14 @@ def cpdag(weights: GraphLike) -> np.ndarray:
         continues_arrow = compelled[latest] & ~parents[node]
         is_collider = parents[node] & ~parents[latest] & ~(1 << latest)
         compelled[node] = parents[node] if continues_arrow or is_collider else compelled[latest]
-    return dag | (dag & ~from_parents(compelled)).T
+    pattern = dag | (dag & ~from_parents(compelled)).T
+    if not (experiments := check_list(targets, "targets")):
+        return pattern
+    for target in experiments:
+        chosen = np.zeros(len(dag), dtype=bool)
+        chosen[list(nodes_named(target, check_names(given.names, len(dag)), "The target"))] = True
+        pattern &= dag | (chosen == chosen[:, None])
+    return closed(pattern)
 
 
 def v_structures(dag: np.ndarray) -> list[tuple[int, int, int]]:

@@ -1,7 +1,7 @@
 """Checks and conversions for DAGs given as matrices."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -30,6 +30,17 @@ def topological_order(graph: np.ndarray) -> list[int]:
             if waiting[child] == 0:
                 heapq.heappush(ready, child)
     return order
+
+
+def reachable(graph: np.ndarray, starts: Iterable[int]) -> np.ndarray:
+    """Which nodes a path along the edges reaches from any of `starts`, themselves included."""
+    reached = np.zeros(len(graph), dtype=bool)
+    reached[list(starts)] = True
+    frontier = reached.copy()
+    while frontier.any():
+        frontier = graph[frontier].any(axis=0) & ~reached
+        reached |= frontier
+    return reached
 
 
 def find_cycle(graph: np.ndarray) -> list[int]:

@@ -40,14 +40,14 @@ def markov_class(weights: GraphLike) -> Iterator[np.ndarray]:
     return map(from_parents, reverse_covered_edges(to_parents(check_dag(weights))))
 
 
-def reverse_covered_edges(start: Parents) -> Iterator[Parents]:
-    """Breadth-first search: reversals of covered edges connect the whole class."""
+def reverse_covered_edges(start: Parents, fixed: Parents | None = None) -> Iterator[Parents]:
+    """Breadth-first search: reversals of covered edges connect the whole class. `fixed` edges stay."""
     seen, queue = {start}, deque([start])
     yield start
     while queue:
         parents = queue.popleft()
         for j, mask in enumerate(parents):
-            for i in bits(mask):
+            for i in bits(mask & ~fixed[j] if fixed else mask):
                 if mask != parents[i] | 1 << i:
                     continue
                 turned = list(parents)
@@ -74,7 +74,12 @@ def markov_class_size(weights: GraphLike) -> int:
         3
     """
     pattern = cpdag(weights)
-    undirected = nx.from_numpy_array(pattern & pattern.T)
+    return orientation_count(pattern & pattern.T)
+
+
+def orientation_count(lines: np.ndarray) -> int:
+    """The ways to orient a chordal graph with no cycle and no v-structure."""
+    undirected = nx.from_numpy_array(lines)
 
     @cache
     def orientations(nodes: frozenset[int]) -> int:

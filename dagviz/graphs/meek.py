@@ -23,15 +23,36 @@ def with_knowledge(pattern: np.ndarray, constraints: Constraints) -> np.ndarray:
     return closed(pattern & ~(pattern.T & barred & ~barred.T))
 
 
-def closed(pattern: np.ndarray) -> np.ndarray:
+def closed(pattern: np.ndarray, new: Edge | None = None) -> np.ndarray:
+    """`new` is the one arrow that was added since it was last closed, if that is known."""
     pdag, apart = pattern.copy(), ~(pattern | pattern.T | np.eye(len(pattern), dtype=bool))
-    arrows, changed = pdag & ~pdag.T, True
-    while changed:
-        changed = False
-        for a, b in edges(pdag & pdag.T):
-            lines = pdag[a] & pdag[:, a]
-            if lines[b] and _follows(a, b, arrows, lines, apart):
-                pdag[b, a], arrows[a, b], changed = False, True, True
+    arrows, lined = pdag & ~pdag.T, (pdag & pdag.T).any(axis=0)
+    pending = lined.copy() if new is None else np.zeros_like(lined)
+
+    def note(source: int, targets: np.ndarray) -> None:
+        """Any line that new arrows settle touches one of their ends, or a child of their heads."""
+        pending[source] = True
+        pending[targets] = True
+        pending[arrows[targets].any(axis=0)] = True
+
+    def orient(source: int, targets: np.ndarray) -> None:
+        pdag[targets, source], arrows[source, targets] = False, True
+        note(source, targets)
+
+    if new is not None:
+        note(new[0], np.array([new[1]]))
+    while (nodes := np.flatnonzero(pending & lined)).size:
+        pending[node := int(nodes[0])] = False
+        # Rule 1 for all of a node's lines at once, since a hub can have hundreds.
+        if (onward := np.flatnonzero(pdag[node] & pdag[:, node] & apart[arrows[:, node]].any(axis=0))).size:
+            orient(node, onward)
+            lined = (pdag & pdag.T).any(axis=0) if onward.size > 8 else lined
+        lines, entered = pdag[node] & pdag[:, node], arrows.any(axis=0)
+        # Every rule needs an arrow into one of the line's ends.
+        for other in np.flatnonzero(lines & (entered | entered[node])).tolist():
+            for a, b in ((node, other), (other, node)):
+                if pdag[b, a] and pdag[a, b] and _follows(a, b, arrows, pdag[a] & pdag[:, a], apart):
+                    orient(a, np.array([b]))
     return pdag
 
 

@@ -17,9 +17,9 @@ import pandas as pd
 from scipy import special
 
 from dagviz.errors import InputError
-from dagviz.graphs.arguments import GraphLike, as_graph, labels_of
-from dagviz.graphs.cpdag import extend_to_dag
-from dagviz.graphs.dag import check_dag, topological_order
+from dagviz.graphs.arguments import GraphLike, as_graph
+from dagviz.graphs.dag import topological_order
+from dagviz.inference.matching import dag_of, laid_on
 from dagviz.models.covariance import Covariance
 from dagviz.models.preparation import prepared
 from dagviz.models.table import Data, as_covariance
@@ -108,10 +108,11 @@ def check_fit(
     covariance = as_covariance(source)
     if covariance.n is None:
         raise InputError("A test needs a sample size n, and a population has none.")
-    labelled = hasattr(data, "names") or (isinstance(data, pd.DataFrame) and labels_of(data.columns))
-    names = covariance.names if labelled or not given.names else given.names
-    pattern = (given if labelled else given._replace(names=None)).on(covariance.names) != 0
-    dag, notes = _member(pattern, names)
+    pattern, names = laid_on(given, data, covariance.names)
+    dag = dag_of(pattern, names)
+    notes = ["χ² is the same for all DAGs of this class. The coefficients are those of one of them."] * (
+        dag is not pattern
+    )
     n, p = covariance.n, len(names)
     weights, residuals = covariance.regress(dag)
     misfit = np.log(residuals / covariance.scales**2).sum() - np.linalg.slogdet(covariance.correlation)[1]
@@ -129,17 +130,6 @@ def check_fit(
         _independences(covariance.correlation, n, names, dag),
         tuple(notes),
     )
-
-
-def _member(pattern: np.ndarray, names: tuple[str, ...]) -> tuple[np.ndarray, list[str]]:
-    lines = pattern & pattern.T & ~np.eye(len(names), dtype=bool)
-    check_dag(pattern & ~lines, names)
-    if not lines.any():
-        return pattern, []
-    dag, consistent = extend_to_dag(pattern)
-    if not consistent:
-        raise InputError("No DAG has just the arrows and v-structures of this partly directed graph.")
-    return dag, ["χ² is the same for all DAGs of this class. The coefficients are those of one of them."]
 
 
 def _coefficients(

@@ -19,12 +19,14 @@ class Background:
         """A part that does not fit the table is set aside, and its warnings say why."""
         names, graph, knowledge = upload.table.names, self.graph, self.knowledge
         if graph is None or self.graph_misfit(upload):
-            upload = replace(upload, reference=None, given=None, positions=None)
+            upload = replace(upload, reference=None, given=None, positions=None, roles=())
         else:
             given = graph.as_reference(names)
-            upload = replace(
-                upload, reference=given.dag, given=given, positions=graph.aligned_positions(names)
+            places = graph.aligned_positions(names)
+            roles = tuple(
+                (names.index(name), role) for i, role in graph.roles if (name := graph.names[i]) in names
             )
+            upload = replace(upload, reference=given.dag, given=given, positions=places, roles=roles)
         if knowledge is None or self.knowledge_misfit(upload):
             return replace(upload, knowledge=None)
         return replace(upload, knowledge=knowledge.restricted_to(names))

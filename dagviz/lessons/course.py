@@ -35,6 +35,7 @@ class Lesson:
     about: str
     scenario: Mapping[str, Any] = field(default_factory=dict)
     watched: tuple[str, ...] = ()
+    meeting: int = 1
 
     @property
     def set_up(self) -> Scenario:
@@ -93,10 +94,6 @@ def lessons() -> tuple[Lesson, ...]:
         Lesson(place, **entry | {"watched": tuple(entry.get("watched", ()))})
         for place, entry in enumerate(_texts()["lesson"], 1)
     )
-
-
-def glossary() -> Mapping[str, str]:
-    return _texts()["glossary"]
 
 
 def progress(scenario: Scenario) -> tuple[Lesson | None, str | None]:

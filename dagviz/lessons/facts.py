@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dagviz.demonstrations.assumptions import LEVEL, residual_tests
 from dagviz.demonstrations.consistency import Target
 from dagviz.demonstrations.landscape import Landscape, pair_covariance
 from dagviz.demonstrations.penalty_map import Verdict, penalty_map
@@ -13,12 +14,16 @@ from dagviz.equivalence.catalogue import catalogue
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.equivalence.faithfulness import check_faithfulness
 from dagviz.equivalence.minimality import compare
+from dagviz.equivalence.regressions import VANISHING
 from dagviz.equivalence.scoreboard import scoreboard
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text, edges
+from dagviz.graphs.members import member_count, worst_cases
 from dagviz.graphs.metrics import shd
+from dagviz.inference.dependence import complete_values, partial_correlation
+from dagviz.inference.total_effects import effects
 from dagviz.models.covariance import Covariance
-from dagviz.models.scenario import Scenario
+from dagviz.models.scenario import NOISE_SETTING, Scenario
 from dagviz.models.study import Study
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.scores.penalties import quasi_mcp
@@ -209,6 +214,56 @@ def _turning(scenario: Scenario) -> Facts:
     )
 
 
+def _collider(scenario: Scenario) -> Facts:
+    alone, given, below = (partial_correlation(Study(scenario).population, 0, 1, z) for z in ([], [2], [3]))
+    values = {"alone": alone, "given": given, "descendant": below}
+    answer = "none" if abs(given) < VANISHING else "positive" if given > 0 else "negative"
+    return Facts(answer, {name: number(round(value, 9)) for name, value in values.items()})
+
+
+def _effects(scenario: Scenario) -> Facts:
+    sem, (cause, outcome) = scenario.diagram.sem, map(scenario.setting, ("effects.cause", "effects.outcome"))
+    found = effects(sem, Study(scenario).population, sem.names[cause], sem.names[outcome])
+    listed = [number(value) for value in found.values]
+    return Facts(
+        "several"
+        if len(listed) > 1
+        else "regression"
+        if np.isclose(found.values[0], found.regression)
+        else "one",
+        {
+            "members": sum(group.members or 0 for group in found.groups),
+            "values": " or ".join(filter(None, [", ".join(listed[:-1]), listed[-1]])),
+            "truth": number(np.linalg.inv(np.eye(len(sem.names)) - sem.weights)[cause, outcome]),
+            "regression": number(found.regression),
+        },
+    )
+
+
+def _experiment(scenario: Scenario) -> Facts:
+    pattern = cpdag(scenario.diagram.sem)
+    cases, degrees = worst_cases(pattern, scenario.diagram.names), (pattern | pattern.T).sum(axis=0)
+    end, middle = (
+        max(size for j, size in cases.items() if (degrees[j] > 1) == inner) for inner in (False, True)
+    )
+    answer = "same" if end == middle else "middle" if middle < end else "end"
+    return Facts(answer, {"members": member_count(pattern), "middle": middle, "end": end})
+
+
+def _noise(scenario: Scenario) -> Facts:
+    truth = scenario.diagram.sem.weights != 0
+
+    def p_value(case: Scenario, dag: np.ndarray) -> float:
+        return residual_tests(complete_values(Study(case).table, range(len(dag))), dag)[0].p_value
+
+    right, wrong = p_value(scenario, truth), p_value(scenario, truth.T)
+    gaussian = p_value(scenario.with_setting(NOISE_SETTING, None), truth.T)
+    return Facts(
+        "neither" if right < LEVEL else "truth" if wrong < LEVEL else "both",
+        {"wrong": number(wrong, 2), "right": number(right, 2), "gaussian": number(gaussian, 2)},
+    )
+
+
 FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "many-dags": _many_dags,
     "order": _order,
@@ -219,4 +274,8 @@ FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "units": _units,
     "optimum": _optimum,
     "turning": _turning,
+    "collider": _collider,
+    "effects": _effects,
+    "experiment": _experiment,
+    "noise": _noise,
 }

@@ -77,6 +77,23 @@ class Covariance:
     def standardized(self) -> "Covariance":
         return Covariance(self.correlation, self.n, self.names)
 
+    @property
+    def bases(self) -> list["Covariance"]:
+        """For each variable, the covariance that its regression reads. They differ only after experiments."""
+        return [self] * len(self.names)
+
+    def groups(self) -> list[tuple["Covariance", float, np.ndarray]]:
+        """Each distinct base, its share of the rows, and which variables read it."""
+        bases = self.bases
+        return [
+            (base, base.n / self.n if base.n and self.n else 1.0, np.array([own is base for own in bases]))
+            for base in dict.fromkeys(bases)
+        ]
+
+    def loss(self, residuals: np.ndarray) -> float:
+        """½ Σ log rⱼ in correlation units, for the residual variances of `regress`."""
+        return float(np.log(residuals / self.scales**2).sum() / 2)
+
     def regress(self, dag: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The least-squares weights on the edges of `dag`, and each variable's residual variance."""
         weights = np.zeros_like(self.matrix)

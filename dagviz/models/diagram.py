@@ -1,6 +1,6 @@
 """A linear model as the user drew it: immutable and hashable, with a place for each node."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -10,7 +10,8 @@ from dagviz.graphs.dag import edges
 from dagviz.graphs.layout import layout
 from dagviz.lazy import cached_property
 from dagviz.models.linear import LinearSEM
-from dagviz.models.presets import PRESETS, preset
+from dagviz.models.presets import EXAMPLES, preset
+from dagviz.models.stories import STORIES
 
 MAX_NODES = 200
 MAX_NAME_LENGTH = 60
@@ -91,7 +92,7 @@ class Diagram:
 
     @property
     def preset_name(self) -> str | None:
-        return next((name for name in PRESETS if preset_diagram(name).model_key == self.model_key), None)
+        return next((name for name in EXAMPLES if preset_diagram(name).model_key == self.model_key), None)
 
 
 # Where the default ring would bend a path or bury a collider.
@@ -107,5 +108,11 @@ _PRESET_POSITIONS = {
 
 @cache
 def preset_diagram(name: str) -> Diagram:
+    if story := STORIES.get(name):
+        diagram = Diagram.of(preset(name), np.array(list(story.nodes.values()), dtype=float))
+        place = diagram.names.index
+        return replace(
+            diagram, roles=((place(story.exposure), "exposure"), (place(story.outcome), "outcome"))
+        )
     places = _PRESET_POSITIONS.get(name)
     return Diagram.of(preset(name), np.array(places, dtype=float) if places else None)

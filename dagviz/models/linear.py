@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dagviz.errors import InputError, check_integer, check_positive
+from dagviz.errors import InputError, check_choice, check_integer, check_positive
 from dagviz.graphs.arguments import GraphLike, are_defaults, as_graph, labels_of, places_of
 from dagviz.graphs.dag import check_dag, graph_summary, topological_order
 from dagviz.graphs.random import random_dag
+from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.variant import PAPER_WEIGHTS, Variant
 from dagviz.report import NamedGraph
 
@@ -62,10 +63,11 @@ class LinearSEM(NamedGraph):
         factor = (np.eye(len(self.names)) - self.weights) / np.sqrt(self.noise_variances)
         return factor @ factor.T
 
-    def sample(self, n: int, seed: int = 0) -> np.ndarray:
-        """n rows of data."""
-        noise = generator(seed).standard_normal((check_integer(n, "The sample size n", 1), len(self.names)))
-        return self._propagate(noise * np.sqrt(self.noise_variances))
+    def sample(self, n: int, seed: int = 0, noise: str = GAUSSIAN) -> np.ndarray:
+        """n rows of data. The noise is "gaussian", "uniform", "laplace" or "skewed", with the same variances."""
+        shape = check_integer(n, "The sample size n", 1), len(self.names)
+        drawn = NOISES[check_choice(noise, "The noise", NOISES)].draw(generator(seed), shape)
+        return self._propagate(drawn * np.sqrt(self.noise_variances))
 
     def _propagate(self, noise: np.ndarray) -> np.ndarray:
         # Substitution in causal order keeps structural zeros exact, as a matrix inverse would not.

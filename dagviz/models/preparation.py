@@ -28,7 +28,7 @@ def prepared(
         if columns:
             raise InputError("adjust_for needs rows of data, and a covariance matrix has none.")
         return as_covariance(data, names)
-    table = _with_categories(data, names, columns).adjusted_for(columns)
+    table = with_categories(data, names, columns).adjusted_for(columns)
     if missing and table.sample_size is None:
         table = _without_blanks(table) if missing == "drop" else replace(table, missing=missing)
     if table.has_blanks and (empty := np.isnan(table.values).all(axis=1)).any():
@@ -86,7 +86,7 @@ def complete_rows(table: Table, user: str) -> Table:
     return Table(table.adjusted_values(), table.names)
 
 
-def _with_categories(data: Any, names: Sequence[str] | None, columns: list[str]) -> Table:
+def with_categories(data: Any, names: Sequence[str] | None, columns: list[str]) -> Table:
     """A DataFrame's columns that are adjusted for may be of any type."""
     if not columns or not (hasattr(data, "columns") and hasattr(data, "iloc")):
         return as_table(data, names)

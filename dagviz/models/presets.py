@@ -1,4 +1,4 @@
-"""Nine small models, each chosen to show one thing."""
+"""Small models, each chosen to show one thing."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from dagviz.errors import check_choice
 from dagviz.models.linear import LinearSEM
+from dagviz.models.stories import STORIES
 
 
 class _Preset(NamedTuple):
@@ -24,6 +25,7 @@ PRESETS = {
     "unfaithful-one-class": _Preset({(1, 2): 1, (2, 3): 1, (3, 4): 1, (1, 4): 2}, (1, 1, 1, 1)),
     "unfaithful-two-classes": _Preset({(1, 2): 1, (2, 3): 1, (3, 4): 1, (1, 4): -1}, (1, 1, 1, 1)),
 }
+EXAMPLES = (*PRESETS, *STORIES)
 
 
 def preset(name: str) -> LinearSEM:
@@ -31,7 +33,8 @@ def preset(name: str) -> LinearSEM:
 
     Args:
         name: "diamond", "two-nodes", "chain", "fork", "collider", "collider-unequal-noise",
-            "cancelling-triangle", "unfaithful-one-class" or "unfaithful-two-classes".
+            "cancelling-triangle", "unfaithful-one-class" or "unfaithful-two-classes"; or, with real names,
+            "admissions", "ice-cream" or "coffee".
 
     Returns:
         A LinearSEM.
@@ -41,8 +44,13 @@ def preset(name: str) -> LinearSEM:
         >>> dagviz.preset("chain")
         <LinearSEM on 3 variables: X1 → X2, X2 → X3>
     """
-    entry = PRESETS[check_choice(name, "The preset", PRESETS)]
-    weights = np.zeros((len(entry.noise_variances),) * 2)
+    if story := STORIES.get(check_choice(name, "The preset", EXAMPLES)):
+        weights = [
+            [story.weights.get((source, target), 0) for target in story.nodes] for source in story.nodes
+        ]
+        return LinearSEM(weights, [1] * len(weights), list(story.nodes))
+    entry = PRESETS[name]
+    matrix = np.zeros((len(entry.noise_variances),) * 2)
     for (source, target), weight in entry.weights.items():
-        weights[source - 1, target - 1] = weight
-    return LinearSEM(weights, entry.noise_variances)
+        matrix[source - 1, target - 1] = weight
+    return LinearSEM(matrix, entry.noise_variances)

@@ -13,6 +13,7 @@ DELTA_RANGE = (1e-4, 2.0)
 MAX_ROWS = 1_000_000
 MAX_CELLS = 5_000_000
 MAX_SEED = 2**32 - 1
+NOISE_SETTING = "data.noise"
 
 # The beginnings of the keys of settings that belong to one model, or to one upload, and end with it.
 # These end when any of its numbers changes.
@@ -26,10 +27,14 @@ MODEL_SETTINGS = (
     *NUMBER_SETTINGS,
     *("equivalence.order", "minimality.edge", "minimality.reversed", "minimality.page"),
     *("penalty.first", "penalty.second", "scale.factor", "scale.variable", "scale.partner"),
-    "solver.functions",
+    *("solver.functions", "paths.first", "paths.second", "paths.given", "paths.member"),
+    *("effects.cause", "effects.outcome", "interventions.targets", "assumptions.member"),
 )
-# Simulated and uploaded data have different defaults for these two.
-DATA_SETTINGS = (*MODEL_SETTINGS, "equivalence.zeros", "solver.intercepts")
+# Simulated and uploaded data have different defaults for these, or only an upload has them.
+DATA_SETTINGS = (
+    *(*MODEL_SETTINGS, "equivalence.zeros", "solver.intercepts"),
+    *("paths.graph", "interventions.column", "interventions.set"),
+)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Model, family_named
 from dagviz.models.linear import LinearSEM
-from dagviz.models.scenario import Scenario
+from dagviz.models.noise import GAUSSIAN, NOISES
+from dagviz.models.scenario import NOISE_SETTING, Scenario
 from dagviz.models.table import Table
 
 
@@ -31,6 +32,8 @@ class Upload:
     """The file's columns that are not in the table."""
     given: Reference | None = None
     """The reference as its file has it. If that is a CPDAG, `reference` is one DAG of its class."""
+    roles: tuple[tuple[int, str], ...] = ()
+    """The reference's marks from DAGitty, such as the exposure."""
     origin: tuple[str, ...] = ()
     """Lines of Python that save the file, if it is not the user's own."""
 
@@ -43,6 +46,7 @@ class Study:
         self.upload = upload
         self.family = family_named(scenario.family)
         self.seed = scenario.seed
+        self.noise = self.noise_of(scenario, upload)
         self.drawn = scenario.diagram.sem
         self.names = upload.table.names if upload else self.drawn.names
         self.p = len(self.names)
@@ -51,7 +55,16 @@ class Study:
     @staticmethod
     def key_of(scenario: Scenario, upload: Upload | None) -> Hashable:
         """Equal for scenarios that give the same data."""
-        return scenario.family, scenario.seed, upload or (scenario.diagram.model_key, scenario.n)
+        key = scenario.family, scenario.seed, upload or (scenario.diagram.model_key, scenario.n)
+        return key if (noise := Study.noise_of(scenario, upload)) == GAUSSIAN else (*key, noise)
+
+    @staticmethod
+    def noise_of(scenario: Scenario, upload: Upload | None) -> str:
+        """Only a simulated linear model has a choice."""
+        chosen = scenario.setting(NOISE_SETTING)
+        return (
+            chosen if chosen in NOISES and not upload and family_named(scenario.family).gaussian else GAUSSIAN
+        )
 
     @property
     def truth(self) -> np.ndarray | None:
@@ -80,8 +93,13 @@ class Study:
 
     @property
     def sem(self) -> LinearSEM | None:
-        """The model behind the data, if it is known and linear Gaussian."""
+        """The model behind the data, if it is known and linear."""
         return None if self.upload or not self.family.gaussian else self.drawn
+
+    @property
+    def is_gaussian(self) -> bool:
+        """Whether the data are known to be."""
+        return self.sem is not None and self.noise == GAUSSIAN
 
     @cached_property
     def model(self) -> Model:
@@ -98,10 +116,13 @@ class Study:
 
     @cached_property
     def table(self) -> Table:
-        if self.upload:
-            return self.upload.table
+        return self.upload.table if self.upload else self.simulate(self.seed)
+
+    def simulate(self, seed: int) -> Table:
         with np.errstate(over="ignore", invalid="ignore"):
-            return Table(self.model.sample(self.n, self.seed), self.names)
+            if self.noise != GAUSSIAN:
+                return Table(self.drawn.sample(self.n, seed, self.noise), self.names)
+            return Table(self.model.sample(self.n, seed), self.names)
 
     @property
     def covariance(self) -> Covariance:

@@ -19,9 +19,8 @@ def default_price(n: int | None) -> float:
 
 def edge_count_score(data: Covariance, dag: np.ndarray, price: float | None = None) -> float:
     """½ Σ log rⱼ of the graph's least-squares refit in correlation units, plus the price of its edges."""
-    residuals = data.regress(dag)[1] / data.scales**2
     price = default_price(data.n) if price is None else price
-    return float(np.log(residuals).sum() / 2 + price * np.count_nonzero(dag))
+    return data.loss(data.regress(dag)[1]) + price * int(np.count_nonzero(dag))
 
 
 def quasi_mcp_score(data: Covariance, weights: np.ndarray, lam: float, delta: float) -> float:

@@ -19,7 +19,7 @@ from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers.learner import Learner, method_of
 from dagviz.solvers.methods import AUTO, EXACT, Method, method_named
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.options import OPTION_CHECKS, Options, take_data
+from dagviz.solvers.options import OPTION_CHECKS, Options, take_experiments
 from dagviz.solvers.provenance import Provenance
 from dagviz.solvers.result import Result
 
@@ -65,6 +65,10 @@ def fit(
 
     "rotation", our descent with no units, takes those options but `start`, for up to 200 variables.
     "auto" is "exact" up to 16 variables and "order-search" beyond, with that method's options.
+
+    "exact" and "order-search" can learn from experiments, whose arrows are then in `.pdag`:
+        conditions: a label for each row, or the name of a column of them.
+        targets: a dict from a label to the variables that it sets. Other labels are observation.
 
     "dagma", "notears", "logll-dagma" and "logll-notears" take:
         l1: the ℓ1 weight of least squares (0.03 for DAGMA, 0.1 for NOTEARS).
@@ -123,10 +127,15 @@ def fit(
         raise InputError(
             f"knowledge must be a Knowledge, as read_knowledge returns, not {repr(knowledge)[:40]}."
         )
-    source = take_data(data, options)
+    source, mixed = take_experiments(data, options)
     p = len(source.names)
     entry = method_of(method, family) if callable(method) else method_named(method, family, p)
     check_size(p, entry.limit, f"The method '{entry.name}'")
+    if mixed and not entry.uses_experiments:
+        raise InputError(
+            f"The method '{entry.name}' cannot use conditions and targets. Only the linear model's 'exact' and "
+            "'order-search' can."
+        )
     if refused := [name for name in options if name not in entry.options]:
         raise InputError(
             f"The method '{entry.name if callable(method) else method}' has no option {quoted(refused)}. "
@@ -135,10 +144,10 @@ def fit(
     given = {name: OPTION_CHECKS[name](value, name) for name, value in options.items() if value is not None}
     if "start" in given:
         given["start"] = _start(given["start"], source.names)
-    provenance = Provenance(source, family, seed, options_of(source) | given, knowledge)
+    provenance = Provenance(source, family, seed, options_of(source) | given, knowledge, mixed)
     if entry.seeded:
         given["rng"] = rng
-    source = _as_taken_by(entry, source)
+    source = mixed or _as_taken_by(entry, source)
     constraints = Constraints.none(p) if knowledge is None else knowledge.constraints(source.names)
     if constraints.binding and not entry.obeys_knowledge:
         raise InputError(f"The method '{entry.name}' cannot keep to required or forbidden edges.")

@@ -66,6 +66,8 @@ class Method:
     seeded: bool = False
     """Whether the solver wants `rng`."""
     obeys_knowledge: bool = True
+    uses_experiments: bool = False
+    """Whether it takes `conditions` and `targets`, and so a MixedRows."""
     needs_n: bool = False
     """Whether it refuses a population."""
     takes_rows: bool = False
@@ -199,6 +201,7 @@ EXACT = Method(
     _PRICE,
     limit=MAX_SUBSET_VARIABLES,
     minimises="edge count",
+    uses_experiments=True,
     auto_limit=16,
     cost=Cost(0.001, 0, doubles=True),
     look=Look("ink", "square", "dash"),
@@ -211,6 +214,7 @@ ORDER_SEARCH = Method(
     (*_PRICE, "start", "effort"),
     seeded=True,
     minimises="edge count",
+    uses_experiments=True,
     auto_limit=MAX_VARIABLES,
     cost=Cost(0.003, 2.3, 0.3),
     look=Look("ink", "diamond", "dot"),

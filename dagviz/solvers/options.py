@@ -1,6 +1,6 @@
 """The type and the check of each option that a method may take. `fit` says what they mean."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypedDict
 
@@ -9,6 +9,7 @@ import numpy as np
 from dagviz.errors import InputError, check_integer, check_number, check_positive
 from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.knowledge import Knowledge
+from dagviz.models.conditions import MixedRows, mixed_rows
 from dagviz.models.covariance import Covariance
 from dagviz.models.preparation import prepared
 from dagviz.models.table import Table
@@ -24,6 +25,9 @@ class Options(TypedDict, total=False):
     stop: Callable[[], object] | None
     missing: str | None
     adjust_for: Sequence[str] | None
+
+    conditions: Any
+    targets: Mapping[Any, Sequence[str]] | None
 
     alpha: float | None
     decay: float | None
@@ -75,5 +79,19 @@ OPTION_CHECKS: dict[str, Callable[[Any, str], Any]] = {
 
 def take_data(data: Any, options: Options) -> Table | Covariance:
     """Removes `names`, `missing` and `adjust_for` from the options, and applies them."""
+    if options.get("conditions") is not None or options.get("targets") is not None:
+        raise InputError("Only fit takes conditions and targets.")
+    return prepared(data, **_preparing(options))
+
+
+def take_experiments(data: Any, options: Options) -> tuple[Table | Covariance, MixedRows | None]:
+    """As `take_data`, and also removes and applies `conditions` and `targets`."""
+    conditions, targets = options.pop("conditions", None), options.pop("targets", None)
+    if conditions is None and targets is None:
+        return take_data(data, options), None
+    return mixed_rows(data, conditions, targets, **_preparing(options))
+
+
+def _preparing(options: Options) -> dict[str, Any]:
     names, missing = options.pop("names", None), options.pop("missing", None)
-    return prepared(data, names, missing=missing, adjust_for=options.pop("adjust_for", None))
+    return {"names": names, "missing": missing, "adjust_for": options.pop("adjust_for", None)}

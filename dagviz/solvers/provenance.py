@@ -11,6 +11,7 @@ import dagviz
 from dagviz.errors import quoted
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.column_checks import column_warnings
+from dagviz.models.conditions import ASSUMPTION, MixedRows
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Family
 from dagviz.models.preparation import assumptions
@@ -27,15 +28,21 @@ class Provenance:
     options: Mapping[str, Any]
     """Those that were given."""
     knowledge: Knowledge | None
+    mixed: MixedRows | None = None
+    """The same data with their experiments, if they had any."""
 
     @property
     def notes(self) -> tuple[str, ...]:
         return self.data.notes if isinstance(self.data, Table) else ()
 
+    @property
+    def targets(self) -> Mapping[str, tuple[int, ...]]:
+        return self.mixed.targets if self.mixed else {}
+
     def data_warnings(self) -> list[str]:
         """Those about columns speak of the Gaussian model."""
         about_columns = isinstance(self.data, Table) and self.family.has_units and column_warnings(self.data)
-        return [*(about_columns or ()), *assumptions(self.data)]
+        return [*(about_columns or ()), *assumptions(self.data), *[ASSUMPTION] * bool(self.targets)]
 
     def lines(self, method: str) -> Iterator[str]:
         data = self.data
@@ -49,6 +56,9 @@ class Provenance:
         yield from (f"Note: {note}" for note in self.notes if note not in assumptions(data))
         given = {"method": method, "model": self.family.name, "seed": self.seed, **self.options}
         arguments = [f"{name}={_literal(value)!r}" for name, value in given.items()]
+        if self.mixed:
+            named = {label: [data.names[j] for j in nodes] for label, nodes in self.targets.items()}
+            arguments += ["conditions=labels", f"targets={named!r}"]
         arguments += [f"knowledge=dagviz.{self.knowledge!r}"] * bool(self.knowledge)
         yield f"Call: dagviz.fit(data, {', '.join(arguments)})"
         yield f"Versions: dagviz {dagviz.__version__}, numpy {np.__version__}. Other options are defaults."

@@ -93,10 +93,15 @@ class Result(NamedGraph):
 
     @cached_property
     def pdag(self) -> np.ndarray:
-        """The CPDAG, with the arrows that the knowledge adds."""
+        """The CPDAG, with the arrows that experiments and knowledge add."""
         if not (self.provenance and self.provenance.knowledge):
-            return self.cpdag
-        return with_knowledge(self.cpdag, self.provenance.knowledge.constraints(self.names))
+            return self._essential
+        return with_knowledge(self._essential, self.provenance.knowledge.constraints(self.names))
+
+    @cached_property
+    def _essential(self) -> np.ndarray:
+        targets = self.provenance.targets.values() if self.provenance else ()
+        return cpdag(self.weights, targets) if targets else self.cpdag
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -155,10 +160,13 @@ class Result(NamedGraph):
             added_arrows(self.cpdag, self.pdag),
             "left to right" if len(self.names) == 2 else "down the page",
         )
+        tried = added_arrows(self.cpdag, self._essential)
         legend = {
             "Numbers are weights, in the data's units.": labels,
             "The data orient the solid arrows.": (self.cpdag & ~self.cpdag.T).any(),
-            "Dashed green arrows follow from the knowledge, not from the data.": known,
+            "Dashed green arrows follow from the knowledge, not from the data.": known and not tried,
+            "Dashed green arrows follow from the experiments.": tried and tried == known,
+            "Dashed green arrows follow from the experiments and the knowledge.": tried and tried != known,
             f"A line may point either way; its weight, in brackets, is for {way}.": (
                 self.pdag & self.pdag.T
             ).any(),

@@ -16,7 +16,7 @@ from dagviz.ui import state, streamlit_internals
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 _FIELDS = ("family", "n", "seed", "lam", "delta")
-_MODEL_CONTROLS = ("family", "build.view")
+_MODEL_CONTROLS = ("family", "data.noise", "build.view")
 _folded = ContextVar("folded", default=False)
 
 

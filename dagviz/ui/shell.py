@@ -2,28 +2,48 @@
 
 import logging
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from dagviz.errors import InputError
+from dagviz.lessons.glossary import with_links
 from dagviz.models.diagram import preset_diagram
-from dagviz.models.presets import PRESETS
+from dagviz.models.noise import GAUSSIAN, NOISES
+from dagviz.models.presets import EXAMPLES
+from dagviz.models.stories import STORIES
+from dagviz.models.study import Study
 from dagviz.ui import controls, jobs, lesson_banner, sharing, show, state, tab_memory, warm_up
 from dagviz.ui.components import WEB
 from dagviz.ui.site import dashboard_folder
 
-PAGES = {
-    "start": "Start",
-    "lessons": "Lessons",
-    "build": "Build",
-    "data": "Data",
-    "penalty": "Penalty",
-    "equivalence": "Equivalence class",
-    "minimality": "Minimality",
-    "solver": "Solver",
-    "scale": "Scale invariance",
-    "consistency": "Consistency",
-    "experiments": "Experiments",
+# Grouped by the question that they answer.
+SECTIONS = {
+    "": {"start": "Start", "lessons": "Lessons", "build": "Build", "data": "Data"},
+    "Why alike?": {"paths": "Paths", "equivalence": "Equivalence class", "minimality": "Minimality"},
+    "Does it matter?": {"effects": "Effects"},
+    "What tells them apart?": {"interventions": "Interventions", "assumptions": "Assumptions"},
+    "How to find the simplest?": {
+        "penalty": "Penalty",
+        "solver": "Solver",
+        "scale": "Scale invariance",
+        "consistency": "Consistency",
+        "experiments": "Experiments",
+    },
+    "Terms": {"glossary": "Glossary"},
+}
+PAGES = {name: title for pages in SECTIONS.values() for name, title in pages.items()}
+_ON_COVARIANCES = (
+    "This page uses only covariances, which are the same for every noise, so its graphs and scores hold."
+)
+_ALIKE = f"{_ON_COVARIANCES} But the members now share only a covariance, and Assumptions tells them apart."
+_OWN_SAMPLES = "This page draws Gaussian samples of its own."
+_WITH_OTHER_NOISE = {
+    **dict.fromkeys(("", "equivalence", "minimality"), _ALIKE),
+    **dict.fromkeys(("penalty", "solver", "scale"), f"{_ON_COVARIANCES} Tests hold for large samples."),
+    **dict.fromkeys(("consistency", "experiments"), _OWN_SAMPLES),
+    "paths": "The paths hold for any noise, but a zero partial correlation no longer proves independence.",
+    "effects": "The effects hold for any noise, and their intervals for large samples.",
 }
 
 
@@ -33,7 +53,12 @@ def page_file(name: str) -> Path:
 
 def _navigation() -> st.Page:
     tab_memory.open_link()
-    pages = [st.Page(page_file(name), title=title, default=name == "start") for name, title in PAGES.items()]
+    pages = {
+        question: [
+            st.Page(page_file(name), title=title, default=name == "start") for name, title in part.items()
+        ]
+        for question, part in SECTIONS.items()
+    }
     return st.navigation(pages, position="hidden" if state.hidden("pages") else "top")
 
 
@@ -82,8 +107,10 @@ def begin_page(title: str, idea: str, formula: str) -> None:
             sharing.menu(st.session_state.page)
     with st.container(key="idea"):
         words, symbols = st.columns([3, 2], vertical_alignment="center")
-        words.markdown(idea)
+        words.markdown(idea if state.hidden("pages") else with_links(idea))
         symbols.latex(formula)
+        if story := not state.upload() and STORIES.get(state.scenario().diagram.preset_name or ""):
+            words.caption(f"{story.text} The numbers are invented.")
     with st.container(key="notices"):
         if state.presenting():
             st.html(WEB / "presenter.css")
@@ -91,6 +118,9 @@ def begin_page(title: str, idea: str, formula: str) -> None:
             show.say(refusal, "error")
         tab_memory.notices(page_file("data"))
         lesson_banner.render(heading, page_file)
+        noise = Study.noise_of(state.scenario(), state.upload())
+        if noise != GAUSSIAN and (holds := _WITH_OTHER_NOISE.get(st.session_state.page)):
+            show.caption(f"The noise is {NOISES[noise].label}. {holds}")
 
 
 def _example_picker() -> None:
@@ -110,8 +140,8 @@ def _example_picker() -> None:
     controls.put(key, current)
     st.selectbox(
         "Worked example",
-        list(PRESETS),
-        index=list(PRESETS).index(current) if current else None,
+        EXAMPLES,
+        index=EXAMPLES.index(current) if current else None,
         key=key,
         on_change=load,
         placeholder=upload.filename if upload else "your own model",
@@ -123,6 +153,14 @@ def _example_picker() -> None:
 def link(name: str, label: str) -> None:
     if not state.hidden("pages"):
         st.page_link(page_file(name), label=label, icon=":material/arrow_forward:")
+
+
+def button_to(name: str, label: str, settings: dict[str, Any]) -> None:
+    """A link that also sets that page's controls."""
+    if not state.hidden("pages") and st.button(label, icon=":material/arrow_forward:"):
+        for key, value in settings.items():
+            state.set_setting(key, value)
+        st.switch_page(page_file(name))
 
 
 def note_if_not_linear(subject: str) -> None:

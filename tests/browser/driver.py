@@ -11,6 +11,7 @@ from urllib.parse import parse_qs, urlparse
 from playwright.sync_api import expect
 
 from dagviz.io.scenarios import link_text, parse_link
+from dagviz.ui.shell import SECTIONS
 from tests.shared import ROOT
 
 # Repeats config.toml, so that a slip there cannot open a test server to the network.
@@ -125,10 +126,16 @@ class Tab:
         )
         return self
 
+    def turn_to(self, title):
+        """Click a page in the navigation, without waiting for it."""
+        if section := next(name for name, pages in SECTIONS.items() if title in pages.values()):
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).first.click()
+        kind = "stTopNavDropdownLink" if section else "stTopNavLink"
+        self.page.get_by_test_id(kind).filter(has_text=title, visible=True).first.click()
+        return self
+
     def go(self, title):
-        link = self.page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).first
-        link.click()
-        expect(link).to_have_attribute("aria-current", "page")
+        expect(self.turn_to(title).page).to_have_title(f"{title} · dagviz")
         return self.settle()
 
     def press(self, label):

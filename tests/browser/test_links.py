@@ -17,7 +17,7 @@ LINK = (SAMPLES / "link-v1.txt").read_text().strip()
 def test_a_deep_link_is_a_fresh_servers_first_request(browser):
     with serve() as (address, _):
         tab = Tab(browser, address).open(f"equivalence?s={LINK}").sees("größe")
-        expect(tab.page.get_by_test_id("stTopNavLink").filter(has_text="Solver").first).to_be_visible()
+        expect(tab.page.get_by_test_id("stTopNavLink").filter(has_text="Build").first).to_be_visible()
         expect(tab.page.get_by_test_id("stSidebar")).to_have_count(0)
         assert tab.scenario() == parse_link(LINK)
         assert tab.problems == []

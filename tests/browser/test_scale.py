@@ -51,7 +51,7 @@ def test_uploaded_data_need_no_truth(tab, tmp_path):
 @pytest.mark.exhaustive
 def test_a_long_sweep_can_be_stopped(tab, tmp_path):
     upload(tab, tmp_path / "wide.csv", random_sem(20, 2).sample(300), [f"v{j}" for j in range(20)])
-    tab.page.get_by_test_id("stTopNavLink").filter(has_text="Scale invariance", visible=True).first.click()
+    tab.turn_to("Scale invariance")
     tab.page.get_by_text("Sweep", exact=True).click()
     tab.sees(f"Fitting {len(compared(20))} methods at 7 factors")
     tab.page.get_by_role("button", name="Stop", exact=True).click()

@@ -79,7 +79,7 @@ def test_the_schedule_shows_its_settings_and_a_cut_run_says_so(tab):
 def test_a_long_run_streams_and_can_be_stopped(tab):
     tab.open("build").press("Random graph").enter("Nodes p", 150).enter("Edges per node k", 2)
     click(tab, "Generate")
-    tab.settle().page.get_by_test_id("stTopNavLink").filter(has_text="Solver", visible=True).first.click()
+    tab.settle().turn_to("Solver")
     expect(tab.part("player").locator(".track span")).to_have_count(2)
     click(tab, "Stop")
     expect(tab.part("result-descent").locator(".card")).to_have_text([re.compile("Stopped")] * 2)

@@ -42,6 +42,8 @@ def choose_pricing(data: Covariance, price: float | None, lam: float | None, del
         return Pricing(price, None, True)
     if price is not None:
         raise InputError("Give either a price, or lam and delta, which set the price to λδ/2.")
+    if len(data.groups()) > 1:
+        raise InputError("With conditions, the exact search takes a price, and not lam and delta.")
     if lam is None or delta is None:
         raise InputError("The quasi-MCP score needs both lam and delta.")
     lam, delta = check_number(lam, "λ", 0), check_positive(delta, "δ")
@@ -83,9 +85,12 @@ class ExactSearch:
             done = 0.7
             yield from (done * share for share in self._charge_small_weights(*self._pricing.quasi_mcp))
         halves = np.zeros(len(total))
-        half_log_determinants(self._stack(self._data.correlation), halves)
-        for j, row in enumerate(cost):
+        bases, latest = [self._data.bases[j] for j in self._sorted[1]], None
+        for j, (row, base) in enumerate(zip(cost, bases, strict=True)):
             yield done + (1 - done) * 0.7 * j / p
+            if base is not latest:
+                half_log_determinants(self._stack((latest := base).correlation), halves)
+                halves *= (base.n or 1) / (self._data.n or 1)
             add_fits(row, j, halves, self._pricing.price, self._barred[j], self._required[j])
             if self._unbeaten is None:
                 take_best_subsets(row)

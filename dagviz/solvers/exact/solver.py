@@ -51,7 +51,7 @@ def exact(
 
     dag = search.best_dag()
     weights, residuals = data.regress(dag)
-    score = float(np.log(residuals / data.scales**2).sum() / 2 + default_price(data.n) * dag.sum())
+    score = data.loss(residuals) + default_price(data.n) * int(dag.sum())
     if pricing.quasi_mcp and not pricing.certified:
         weights = _polished(data, constraints, weights, *pricing.quasi_mcp)
         if not np.array_equal(weights != 0, dag):

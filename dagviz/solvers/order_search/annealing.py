@@ -8,6 +8,7 @@ import numpy as np
 
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import topological_order
+from dagviz.models.covariance import Covariance
 from dagviz.solvers.order_search.moves import TOLERANCE, Walk, advance
 from dagviz.solvers.order_search.tables import Tables, cost, load, resize
 
@@ -28,11 +29,15 @@ _PRICE_RANGE = (1e-12, 18.0)
 
 
 class Annealing:
-    """A search from `start`. Iterate over `steps()`, and ask for `best_dag()` at any time."""
+    """A search from `start`. Iterate over `steps()`, and ask for `best_dag()` at any time.
+
+    It sees the data's variables in `order`. The constraints, `start` and its DAGs are in that order.
+    """
 
     def __init__(
         self,
-        correlation: np.ndarray,
+        data: Covariance,
+        order: np.ndarray,
         constraints: Constraints,
         start: np.ndarray,
         price: float,
@@ -41,7 +46,7 @@ class Annealing:
     ):
         self._p, self._price, self._rng = len(start), float(np.clip(price, *_PRICE_RANGE)), rng
         self._effort, self._constrained = effort, constraints.binding
-        self._tables, self._walk = Tables.empty(correlation, constraints), Walk.empty(self._p)
+        self._tables, self._walk = Tables.empty(data, order, constraints, self._price), Walk.empty(self._p)
         self._best_parents = _parent_lists(start)
         self.best_score = np.inf
 

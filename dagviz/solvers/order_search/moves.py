@@ -59,7 +59,7 @@ def _shift(order: np.ndarray, source: int, target: int) -> None:
 @lean_kernel
 def _explore(t: Tables, w: Walk, home: int, step: int, price: float, reach: float) -> tuple[int, float]:
     """Try places in one direction until the loss passes `reach`. Returns the last one, and the work."""
-    p, share = len(w.order), -math.expm1(-2 * price)
+    p = len(w.order)
     node, place = as_index(w.order[home]), home
     mover, mover_cost, loss, work = node, w.costs[node], 0.0, 0.0
     while 0 <= place + step < p and loss < reach and work < WORK_PER_CALL:
@@ -73,7 +73,7 @@ def _explore(t: Tables, w: Walk, home: int, step: int, price: float, reach: floa
             child_place = place if side == 0 else place - step
             own, variance = t.row_ids[slot, OWN], t.rows[t.row_ids[slot, DIAGONAL], parent]
             if (side == 0) == (step > 0):
-                changes = t.rows[own, parent] ** 2 > share * t.rows[own, child] * variance > 0
+                changes = t.rows[own, parent] ** 2 > t.bars[child] * t.rows[own, child] * variance > 0
                 changes = changes and t.rules[child, parent] != FORBIDDEN
             else:
                 changes = variance < 0
@@ -85,7 +85,7 @@ def _explore(t: Tables, w: Walk, home: int, step: int, price: float, reach: floa
                 copy_slot(t, slot, trial)
             if variance < 0:
                 toggle(t, trial, parent)
-            settle(t, trial, child, w.order, child_place, as_index(-1), share)
+            settle(t, trial, child, w.order, child_place, as_index(-1))
             new_cost = cost(t, trial, child, price)
             work += p * (t.parents[trial, 0] + 8.0) ** 2
             if side == 0:
@@ -141,7 +141,7 @@ def _move(t: Tables, w: Walk, home: int, price: float, heat: float, reach: float
 @lean_kernel
 def _exchange(t: Tables, w: Walk, place: int, price: float) -> float:
     """Settle a variable's parents, then see whether others would do better than any one of them."""
-    p, node, share = len(w.order), as_index(w.order[place]), -math.expm1(-2 * price)
+    p, node = len(w.order), as_index(w.order[place])
     work, k = 0.0, 0
     while k <= t.parents[node, 0] and work < WORK_PER_CALL:
         barred = as_index(t.parents[node, k]) if k else -1
@@ -151,8 +151,8 @@ def _exchange(t: Tables, w: Walk, place: int, price: float) -> float:
         copy_slot(t, node, p)
         if barred >= 0:
             toggle(t, p, barred)
-            settle(t, p, node, w.order, place, barred, share)
-        settle(t, p, node, w.order, place, as_index(-1), share)
+            settle(t, p, node, w.order, place, barred)
+        settle(t, p, node, w.order, place, as_index(-1))
         work += p * (t.parents[p, 0] + 8.0) * 16
         if cost(t, p, node, price) < w.costs[node] - TOLERANCE * price:
             note_parents(t, p, w.mover_parents, place)

@@ -42,9 +42,7 @@ def order_search(
     first = _admissible(start, data, constraints)
     order = pivoted_order(data.correlation)
     inward, outward = np.ix_(order, order), np.ix_(np.argsort(order), np.argsort(order))
-    search = Annealing(
-        data.correlation[inward], constraints.permuted(order), first[inward], price, effort, rng
-    )
+    search = Annealing(data, order, constraints.permuted(order), first[inward], price, effort, rng)
 
     def report(done: float) -> None:
         if monitor.watching:
@@ -84,7 +82,7 @@ def _admissible(start: np.ndarray | None, data: Covariance, constraints: Constra
 def _refit(data: Covariance, dag: np.ndarray, price: float) -> tuple[np.ndarray, float]:
     """The least-squares weights and the edge-count score, from one regression."""
     weights, residuals = data.regress(dag)
-    return weights, float(np.log(residuals / data.scales**2).sum() / 2 + price * dag.sum())
+    return weights, data.loss(residuals) + price * int(dag.sum())
 
 
 def _message(status: Status, price: float, from_quasi_mcp: bool) -> str:

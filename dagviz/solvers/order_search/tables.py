@@ -14,19 +14,29 @@ import numpy as np
 
 from dagviz.graphs.constraints import FORBIDDEN, REQUIRED, Constraints
 from dagviz.jit import lean_kernel
+from dagviz.models.covariance import Covariance
 
 DIAGONAL, OWN, FIRST_PARENT = 0, 1, 2
 # A smaller residual variance is rounding error.
 _NOISE = 1e-15
 # Gains this close are tied, and the earlier candidate wins, so that rounding does not choose.
 _TIE = 1 + 1e-7
+# Beyond this, 1 − exp(−x) rounds to 1.
+_HIGHEST_BAR = 36.0
 
 # numba compiles a kernel again for each integer type, and each literal, that it is called with.
 as_index = cast(Callable[[Any], int], np.int64)
 
 
 class Tables(NamedTuple):
-    correlation: np.ndarray
+    correlations: np.ndarray
+    """One matrix for each set of rows. There are several only after experiments."""
+    bases: np.ndarray
+    """Which of them each slot reads."""
+    row_shares: np.ndarray
+    """Each variable's share of the rows, which weighs its loss."""
+    bars: np.ndarray
+    """For each variable, the share of its residual variance that a parent must explain to be worth its price."""
     rules: np.ndarray
     """[child, parent]: FORBIDDEN, OPTIONAL or REQUIRED."""
     rows: np.ndarray
@@ -40,9 +50,15 @@ class Tables(NamedTuple):
     pivot: np.ndarray
 
     @classmethod
-    def empty(cls, correlation: np.ndarray, constraints: Constraints) -> "Tables":
-        p = len(correlation)
+    def empty(cls, data: Covariance, order: np.ndarray, constraints: Constraints, price: float) -> "Tables":
+        """For the variables taken in `order`, as the constraints already are."""
+        p, groups = len(order), data.groups()
         slots = p + 2
+        correlations = np.array([base.correlation[np.ix_(order, order)] for base, _, _ in groups])
+        bases = np.zeros(slots, dtype=np.uint32)
+        bases[:p] = np.argmax([nodes[order] for _, _, nodes in groups], axis=0)
+        row_shares = np.array([share for _, share, _ in groups])[bases[:p]]
+        bars = -np.expm1(-np.minimum(2 * price / row_shares, _HIGHEST_BAR))
         fixed = FIRST_PARENT * slots
         size = fixed + p * (p + 7) // 2
         row_ids = np.zeros((slots, FIRST_PARENT + p), dtype=np.uint32)
@@ -51,7 +67,8 @@ class Tables(NamedTuple):
         free[0] = size - fixed
         rules = constraints.rules.T.copy()
         parents = np.zeros((slots, p + 1), dtype=np.uint32)
-        return cls(correlation.copy(), rules, np.empty((size, p)), free, row_ids, parents, np.empty(p))
+        rows = np.empty((size, p))
+        return cls(correlations, bases, row_shares, bars, rules, rows, free, row_ids, parents, np.empty(p))
 
 
 @lean_kernel
@@ -71,6 +88,7 @@ def resize(t: Tables, slot: int, count: int) -> None:
 def copy_slot(t: Tables, source: int, target: int) -> None:
     count = as_index(t.parents[source, 0])
     resize(t, target, count)
+    t.bases[target] = t.bases[source]
     for k in range(count):
         t.parents[target, k + 1] = t.parents[source, k + 1]
     for k in range(FIRST_PARENT + count):
@@ -85,10 +103,11 @@ def toggle(t: Tables, slot: int, c: int) -> None:
     p, count, diagonal = len(t.pivot), as_index(t.parents[slot, 0]), t.row_ids[slot, DIAGONAL]
     inverse = 1 / t.rows[diagonal, c]
     if inverse > 0:
+        base = t.bases[slot]
         for x in range(p):
-            t.pivot[x] = t.correlation[c, x]
+            t.pivot[x] = t.correlations[base, c, x]
         for k in range(count):
-            row, factor = t.row_ids[slot, FIRST_PARENT + k], t.correlation[c, t.parents[slot, k + 1]]
+            row, factor = t.row_ids[slot, FIRST_PARENT + k], t.correlations[base, c, t.parents[slot, k + 1]]
             for x in range(p):
                 t.pivot[x] -= factor * t.rows[row, x]
         for k in range(count):
@@ -125,7 +144,8 @@ def toggle(t: Tables, slot: int, c: int) -> None:
 @lean_kernel
 def cost(t: Tables, slot: int, node: int, price: float) -> float:
     """The variable's term of the edge-count score."""
-    return math.log(max(t.rows[t.row_ids[slot, OWN], node], _NOISE)) / 2 + price * t.parents[slot, 0]
+    loss = math.log(max(t.rows[t.row_ids[slot, OWN], node], _NOISE)) / 2
+    return t.row_shares[node] * loss + price * t.parents[slot, 0]
 
 
 @lean_kernel
@@ -135,7 +155,7 @@ def load(t: Tables, node: int, lists: np.ndarray, which: int) -> None:
     diagonal, own = t.row_ids[node, DIAGONAL], t.row_ids[node, OWN]
     for x in range(len(t.pivot)):
         t.rows[diagonal, x] = 1.0
-        t.rows[own, x] = t.correlation[node, x]
+        t.rows[own, x] = t.correlations[t.bases[node], node, x]
     for k in range(lists[which, 0]):
         parent = as_index(lists[which, k + 1])
         t.rows[diagonal, parent] = max(t.rows[diagonal, parent], _NOISE)
@@ -149,12 +169,9 @@ def note_parents(t: Tables, slot: int, lists: np.ndarray, which: int) -> None:
 
 
 @lean_kernel
-def settle(t: Tables, slot: int, node: int, order: np.ndarray, place: int, barred: int, share: float) -> None:
-    """Drop and add parents among order[:place], except `barred`, while that lowers the score.
-
-    A parent is worth its price if it explains more than `share` of the residual variance.
-    """
-    diagonal, own = t.row_ids[slot, DIAGONAL], t.row_ids[slot, OWN]
+def settle(t: Tables, slot: int, node: int, order: np.ndarray, place: int, barred: int) -> None:
+    """Drop and add parents among order[:place], except `barred`, while that lowers the score."""
+    diagonal, own, share = t.row_ids[slot, DIAGONAL], t.row_ids[slot, OWN], t.bars[node]
     # Each change lowers the score; the bound is for gains that are only rounding error.
     for _ in range(2 * place + 2):
         residual = t.rows[own, node]

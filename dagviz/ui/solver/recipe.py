@@ -3,6 +3,7 @@
 from typing import Any
 
 from dagviz.graphs.dag import edges
+from dagviz.models.noise import GAUSSIAN
 from dagviz.models.study import Study
 from dagviz.solvers.learner import offered
 
@@ -66,4 +67,5 @@ def _table(study: Study) -> list[str]:
     lines.append(
         f"sem = dagviz.{study.family.python.format(noise=noise, names=drawn.names, seed=study.seed)}"
     )
-    return [*lines, f"table = dagviz.Table(sem.sample({study.n}, seed={study.seed}), sem.names)"]
+    shape = f", noise={study.noise!r}" * (study.noise != GAUSSIAN)
+    return [*lines, f"table = dagviz.Table(sem.sample({study.n}, seed={study.seed}{shape}), sem.names)"]

@@ -1,0 +1,84 @@
+"""d-separation: which paths between two variables are open, given some others.
+
+A path is blocked at a chain (→ m →) or a fork (← m →) if m is given. It is blocked at a collider (→ m ←)
+unless m or one of its descendants is given. If every path is blocked, the two variables are independent given
+the others, whatever the weights (Pearl, "Causality", 2000).
+
+Paths can be exponentially many. But whether a walk may go on from a node depends only on whether it came in
+by an arrowhead, so a breadth-first search over 2p states decides, and finds a shortest open path.
+"""
+
+from collections import deque
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from dagviz.graphs.dag import Edge, reachable, topological_order
+
+Path = tuple[int, ...]
+
+
+class Junction(NamedTuple):
+    node: int
+    kind: Literal["chain", "fork", "collider"]
+    given: int | None
+    """The node itself if it is given; or else, for a collider, a given descendant."""
+
+    @property
+    def blocks(self) -> bool:
+        return (self.given is None) == (self.kind == "collider")
+
+
+def open_path(dag: np.ndarray, first: int, second: int, given: Collection[int]) -> Path | None:
+    """A shortest one, or None if `given` d-separates the two."""
+    opened = reachable(dag.T, given)
+    queue: deque[tuple[Path, bool]] = deque([((first,), False)])
+    seen = {(first, False), (first, True)}
+    while queue:
+        path, by_head = queue.popleft()
+        if (node := path[-1]) == second:
+            return path
+        passes = node not in given
+        for ends, head, allowed in (
+            (dag[node], True, passes),
+            (dag[:, node], False, opened[node] if by_head else passes),
+        ):
+            for end in np.flatnonzero(ends).tolist() if allowed else ():
+                if (end, head) not in seen:
+                    seen.add((end, head))
+                    queue.append(((*path, end), head))
+    return None
+
+
+def shortest_paths(dag: np.ndarray, first: int, second: int) -> Iterator[Path]:
+    """Every path, open or not, the shortest first."""
+    skeleton = nx.from_numpy_array(dag | dag.T, edge_attr=None)
+    if nx.has_path(skeleton, first, second):
+        yield from map(tuple, nx.shortest_simple_paths(skeleton, first, second))
+
+
+def junctions(dag: np.ndarray, path: Path, given: Collection[int]) -> list[Junction]:
+    found = []
+    for before, node, after in zip(path, path[1:], path[2:], strict=False):
+        heads = int(dag[before, node]) + int(dag[after, node])
+        if heads < 2:
+            found.append(Junction(node, "chain" if heads else "fork", node if node in given else None))
+        else:
+            below = reachable(dag, [node])
+            openers = [each for each in (node, *sorted(given)) if each in given and below[each]]
+            found.append(Junction(node, "collider", openers[0] if openers else None))
+    return found
+
+
+def path_edges(dag: np.ndarray, path: Path) -> list[Edge]:
+    return [(a, b) if dag[a, b] else (b, a) for a, b in zip(path, path[1:], strict=False)]
+
+
+def implied_independences(dag: np.ndarray) -> Iterator[tuple[int, int, tuple[int, ...]]]:
+    """One for each missing edge: its ends, given the later one's parents. They imply all the others."""
+    order = topological_order(dag)
+    for place, child in enumerate(order):
+        parents = tuple(np.flatnonzero(dag[:, child]).tolist())
+        yield from ((other, child, parents) for other in order[:place] if not dag[other, child])

@@ -1,0 +1,33 @@
+"""Partial correlations, and the residuals behind them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from dagviz.models.covariance import Covariance
+from dagviz.models.table import Table
+
+
+def partial_correlation(data: Covariance, first: int, second: int, given: Sequence[int]) -> float:
+    nodes = [first, second, *given]
+    precision = np.linalg.inv(data.correlation[np.ix_(nodes, nodes)])
+    return float(-precision[0, 1] / np.sqrt(precision[0, 0] * precision[1, 1]))
+
+
+def zero_p_value(correlation: float, n: int, conditioned: int) -> float:
+    """Of the t test that a partial correlation is zero."""
+    return float(special.betainc(max(n - conditioned - 2, 1) / 2, 0.5, max(1 - correlation**2, 0)))
+
+
+def complete_values(table: Table, nodes: Sequence[int]) -> np.ndarray:
+    """Those columns, centred, in the rows that have them all. A covariance matrix has no rows."""
+    values = table.adjusted_values()[: 0 if table.sample_size else None, list(nodes)]
+    values = values[~np.isnan(values).any(axis=1)]
+    return values - values.mean(axis=0) if len(values) else values
+
+
+def residuals(centred: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+    """What a regression on the columns of `inputs` leaves."""
+    scaled = inputs / np.maximum(np.linalg.norm(inputs, axis=0), np.finfo(float).tiny)
+    return centred - scaled @ np.linalg.lstsq(scaled, centred, rcond=None)[0]

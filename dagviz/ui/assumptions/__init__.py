@@ -1,0 +1,1 @@
+"""The Assumptions page: kinds of noise that tell members apart."""

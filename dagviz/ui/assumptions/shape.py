@@ -1,0 +1,116 @@
+"""Noise that is not Gaussian: a member's residuals, and DirectLiNGAM."""
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dagviz.demonstrations.assumptions import (
+    LEVEL,
+    MOST_LINGAM_ROWS,
+    MOST_LINGAM_VARIABLES,
+    direct_lingam,
+    looks_gaussian,
+    residual_tests,
+)
+from dagviz.figures import panels, plane
+from dagviz.figures.svg import graph_svg
+from dagviz.inference.dependence import complete_values
+from dagviz.models.noise import NOISES
+from dagviz.ui import controls, family_controls, jobs, show, state, subject
+from dagviz.words import count, number
+
+_MOST_PLOTTED, _MOST_ROWS = 3, 20_000
+_FEWEST_ROWS = 30
+
+
+def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
+    study = state.study()
+    with bar:
+        family_controls.choose_noise()
+        place = subject.choose_member("assumptions.member", shown)
+    _ = study.covariance  # refuses what cannot be regressed
+    values = state.memo(
+        "complete", study.key, lambda: complete_values(study.table, range(study.p))[:_MOST_ROWS]
+    )
+    if len(values) < max(_FEWEST_ROWS, study.p + 2):
+        show.stop(
+            f"The shape of the noise needs at least {max(_FEWEST_ROWS, study.p + 2)} complete rows of data."
+        )
+    place = min(place, len(shown.first_members(place + 1)) - 1)
+    dag = shown.first_members(place + 1)[place]
+    tests = state.memo("residuals", (shown.key, place), lambda: residual_tests(values, dag))
+    failed = [test.edge for test in tests if test.p_value < LEVEL]
+    cards = [panels.card(graph_svg(state.drawing(dag, glow=frozenset(failed))), shown.title(place))]
+    for test in tests[: _MOST_PLOTTED if study.p <= 6 else 2]:
+        parent, child = (study.names[node] for node in test.edge)
+        bad = test.p_value < LEVEL
+        plot = plane.scatter(test.parent, test.residual, parent, f"{child}'s residual")
+        note = f"{'✗ Dependent' if bad else 'No dependence seen'}: p = {number(test.p_value, 2)}"
+        cards.append(panels.card(plot, f"{parent} → {child}", note, "bad" * bad))
+    with show.main_figure():
+        show.say(_verdict(len(failed), shown, place), "warn" if failed else "note")
+        show.picture("residuals", panels.row(cards, 38))
+    show.caption(
+        f"The plots are of the edges whose residuals depend most on a parent, in {count(len(values), 'row')}. The test "
+        "correlates their signs and sizes, and its p-values allow for the number of edges. A bent effect or a "
+        "hidden cause fails it too."
+    )
+    _lingam(values)
+
+
+def _verdict(failures: int, shown: subject.Subject, place: int) -> str:
+    study = state.study()
+    if failures:
+        found = f"On the sample, the residuals speak against this DAG on {count(failures, 'edge')}."
+        chance = study.sem and (study.is_gaussian or not (place or shown.learned))
+        return found + f" That is chance, as in about {LEVEL:.0%} of samples." * bool(chance)
+    found = "On the sample, this DAG's residuals look independent of their parents."
+    if shown.size == 1:
+        return f"{found} It is alone in its class."
+    if study.is_gaussian:
+        return f"{found} With Gaussian noise so do every member's. Choose another noise."
+    if study.sem and place and not shown.learned:
+        return f"{found} It is not the true graph, and these rows are too few to show that."
+    return f"{found} Try another member."
+
+
+def _lingam(values: np.ndarray) -> None:
+    study = state.study()
+    st.subheader("DirectLiNGAM", anchor=False)
+    if study.p > MOST_LINGAM_VARIABLES:
+        return show.caption(f"This search for the one DAG takes at most {MOST_LINGAM_VARIABLES} variables.")
+    with controls.bar("lingam"):
+        if not controls.toggle("assumptions.lingam", "Search for the DAG with independent residuals"):
+            return
+    found = jobs.compute("lingam", study.key, "Running DirectLiNGAM", lambda _: direct_lingam(values))
+    truth = None if study.true_arrows is None else study.true_arrows != 0
+    sentences = [f"It finds {count(found.sum(), 'edge')}."]
+    if truth is not None:
+        whose = "reference" if study.upload else "true"
+        faults = {
+            "reversed": found & truth.T,
+            "extra": found & ~truth & ~truth.T,
+            "missing": truth & ~found & ~found.T,
+        }
+        listed = ", ".join(f"{count(wrong.sum())} {kind}" for kind, wrong in faults.items() if wrong.any())
+        sentences = [
+            f"Against the {whose} DAG, its edges are {listed}." if listed else f"It finds the {whose} DAG."
+        ]
+    blind = study.is_gaussian or (bool(study.upload) and looks_gaussian(values))
+    if blind:
+        sentences.append(
+            f"But the {'data look' if study.upload else 'noise is'} Gaussian, so it cannot tell the members of a "
+            "class apart: any arrow that it gets right beyond the CPDAG is luck."
+        )
+    elif study.sem:
+        sentences.append(
+            f"The noise is {NOISES[study.noise].label}, so with enough rows it finds the one true DAG."
+        )
+    show.say(" ".join(sentences), "warn" if blind else "note")
+    show.picture(
+        "lingam", panels.row([panels.card(graph_svg(state.drawing(found, against=truth)), "Its DAG")], 40)
+    )
+    show.caption(
+        f"From causal-learn, on up to {count(MOST_LINGAM_ROWS, 'row')}. It assumes linear effects, independent noise "
+        "that is not Gaussian, and no hidden cause. It does not use your knowledge."
+    )

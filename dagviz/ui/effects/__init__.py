@@ -1,0 +1,1 @@
+"""The Effects page: what each member of the class predicts."""

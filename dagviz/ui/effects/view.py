@@ -1,0 +1,152 @@
+"""The members of a class, grouped by the effect that they predict."""
+
+import numpy as np
+
+from dagviz.figures import panels, plane
+from dagviz.figures.style import GREY, SERIES
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.dag import edges
+from dagviz.graphs.members import is_member
+from dagviz.inference.total_effects import (
+    ASSUMPTIONS,
+    Effects,
+    Group,
+    adjustment,
+    causal_nodes,
+    effects_in,
+    spread_when_set,
+)
+from dagviz.models.covariance import Covariance
+from dagviz.ui import controls, jobs, show, state, subject
+from dagviz.words import count, number
+
+_MOST_DRAWN, _MOST_LISTED = 3, 100
+_DASHES = ("", "10 5", "12 4 3 4")
+
+
+def render() -> None:
+    study = state.study()
+    if study.p < 2:
+        show.stop("An effect needs two variables.")
+    with (bar := controls.bar()):
+        learned = subject.choose()
+    shown = subject.subject(learned)
+    with bar:
+        keys = "effects.cause", "effects.outcome"
+        cause, outcome = subject.choose_pair(keys, ("Cause", "Outcome"), subject.first_line(shown))
+        scopes = {"population": "Population", "sample": "Sample"}
+        scope = (
+            controls.segments("effects.source", "Weights from", scopes)
+            if study.sem and not learned
+            else "sample"
+        )
+        shift = controls.slider(
+            "effects.do", "do(): standard deviations", 2.0, -3.0, 3.0, step=0.25, width=230
+        )
+    data = study.population if scope == "population" else study.covariance
+    key = shown.key, cause, outcome, scope
+    found = jobs.compute(
+        "effects",
+        key,
+        "Finding the possible effects",
+        lambda _: effects_in(shown.dag, shown.pdag, data, cause, outcome, study.names),
+    )
+    true = _true_group(found, shown, cause)
+    ranked = sorted(found.groups, key=lambda group: (group is not true, -(group.members or 0)))
+    drawn = sorted(ranked[:_MOST_DRAWN], key=lambda group: group.effect)
+    spreads = state.memo(
+        "spreads", key, lambda: [spread_when_set(g.dag, data, cause, outcome) for g in drawn]
+    )
+    cards = [_card(group, group is true, shown.size, cause, outcome) for group in drawn]
+    with show.main_figure():
+        contrast = f"The plain regression gives {number(found.regression)}."
+        show.say(f"{found.verdict} {contrast} These are from the {scope}.{_true_effect(cause, outcome)}")
+        chart = _distributions(drawn, spreads, data, cause, outcome, shift)
+        show.picture("effects", panels.row([*cards, chart], 33))
+    show.picture("effect-table", _table(found, true, sampled=scope == "sample"))
+    show.caption(
+        f"An effect is the rise in the outcome when the cause is raised by 1. {ASSUMPTIONS}"
+        + " The class is the sample's edge-count optimum, as on the Solver page." * learned
+        + " It keeps the arrows of your knowledge." * bool(learned and study.knowledge)
+        + f" The {study.family.name} model is not linear, so these are only slopes of a linear fit."
+        * (not study.family.gaussian)
+        + f" Of {count(len(found.groups))} groups, {len(drawn)} are drawn." * (len(found.groups) > len(drawn))
+    )
+
+
+def _true_group(found: Effects, shown: subject.Subject, cause: int) -> Group | None:
+    """That of the true or reference graph, if it is a member."""
+    truth = state.study().true_arrows
+    if truth is None or not is_member(truth != 0, shown.dag, shown.pdag):
+        return None
+    parents = tuple(np.flatnonzero(truth[:, cause]).tolist())
+    return next((group for group in found.groups if parents in group.parent_sets), None)
+
+
+def _true_effect(cause: int, outcome: int) -> str:
+    if (sem := state.study().sem) is None:
+        return ""
+    nodes = causal_nodes(sem.weights != 0, cause, outcome)
+    between = sem.weights[np.ix_(nodes, nodes)]
+    effect = np.linalg.inv(np.eye(len(nodes)) - between)[0, -1] if nodes else 0
+    return f" The true effect is {number(round(effect, 12))}."
+
+
+def _truth_label() -> str:
+    return "the reference" if state.upload() else "the truth"
+
+
+def _card(group: Group, is_true: bool, size: int | None, cause: int, outcome: int) -> str:
+    dag = np.asarray(state.study().true_arrows) != 0 if is_true else group.dag
+    between = set(causal_nodes(dag, cause, outcome))
+    lit = frozenset(edge for edge in edges(dag) if between.issuperset(edge))
+    drawing = state.drawing(dag, glow=lit, ringed=frozenset((cause, outcome)))
+    share = f"{count(group.members)} of {count(size, 'DAG')}; " if group.members and size else ""
+    title = f"Effect {number(group.effect)}" + f": {_truth_label()}" * is_true
+    return panels.card(graph_svg(drawing), title, share + adjustment(group.adjust_for), "accent" * is_true)
+
+
+def _distributions(
+    groups: list[Group], spreads: list[float], data: Covariance, cause: int, outcome: int, shift: float
+) -> str:
+    step, scale, r = shift * data.scales[cause], data.scales[outcome], data.correlation[cause, outcome]
+    bells = [
+        (f"Set, if the effect is {number(group.effect)}", group.effect * step, spread, colour, dash)
+        for group, spread, colour, dash in zip(groups, spreads, SERIES, _DASHES, strict=False)
+    ]
+    bells.append(("Merely observed", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
+    # The same axis at every setting, so that the curves are seen to move.
+    reach = 3 * max(scale, *(abs(group.effect) * data.scales[cause] for group in groups)) + 2 * max(spreads)
+    grid = np.linspace(-1, 1, 241) * float(f"{reach:.2g}")
+    finest = grid[1] - grid[0]
+    lines = [
+        plane.Curve(
+            label, np.exp(-(((grid - mean) / max(sd, finest)) ** 2) / 2) / max(sd, finest), colour, dash
+        )
+        for label, mean, sd, colour, dash in bells
+    ]
+    names = state.study().names
+    title = f"{names[outcome]}, with {names[cause]} {number(abs(step))} {'below' if step < 0 else 'above'} its mean"
+    note = "Drawn as Gaussian, with the right means and variances" * (not state.study().is_gaussian)
+    return panels.card(plane.curves(grid, lines, "distance from its mean"), title, note)
+
+
+def _table(found: Effects, true: Group | None, sampled: bool) -> str:
+    def interval(group: Group) -> str:
+        return (
+            f"{number(group.low)} to {number(group.high)}" if sampled and group.low < group.high else "exact"
+        )
+
+    rows = [
+        (
+            number(group.effect) + f" ({_truth_label()})" * (group is true),
+            interval(group),
+            count(group.members) if group.members else "too many to count",
+            adjustment(group.adjust_for),
+        )
+        for group in found.groups[:_MOST_LISTED]
+    ]
+    rows.append((number(found.regression), "", "", "the plain regression, for contrast"))
+    saved = [Group._fields[:5], *((*g[:4], adjustment(g.adjust_for)) for g in found.groups)]
+    tones = ["good" * (group is true) for group in found.groups[:_MOST_LISTED]]
+    return panels.text_table(("Effect", "95% interval", "DAGs", "To estimate it"), rows, tones, saved)

@@ -1,0 +1,1 @@
+"""The Interventions page: experiments that tell members apart."""

@@ -1,0 +1,1 @@
+"""The Paths page: why two variables are dependent, or not."""

@@ -1,0 +1,14 @@
+from dagviz.ui import controls, reference, shell, subject
+from dagviz.ui.assumptions import equal, shape
+
+shell.begin_page(
+    "Assumptions",
+    "Members look alike only while the noise is Gaussian, with any variances. If it is not Gaussian, only the "
+    "true DAG has independent **residuals**. If its variances are equal, only the true DAG keeps them so.",
+    r"X_j - B_j^\top X \;\perp\; X_{\mathrm{pa}(j)} \quad\text{or}\quad \Omega = \omega I",
+)
+with (bar := controls.bar()):
+    view = controls.view("assumptions", {"shape": "Shape of the noise", "equal": "Equal noise"})
+    learned = subject.choose()
+(shape if view == "shape" else equal).render(bar, subject.subject(learned))
+reference.disclose()
