@@ -146,3 +146,10 @@ def test_what_em_assumes_is_a_warning_and_is_summarized_once():
     assert sum("missing at random" in warning for warning in result.warnings) == 1
     assert result.summary().count("missing at random") == 1
     assert "missing='em'" in result.summary()
+
+
+def test_a_figure_says_that_knowledge_shaped_the_search_and_parts_weights_from_shares():
+    rows = dagviz.preset("collider").sample(500)
+    free, bound = (dagviz.fit(rows, knowledge=k) for k in (None, dagviz.Knowledge(forbidden=[("X3", "X1")])))
+    assert "knowledge" not in free.figure().caption and "obey the knowledge" in bound.figure().caption
+    assert " · 100%<" in free.figure(dagviz.bootstrap(rows, 3)).svg

@@ -11,6 +11,7 @@ from dagviz.solvers.rotation.blocks import choose_block
 from dagviz.solvers.rotation.factor import Factor
 from dagviz.solvers.rotation.rounding import prune, straighten
 from dagviz.solvers.rotation.turning import penalty, slopes, turn
+from dagviz.ui.solver.replay import Replay, still_of
 from tests.shared import shared_file
 
 
@@ -120,3 +121,13 @@ def test_a_triangular_factor_gives_back_its_model():
     prune(data.correlation[square], rules, 0, 1e-6, dag, costs)
     assert np.array_equal(dag, sem.weights[square] != 0)
     assert costs.sum() == pytest.approx(edge_count_score(data, sem.weights, 1e-6))
+
+
+def test_the_players_gap_is_the_same_in_all_units():
+    raw, gaps = dagviz.Table(dagviz.random_sem(6, 2, seed=1).sample(500), None), []
+    for table in (raw, raw.standardized()):
+        frames, replay = [], Replay(6, table.covariance, 0.3)
+        dagviz.fit(table, "rotation", effort=0.2, progress=frames.append)
+        replay.catch_up([still_of(frame, thresholded=False) for frame in frames])
+        gaps.append([frame["edgeCountScore"] for frame in replay.frames])
+    assert gaps[0] == pytest.approx(gaps[1]) and len(set(gaps[0])) > 1

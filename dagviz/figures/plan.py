@@ -72,7 +72,9 @@ def file_plan(drawing: Drawing) -> Plan:
 
 def _gap(drawing: Drawing) -> float:
     # By the kind of graph, not by its labels, so that nodes stand still from one member to the next.
-    return LABELLED_GAP if drawing.graph.dtype != bool or drawing.labels or drawing.suspects else GAP
+    labelled = drawing.graph.dtype != bool or drawing.labels or drawing.suspects
+    widest = max((2 * Label(text, GREY, 0).size.real for text in drawing.labels.values()), default=0)
+    return max(LABELLED_GAP, round(widest)) if labelled else GAP
 
 
 def _plan(drawing: Drawing, view: Scene, strokes: list[Stroke], most_edges: int, noises: bool) -> Plan:

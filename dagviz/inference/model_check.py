@@ -63,6 +63,10 @@ class ModelCheck(Report):
             f"{whole} at the {LEVEL:.0%} level: {self._headline}. Of its "
             f"{count(self.df, 'independence')}, {count(failed)} "
             f"{'fails' if failed == 1 else 'fail'} after Holm's correction."
+            + " The misfit is spread over many pairs, and none stands out alone."
+            * (self.p_value < LEVEL and not failed)
+            + " The test of the whole can miss a fault in so few pairs."
+            * (self.p_value >= LEVEL and failed > 0)
         )
 
     @property

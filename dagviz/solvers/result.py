@@ -149,17 +149,22 @@ class Result(NamedGraph):
         labels: dict[Edge, str] = {}
         for i, j in edges(self.weights):
             weight = number(self.weights[i, j], 2)
-            share = f" {shares.adjacent[at[i], at[j]]:.0%}" if shares else ""
+            share = f" · {shares.adjacent[at[i], at[j]]:.0%}" if shares else ""
             labels[i, j] = labels[j, i] = (f"({weight})" if self.pdag[j, i] else weight) + share
         known, way = (
             added_arrows(self.cpdag, self.pdag),
-            "left to right" if len(self.names) == 2 else "down the page",
+            "left to right" if len(self.names) == 2 else "downwards",
+        )
+        # Knowledge also decides which class wins, and so can be behind a compelled arrow.
+        obeyed = self.provenance and self.provenance.knowledge
+        orienting = (
+            "Among the graphs that obey the knowledge, the data orient" if obeyed else "The data orient"
         )
         legend = {
             "Numbers are weights, in the data's units.": labels,
-            "The data orient the solid arrows.": (self.cpdag & ~self.cpdag.T).any(),
+            f"{orienting} the solid arrows.": (self.cpdag & ~self.cpdag.T).any(),
             "Dashed green arrows follow from the knowledge, not from the data.": known,
-            f"A line may point either way; its weight, in brackets, is for {way}.": (
+            f"A line may point either way; its weight, in brackets, is that of the arrow {way}.": (
                 self.pdag & self.pdag.T
             ).any(),
         }

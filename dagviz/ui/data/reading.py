@@ -1,5 +1,6 @@
 """The controls for how a file is read, and which of its columns are used."""
 
+import re
 from typing import Any
 
 import streamlit as st
@@ -28,6 +29,25 @@ _ENCODINGS = {
     "cp950": "Traditional Chinese",
     "cp949": "Korean",
 }
+_CONTROLS = {
+    "adjust_for": "Adjust for",
+    "categories": "Read as categories",
+    "columns": "Columns",
+    "exclude": "Columns",
+    "decimal": "Decimal mark",
+    "encoding": "Encoding",
+    "header": "The first row holds",
+    "log": "Take logarithms of",
+    "missing": "Rows with blanks",
+    "sep": "Separator",
+    "sheet": "Sheet",
+}
+
+
+def with_controls(text: str) -> str:
+    """The reader's notes name its options. This adds the control that stands for each."""
+    pattern = rf"\b[Tt]he option ({'|'.join(_CONTROLS)})\b"
+    return re.sub(pattern, lambda found: f"{found[0]} [“{_CONTROLS[found[1]]}” above]", text)
 
 
 def kept(file: File, name: str) -> dict[str, Any]:

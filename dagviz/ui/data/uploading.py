@@ -32,8 +32,8 @@ def render() -> None:
 
 
 def _refuse(error: InputError) -> None:
-    kept = state.upload()
-    show.say(f"{error} The pages still use {kept.filename if kept else 'the simulated data'}.", "error")
+    using = kept.filename if (kept := state.upload()) else "the simulated data"
+    show.say(f"{reading.with_controls(str(error))} The pages still use {using}.", "error")
 
 
 def _use(upload: Upload) -> None:
@@ -90,7 +90,9 @@ def _read(file: File, example: Example | None) -> None:
         st.button("Use this file again", on_click=_use, args=(upload,))
     else:
         size = f"{count(state.study().n, 'row')} of {count(state.study().p, 'variable')}"
-        show.say(" ".join([f"Every page now uses {file.name}: {size}.", *upload.table.notes]), "good")
+        show.say(f"Every page now uses {file.name}: {size}.", "good")
+        for note in upload.table.notes:
+            show.say(reading.with_controls(note))
         _say_what_is_attached(before)
     for warning in warnings if state.study().family.gaussian else ():
-        show.say(warning, "warn")
+        show.say(reading.with_controls(warning), "warn")

@@ -52,6 +52,8 @@ def grid(
         sides = zip(_pair(old, new, draw), ("original", "rescaled"), strict=True)
         body = panels.row((panels.card(svg, note=note, tone="plain") for svg, note in sides), 16)
         headline, tone = ("changed", "bad") if change else ("same", "good")
+        if not change and rates.samples and rates.changed[method]:
+            headline, tone = "same, on this sample", ""
         cards.append(panels.described(body, title, headline, lines, f"{tone} paired"))
     return panels.box(*cards, kind="paired-cards")
 

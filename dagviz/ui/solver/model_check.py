@@ -69,7 +69,7 @@ def _picture(check: ModelCheck) -> str:
             statement(row.first, row.second, row.given),
             row.partial_correlation,
             row.adjusted_p_value,
-            "✗ fails" * row.rejected,
+            "✗ fails" if row.rejected else "stands",
         )
         for k, row in enumerate(tests.head(_MOST_LISTED).itertuples(), 1)
     ]

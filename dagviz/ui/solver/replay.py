@@ -65,6 +65,8 @@ class Replay:
         """Of the frame's thresholded, cycle-free, refitted graph."""
         if self._data is None:
             return None
+        if not still.thresholded:
+            return self._refit(self._data, still, threshold)
         # Many frames have the same edges in the same order of strength, and so the same graph.
         key = still.cells[np.abs(still.weights) >= threshold].tobytes()
         if key not in self._scores:
@@ -74,6 +76,8 @@ class Replay:
     def _refit(self, data: Covariance, still: Still, threshold: float) -> float:
         weights = np.zeros((self._p, self._p))
         weights.flat[still.cells] = np.where(np.abs(still.weights) >= threshold, still.weights, 0)
+        if not still.thresholded:  # a method with no units, so the weakest edge of a cycle is judged in none
+            weights *= data.scales[:, None] / data.scales
         if self._required is not None:
             weights[self._required] = 1
         dag = break_cycles(weights, self._required) != 0

@@ -69,7 +69,7 @@ def _optima(sides: list[Side], n: int | None) -> None:
     scope = "sample" if n else "population"
     if optima := [_quasi_mcp(side, side.quasi_mcp) for side in sides if side.quasi_mcp]:
         pair = f"λ = {number(scenario.lam)}, δ = {number(scenario.delta)}"
-        note = f"A search of all DAGs on the {scope}, at {pair}."
+        note = f"A search over all orders on the {scope}, at {pair}."
         _row("quasi-mcp", "The quasi-MCP optimum", note, optima)
     note = (
         f"On the {scope}, each edge costs {'log(n)/n = ' if n else 'just '}{number(default_price(n))}. "

@@ -14,6 +14,7 @@ from dagviz.graphs.dag import edges
 from dagviz.io.graphs.files import FORMATS, Graph, graph_text
 from dagviz.models.study import Study
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
+from dagviz.solvers.methods import AUTO, method_named
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.solver import model_check
@@ -56,15 +57,21 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
 
 def _figure(chosen: Takeaway, shares: EdgeFrequencies | None) -> None:
     st.subheader("A figure for a paper", anchor=False)
+    study = state.study()
+    resampled = chosen.result.method == method_named(AUTO, study.family, study.p).name
+    if study.family.gaussian:
+        resampled = chosen.name.endswith("optimum")
     with controls.bar("figure"):
         if not controls.toggle("solver.figure", "Show it", bool(state.upload())):
             return
-        figure = chosen.result.figure(shares)
+        figure = chosen.result.figure(shares if resampled else None)
         st.download_button("SVG", lambda: figure.svg, "figure.svg", "image/svg+xml", on_click="ignore")
         st.download_button("TikZ", lambda: figure.tikz, "figure.tex", "application/x-tex", on_click="ignore")
     card = panels.card(graph_svg(figure.drawings()[0]), chosen.label, figure.caption)
     show.picture("figure", panels.row([card], 70))
-    if shares is None:
+    if not resampled:
+        show.caption("The bootstrap is of the default method, so this result's figure has no shares.")
+    elif shares is None:
         show.caption("Switch the bootstrap on to add how often each pair is joined.")
 
 
@@ -126,7 +133,7 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
     note = "An edge with no label is joined every time." * labelled
     note += " Dashed green arrows follow from your knowledge." * bool(known)
     header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
-    header += ["Of which A → B by knowledge", "B → A by knowledge"] * (found.by_knowledge is not None)
+    header += ["Known →", "Known ←"] * (found.by_knowledge is not None)
     picture = panels.card(
         graph_svg(state.drawing(majority, labels=labels, known=known)), "Joined in at least half", note
     )
@@ -136,6 +143,8 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
         f"The default method's CPDAGs on {count(found.resamples, 'resample')}; pairs joined in under "
         f"{_RARE:.0%} are not listed. A steady edge may still be wrong if the model does not suit the "
         f"data."
+        + " The Known columns are the parts of A — B that your knowledge orients."
+        * (found.by_knowledge is not None)
     )
     for note in found.notes:
         show.say(note)
