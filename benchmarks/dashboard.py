@@ -56,6 +56,10 @@ def buttons(*labels: str) -> Move:
     return move
 
 
+def node(tab: Tab, turn: int) -> None:
+    tab.part("main-figure").locator("g[data-pick]").first.click()
+
+
 def example(tab: Tab, turn: int) -> None:
     tab.page.get_by_role("combobox", name="Worked example").click()
     tab.page.get_by_role("option", name=("chain", "diamond")[turn % 2], exact=True).click()
@@ -84,6 +88,10 @@ CONTROLS = {
     "lessons": Control("lesson", buttons("2 · ", "1 · ")),
     "build": Control("an edge's weight", weight),
     "data": Control("seed", seed),
+    "paths": Control("a variable given", node),
+    "effects": Control("do()", streamlit_slider),
+    "interventions": Control("a variable set", node),
+    "assumptions": Control("standardize", buttons("Standardize"), ("assumptions.view", "equal")),
     "penalty": Control("λ", lambda_slider),
     "equivalence": Control("sample or population", buttons("Sample", "Population")),
     "minimality": Control("weight", streamlit_slider, ("minimality.view", "faithfulness")),
@@ -200,7 +208,7 @@ def first_page_imports() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=("paint", "start"))
-    parser.add_argument("--pages", nargs="+", choices=PAGES, default=list(PAGES))
+    parser.add_argument("--pages", nargs="+", choices=CONTROLS, default=list(CONTROLS))
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -16,6 +16,11 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def p_value(value: float) -> str:
+    """With its sign, to follow "p"."""
+    return "< 0.0001" if value < 1e-4 else f"= {number(value, 2)}"
+
+
 def count(whole: SupportsInt, noun: str = "", plural: str = "") -> str:
     """A whole number of any size, with its noun."""
     value = int(whole)

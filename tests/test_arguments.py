@@ -108,9 +108,12 @@ CALLS = {
     "check_fit": {"graph": B, "data": X, "missing": None, "adjust_for": ()},
     "check_scale_invariance": {"method": "exact", "data": X, "seed": 0},
     "compare": {"estimate": B, "truth": B},
-    "cpdag": {"weights": B},
+    "cpdag": {"weights": B, "targets": [[0]]},
+    "effects": {"graph": B, "data": X, "cause": "X1", "outcome": "X4"},
     "fit": {"data": X, "method": "order-search", "effort": 0.01}
-    | dict.fromkeys(["names", "missing", "adjust_for", "knowledge", "start", "price", "stop"]),
+    | dict.fromkeys(
+        ["names", "missing", "adjust_for", "knowledge", "start", "price", "stop", "conditions", "targets"]
+    ),
     "markov_class": {"weights": B},
     "markov_class_size": {"weights": B},
     "optimal_dags": {"data": X, "price": None},

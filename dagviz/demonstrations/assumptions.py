@@ -1,7 +1,7 @@
 """Two assumptions about the noise, each of which singles out one member of a Markov class.
 
-Least squares leaves every residual uncorrelated with its parents, and for Gaussian noise that is independence.
-For any other noise only the true DAG's residuals are independent (Shimizu et al., JMLR 2006). And if all noise
+Least squares leaves each residual uncorrelated with its parents, and so independent if the noise is Gaussian.
+Otherwise only the true DAG's residuals are independent (Shimizu et al., JMLR 2006). And if all noise
 variances are equal, no other DAG gives equal ones (Peters and Bühlmann, Biometrika 2014).
 """
 

@@ -10,6 +10,7 @@ by an arrowhead, so a breadth-first search over 2p states decides, and finds a s
 
 from collections import deque
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import networkx as nx
@@ -73,7 +74,7 @@ def junctions(dag: np.ndarray, path: Path, given: Collection[int]) -> list[Junct
 
 
 def path_edges(dag: np.ndarray, path: Path) -> list[Edge]:
-    return [(a, b) if dag[a, b] else (b, a) for a, b in zip(path, path[1:], strict=False)]
+    return [(a, b) if dag[a, b] else (b, a) for a, b in pairwise(path)]
 
 
 def implied_independences(dag: np.ndarray) -> Iterator[tuple[int, int, tuple[int, ...]]]:

@@ -33,7 +33,8 @@ from dagviz.words import count, number
 
 ASSUMPTIONS = (
     "These effects assume that effects are linear, that no common cause is hidden, and that the class is the "
-    "right one. The intervals take the class as given, so they are too narrow if it was learned from these data."
+    "right one. The intervals take the class as given, so they are too narrow "
+    "if it was learned from these data."
 )
 # In standard units. Effects this close are one, and differ by rounding.
 _SAME = 1e-9
@@ -50,7 +51,7 @@ class Group(NamedTuple):
     members: int | None
     """None if the class is too large to count."""
     adjust_for: tuple[str, ...] | None
-    """Regressing on these and on the cause gives this effect. None if no directed path reaches the outcome."""
+    """Regressing on these and on the cause gives this effect. None if there is no directed path."""
     dag: np.ndarray
     """One of them."""
     parent_sets: frozenset[tuple[int, ...]]
@@ -78,7 +79,8 @@ class Effects(Report):
             return f"Every DAG of the class puts {subject} at {number(self.values[0])}."
         listed = [number(value) for value in self.values]
         if len(listed) > _MOST_NAMED:
-            return f"The class leaves {subject} open: {count(len(listed), 'value')}, from {listed[0]} to {listed[-1]}."
+            span = f"from {listed[0]} to {listed[-1]}"
+            return f"The class leaves {subject} open: {count(len(listed), 'value')}, {span}."
         return f"The class leaves {subject} open: it is {', '.join(listed[:-1])} or {listed[-1]}."
 
     def to_frame(self) -> pd.DataFrame:
@@ -110,7 +112,7 @@ def effects(
         missing, adjust_for: as in `fit`.
 
     Returns:
-        Effects, with the distinct `.values` in rising order, the plain `.regression`, `.verdict` and `.notes`.
+        Effects, with the distinct `.values` in order, the plain `.regression`, `.verdict` and `.notes`.
         `.to_frame()` adds each value's interval, its number of DAGs and an adjustment set.
 
     Example:

@@ -28,7 +28,7 @@ from dagviz.models.study import Study
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.scores.penalties import quasi_mcp
 from dagviz.solvers.fit import fit
-from dagviz.words import count, number
+from dagviz.words import count, number, p_value
 
 
 class Facts(NamedTuple):
@@ -253,14 +253,14 @@ def _experiment(scenario: Scenario) -> Facts:
 def _noise(scenario: Scenario) -> Facts:
     truth = scenario.diagram.sem.weights != 0
 
-    def p_value(case: Scenario, dag: np.ndarray) -> float:
+    def tested(case: Scenario, dag: np.ndarray) -> float:
         return residual_tests(complete_values(Study(case).table, range(len(dag))), dag)[0].p_value
 
-    right, wrong = p_value(scenario, truth), p_value(scenario, truth.T)
-    gaussian = p_value(scenario.with_setting(NOISE_SETTING, None), truth.T)
+    right, wrong = tested(scenario, truth), tested(scenario, truth.T)
+    gaussian = tested(scenario.with_setting(NOISE_SETTING, None), truth.T)
     return Facts(
         "neither" if right < LEVEL else "truth" if wrong < LEVEL else "both",
-        {"wrong": number(wrong, 2), "right": number(right, 2), "gaussian": number(gaussian, 2)},
+        {"wrong": p_value(wrong), "right": p_value(right), "gaussian": p_value(gaussian)},
     )
 
 

@@ -28,7 +28,7 @@ ASSUMPTION = (
 
 
 class MixedRows(Covariance):
-    """Its matrix is that of all rows, but each variable's regression reads only the rows that did not set it."""
+    """Its matrix is that of all rows, but each variable is regressed on the rows that did not set it."""
 
     def __init__(self, table: Table, labels: np.ndarray, targets: Mapping[str, tuple[int, ...]]):
         super().__init__(table.covariance.matrix, len(table.values), table.names)
@@ -36,8 +36,8 @@ class MixedRows(Covariance):
         setters = [frozenset(c for c, nodes in targets.items() if j in nodes) for j in range(len(self.names))]
         if always := [name for name, own in zip(self.names, setters, strict=True) if own >= set(labels)]:
             raise InputError(
-                f"Every condition sets {quoted(always)}, so no row shows what causes it. Add rows in which it "
-                "is only observed, or leave it out."
+                f"Every condition sets {quoted(always)}, so no row shows what causes it. Add rows in "
+                "which it is only observed, or leave it out."
             )
         distinct = {own: self._without(table, labels, own) for own in dict.fromkeys(setters)}
         self._bases = [distinct[own] for own in setters]

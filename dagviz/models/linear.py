@@ -64,7 +64,7 @@ class LinearSEM(NamedGraph):
         return factor @ factor.T
 
     def sample(self, n: int, seed: int = 0, noise: str = GAUSSIAN) -> np.ndarray:
-        """n rows of data. The noise is "gaussian", "uniform", "laplace" or "skewed", with the same variances."""
+        """n rows of data. The noise is "gaussian", "uniform", "laplace" or "skewed"."""
         shape = check_integer(n, "The sample size n", 1), len(self.names)
         drawn = NOISES[check_choice(noise, "The noise", NOISES)].draw(generator(seed), shape)
         return self._propagate(drawn * np.sqrt(self.noise_variances))

@@ -133,8 +133,8 @@ def fit(
     check_size(p, entry.limit, f"The method '{entry.name}'")
     if mixed and not entry.uses_experiments:
         raise InputError(
-            f"The method '{entry.name}' cannot use conditions and targets. Only the linear model's 'exact' and "
-            "'order-search' can."
+            f"The method '{entry.name}' cannot use conditions and targets. Only the linear model's "
+            "'exact' and 'order-search' can."
         )
     if refused := [name for name in options if name not in entry.options]:
         raise InputError(

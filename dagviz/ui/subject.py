@@ -1,4 +1,4 @@
-"""The class of DAGs that a page speaks of: the true graph's, the reference's, or one learned from the sample."""
+"""The class of DAGs that a page speaks of: the true graph's, the reference's, or a learned one."""
 
 from itertools import islice
 from typing import NamedTuple

@@ -1,6 +1,7 @@
 """What a pair's paths say, and whether the population agrees."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ class PathVerdict(NamedTuple):
 
 
 def path_text(dag: np.ndarray, path: Path, names: Sequence[str]) -> str:
-    steps = (f" {'→' if dag[a, b] else '←'} {names[b]}" for a, b in zip(path, path[1:], strict=False))
+    steps = (f" {'→' if dag[a, b] else '←'} {names[b]}" for a, b in pairwise(path))
     return names[path[0]] + "".join(steps)
 
 
@@ -35,7 +36,8 @@ def reason(dag: np.ndarray, path: Path, given: Sequence[int], names: Sequence[st
 def _why(junction: Junction, names: Sequence[str]) -> str:
     opening = f"{names[junction.node]} is a {junction.kind}"
     if junction.given is None:
-        return f"{opening}, and {'neither it nor a descendant is' if junction.kind == 'collider' else 'is not'} given."
+        lack = "neither it nor a descendant is" if junction.kind == "collider" else "is not"
+        return f"{opening}, and {lack} given."
     if junction.given == junction.node:
         return f"{opening}, and is given."
     return f"{opening}, and its descendant {names[junction.given]} is given."
@@ -50,7 +52,8 @@ def verdict(pair: str, is_open: bool, population: float | None, graph_is_true: b
         )
     if is_open == (abs(population) > VANISHING):
         return PathVerdict(f"{opening}, and in the population they are {'in' * (not is_open)}dependent.")
-    found = f"{opening}, yet their partial correlation in the population is {'zero' if is_open else number(population)}"
+    size = "zero" if is_open else number(population)
+    found = f"{opening}, yet their partial correlation in the population is {size}"
     if not graph_is_true:
         return PathVerdict(f"{found}. The learned graph does not show that.", "warn")
     if is_open:

@@ -18,11 +18,20 @@ ON_THE_PAGE = {
     "units": "Factors: ",
     "optimum": "SHD {descent_shd}: ",
     "turning": "equally good fits",
+    "collider": "Population: {given}",
+    "effects": "it is {values}",
+    "experiment": "leaves at worst {middle} DAGs",
+    "noise": "Dependent: p {wrong}",
 }
 
 
 def slide(tab, name, key):
     tab.page.get_by_role("slider", name=name).press(key)
+
+
+def node(tab, name):
+    tab.part("main-figure").get_by_role("button", name=name, exact=True).click()
+    return tab
 
 
 # What each lesson's `further` asks for, and what the page then shows.
@@ -39,6 +48,10 @@ TASKS = {
     "units": (lambda tab: tab.press("Why").press("Sweep"), "✓ Right"),
     "optimum": (lambda tab: tab.press("Continue with order search"), "After order search"),
     "turning": (lambda tab: tab.press("Heavy h"), "Solver: "),
+    "collider": (lambda tab: node(tab, "score").settle() and node(tab, "grant"), CHANGED),
+    "effects": (lambda tab: slide(tab, "do()", "Home"), "below its mean"),
+    "experiment": (lambda tab: node(tab, "heat"), "1 experiment leaves 1"),
+    "noise": (lambda tab: tab.choose("Noise", "Gaussian"), CHANGED),
 }
 
 

@@ -153,6 +153,9 @@ def test_a_random_walk_ends_on_the_numbers_of_its_link(tab, browser, address):
         "Data": ["Covariance", "Variances"],
         "Equivalence class": ["Members", "One order", "Sample", "Population"],
         "Minimality": ["MEC", "Faithfulness"],
+        "Paths": ["Learned"],
+        "Effects": ["Learned"],
+        "Assumptions": ["Equal noise"],
     }
     pages = ["Build"]
 

@@ -36,7 +36,7 @@ class Tables(NamedTuple):
     row_shares: np.ndarray
     """Each variable's share of the rows, which weighs its loss."""
     bars: np.ndarray
-    """For each variable, the share of its residual variance that a parent must explain to be worth its price."""
+    """For each variable, the share of its residual variance that a parent must explain to pay."""
     rules: np.ndarray
     """[child, parent]: FORBIDDEN, OPTIONAL or REQUIRED."""
     rows: np.ndarray

@@ -64,6 +64,6 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
         show.say(found)
         show.picture("equal-noise", panels.row(cards, 42))
     show.caption(
-        "ω is a variable's noise variance. The first member is drawn, and those whose ω come closest to equal. "
-        "Least squares assumes equal noise, which is why the units move its answer."
+        "ω is a variable's noise variance. The first member is drawn, and those whose ω come closest to "
+        "equal. Least squares assumes equal noise, which is why the units move its answer."
     )

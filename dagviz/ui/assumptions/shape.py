@@ -17,7 +17,7 @@ from dagviz.figures.svg import graph_svg
 from dagviz.inference.dependence import complete_values
 from dagviz.models.noise import NOISES
 from dagviz.ui import controls, family_controls, jobs, show, state, subject
-from dagviz.words import count, number
+from dagviz.words import count, p_value
 
 _MOST_PLOTTED, _MOST_ROWS = 3, 20_000
 _FEWEST_ROWS = 30
@@ -45,15 +45,15 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
         parent, child = (study.names[node] for node in test.edge)
         bad = test.p_value < LEVEL
         plot = plane.scatter(test.parent, test.residual, parent, f"{child}'s residual")
-        note = f"{'✗ Dependent' if bad else 'No dependence seen'}: p = {number(test.p_value, 2)}"
+        note = f"{'✗ Dependent' if bad else 'No dependence seen'}: p {p_value(test.p_value)}"
         cards.append(panels.card(plot, f"{parent} → {child}", note, "bad" * bad))
     with show.main_figure():
         show.say(_verdict(len(failed), shown, place), "warn" if failed else "note")
         show.picture("residuals", panels.row(cards, 38))
     show.caption(
-        f"The plots are of the edges whose residuals depend most on a parent, in {count(len(values), 'row')}. The test "
-        "correlates their signs and sizes, and its p-values allow for the number of edges. A bent effect or a "
-        "hidden cause fails it too."
+        f"The residuals that depend most on a parent are plotted. On {count(len(values), 'row')}, a test "
+        "correlates their signs and sizes, and its p-values allow for the number of edges. A bent effect "
+        "or a hidden cause fails it too."
     )
     _lingam(values)
 
@@ -99,8 +99,8 @@ def _lingam(values: np.ndarray) -> None:
     blind = study.is_gaussian or (bool(study.upload) and looks_gaussian(values))
     if blind:
         sentences.append(
-            f"But the {'data look' if study.upload else 'noise is'} Gaussian, so it cannot tell the members of a "
-            "class apart: any arrow that it gets right beyond the CPDAG is luck."
+            f"But the {'data look' if study.upload else 'noise is'} Gaussian, so it cannot tell "
+            "the members of a class apart: any arrow that it gets right beyond the CPDAG is luck."
         )
     elif study.sem:
         sentences.append(
@@ -111,6 +111,6 @@ def _lingam(values: np.ndarray) -> None:
         "lingam", panels.row([panels.card(graph_svg(state.drawing(found, against=truth)), "Its DAG")], 40)
     )
     show.caption(
-        f"From causal-learn, on up to {count(MOST_LINGAM_ROWS, 'row')}. It assumes linear effects, independent noise "
-        "that is not Gaussian, and no hidden cause. It does not use your knowledge."
+        f"From causal-learn, on up to {count(MOST_LINGAM_ROWS, 'row')}. It assumes linear effects, "
+        "independent noise that is not Gaussian, and no hidden cause. It does not use your knowledge."
     )

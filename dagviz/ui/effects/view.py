@@ -126,7 +126,8 @@ def _distributions(
         for label, mean, sd, colour, dash in bells
     ]
     names = state.study().names
-    title = f"{names[outcome]}, with {names[cause]} {number(abs(step))} {'below' if step < 0 else 'above'} its mean"
+    side = "below" if step < 0 else "above"
+    title = f"{names[outcome]}, with {names[cause]} {number(abs(step))} {side} its mean"
     note = "Drawn as Gaussian, with the right means and variances" * (not state.study().is_gaussian)
     return panels.card(plane.curves(grid, lines, "distance from its mean"), title, note)
 

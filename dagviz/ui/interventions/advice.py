@@ -27,5 +27,5 @@ def best_experiment(pdag: np.ndarray) -> tuple[int | None, str]:
     best = min(cases, key=cases.__getitem__)
     return (
         best,
-        f"Setting {names[best]} next leaves at worst {count(cases[best], 'DAG')}, and no variable does better.",
+        f"Setting {names[best]} next leaves at worst {count(cases[best], 'DAG')}, and none does better.",
     )

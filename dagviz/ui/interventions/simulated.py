@@ -128,6 +128,6 @@ def _evidence(study: Study, shown: subject.Subject, essential: np.ndarray, targe
         )
     show.picture("experiment-rows", panels.row(cards, 36))
     show.caption(
-        f"The sample has {count(n, 'row')} of observation, and as many from each experiment, in which the target "
-        "is drawn at random. Its effects then follow it, and its causes do not."
+        f"The sample has {count(n, 'row')} of observation, and as many from each experiment, in which "
+        "the target is drawn at random. Its effects then follow it, and its causes do not."
     )

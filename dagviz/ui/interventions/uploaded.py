@@ -40,9 +40,7 @@ def render() -> None:
         cards.insert(0, _card(result.weights, pdag, "With the experiments", "accent"))
     size = member_count(pdag)
     with show.main_figure():
-        show.say(
-            f"{opening} {count(size, 'DAG') if size else 'too many DAGs to count'}. {best_experiment(pdag)[1]}"
-        )
+        show.say(f"{opening} {count(size, 'DAG') if size else 'very many DAGs'}. {best_experiment(pdag)[1]}")
         show.picture("interventions", panels.row(cards, 50))
     show.caption(f"{ASSUMPTION} The fit is linear and Gaussian.")
     if targets:
@@ -63,8 +61,8 @@ def _conditions() -> tuple[str, dict[str, list[str]]]:
     columns = [name for name, labels in levels.items() if 1 < len(labels) <= MOST_CONDITIONS]
     if not columns:
         show.caption(
-            f"If some rows come from experiments, give the file a column of 2 to {MOST_CONDITIONS} text labels "
-            "for the conditions. You can then say here which variables each one sets."
+            f"If some rows come from experiments, give the file a column of 2 to {MOST_CONDITIONS} text "
+            "labels for the conditions. You can then say here which variables each one sets."
         )
         return "", {}
     with controls.bar():
@@ -92,7 +90,6 @@ def _card(dag: np.ndarray, pdag: np.ndarray, title: str, tone: str = "") -> str:
     if known:
         notes.append("Dashed green arrows are beyond what observation gives.")
     if (reference := study.reference) is not None:
-        notes.append(
-            f"SHD of its Markov class from the reference's: {shd(reference.comparable(pattern), reference.pattern)}."
-        )
+        distance = shd(reference.comparable(pattern), reference.pattern)
+        notes.append(f"SHD of its Markov class from the reference's: {distance}.")
     return panels.card(graph_svg(state.drawing(pattern, known=known)), title, " ".join(notes), tone)

@@ -13,7 +13,7 @@ from dagviz.inference.dependence import complete_values, partial_correlation, re
 from dagviz.inference.model_check import statement
 from dagviz.ui import controls, shell, show, state, subject
 from dagviz.verdicts.path_sentences import path_text, reason, verdict
-from dagviz.words import count, number
+from dagviz.words import count, number, p_value
 
 _GIVEN = "paths.given"
 _MOST_PATHS, _MOST_INDEPENDENCES = 8, 30
@@ -97,8 +97,9 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
         sample = partial_correlation(study.covariance, first, second, given)
     except InputError as error:
         return panels.card(panels.sentence(str(error)), "No sample correlation")
-    title = f"{'Partial correlation' if given else 'Correlation'}"
-    note = f"Sample: {number(round(sample, 3))} (p = {number(zero_p_value(sample, study.covariance.n or 0, len(given)), 2)})"
+    title = "Partial correlation" if given else "Correlation"
+    chance = zero_p_value(sample, study.covariance.n or 0, len(given))
+    note = f"Sample: {number(round(sample, 3))} (p {p_value(chance)})"
     if population is not None:
         note = f"Population: {number(round(population, 9))}. {note}"
     values = complete_values(study.table, [first, second, *given])
@@ -128,7 +129,7 @@ def _independences(first_member: np.ndarray, member: np.ndarray, place: int) -> 
     found = state.memo("independences", (names, first_member.tobytes(), member.tobytes()), rows)
     show.picture("independences", panels.text_table(("Independence", f"In member {place + 1}"), found))
     show.caption(
-        f"One for each missing edge: {f'the first {len(found)} of ' * (total > len(found))}{count(total)}. All "
-        "others follow from these. Choose another member of the class, and each still holds: that is why data "
-        "cannot tell the members apart."
+        f"One for each missing edge: {f'the first {len(found)} of ' * (total > len(found))}{count(total)}. "
+        "All others follow from these. Choose another member of the class, and each still holds: that is "
+        "why data cannot tell the members apart."
     )

@@ -1,0 +1,53 @@
+"""One model through Paths, Effects, Interventions and Assumptions, and an upload with experiments."""
+
+import pytest
+from playwright.sync_api import expect
+
+import dagviz
+from dagviz.models.diagram import preset_diagram
+from dagviz.models.scenario import Scenario
+from tests.shared import shared_file
+
+
+def click_node(tab, name):
+    tab.part("main-figure").get_by_role("button", name=name, exact=True).click()
+    return tab.settle()
+
+
+def test_choices_outlast_a_reload_and_end_with_their_model(tab):
+    tab.visit(Scenario(preset_diagram("ice-cream")), "paths").sees(
+        "A path is open between ice cream and rescues"
+    )
+    click_node(tab, "heat").sees("No path is open").sees("heat is a fork, and is given")
+    tab.enter("Member of the class", 2).sees("Member 2 of 4").sees("No path is open")
+    tab.go("Effects").sees("it is 0 or").sees("The true effect is 0.")
+    click_node(tab.go("Interventions"), "bathers").sees("1 experiment leaves 2").sees(
+        "It is the essential graph"
+    )
+    tab.go("Assumptions").choose("Noise", "uniform").enter("Member of the class", 2).sees(
+        "speak against this DAG"
+    )
+    tab.go("Paths").reload().sees("heat is a").sees("No path is open").sees("The noise is uniform")
+    tab.go("Interventions").sees("1 experiment leaves 2")
+    tab.choose("Worked example", "cancelling-triangle").sees("observation leaves 6 DAGs. ")
+    tab.go("Paths").choose("And", "X3").sees("faithfulness fails").press("See Faithfulness").sees("X1 ⊥ X3")
+
+
+@pytest.mark.exhaustive
+def test_an_upload_names_its_conditions_and_their_targets(tab):
+    path = shared_file("data/sachs/sachs.conditions.csv")
+    result = dagviz.fit(dagviz.read_table(path), conditions="condition", targets={"u0126": ["mek"]})
+    tab.open("data").press("Upload").upload(path).go("Interventions").choose("u0126 sets", "mek")
+    expect(tab.part("main-figure").locator(".card").first).to_contain_text(
+        f"{(result.weights != 0).sum()} edges"
+    )
+    tab.sees("with your experiments").page.keyboard.press("Escape")
+    tab.go("Effects").sees("from the sample")
+
+
+@pytest.mark.exhaustive
+def test_a_term_opens_its_entry_and_leaves_the_page_as_it_was(tab):
+    with tab.open("paths").page.expect_popup() as popup:
+        tab.part("idea").get_by_role("link", name="collider").click()
+    expect(popup.value.get_by_role("heading", name="Collider")).to_be_in_viewport()
+    expect(tab.page.locator("h1")).to_have_text("Paths")
