@@ -19,6 +19,8 @@ from dagviz.models.scenario import Scenario
 from dagviz.ui.shell import PAGES
 
 LIGHT_PAGES = ("solver", "equivalence", "scale")
+# Behind its cards, this page goes on to refit on 20 more samples. That is a long job, and is timed apart.
+COUNTING, RATES = "scale", "Its rates, a long job"
 MOST_RATIO = 3
 Visit = Callable[[str, int, threading.Event], list[str]]
 
@@ -70,14 +72,18 @@ def two_heavy_tabs(address: str, visit: Visit) -> Iterator[None]:
 
 
 def light_seconds(address: str, users: int) -> dict[str, list[float]]:
-    """For each page, each user's time from asking for it, with a model of five nodes, to its last result."""
-    seconds: dict[str, list[float]] = {page: [] for page in LIGHT_PAGES}
+    """For each page, each user's time from asking for it, with a model of five nodes, to its results."""
+    seconds: dict[str, list[float]] = {page: [] for page in (*LIGHT_PAGES, RATES)}
     for user in range(users):
         for page in LIGHT_PAGES:
             with closing(Client(address, scenario_of(user, 5))) as client:
                 start = time.monotonic()
-                assert not client.open(page).follow().errors, client.errors
+                client.open(page)
+                assert not (client if page == COUNTING else client.follow()).errors, client.errors
                 seconds[page].append(time.monotonic() - start)
+                if page == COUNTING and user == users - 1:
+                    client.follow()
+                    seconds[RATES].append(time.monotonic() - start)
             time.sleep(0.1)
     return seconds
 
@@ -96,11 +102,11 @@ def main() -> None:
                 cores = server.cpu_percent(1) / 100
                 assert cores > 0.3, "the heavy tabs are not at work"
                 busy = light_seconds(address, options.users)
-            for page in LIGHT_PAGES:
+            for page in idle:
                 ratio = mean(busy[page]) / mean(idle[page])
                 times = (f"{value:.2f} s" for value in (mean(idle[page]), mean(busy[page]), max(busy[page])))
                 result = f"{ratio:.1f}×", verdict(ratio <= MOST_RATIO), f"{psutil.getloadavg()[0]:.1f}"
-                rows.append([label, f"{cores:.1f}", PAGES[page], *times, *result])
+                rows.append([label, f"{cores:.1f}", PAGES.get(page, page), *times, *result])
     header = ["Two tabs of", "Their cores", "Light page", "Idle", "Beside", "Slowest", "Ratio", "Target"]
     print_table([*header, "Load"], rows)
 

@@ -62,7 +62,7 @@ if not state.hidden("pages"):
         "Why alike?": "Graphs with the same open paths imply the same independences.",
         "Does it matter?": "They disagree on what happens when you change something.",
         "What tells them apart?": "An experiment does, or an assumption about the noise.",
-        "How to find the simplest?": "A score that counts edges, and a search for its optimum.",
+        "Which is simplest?": "A score that counts edges, and a search for its optimum.",
     }
     for column, (step, (asked, answer)) in zip(st.columns(4), enumerate(ROUTE.items(), 1), strict=True):
         with column.container(border=True, gap="xsmall", height="stretch"):

@@ -54,6 +54,7 @@ def test_the_claim_is_the_computed_answer(lesson):
 @pytest.mark.parametrize("seed", range(10))
 def test_no_lesson_rests_on_a_lucky_seed(seed):
     assert [facts(name, seed=seed).answer for name in ("units", "optimum")] == ["least-squares", "optimum"]
+    assert facts("noise", seed=seed).answer == "truth"
     units, optimum = figures("units", seed=seed), figures("optimum", seed=seed)
     assert float(units["found_loss"]) < float(units["true_loss"])
     assert float(optimum["lead"]) > 0 and optimum["raw_shd"] == "0"
@@ -101,6 +102,21 @@ def test_the_penalty_lessons_agree_with_brute_force():
     population = dagviz.Covariance(dagviz.preset("fork").covariance())
     costly = dagviz.fit(population, "exact", lam=float(delta["high_lam"]), delta=float(delta["small_delta"]))
     assert np.count_nonzero(costly.weights) < 2
+
+
+def test_the_second_classs_numbers_are_those_worked_by_hand():
+    # Given a collider of weights w and noise variance v, the partial correlation is −w²/(w² + v).
+    collider = {"alone": "0", "given": f"{-2.25 / 3.25:.3f}", "descendant": f"{-2.25 / 4.25:.3f}"}
+    assert figures("collider") == collider
+    # Coffee's parents are none, stress, or include sleep. Var(coffee) = 2 = −Cov(coffee, sleep).
+    assert figures("effects") == {
+        "members": "8",
+        "values": "-0.8, -0.4 or 0",
+        "truth": "-0.4",
+        "regression": "-0.8",
+    }
+    # A path of four has one member for each source. Setting an end cannot tell the other three apart.
+    assert figures("experiment") == {"members": "4", "middle": "2", "end": "3"}
 
 
 def test_a_lesson_keeps_the_teachers_settings_and_no_others():

@@ -9,7 +9,6 @@ from dagviz import Covariance, InputError, cpdag, fit, preset, random_sem, read_
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import find_cycle
 from dagviz.graphs.random import random_dag
-from dagviz.models.covariance import Covariance
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers.exact.solver import exact

@@ -44,7 +44,7 @@ def test_the_figure_marks_the_knowledges_arrows_and_has_weights_and_shares(tmp_p
     assert np.array_equal(shares.by_knowledge, np.eye(3, k=1)) and not shares.directed.any()
     figure = result.figure(shares)
     assert faults(read_svg(figure.svg), result.pdag) == faults(read_tikz(figure.tikz), result.pdag) == []
-    label = f"{result.weights[0, 1]:.2g} 100"
+    label = f"{result.weights[0, 1]:.2g} · 100"
     assert figure.svg.count('stroke-dasharray="12 4"') == 2 and label in figure.svg and label in figure.tikz
     assert "from the knowledge" in figure.caption and "either way" in dagviz.fit(CHAIN).figure().caption
     figure.save(tmp_path / "figure.tex")

@@ -58,7 +58,7 @@ def test_faithfulness_fails_on_paths_just_when_it_does_on_minimality(name):
             is_open = open_path(sem.weights != 0, *pair, given) is not None
             said.append(verdict("", is_open, partial_correlation(data, *pair, given), True))
     assert all(each.unfaithful == (each.tone == "warn") for each in said)
-    assert any(each.unfaithful for each in said) != check_faithfulness(sem).faithful
+    assert any(each.unfaithful for each in said) == (check_faithfulness(sem).n_unfaithful > 0)
 
 
 def test_the_deciding_node_says_why():

@@ -48,7 +48,8 @@ def by_parents(pdag: np.ndarray, node: int, name: str) -> list[np.ndarray]:
     among = nx.from_numpy_array((pdag & pdag.T)[np.ix_(beside, beside)], edge_attr=None)
     if any(2 ** len(clique) > MOST_PARENT_SETS for clique in nx.find_cliques(among)):
         raise refusal
-    found, pending = [], [pdag]
+    found: list[np.ndarray] = []
+    pending = [pdag]
     while pending:
         graph = pending.pop()
         if (others := np.flatnonzero(graph[node] & graph[:, node])).size:

@@ -19,18 +19,17 @@ from dagviz.ui.site import dashboard_folder
 
 # Grouped by the question that they answer.
 SECTIONS = {
-    "": {"start": "Start", "lessons": "Lessons", "build": "Build", "data": "Data"},
+    "": {"start": "Start", "lessons": "Lessons", "glossary": "Glossary", "build": "Build", "data": "Data"},
     "Why alike?": {"paths": "Paths", "equivalence": "Equivalence class", "minimality": "Minimality"},
     "Does it matter?": {"effects": "Effects"},
     "What tells them apart?": {"interventions": "Interventions", "assumptions": "Assumptions"},
-    "How to find the simplest?": {
+    "Which is simplest?": {
         "penalty": "Penalty",
         "solver": "Solver",
         "scale": "Scale invariance",
         "consistency": "Consistency",
         "experiments": "Experiments",
     },
-    "Terms": {"glossary": "Glossary"},
 }
 PAGES = {name: title for pages in SECTIONS.values() for name, title in pages.items()}
 _ON_COVARIANCES = (
@@ -110,7 +109,7 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         words.markdown(idea if state.hidden("pages") else with_links(idea))
         symbols.latex(formula)
         if story := not state.upload() and STORIES.get(state.scenario().diagram.preset_name or ""):
-            words.caption(f"{story.text} The numbers are invented.")
+            st.caption(f"{story.text} The numbers are invented.")
     with st.container(key="notices"):
         if state.presenting():
             st.html(WEB / "presenter.css")

@@ -44,7 +44,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
     for test in tests[: _MOST_PLOTTED if study.p <= 6 else 2]:
         parent, child = (study.names[node] for node in test.edge)
         bad = test.p_value < LEVEL
-        plot = plane.scatter(test.parent, test.residual, parent, f"{child}'s residual")
+        plot = plane.scatter(test.parent, test.residual, parent, f"residual of {child}")
         note = f"{'✗ Dependent' if bad else 'No dependence seen'}: p {p_value(test.p_value)}"
         cards.append(panels.card(plot, f"{parent} → {child}", note, "bad" * bad))
     with show.main_figure():

@@ -79,7 +79,7 @@ def _usual_pair(shown: subject.Subject) -> tuple[int, int]:
     """Two variables with a neighbour in common and no edge, since their paths can be switched."""
     joined = (shown.dag | shown.dag.T).astype(np.float32)
     apart = np.argwhere(np.triu((joined @ joined > 0) & (joined == 0), 1)).tolist()
-    return tuple(apart[0]) if apart else subject.first_line(shown)
+    return (apart[0][0], apart[0][1]) if apart else subject.first_line(shown)
 
 
 def _in_population(first: int, second: int, given: list[int]) -> float | None:
@@ -106,7 +106,7 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
     if len(values) <= len(given) + 2:
         return panels.card(panels.sentence("There are no rows to plot."), title, note)
     rest = residuals(values[:, :2], values[:, 2:])
-    titles = (study.names[node] + "'s residual" * bool(given) for node in (first, second))
+    titles = ("residual of " * bool(given) + study.names[node] for node in (first, second))
     return panels.card(plane.scatter(rest[:, 0], rest[:, 1], *titles), title, note)
 
 
