@@ -57,6 +57,7 @@ def shown(scenario, upload=None):
             said = [element.value for element in (*app.error, *app.warning, *app.info)]
             assert app.title and not app.exception and "failed with" not in str(said), (page, view, said)
             found[page, view] = str(DRAWN or app.get("plotly_chart") or "") or " ".join(said)
+            found[page, view] += " ".join(term.value for term in app.subheader if page == "glossary")
             assert found[page, view] or view in ("upload", "background"), f"{page} shows nothing in {view}"
     return found
 

@@ -27,7 +27,8 @@ def session_id() -> str:
 
 
 def is_connected(session: str) -> bool:
-    return not runtime.exists() or runtime.get_instance().is_active_session(session)
+    # Under AppTest the answer is a mock, whose truth is not safe to ask from several threads.
+    return not runtime.exists() or runtime.get_instance().is_active_session(session) is not False
 
 
 def running_server() -> Any:

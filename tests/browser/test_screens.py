@@ -34,7 +34,7 @@ def test_each_main_figure_fits_a_projector_in_legible_type(tab):
             box = tab.part("main-figure").first.bounding_box()
             problems += [(page, view, box)] * (box["y"] + box["height"] > 720)
         else:
-            assert view > 0, f"{page} has no main figure"
+            assert view > 0 or page == "glossary", f"{page} has no main figure"
     assert problems == []
 
 
