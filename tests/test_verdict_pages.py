@@ -12,7 +12,8 @@ from dagviz.models.scenario import Scenario
 from dagviz.models.study import Upload
 from dagviz.ui import show, warm_up
 from dagviz.ui.solver import runs
-from tests.shared import ROOT, shared_file
+from dagviz.words import count, number
+from tests.shared import ROOT, chiefly, shared_file
 
 pytestmark = pytest.mark.slow
 
@@ -83,3 +84,19 @@ def test_a_faithful_model_with_a_weak_edge_is_told_that_its_sample_can_miss(word
     assert "not small enough: on the population" in words("solver", scenario=weak)
     assert "the penalty removes X1 → X2" in words("consistency", scenario=weak)
     assert "the penalty removes X1 → X2" in words("penalty", "scoreboard", scenario=weak)
+
+
+@pytest.mark.parametrize("seed", chiefly(range(2), range(12)))
+def test_the_class_is_one_size_on_every_page_and_its_effects_are_those_of_its_members(words, seed):
+    sem = dagviz.random_sem(5, 1.2, seed=seed)
+    scenario, members = Scenario(Diagram.of(sem)), list(dagviz.markov_class(sem))
+    cause, outcome = np.argwhere(sem.weights)[seed % 3].tolist()
+    scenario = scenario.with_setting("effects.cause", cause).with_setting("effects.outcome", outcome)
+    size, population = count(len(members), "DAG"), dagviz.Covariance(sem.covariance())
+    assert f"holds {size}" in words("minimality", "mec", scenario=scenario)
+    assert f"observation leaves {size}" in words("interventions", scenario=scenario)
+    assert f"class's {size}, only the true graph" in words("assumptions", "equal", scenario=scenario)
+    said = words("effects", scenario=scenario)
+    totals = [np.linalg.inv(np.eye(5) - population.regress(dag)[0])[cause, outcome] for dag in members]
+    assert f"Effect {number(round(totals[0], 9))}: the truth" in said and f" of {size};" in said
+    assert all(f"<td>{number(round(total, 9))}" in said for total in totals)

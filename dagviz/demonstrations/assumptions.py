@@ -39,7 +39,9 @@ def residual_tests(centred: np.ndarray, dag: np.ndarray) -> list[ResidualTest]:
             found.append(
                 (
                     strength,
-                    ResidualTest((parent, child), min(2 * tests * float(special.ndtr(-strength)), 1), x, rest),
+                    ResidualTest(
+                        (parent, child), min(2 * tests * float(special.ndtr(-strength)), 1), x, rest
+                    ),
                 )
             )
     return [test for _, test in sorted(found, key=lambda entry: -entry[0])]

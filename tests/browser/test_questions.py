@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 import dagviz
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
-from tests.shared import shared_file
+from tests.geometry import HARD_MODELS, faults, read_svg
+from tests.shared import chiefly, shared_file
 
 
 def click_node(tab, name):
@@ -51,3 +52,17 @@ def test_a_term_opens_its_entry_and_leaves_the_page_as_it_was(tab):
         tab.part("idea").get_by_role("link", name="collider").click()
     expect(popup.value.get_by_role("heading", name="Collider")).to_be_in_viewport()
     expect(tab.page.locator("h1")).to_have_text("Paths")
+
+
+@pytest.mark.parametrize("model", chiefly([], HARD_MODELS))
+def test_hard_models_are_drawn_soundly_on_a_phone(tab, model):
+    diagram = HARD_MODELS[model]
+    dag, scenario = diagram.sem.weights != 0, Scenario(diagram).with_setting("interventions.targets", (1,))
+    graphs = {"paths": dag, "effects": None, "interventions": dagviz.cpdag(dag, [[1]]), "assumptions": dag}
+    tab.page.set_viewport_size({"width": 390, "height": 844})
+    for page, graph in graphs.items():
+        figure = tab.visit(scenario, page).part("main-figure")
+        drawn = figure.locator(".card.accent svg.graph" if graph is None else "svg.graph").first
+        markup = drawn.evaluate("svg => new XMLSerializer().serializeToString(svg)")
+        assert faults(read_svg(markup), dag if graph is None else graph) == [], page
+        assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390, page
