@@ -31,8 +31,7 @@ with show.main_figure():
             )
         other = next(each for each in lessons() if each.meeting != lesson.meeting)
         st.button(
-            f"Class {other.meeting}, from lesson {other.number}",
-            type="tertiary",
+            f"Day {other.meeting}: from lesson {other.number}",
             icon=":material/arrow_forward:",
             on_click=lesson_banner.turn_to,
             args=(other,),

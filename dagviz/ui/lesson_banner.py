@@ -47,7 +47,7 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
         words = buttons = box.container(key="lesson-banner")
     else:
         box = st.container(border=True, key="lesson-banner")
-        words, buttons = box.columns([8, 1] if on_course else [2, 1], vertical_alignment="center")
+        words, buttons = box.columns([7, 1] if on_course else [2, 1], vertical_alignment="center")
     words.markdown(text)
     with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         if not state.hidden("pages") and st.button(

@@ -41,7 +41,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
             else f"The largest ω is {number(spreads[place])} times the least",
             "good" * (spreads[place] < _EQUAL),
         )
-        for place in sorted({0, *ranked[: (_MOST_DRAWN if study.p <= 6 else 2) - 1]})
+        for place in [0, *filter(None, ranked)][: _MOST_DRAWN if study.p <= 6 else 2]
     ]
     among = (
         f"the first {len(dags)} members"
@@ -49,6 +49,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
         else f"the class's {count(len(dags), 'DAG')}"
     )
     opening = f"{'On the sample' if study.upload else 'In the population'}, among {among},"
+    opening = f"With every noise variance set to 1, among {among}," if levelled else opening
     equal = sum(spread < _EQUAL for spread in spreads)
     if equal == 1 and spreads[0] < _EQUAL and not shown.learned and not study.upload:
         found = f"{opening} only the true graph has equal noise variances."

@@ -48,7 +48,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
         note = f"{'✗ Dependent' if bad else 'No dependence seen'}: p {p_value(test.p_value)}"
         cards.append(panels.card(plot, f"{parent} → {child}", note, "bad" * bad))
     with show.main_figure():
-        show.say(_verdict(len(failed), shown, place), "warn" if failed else "note")
+        show.say(_verdict(len(failed), shown, place, values), "warn" if failed else "note")
         show.picture("residuals", panels.row(cards, 38))
     show.caption(
         f"The residuals that depend most on a parent are plotted. On {count(len(values), 'row')}, a test "
@@ -58,7 +58,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
     _lingam(values)
 
 
-def _verdict(failures: int, shown: subject.Subject, place: int) -> str:
+def _verdict(failures: int, shown: subject.Subject, place: int, values: np.ndarray) -> str:
     study = state.study()
     if failures:
         found = f"On the sample, the residuals speak against this DAG on {count(failures, 'edge')}."
@@ -69,6 +69,8 @@ def _verdict(failures: int, shown: subject.Subject, place: int) -> str:
         return f"{found} It is alone in its class."
     if study.is_gaussian:
         return f"{found} With Gaussian noise so do every member's. Choose another noise."
+    if study.upload and looks_gaussian(values):
+        return f"{found} The data look Gaussian, so no member's residuals are likely to give it away."
     if study.sem and place and not shown.learned:
         return f"{found} It is not the true graph, and these rows are too few to show that."
     return f"{found} Try another member."

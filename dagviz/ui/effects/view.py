@@ -127,16 +127,18 @@ def _distributions(
     ]
     names = state.study().names
     side = "below" if step < 0 else "above"
-    title = f"{names[outcome]}, with {names[cause]} {number(abs(step))} {side} its mean"
-    note = "Drawn as Gaussian, with the right means and variances" * (not state.study().is_gaussian)
+    title = f"{names[outcome]}, if {names[cause]} is {number(abs(shift))} SD {side} its mean"
+    note = f"{number(abs(shift))} SD is {number(abs(step))}."
+    note += " Observing coincides with one curve." * any(
+        np.allclose(bell[1:3], bells[-1][1:3]) for bell in bells[:-1]
+    )
+    note += " Only the means and variances are fitted." * (not state.study().is_gaussian)
     return panels.card(plane.curves(grid, lines, "distance from its mean"), title, note)
 
 
 def _table(found: Effects, true: Group | None, sampled: bool) -> str:
     def interval(group: Group) -> str:
-        return (
-            f"{number(group.low)} to {number(group.high)}" if sampled and group.low < group.high else "exact"
-        )
+        return f"{number(group.low)} to {number(group.high)}" if sampled and group.low < group.high else "—"
 
     rows = [
         (

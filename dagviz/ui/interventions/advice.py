@@ -15,7 +15,7 @@ def best_experiment(pdag: np.ndarray) -> tuple[int | None, str]:
     """The variable that leaves the fewest members in the worst case, and a sentence on it."""
     names, lines = state.study().names, int((pdag & pdag.T).sum()) // 2
     if not lines:
-        return None, "No further experiment is needed."
+        return None, "No direction is left open."
     if lines > _MOST_LINES:
         return None, f"Advice needs at most {_MOST_LINES} open edges, and there are {count(lines)}."
     try:

@@ -74,9 +74,10 @@ def render() -> None:
 def _member_card(dag: np.ndarray, truth: np.ndarray, targets: list[int]) -> str:
     names = state.study().names
     wrong = [(i, j) for i, j in edges(dag & ~truth) if i in targets or j in targets]
-    picture = graph_svg(state.drawing(dag, glow=frozenset(wrong)))
+    picture = graph_svg(state.drawing(dag, glow=frozenset(wrong or edges(dag & ~truth))))
     if not wrong:
-        return panels.card(picture, "Still possible", "The true graph" * np.array_equal(dag, truth))
+        note = "The true graph" if np.array_equal(dag, truth) else "The glowing edges are reversed"
+        return panels.card(picture, "Still possible", note)
     i, j = wrong[0]
     why = (
         f"Setting {names[i]} does not move {names[j]}"

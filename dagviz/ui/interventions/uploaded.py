@@ -9,6 +9,7 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.meek import added_arrows
 from dagviz.graphs.members import member_count
 from dagviz.graphs.metrics import shd
+from dagviz.models.column_checks import column_warnings
 from dagviz.models.conditions import ASSUMPTION, MOST_CONDITIONS
 from dagviz.solvers.fit import fit
 from dagviz.ui import controls, jobs, show, state, subject
@@ -38,11 +39,17 @@ def render() -> None:
         )
         pdag, opening = result.pdag, "On the sample, with your experiments, the learned class holds"
         cards.insert(0, _card(result.weights, pdag, "With the experiments", "accent"))
-    size = member_count(pdag)
+    size = count(members, "DAG") if (members := member_count(pdag)) else "very many DAGs"
     with show.main_figure():
-        show.say(f"{opening} {count(size, 'DAG') if size else 'very many DAGs'}. {best_experiment(pdag)[1]}")
+        show.say(f"{opening} {size}, if the search found the right graph. {best_experiment(pdag)[1]}")
         show.picture("interventions", panels.row(cards, 50))
-    show.caption(f"{ASSUMPTION} The fit is linear and Gaussian.")
+    show.caption(
+        f"{ASSUMPTION} The fit is linear and Gaussian."
+        + " With the experiments each variable is fitted on other rows, so the edges can change too."
+        * bool(targets)
+    )
+    for warning in state.memo("column-warnings", study.key, lambda: column_warnings(study.table)):
+        show.say(warning, "warn")
     if targets:
         with st.expander("Python for this fit"):
             known = ", knowledge=knowledge" * bool(study.knowledge)
@@ -88,7 +95,7 @@ def _card(dag: np.ndarray, pdag: np.ndarray, title: str, tone: str = "") -> str:
     known = added_arrows(pattern, pdag)
     notes = [f"{count(np.triu(pdag | pdag.T).sum(), 'edge')}."]
     if known:
-        notes.append("Dashed green arrows are beyond what observation gives.")
+        notes.append("Dashed green arrows are lines in this graph's own CPDAG.")
     if (reference := study.reference) is not None:
         distance = shd(reference.comparable(pattern), reference.pattern)
         notes.append(f"SHD of its Markov class from the reference's: {distance}.")

@@ -56,7 +56,8 @@ def render() -> None:
         for path, (is_open, why) in zip(listed, reasons, strict=True)
     ]
     table = panels.text_table(("Path", "Why"), rows, ["good" * is_open for is_open, _ in reasons])
-    cut = f"Only the shortest {_MOST_PATHS}, and the shortest open one" * (len(paths) > _MOST_PATHS)
+    cut = f"{count(len(listed), 'path')}, in a list that scrolls." * (len(listed) > 3)
+    cut += " There are more, and longer ones." * (len(paths) > _MOST_PATHS)
     listing = panels.card(table if rows else panels.sentence("No path joins them."), note=cut)
 
     population = _in_population(*pair, given)
@@ -72,7 +73,7 @@ def render() -> None:
         show.picture("paths", panels.row([*cards, _evidence(*pair, given, population)], 40), pick)
     if not study.family.gaussian:
         show.caption("A partial correlation sees only linear dependence. The paths hold for any model.")
-    _independences(shown.dag, dag, place)
+    _independences(shown.dag, dag, place, shown.size)
 
 
 def _usual_pair(shown: subject.Subject) -> tuple[int, int]:
@@ -110,7 +111,7 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
     return panels.card(plane.scatter(rest[:, 0], rest[:, 1], *titles), title, note)
 
 
-def _independences(first_member: np.ndarray, member: np.ndarray, place: int) -> None:
+def _independences(first_member: np.ndarray, member: np.ndarray, place: int, size: int | None) -> None:
     names = state.study().names
     total = len(names) * (len(names) - 1) // 2 - int(member.sum())
     st.subheader("What the graph implies", anchor=False)
@@ -129,7 +130,8 @@ def _independences(first_member: np.ndarray, member: np.ndarray, place: int) -> 
     found = state.memo("independences", (names, first_member.tobytes(), member.tobytes()), rows)
     show.picture("independences", panels.text_table(("Independence", f"In member {place + 1}"), found))
     show.caption(
-        f"One for each missing edge: {f'the first {len(found)} of ' * (total > len(found))}{count(total)}. "
-        "All others follow from these. Choose another member of the class, and each still holds: that is "
-        "why data cannot tell the members apart."
+        "Each missing edge gives one independence, and these imply all others."
+        + f" The first {len(found)} of {count(total)} are listed." * (total > len(found))
+        + " Choose another member of the class, and each still holds: so data cannot tell them apart."
+        * (size != 1)
     )
