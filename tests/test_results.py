@@ -2,6 +2,7 @@
 
 import ast
 import json
+import pickle
 import re
 import xml.etree.ElementTree as ET
 
@@ -153,3 +154,9 @@ def test_a_figure_says_that_knowledge_shaped_the_search_and_parts_weights_from_s
     free, bound = (dagviz.fit(rows, knowledge=k) for k in (None, dagviz.Knowledge(forbidden=[("X3", "X1")])))
     assert "knowledge" not in free.figure().caption and "obey the knowledge" in bound.figure().caption
     assert " · 100%<" in free.figure(dagviz.bootstrap(rows, 3)).svg
+
+
+def test_a_result_survives_pickling_with_its_summary():
+    result = dagviz.fit(CHAIN, knowledge=TIERS)
+    copy = pickle.loads(pickle.dumps(result))
+    assert copy.summary() == result.summary() and (copy.pdag == result.pdag).all()

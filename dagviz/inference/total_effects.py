@@ -121,6 +121,8 @@ def effects(
         >>> dagviz.effects(chain, dagviz.Covariance(chain.covariance()), "X2", "X3").values.round(6).tolist()
         [0.0, 1.0]
     """
+    if isinstance(graph, Result) and graph.pattern is not None:  # a learner's own, which nothing has checked
+        graph = GivenGraph(graph.pattern, graph.names)
     given, source = as_graph(graph), prepared(data, missing=missing, adjust_for=adjust_for)
     covariance = as_covariance(source)
     pattern, names = laid_on(given, data, covariance.names)

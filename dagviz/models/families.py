@@ -54,6 +54,10 @@ class Family:
             return sem
         return LinearSEM(sem.weights, generator(seed, _NOISE_STREAM).uniform(*self.paper_deviations, p) ** 2)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """By name, since results are pickled, and its functions cannot be."""
+        return family_named, (self.name,)
+
 
 LINEAR = Family(
     "linear",

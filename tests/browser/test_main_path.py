@@ -27,7 +27,7 @@ def test_from_a_drawn_fork_to_the_solver(tab):
     expect(tab.part("result-descent").locator(".card")).to_have_text([re.compile("Converged")] * 2)
     expect(tab.part("result-edge-count").locator("strong")).to_have_text(["SHD 0: the true CPDAG"] * 2)
     delta = re.search(
-        r"δ = (0\.\d+)", tab.page.get_by_text("A search of all DAGs on the sample, at").inner_text()
+        r"δ = (0\.\d+)", tab.page.get_by_text("A search over all orders on the sample, at").inner_text()
     )
     assert float(delta[1]) < 0.2
     tab.page.get_by_role("button", name="Go to the end").click()
