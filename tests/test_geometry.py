@@ -21,7 +21,7 @@ from tests.shared import chiefly
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("model", [*HARD_MODELS, *chiefly(range(30), range(60))])
+@pytest.mark.parametrize("model", [*HARD_MODELS, *chiefly(range(12), range(60))])
 def test_every_output_is_a_sound_picture(model):
     diagram = HARD_MODELS.get(model) or random_diagram(model)
     sem = diagram.sem

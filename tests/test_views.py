@@ -69,7 +69,7 @@ def drawn_nodes(text):
 @pytest.mark.parametrize(
     "name",
     chiefly(
-        ["one-node", "no-edges", "n-below-p", "huge-weights", "logistic", "neural"],
+        ["one-node", "n-below-p", "huge-weights", "logistic"],
         [name for name in SCENARIOS if name != "100-nodes"],
     ),
 )
@@ -80,7 +80,7 @@ def test_awkward_scenarios(name):
     assert refusal in views["scale", "grid"] if refusal else drawn_nodes(views["scale", "grid"]) == names
 
 
-@pytest.mark.parametrize("family", ["linear", "logistic"])
+@pytest.mark.parametrize("family", chiefly(["linear"], ["linear", "logistic"]))
 def test_an_upload_with_a_reference_graph_and_knowledge(family):
     sem = dagviz.preset("chain")
     table = dagviz.Table(sem.sample(100), ("<b>x</b>", "a b", "=1"))

@@ -33,6 +33,7 @@ def test_every_page_takes_it(tab, name):
     )
 
 
+@pytest.mark.exhaustive
 def test_every_page_takes_uploaded_data(tab):
     tab.visit(SCENARIOS["n-5"].with_setting("experiments.preset", "raw"), "data").press("Upload")
     tour(tab.upload(shared_file("data/tetrad/cites.cov.txt")).sees("164 rows of 7 variables"), 7)

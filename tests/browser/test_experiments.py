@@ -6,6 +6,7 @@ from dagviz.io.results import parse_results
 from tests.shared import ROOT
 
 
+@pytest.mark.exhaustive
 def test_the_default_runs_by_itself_and_a_point_opens_the_solver(tab):
     grid = choose_grid("exact")
     tab.open("experiments").sees(f"Runs: {len(grid.runs())}. Timed out: 0. Failed: 0.").press("Present")

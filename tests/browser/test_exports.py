@@ -48,6 +48,7 @@ def assert_plain(tab):
     assert made.count() == 0, tab.page.url[:60]
 
 
+@pytest.mark.exhaustive
 def test_awkward_names_stay_text_on_the_pages_and_in_the_files(tab, tmp_path):
     page, requests = tab.page, []
     page.on("request", lambda request: requests.append(request.url))

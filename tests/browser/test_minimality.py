@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from tests.shared import shared_file
 
 
+@pytest.mark.exhaustive
 def test_a_weight_passes_through_cancellation(tab):
     tab.open("minimality").press("Faithfulness").sees(
         "Faithful on the population. The minimal members are exactly"

@@ -147,6 +147,7 @@ def _shown(tab):
     )
 
 
+@pytest.mark.exhaustive
 def test_a_random_walk_ends_on_the_numbers_of_its_link(tab, browser, address):
     dice = random.Random(int(os.environ.get("DAGVIZ_WALK_SEED", 0)))
     views = {

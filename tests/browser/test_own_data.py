@@ -44,6 +44,7 @@ def test_knowledge_binds_the_result_that_is_saved_and_resampled(tab, tmp_path):
     expect(tab.part("bootstrap")).to_contain_text("100%")
 
 
+@pytest.mark.exhaustive
 def test_on_a_phone_the_reference_and_the_tiers_outlast_logs_columns_and_a_return_to_the_file(tab, tmp_path):
     values = np.exp(dagviz.preset("diamond").sample(300) / 4)
     np.savetxt(data := tmp_path / "mine.csv", values, delimiter=",", header="a,b,c,d", comments="")

@@ -28,6 +28,7 @@ def test_the_scoreboard_follows_delta_and_ranks_by_any_score(tab):
     expect(cards.nth(1)).to_contain_text("Not the MEC")
 
 
+@pytest.mark.exhaustive
 def test_the_landscape_starts_the_solver_by_mouse_touch_and_keys(browser, address):
     tab = Tab(browser, address, has_touch=True)
     tab.open("penalty").press("Landscape").press("Present").press("Heavy h").press("DAGMA")

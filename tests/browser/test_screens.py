@@ -26,6 +26,7 @@ def presented_views(tab, diagram):
             yield page, view
 
 
+@pytest.mark.exhaustive
 def test_each_main_figure_fits_a_projector_in_legible_type(tab):
     problems = []
     for page, view in presented_views(tab, Scenario().diagram):
