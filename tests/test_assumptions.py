@@ -32,6 +32,7 @@ def test_each_noise_has_its_shape_and_the_models_variance(noise):
 
 
 @pytest.mark.parametrize("noise", SHAPES)
+@pytest.mark.slow
 def test_wrong_members_are_refuted_unless_the_noise_is_gaussian_and_the_truth_seldom_is(noise):
     sem = dagviz.preset("chain")
     refuted = np.mean(

@@ -69,6 +69,7 @@ def test_ges_matches_causal_learn(seed):
     assert np.array_equal(fit(rows, "ges").cpdag, ges(rows)["G"].graph == -1)
 
 
+@pytest.mark.slow
 def test_ges_matches_the_stored_result():
     rows = np.loadtxt(shared_file("data/causal-learn/data_linear_10.txt"), skiprows=1)
     stored = np.loadtxt(shared_file("data/causal-learn/linear_10_ges_local_score_BIC_none_none.txt"))

@@ -20,6 +20,7 @@ def test_a_large_sample_gives_the_true_cpdag_nearly_always():
     assert np.array_equal(shares.adjacent, shares.adjacent.T) and np.array_equal(DATA, before)
 
 
+@pytest.mark.slow
 def test_shares_and_failures_match_all_possible_resamples():
     rows = np.array([[0, 0.3], [1, 2.1], [2.2, 1.2], [3.1, 4], [4.5, 2.9]])
     # Two distinct rows lie on a line. Otherwise the edge is worth its price if −½ log(1 − r²) exceeds it.
@@ -31,6 +32,7 @@ def test_shares_and_failures_match_all_possible_resamples():
     assert shares.undirected[0, 1] == pytest.approx((gains > np.log(5) / 5).mean(), abs=0.05)
 
 
+@pytest.mark.slow
 def test_a_covariance_matrix_is_redrawn_as_a_gaussian_sample_would_be():
     # For independent variables, r² follows Beta(½, (n − 2)/2).
     shares = bootstrap(Covariance(np.diag([1e-6, 1e6]), 6), 1500)

@@ -106,6 +106,7 @@ assert "numba" not in sys.modules
 """
 
 
+@pytest.mark.slow
 def test_the_page_explains_overflow_and_needs_no_numba():
     run = subprocess.run([sys.executable, "-c", OVERFLOWING_PAGE], cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr

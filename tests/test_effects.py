@@ -22,6 +22,7 @@ def total(rows, dag, cause, outcome):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.slow
 def test_the_groups_are_those_of_the_members_that_obey_the_knowledge(seed):
     sem, rng = dagviz.random_sem(5, (1, 1.6, 2)[seed % 3], seed=seed), np.random.default_rng(seed)
     rows, true_edges = sem.sample(400, seed), rng.permutation(np.argwhere(sem.weights))
@@ -60,6 +61,7 @@ def test_marks_from_the_command_line(capsys):
     assert main([*arguments[:-1], "stats"]) == 2 and "'stats', is no variable" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_interval_covers_the_truth_at_about_its_rate():
     sem = dagviz.preset("coffee")
     known = np.array(sem.weights != 0)

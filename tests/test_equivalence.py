@@ -64,6 +64,7 @@ def check_against(eq, members, counts, truth):
     return minimal, mec
 
 
+@pytest.mark.slow
 def test_agrees_with_exact_fractions_over_all_orders():
     unfaithful = 0
     for sem in [*map(cancelling_sem, range(32)), *(random_sem(6, k, seed=1) for k in (0.5, 1, 2))]:
@@ -74,6 +75,7 @@ def test_agrees_with_exact_fractions_over_all_orders():
 
 
 @pytest.mark.parametrize("rule", [{"alpha": 0.01}, {"alpha": 0.3}, {"threshold": 0.25}], ids=str)
+@pytest.mark.slow
 def test_tests_and_thresholds_agree_with_regressions_on_the_rows(rule):
     n, p, broken_classes = 60, 5, 0
     for seed in range(4):
@@ -123,6 +125,7 @@ def test_units_change_nothing_but_the_weights():
 
 
 @pytest.mark.parametrize("p", [12, 20])
+@pytest.mark.slow
 def test_a_complete_graph_is_listed_lazily(p):
     eq = EquivalenceClass(np.eye(p) + 1)
     for models in (eq.members(), eq.minimal()):

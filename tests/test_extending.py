@@ -65,6 +65,7 @@ def test_experiments_find_them(family, tmp_path, capsys):
     assert "A chain" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_pages_find_them(family, monkeypatch):
     pictures = {}
     monkeypatch.setattr(show, "picture", lambda key, markup, *_: pictures.update({key: markup}))

@@ -41,6 +41,7 @@ def test_worked_examples_have_their_unfaithful_independences(name):
     assert named == worked_example(name)["unfaithful_independences"]
 
 
+@pytest.mark.slow
 def test_findings_agree_with_networkx_and_exact_fractions():
     unfaithful = 0
     for seed in range(24):
@@ -60,6 +61,7 @@ def test_findings_agree_with_networkx_and_exact_fractions():
     assert unfaithful >= 5
 
 
+@pytest.mark.slow
 def test_cancellations_are_exact_and_none_is_missed():
     confirmed = 0
     for seed in range(8):

@@ -46,6 +46,7 @@ def test_sign_has_a_cue_besides_colour_and_width_grows_with_size():
 
 
 @pytest.mark.parametrize("seed", range(10))
+@pytest.mark.slow
 def test_marked_edges_add_up_to_the_shd(seed):
     found, truth = (dagviz.random_sem(7, 1.5, seed=seed + offset) for offset in (0, 100))
     a, b = dagviz.cpdag(found.weights), dagviz.cpdag(truth.weights)

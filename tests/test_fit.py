@@ -17,6 +17,7 @@ def with_mud(values):
 
 
 @pytest.mark.parametrize("method", LINEAR)
+@pytest.mark.slow
 def test_every_form_of_the_data_gives_the_same_result(method):
     expected = fit(DATA, method, names=NAMES)
     assert expected.weights.any() and expected.method in methods_of(family_named("linear"))

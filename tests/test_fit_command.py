@@ -58,6 +58,7 @@ def test_the_json_layout(report):
 
 
 @pytest.mark.parametrize("p", [8, 20], ids=["exact", "order-search"])
+@pytest.mark.slow
 def test_column_order_and_units_leave_the_default_cpdag_unchanged(report, p):
     for seed in range(4):
         sem, rng = dagviz.random_sem(p, 2, seed=seed), np.random.default_rng(seed)

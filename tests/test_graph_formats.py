@@ -77,6 +77,7 @@ def test_shared_files_that_are_no_dag(file, reason):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.slow
 def test_round_trips_with_awkward_names(format):
     rng, survived = np.random.default_rng(0), set()
     for seed in range(150):
@@ -228,6 +229,7 @@ def test_limits():
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.slow
 def test_mangled_files_give_a_dag_or_input_error(format):
     rng, refused = np.random.default_rng(1), 0
     graph = replace(Graph.of(preset_diagram("collider")), names=("A", "b-c", "ü"))

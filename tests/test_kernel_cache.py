@@ -50,6 +50,7 @@ def compiled():
     return total(sys.modules["inner_kernels"].Pair(3, 4)), bool(total.stats.cache_misses)
 
 
+@pytest.mark.slow
 def test_another_process_loads_what_this_one_compiled(cache):
     assert compiled() == (106, True)
     script = (

@@ -124,6 +124,7 @@ def test_the_searches_find_the_best_of_all_dags_that_obey(seed):
     "model, method",
     [(method.family.name, method.name) for method in METHODS if method.obeys_knowledge],
 )
+@pytest.mark.slow
 def test_every_method_obeys(model, method):
     quick = {} if model == "linear" else {"max_iterations": 100}
     quick = {} if method == "basis" else quick | ({"units": 3} if model == "neural" else {})

@@ -25,6 +25,7 @@ def by_definition(landscape, points):
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow
 def test_scores_and_minima_agree_with_the_definition_on_a_dense_grid(seed):
     rng = np.random.default_rng(seed)
     rho = rng.uniform(-0.95, 0.95)

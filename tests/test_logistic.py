@@ -53,6 +53,7 @@ def test_loss_and_gradient_match_the_formula_on_uncollapsed_rows(kind, p, n, den
 
 
 @pytest.mark.parametrize("method", ["auto", *methods_of(family_named("logistic"))])
+@pytest.mark.slow
 def test_the_papers_setting_is_far_better_than_the_empty_graph(method):
     errors, edges = [], []
     for seed in range(5):

@@ -45,6 +45,7 @@ def test_every_figure_agrees_with_statsmodels():
     assert tests["adjusted_p_value"].tolist() == pytest.approx(multipletests(p_values, method="holm")[1])
 
 
+@pytest.mark.slow
 def test_true_models_are_rejected_at_about_the_nominal_rate():
     models = [dagviz.random_sem(5, 1, seed=seed) for seed in range(400)]
     checks = [dagviz.check_fit(sem, sem.sample(500, seed)) for seed, sem in enumerate(models)]

@@ -35,6 +35,7 @@ def sites(n=300):
 
 
 @pytest.mark.parametrize("adjust_for", [[], ["site"]])
+@pytest.mark.slow
 def test_em_maximises_the_likelihood_of_the_cells_that_were_seen(adjust_for):
     frame = sites(120)
     frame[["a", "b", "c"]] = rows = with_blanks(frame[["a", "b", "c"]].to_numpy())

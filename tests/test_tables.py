@@ -237,6 +237,7 @@ def test_refused_choices(options, message):
         sheet(CLEAN).table(**options)
 
 
+@pytest.mark.slow
 def test_limits(tmp_path):
     def wide(p):
         return "," + ",".join(f"v{j}" for j in range(p)) + "\n" + ("r" + ",0.5" * p + "\n") * 3
