@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, TypedDict
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dagviz.errors import InputError, check_integer, check_number, check_positive
 from dagviz.graphs.arguments import GraphLike, as_graph
@@ -26,7 +27,7 @@ class Options(TypedDict, total=False):
     missing: str | None
     adjust_for: Sequence[str] | None
 
-    conditions: Any
+    conditions: ArrayLike | None
     targets: Mapping[Any, Sequence[str]] | None
 
     alpha: float | None

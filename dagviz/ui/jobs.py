@@ -1,6 +1,7 @@
 """A session's heavy work. It takes turns, and ends when its inputs change or its tab closes."""
 
 import os
+import sys
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from typing import TypeVar
@@ -13,6 +14,9 @@ from dagviz.ui.job_queue import Job, JobQueue
 
 T = TypeVar("T")
 QUEUE = JobQueue(workers=os.cpu_count() or 1, capacity=200)
+# A page lets go of the interpreter lock at every numpy call. Beside work in plain Python, such as GES,
+# it would wait the default 5 ms each time to get it back.
+sys.setswitchinterval(0.0005)
 
 
 def drawing_page() -> AbstractContextManager[None]:
