@@ -19,6 +19,7 @@ from scipy import special
 from dagviz.errors import InputError
 from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.dag import topological_order
+from dagviz.inference.dependence import zero_p_value
 from dagviz.inference.matching import dag_of, laid_on
 from dagviz.models.covariance import Covariance
 from dagviz.models.preparation import prepared
@@ -168,8 +169,8 @@ def _independences(correlation: np.ndarray, n: int, names: tuple[str, ...], dag:
         partial = (correlation[others, child] - shared[:, -1] @ slopes[:, :-1]) / np.sqrt(
             variances[:-1] * variances[-1]
         )
-        freedom, given = n - len(parents) - 2, tuple(names[parent] for parent in parents)
-        p_values = special.betainc(freedom / 2, 0.5, np.maximum(1 - partial**2, 0))
+        given = tuple(names[parent] for parent in parents)
+        p_values = zero_p_value(partial, n, len(parents))
         rows += [
             (names[i], names[child], given, r, p) for i, r, p in zip(others, partial, p_values, strict=True)
         ]

@@ -34,6 +34,11 @@ class Subject(NamedTuple):
             "members", (self.key, most), lambda: list(islice(members(self.dag, self.pdag), most))
         )
 
+    def member(self, place: int) -> tuple[int, np.ndarray]:
+        """That place and its DAG, or the last one if a class too large to count ends before it."""
+        listed = self.first_members(place + 1)
+        return len(listed) - 1, listed[-1]
+
     def title(self, place: int) -> str:
         """Of the member at that place in `first_members`."""
         study = state.study()

@@ -36,8 +36,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
         show.stop(
             f"The shape of the noise needs at least {max(_FEWEST_ROWS, study.p + 2)} complete rows of data."
         )
-    place = min(place, len(shown.first_members(place + 1)) - 1)
-    dag = shown.first_members(place + 1)[place]
+    place, dag = shown.member(place)
     tests = state.memo("residuals", (shown.key, place), lambda: residual_tests(values, dag))
     failed = [test.edge for test in tests if test.p_value < LEVEL]
     cards = [panels.card(graph_svg(state.drawing(dag, glow=frozenset(failed))), shown.title(place))]

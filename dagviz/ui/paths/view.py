@@ -32,8 +32,7 @@ def render() -> None:
         chosen = controls.several(_GIVEN, "Given", dict(enumerate(study.names)), (), width=280)
         place = subject.choose_member("paths.member", shown)
     given = sorted(set(chosen) - set(pair))
-    place = min(place, len(shown.first_members(place + 1)) - 1)
-    dag = shown.first_members(place + 1)[place]
+    place, dag = shown.member(place)
 
     def pick(value: str) -> None:
         now = state.scenario().setting(_GIVEN, ())
@@ -99,7 +98,7 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
     except InputError as error:
         return panels.card(panels.sentence(str(error)), "No sample correlation")
     title = "Partial correlation" if given else "Correlation"
-    chance = zero_p_value(sample, study.covariance.n or 0, len(given))
+    chance = float(zero_p_value(sample, study.covariance.n or 0, len(given)))
     note = f"Sample: {number(round(sample, 3))} (p {p_value(chance)})"
     if population is not None:
         note = f"Population: {number(round(population, 9))}. {note}"
