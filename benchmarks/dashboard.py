@@ -144,7 +144,10 @@ def paint_rows(browser: Browser, pages: list[str], repeats: int) -> list[list[st
     rows, bare_turns = [], count()
     quiet = partial(serve, stdout=subprocess.DEVNULL)
     with quiet(OURS) as (address, server), quiet(BARE) as (bare_address, _):
-        tab, bare = watched_tab(browser, address).open(), watched_tab(browser, bare_address).open()
+        tab, bare = watched_tab(browser, address).open(), watched_tab(browser, bare_address)
+        # The driver waits until a tab has handed over its work, and the bare page keeps none.
+        bare.page.add_init_script("window.dagvizTab = { retry: null }")
+        bare.open()
         warmed_up(server)
         for page, (model, scenario) in ((page, model) for page in pages for model in MODELS.items()):
             control = (CONTROLS if scenario.diagram.preset_name else CONTROLS | ON_OWN_MODEL)[page]

@@ -46,14 +46,23 @@ class Spots:
         rings = [node.centre + rim + out * (depth + further) for further in (0, 20)]
         return self._take(np.concatenate(rings), size, None, node if touching else None)
 
+    def _within_reach(self, choices: np.ndarray, size: complex) -> np.ndarray:
+        """The rows that a box at any of the choices could cover."""
+        middle = (choices.max() + choices.min()) / 2
+        reach = np.abs(choices - middle).max() + abs(size)
+        return self._taken[np.abs(self._taken[:, 0] - middle) < reach + np.abs(self._taken[:, 1])]
+
     def _take(
         self, choices: np.ndarray, size: complex, edge: int | None, host: Node | None = None
     ) -> complex:
         """`choices` are in order of preference."""
-        centres, sizes, costs, owners = self._taken.T
-        offsets = choices[:, None] - centres
-        across = np.clip(sizes.real + size.real - np.abs(offsets.real), 0, 2 * sizes.real)
-        down = np.clip(sizes.imag + size.imag - np.abs(offsets.imag), 0, 2 * sizes.imag)
+        centres, sizes, costs, owners = self._within_reach(choices, size).T
+        across = np.clip(
+            sizes.real + size.real - np.abs(choices.real[:, None] - centres.real), 0, 2 * sizes.real
+        )
+        down = np.clip(
+            sizes.imag + size.imag - np.abs(choices.imag[:, None] - centres.imag), 0, 2 * sizes.imag
+        )
         cost = (across * down) @ (costs.real * (owners.real != edge)) + 2.0 * np.arange(len(choices))
         x, y, rx, ry = self._view.ellipses
         nearest = np.hypot(
