@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from dagviz.ui.shell import PAGES
 from tests.awkward import SCENARIOS
+from tests.browser.test_screens import SMALL_TYPE
 from tests.shared import shared_file
 
 # Only these may be refused: a covariance that is singular to within rounding cannot be shown.
@@ -37,3 +38,17 @@ def test_every_page_takes_it(tab, name):
 def test_every_page_takes_uploaded_data(tab):
     tab.visit(SCENARIOS["n-5"].with_setting("experiments.preset", "raw"), "data").press("Upload")
     tour(tab.upload(shared_file("data/tetrad/cites.cov.txt")).sees("164 rows of 7 variables"), 7)
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+@pytest.mark.exhaustive
+def test_the_four_questions_take_it_in_present_and_on_a_phone(tab, name):
+    refusal = {"huge-weights": "singular", "n-below-p": "too few"}.get(name, "no refusal")
+    for page in ("paths", "effects", "interventions", "assumptions"):
+        tab.page.set_viewport_size({"width": 1280, "height": 720})
+        tab.visit(SCENARIOS[name].with_setting("presenter", True), page)
+        assert tab.page.evaluate(SMALL_TYPE) == {} or len(SCENARIOS[name].diagram.names) > 30, page
+        tab.press("Present").page.set_viewport_size({"width": 390, "height": 844})
+        refusals = tab.settle().page.get_by_test_id("stAlertContentError").all_inner_texts()
+        assert all(refusal in text for text in refusals), f"{page}: {refusals}"
+        assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390, page
