@@ -17,10 +17,10 @@ import dagviz
 from benchmarks.dashboard import warmed_up
 from benchmarks.dashboard_client import Client
 from benchmarks.harness import print_table, verdict
+from dagviz.lessons.route import PAGES
 from dagviz.models import edits
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
-from dagviz.ui.shell import PAGES
 from tests.browser.driver import serve
 
 USERS, VISITS = 30, 300

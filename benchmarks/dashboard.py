@@ -18,10 +18,10 @@ import psutil
 from playwright.sync_api import Browser, Locator, sync_playwright
 
 from benchmarks.harness import ROOT, print_table, verdict
+from dagviz.lessons.route import PAGES
 from dagviz.models.diagram import Diagram
 from dagviz.models.linear import random_sem
 from dagviz.models.scenario import Scenario
-from dagviz.ui.shell import PAGES
 from tests.browser.driver import CHROMIUM_FLAGS, STREAMLIT_RUN, Tab, serve
 
 BARE = (*STREAMLIT_RUN, "benchmarks/bare/one_chart.py")

@@ -15,8 +15,8 @@ import psutil
 from benchmarks.classroom import scenario_of, warm_server
 from benchmarks.dashboard_client import Client
 from benchmarks.harness import print_table, verdict
+from dagviz.lessons.route import PAGES
 from dagviz.models.scenario import Scenario
-from dagviz.ui.shell import PAGES
 
 LIGHT_PAGES = ("solver", "equivalence", "scale")
 # Behind its cards, this page goes on to refit on 20 more samples. That is a long job, and is timed apart.

@@ -10,7 +10,7 @@ from dagviz.commands import check_scale, experiment, fit
 from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.terminal import print_line, print_lines
 from dagviz.errors import InputError
-from dagviz.launcher import launch
+from dagviz.launcher import Launch, launch
 from dagviz.solvers.learner import offering
 
 _REFUSED = 2
@@ -31,6 +31,12 @@ def _refuse(message: str) -> int:
     return _REFUSED
 
 
+def _start(given: argparse.Namespace) -> int:
+    return launch(
+        Launch(given.port, not given.no_browser, given.share, given.public_url, given.course, given.votes)
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = _Parser(
         prog="dagviz", description="With no command, starts the dashboard."
@@ -40,8 +46,13 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--share", action="store_true", help="let the local network join, and show its address"
     )
+    parser.add_argument("--course", metavar="FILE", help="teach this course in place of the built-in one")
+    parser.add_argument(
+        "--votes", metavar="FILE", help="the SQLite file of the class's votes (default: beside the course)"
+    )
+    parser.add_argument("--public-url", metavar="URL", help="the dashboard's address behind a reverse proxy")
     add_learner_flag(parser, "a function of yours to offer as a method", "first_learners")
-    parser.set_defaults(learners=[], run=lambda given: launch(given.port, not given.no_browser, given.share))
+    parser.set_defaults(learners=[], run=_start)
     subparsers = parser.add_subparsers(dest="command", title="commands")
     fit.add_parser(subparsers)
     experiment.add_parser(subparsers)

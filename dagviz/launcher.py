@@ -1,15 +1,40 @@
-"""Starts the dashboard from a clone or from an installed wheel."""
+"""Starts the dashboard, and the class that it serves, from a clone or from an installed wheel."""
 
 import ipaddress
 import os
+import re
 import socket
 import sys
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Thread
+from typing import Any
+from urllib.parse import urlsplit
 
 from threadpoolctl import threadpool_limits
 
-from dagviz.ui.site import JOIN_ADDRESS, dashboard_folder
+from dagviz.errors import InputError
+from dagviz.ui import site
+from dagviz.ui.site import JOIN_ADDRESS, JOIN_PAGE, dashboard_folder
 
+SECRET = "DAGVIZ_SECRET"
 _DEFAULT_PORT = 8501
+_PUBLIC_URL = re.compile(
+    r"https?://(\[[0-9a-f:]+\]|[\w.-]+)(:\d{1,5})?(/[\w~-][\w.~-]*)*/?", re.ASCII | re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Launch:
+    port: int | None = None
+    open_browser: bool = True
+    share: bool = False
+    public_url: str | None = None
+    course: str | None = None
+    votes: str | None = None
 
 
 def network_addresses() -> list[str]:
@@ -29,42 +54,86 @@ def network_addresses() -> list[str]:
     return [address for _, address in sorted(usable)]
 
 
-def server_flags(port: int | None, open_browser: bool, shared_at: str | None) -> list[str]:
-    flags = [
-        "--browser.gatherUsageStats=false",
-        f"--server.address={'0.0.0.0' if shared_at else '127.0.0.1'}",
-    ]
-    if shared_at:
+def server_options(given: Launch) -> tuple[dict[str, Any], list[str]]:
+    """Streamlit's options, and the addresses at which others reach the dashboard."""
+    options: dict[str, Any] = {"browser.gatherUsageStats": False, "server.address": "127.0.0.1"}
+    options |= {} if given.port is None else {"server.port": given.port}
+    options |= {} if given.open_browser else {"server.headless": True}
+    addresses = []
+    if given.share:
+        if not (own := network_addresses()):
+            raise InputError("--share needs a network, and this machine is on none.")
+        port = given.port or _DEFAULT_PORT
         # Without an address of its own to show, Streamlit would ask an outside service for one.
-        flags.append(f"--browser.serverAddress={shared_at}")
-    if port is not None:
-        flags.append(f"--server.port={port}")
-    return flags if open_browser else [*flags, "--server.headless=true"]
+        options |= {"server.address": "0.0.0.0", "server.port": port, "browser.serverAddress": own[0]}
+        addresses = [f"http://{address}:{port}" for address in own]
+    if given.public_url is not None:
+        if not _PUBLIC_URL.fullmatch(given.public_url):
+            raise InputError(
+                f"--public-url must read like https://example.org/dagviz, not '{given.public_url}'."
+            )
+        parts = urlsplit(given.public_url)
+        options["server.baseUrlPath"] = parts.path.strip("/")
+        options["server.corsAllowedOrigins"] = [f"{parts.scheme}://{parts.netloc}"]
+        addresses = [given.public_url.rstrip("/")]
+    return options, addresses
 
 
-def launch(port: int | None, open_browser: bool, share: bool) -> int:
+def _open_room(given: Launch) -> str:
+    """Returns the secret."""
+    from platformdirs import user_data_path
+
+    from dagviz.classroom.room import Room, new_secret
+    from dagviz.classroom.votes import Votes
+    from dagviz.io.text import read_bytes
+    from dagviz.lessons.reading import parse_course
+
+    course, votes = None, user_data_path("dagviz", appauthor=False) / "votes.sqlite"
+    if given.course is not None:
+        course = parse_course(read_bytes(given.course), f"'{given.course}'")
+        votes = Path(given.course).with_suffix(".votes.sqlite")
+    secret = os.environ.get(SECRET) or new_secret()
+    site.room = Room(Votes(Path(given.votes or votes).expanduser().absolute()), secret, course)
+    return secret
+
+
+def launch(given: Launch) -> int:
     # Jobs bring their own threads. This is for libraries yet to load; numpy has loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threadpool_limits(1)
-    addresses = network_addresses() if share else []
-    if share and not addresses:
-        print("dagviz: --share needs a network, and this machine is on none.", file=sys.stderr)
-        return 2
-    if share:
-        port = port or _DEFAULT_PORT
-        os.environ[JOIN_ADDRESS] = f"http://{addresses[0]}:{port}"
-        print("The class joins at", " or ".join(f"http://{address}:{port}" for address in addresses))
-        print("Anyone on this network can use the dashboard, and nothing is encrypted.", flush=True)
+    options, addresses = server_options(given)
+    secret = _open_room(given)
+    assert site.room
+    if addresses:
+        os.environ[JOIN_ADDRESS] = addresses[0]
+        print("The dashboard is at", " or ".join(addresses))
+        print(f"The class joins at {addresses[0]}/{JOIN_PAGE}")
+    if given.share:
+        print("Anyone on this network can use the dashboard, and nothing is encrypted.")
+    if addresses or given.course:
+        print(f"Votes are kept in {site.room.votes.path}")
+    shown = f"the one in {SECRET}" if os.environ.get(SECRET) else secret
+    print(f"To lead a class, open Teach > Class. The lecturer's secret: {shown}", flush=True)
 
     from dagviz.ui import warm_up
 
     warm_up.compiler()
 
-    from streamlit.web import cli
+    import streamlit as st
 
     from dagviz.ui import streamlit_internals
+    from dagviz.ui.join.routes import Join
+
+    @asynccontextmanager
+    async def opening_a_browser(_: st.App) -> AsyncIterator[None]:
+        if not st.get_option("server.headless"):
+            own = addresses[0] if addresses else f"http://127.0.0.1:{st.get_option('server.port')}{base}"
+            Thread(target=webbrowser.open, args=(own,), daemon=True).start()
+        yield
 
     streamlit_internals.never_ask_for_the_outside_address()
-    flags = server_flags(port, open_browser, addresses[0] if share else None)
-    sys.argv = ["streamlit", "run", str(dashboard_folder() / "app.py"), *flags]
-    return cli.main()
+    sys.argv = [str(dashboard_folder() / "app.py")]  # Streamlit looks for config.toml beside it
+    path = options.get("server.baseUrlPath", os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "")).strip("/")
+    base = f"/{path}" * bool(path)
+    st.App(sys.argv[0], routes=Join(site.room, base).routes(), lifespan=opening_a_browser).run(config=options)
+    return 0

@@ -1,6 +1,7 @@
 """Numbers as sentences and figures write them."""
 
 import math
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import SupportsInt
 
@@ -19,6 +20,11 @@ def number(value: float, digits: int = 3) -> str:
 def p_value(value: float) -> str:
     """With its sign, to follow "p"."""
     return "< 0.0001" if value < 1e-4 else f"= {number(value, 2)}"
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    """As in "a, b and c"."""
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def count(whole: SupportsInt, noun: str = "", plural: str = "") -> str:

@@ -12,10 +12,10 @@ from streamlit.testing.v1 import AppTest
 import dagviz
 from dagviz.lessons.course import ANSWER, ID, lessons, progress, turned_to
 from dagviz.lessons.facts import FACTS
+from dagviz.lessons.route import PAGES
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Upload
-from dagviz.ui.shell import PAGES
 from tests.awkward import SCENARIOS
 from tests.shared import ROOT
 

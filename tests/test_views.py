@@ -7,10 +7,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import dagviz
+from dagviz.lessons.route import PAGES
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Upload
 from dagviz.ui import components, controls, warm_up
-from dagviz.ui.shell import PAGES
 from tests.awkward import SCENARIOS
 from tests.shared import ROOT, chiefly
 

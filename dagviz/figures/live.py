@@ -6,7 +6,7 @@ from typing import Any
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.geometry.names import short_names
 from dagviz.figures.geometry.routes import MAX_ROUTED_NODES, Route, route, route_edges
-from dagviz.figures.geometry.scene import Node, Places, canvas, canvas_margins, scene
+from dagviz.figures.geometry.scene import GAP, Node, Places, canvas, canvas_margins, scene
 from dagviz.figures.plan import MOST_NOISES_ON_A_PAGE, edge_labels, frame, noise_labels, spots_among
 
 MAX_CANVAS_EDGES = 1000
@@ -48,9 +48,9 @@ def _outward(node: Node, width: float) -> complex:
     return -1 if node.x < 0.45 * width else 1
 
 
-def player_plan(names: tuple[str, ...], positions: Places) -> dict[str, Any]:
+def player_plan(names: tuple[str, ...], positions: Places, gap: float = GAP) -> dict[str, Any]:
     """Any two nodes may be joined in some frame. `routes` go from the lower number to the higher."""
-    view = scene(names, positions)
+    view = scene(names, positions, gap)
     pairs = combinations(range(len(names)), 2) if len(names) <= MAX_ROUTED_PLAYER_NODES else ()
     routes = {f"{i},{j}": route(view, i, j) for i, j in pairs}
     return {

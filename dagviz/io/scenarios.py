@@ -71,7 +71,7 @@ def parse_scenario(content: bytes, source: str = "The file") -> tuple[Scenario, 
     raise InputError(f"{source} has format {version}, and this dagviz reads up to {VERSION}. Update dagviz.")
 
 
-def _shaped(value: Any, kind: type, what: str, length: int | None = None) -> Any:
+def shaped(value: Any, kind: type, what: str, length: int | None = None) -> Any:
     if not isinstance(value, kind) or (length is not None and len(value) != length):  # type: ignore[arg-type]
         shape = {"list": "a list", "dict": "an object", "str": "text"}[kind.__name__]
         raise InputError(f"{what} must be {shape}{f' of {length} numbers' if length else ''}.")
@@ -80,29 +80,24 @@ def _shaped(value: Any, kind: type, what: str, length: int | None = None) -> Any
 
 def _scenario(document: dict[str, Any]) -> Scenario:
     names, variances, positions, edges = [], [], [], []
-    for number, node in enumerate(_shaped(document["nodes"], list, "nodes"), 1):
-        names.append(
-            _shaped(_shaped(node, dict, f"Node {number}")["name"], str, f"The name of node {number}")
-        )
+    for number, node in enumerate(shaped(document["nodes"], list, "nodes"), 1):
+        names.append(shaped(shaped(node, dict, f"Node {number}")["name"], str, f"The name of node {number}"))
         variances.append(check_number(node["noise_variance"], f"The noise variance of node {number}"))
         what = f"The position of node {number}"
-        x, y = (check_number(coordinate, what) for coordinate in _shaped(node["position"], list, what, 2))
+        x, y = (check_number(coordinate, what) for coordinate in shaped(node["position"], list, what, 2))
         positions.append((x, y))
-    for number, edge in enumerate(_shaped(document["edges"], list, "edges"), 1):
+    for number, edge in enumerate(shaped(document["edges"], list, "edges"), 1):
         source, target = (
             check_integer(end, f"An end of edge {number}")
-            for end in _shaped(edge, list, f"Edge {number}", 3)[:2]
+            for end in shaped(edge, list, f"Edge {number}", 3)[:2]
         )
         edges.append((source, target, check_number(edge[2], f"The weight of edge {number}")))
     roles = []
-    for number, mark in enumerate(_shaped(document.get("roles", []), list, "roles"), 1):
+    for number, mark in enumerate(shaped(document.get("roles", []), list, "roles"), 1):
         if not isinstance(mark, list) or len(mark) != 2:
             raise InputError(f"Role {number} must be a node's number and a role.")
         node = check_integer(mark[0], f"The node of role {number}")
-        roles.append((node, _shaped(mark[1], str, f"Role {number}")))
-    settings = _shaped(document["settings"], dict, "settings")
-    if len(settings) > _MOST_SETTINGS:
-        raise InputError(f"There are more than {_MOST_SETTINGS} settings.")
+        roles.append((node, shaped(mark[1], str, f"Role {number}")))
     return Scenario(
         Diagram(tuple(names), tuple(edges), tuple(variances), tuple(positions), tuple(roles)),
         document["model"],
@@ -110,8 +105,14 @@ def _scenario(document: dict[str, Any]) -> Scenario:
         check_integer(document["seed"], "The seed"),
         check_number(document["lam"], "λ"),
         check_number(document["delta"], "δ"),
-        tuple((key, _setting(key, settings[key])) for key in sorted(settings)),
+        checked_settings(shaped(document["settings"], dict, "settings")),
     )
+
+
+def checked_settings(settings: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
+    if len(settings) > _MOST_SETTINGS:
+        raise InputError(f"There are more than {_MOST_SETTINGS} settings.")
+    return tuple((key, _setting(key, settings[key])) for key in sorted(settings))
 
 
 def _setting(key: str, value: Any, depth: int = 0) -> Any:

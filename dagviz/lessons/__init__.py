@@ -1,1 +1,1 @@
-"""Guided lessons: their texts as data, and the facts that settle each question."""
+"""Courses: their file, their lessons and exercises, the facts that they quote, and their marking."""

@@ -1,71 +1,85 @@
-"""The lessons of lessons.toml, and their place in a scenario."""
+"""A course: its lessons and exercises, and their place in a scenario."""
 
-import tomllib
+import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from dagviz.models.diagram import preset_diagram
+from dagviz.lazy import cached_property
+from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
-from dagviz.words import count, number
+
+if TYPE_CHECKING:
+    from dagviz.lessons.prose import Prose
 
 ID, ANSWER = "lesson.id", "lesson.answer"
+EXPERIMENTS, VARIANT, SHOWN = "lesson.experiments", "lesson.variant", "lesson.shown"
+"""A student's work on the open exercise."""
+FROM_DRAFT = "lesson.draft"
 # How the app is shown is the teacher's choice, not the lesson's.
-_KEPT = ("presenter", "hide")
+_KEPT = ("presenter", "hide", FROM_DRAFT)
+_WORDING = ("title", "day", "background", "explanation", "further", "about")
+
+FIND_GRAPH = "find-graph"
+EXERCISES = {
+    FIND_GRAPH: "Find the graph",
+    "equivalent": "Are these two equivalent?",
+    "compelled": "Which edges are compelled?",
+    "open-path": "Is this path open?",
+}
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """The head of lessons.toml describes the fields."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Item:
+    """docs/courses.md describes the fields."""
 
+    entry: Mapping[str, Any] = field(repr=False)
+    """As its file has it."""
     number: int
     id: str
     title: str
-    preset: str
+    day: int
+    background: "Prose"
+    explanation: "Prose"
+
+    @cached_property
+    def text(self) -> str:
+        return json.dumps(self.entry)
+
+    @cached_property
+    def key(self) -> str:
+        """Stays while only the wording round the question changes. A seed could be guessed from it."""
+        asked = {name: value for name, value in self.entry.items() if name not in _WORDING}
+        return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Exercise(Item):
+    kind: str
+    seed: int
+    variables: int
+    n: int
+    experiments: int
+    model: Diagram | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Lesson(Item):
+    set_up: Scenario
     page: str
-    settings: Mapping[str, Any]
-    background: str
-    question: str
-    choices: Mapping[str, str]
+    question: "Prose"
+    choices: "Mapping[str, Prose]"
     claim: str
-    explanation: str
-    further: str
-    about: str
-    scenario: Mapping[str, Any] = field(default_factory=dict)
-    watched: tuple[str, ...] = ()
-    meeting: int = 1
-
-    @property
-    def set_up(self) -> Scenario:
-        made = Scenario(preset_diagram(self.preset), **self.scenario)
-        for key, value in self.settings.items():
-            made = made.with_setting(key, value)
-        return made
-
-    @property
-    def asked(self) -> str:
-        return self._filled(self.question)
-
-    @property
-    def subject(self) -> str:
-        return self._filled(self.about)
-
-    def _filled(self, text: str) -> str:
-        made = self.set_up
-        return text.format(n=count(made.n), seed=made.seed, lam=number(made.lam), delta=number(made.delta))
-
-    @property
-    def following(self) -> "Lesson | None":
-        return next((lesson for lesson in lessons() if lesson.number == self.number + 1), None)
+    """The file's `answer`. If the lesson is `computed`, the calculation has the last word."""
+    further: "Prose"
+    about: "Prose"
+    watched: tuple[str, ...]
+    computed: str
 
     def begun(self, left: Scenario, answer: str) -> Scenario:
         """The scenario that follows `left` once the user has predicted `answer`."""
-        made = self.set_up.with_setting(ID, self.id).with_setting(ANSWER, answer)
-        for key in _KEPT:
-            made = made.with_setting(key, left.setting(key))
-        return made
+        return shown_like(left, self.set_up).with_setting(ID, self.id).with_setting(ANSWER, answer)
 
     def is_set_up_in(self, scenario: Scenario) -> bool:
         """Whether the lesson's facts are this scenario's. Moving a node or switching views keeps them."""
@@ -77,33 +91,50 @@ class Lesson:
         return ours.names == theirs.names and [e[:2] for e in ours.edges] == [e[:2] for e in theirs.edges]
 
     def _inputs(self, scenario: Scenario) -> tuple[object, ...]:
-        watched = (*(key for key in self.settings if not key.endswith(".view")), *self.watched)
-        settings = [(key, value) for key, value in scenario.settings if key.startswith(watched)]
+        watched = (*dict(self.set_up.settings), *self.watched)
+        settings = [
+            pair for pair in scenario.settings if pair[0].startswith(watched) and pair[0][-5:] != ".view"
+        ]
         fields = scenario.family, scenario.n, scenario.seed, scenario.lam, scenario.delta
         return scenario.diagram.model_key, fields, settings
 
 
-@cache
-def _texts() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("lessons.toml").read_text("utf-8"))
+@dataclass(frozen=True, eq=False)
+class Course:
+    title: str
+    self_study: bool
+    """Whether students may check their answers before the lecturer reveals them."""
+    items: tuple[Item, ...]
+
+    @property
+    def lessons(self) -> tuple[Lesson, ...]:
+        return tuple(item for item in self.items if isinstance(item, Lesson))
+
+    def named(self, wanted: object) -> Item | None:
+        """A link may hold anything, so the unknown reads as None."""
+        return next((item for item in self.items if item.id == wanted), None)
+
+    def after(self, item: Item) -> Item | None:
+        same = self.named(item.id)
+        return next(iter(self.items[same.number :]), None) if same else None
 
 
-@cache
-def lessons() -> tuple[Lesson, ...]:
-    return tuple(
-        Lesson(place, **entry | {"watched": tuple(entry.get("watched", ()))})
-        for place, entry in enumerate(_texts()["lesson"], 1)
-    )
+def shown_like(left: Scenario, new: Scenario) -> Scenario:
+    """`new`, with the settings of `left` that say how the app is shown."""
+    return new.with_settings_of(left, _KEPT)
 
 
-def progress(scenario: Scenario) -> tuple[Lesson | None, str | None]:
-    """The open lesson, and the user's prediction. A link may hold anything: the unknown reads as None."""
-    if (wanted := scenario.setting(ID)) is None:
-        return None, None
-    lesson, answer = next((each for each in lessons() if each.id == wanted), None), scenario.setting(ANSWER)
-    return lesson, answer if lesson and answer in lesson.choices else None
+def as_set_up(scenario: Scenario) -> Scenario:
+    """Without the settings that say how the app is shown, or where the user is in a course."""
+    return scenario.without_settings((*_KEPT, "lesson.", "course."))
 
 
-def turned_to(scenario: Scenario, lesson: Lesson | None) -> Scenario:
-    """The scenario at a lesson's question, or with no lesson open."""
-    return scenario.with_setting(ID, lesson.id if lesson else None).with_setting(ANSWER, None)
+def prediction(scenario: Scenario, item: Item | None) -> str | None:
+    answer = scenario.setting(ANSWER)
+    return answer if isinstance(item, Lesson) and answer in item.choices else None
+
+
+def turned_to(scenario: Scenario, item: Item | None) -> Scenario:
+    """The scenario at an item's question, or with none open."""
+    cleared = scenario.without_settings((ANSWER, EXPERIMENTS, VARIANT, SHOWN))
+    return cleared.with_setting(ID, item.id if item else None)

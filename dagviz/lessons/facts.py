@@ -1,4 +1,4 @@
-"""For each lesson, the right choice and the numbers of its explanation, computed as its page does."""
+"""For each built-in lesson, the right choice and the numbers of its explanation, as its page has them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -28,7 +28,7 @@ from dagviz.models.study import Study
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.scores.penalties import quasi_mcp
 from dagviz.solvers.fit import fit
-from dagviz.words import count, number, p_value
+from dagviz.words import count, listed, number, p_value
 
 
 class Facts(NamedTuple):
@@ -224,16 +224,15 @@ def _collider(scenario: Scenario) -> Facts:
 def _effects(scenario: Scenario) -> Facts:
     sem, (cause, outcome) = scenario.diagram.sem, map(scenario.setting, ("effects.cause", "effects.outcome"))
     found = effects(sem, Study(scenario).population, sem.names[cause], sem.names[outcome])
-    listed = [number(value) for value in found.values]
     return Facts(
         "several"
-        if len(listed) > 1
+        if len(found.values) > 1
         else "regression"
         if np.isclose(found.values[0], found.regression)
         else "one",
         {
             "members": sum(group.members or 0 for group in found.groups),
-            "values": " or ".join(filter(None, [", ".join(listed[:-1]), listed[-1]])),
+            "values": listed([number(value) for value in found.values], "or"),
             "truth": number(np.linalg.inv(np.eye(len(sem.names)) - sem.weights)[cause, outcome]),
             "regression": number(found.regression),
         },

@@ -28,11 +28,12 @@ def term_for(words: str) -> Term | None:
     return next((term for term in glossary() if wanted in map(str.casefold, (term.name, *term.also))), None)
 
 
+def term_link(words: str, shown: str) -> str:
+    """If the words are a term, `shown` links to its entry, and shows its meaning under the pointer."""
+    term = term_for(words)
+    return f'[{shown}](./glossary#{term.anchor} "{term.meaning}")' if term else shown
+
+
 def with_links(markdown: str) -> str:
-    """Each term in bold links to its entry, and shows its meaning under the pointer."""
-
-    def link(bold: re.Match[str]) -> str:
-        term = term_for(bold[1])
-        return f'[{bold[0]}](./glossary#{term.anchor} "{term.meaning}")' if term else bold[0]
-
-    return re.sub(r"\*\*(.+?)\*\*", link, markdown)
+    """For each term in bold."""
+    return re.sub(r"\*\*(.+?)\*\*", lambda bold: term_link(bold[1], bold[0]), markdown)

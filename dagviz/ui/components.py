@@ -13,7 +13,7 @@ _IMPORT = re.compile(r'^import [^;]* from "([./\w-]+\.js)";\n', re.MULTILINE)
 
 
 @cache
-def _sources(name: str) -> tuple[str, str]:
+def sources(name: str) -> tuple[str, str]:
     """Streamlit takes one inline module, so imports are joined into it. Their top-level names must differ."""
     modules: dict[Path, str] = {}
 
@@ -30,7 +30,7 @@ def _sources(name: str) -> tuple[str, str]:
 
 def mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) -> None:
     """Each handler runs, before the next script run, with the value of the trigger of its name."""
-    script, style = _sources(name)
+    script, style = sources(name)
     component = st.components.v2.component(
         f"dagviz_{Path(name).name}", html='<div class="root"></div>', js=script, css=style
     )

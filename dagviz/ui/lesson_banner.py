@@ -3,44 +3,56 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from dagviz.lessons.course import Lesson, progress, turned_to
-from dagviz.ui import jobs, state
+from dagviz.lessons.course import Item, Lesson, prediction, turned_to
+from dagviz.ui import courses, jobs, show, state
 from dagviz.ui.components import WEB
+
+if TYPE_CHECKING:
+    from dagviz.lessons.quotes import Outcome
 
 
 def begin(lesson: Lesson, answer: str) -> None:
     state.open_scenario(lesson.begun(state.scenario(), answer))
 
 
-def turn_to(lesson: Lesson | None) -> None:
-    state.set_scenario(turned_to(state.scenario(), lesson))
+def turn_to(item: Item | None) -> None:
+    state.set_scenario(turned_to(state.scenario(), item))
 
 
 def fit_to_phones() -> None:
     st.html(WEB / "lesson.css")
 
 
+def outcome_of(lesson: Lesson) -> "Outcome":
+    # Imported here, so that pages with no lesson open do not wait for numba.
+    from dagviz.lessons.quotes import outcome
+
+    key = lesson.key, lesson.explanation
+    return jobs.compute("lesson", key, "Computing the lesson's facts", lambda _: outcome(lesson))
+
+
 def render(heading: Any, page_file: Callable[[str], Path]) -> None:
     """On a projector the banner is a button in the `heading` row, where it takes no height."""
-    lesson, answer = progress(state.scenario())
-    page = st.session_state.get("page")
-    if lesson is None or answer is None or page == "lessons":
+    lesson = courses.open_item(state.scenario())
+    answer, page = prediction(state.scenario(), lesson), st.session_state.get("page") or "start"
+    if not isinstance(lesson, Lesson) or answer is None or page in ("lessons", "course", "classroom"):
         return
     on_course = page == lesson.page and not state.upload() and lesson.is_explored_in(state.scenario())
     changed = not lesson.is_set_up_in(state.scenario())
+    title = f"**Lesson {lesson.number}: {show.literal(_sentence(lesson.title))}**"
     fit_to_phones()
-    if on_course:
+    if courses.is_held(lesson):
+        verdict, text = "Not yet", f"{title} Your lecturer has not revealed its answer yet."
+    elif on_course:
         with heading if state.presenting() else nullcontext():  # for its progress bar
-            verdict, text = _outcome(lesson, answer)
-        if changed:
-            text += f"  \n**The page now shows your changes.** The verdict above is for {lesson.subject}."
+            verdict, text = _verdict(lesson, title, answer, changed)
     else:
         left = "set-up" if changed or state.upload() else "page"
-        verdict, text = "Paused", f"**Lesson {lesson.number}: {lesson.title}.** You have left its {left}."
+        verdict, text = "Paused", f"{title} You have left its {left}."
         text += " Going back replaces your upload." * bool(state.upload())
     if state.presenting():
         box = heading.popover(f"Lesson {lesson.number}: {verdict}", type="primary", key="lesson-opener")
@@ -50,11 +62,8 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
         words, buttons = box.columns([7, 1] if on_course else [2, 1], vertical_alignment="center")
     words.markdown(text)
     with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
-        if not state.hidden("pages") and st.button(
-            "Next lesson" if lesson.following else "All lessons", type="primary"
-        ):
-            turn_to(lesson.following)
-            st.switch_page(page_file("lessons"))
+        if not state.hidden("pages"):
+            _onward(lesson, page_file)
         if not on_course and st.button("Back to the lesson"):
             begin(lesson, answer)
             st.switch_page(page_file(lesson.page))
@@ -63,20 +72,34 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
         st.button("Close", on_click=turn_to, args=(None,))
 
 
-def _outcome(lesson: Lesson, answer: str) -> tuple[str, str]:
-    # Imported here, so that pages with no lesson open do not wait for numba.
-    from dagviz.lessons.facts import FACTS
-
-    facts = jobs.compute(
-        "lesson", lesson.id, "Checking your prediction", lambda _: FACTS[lesson.id](lesson.set_up)
-    )
-    if facts.answer == answer:
-        verdict, colour, choices = "✓ Right", "green", f"“{lesson.choices[answer]}.”"
+def _onward(lesson: Lesson, page_file: Callable[[str], Path]) -> None:
+    room, following = courses.led_room(), courses.course().after(lesson)
+    if room and (asked := room.votes.current()) and asked.lesson == lesson.key and not courses.previewing():
+        label, page = "Back to class", "classroom"
     else:
-        verdict, colour = "✗ Not so", "orange"
-        choices = f"You said “{lesson.choices[answer]}”. The answer is “{lesson.choices[facts.answer]}”."
+        label, page = "Next lesson" if following else "All lessons", "lessons"
+    if st.button(label, type="primary"):
+        turn_to(following)
+        st.switch_page(page_file(page))
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith(tuple(".?!")) else f"{text}."
+
+
+def _verdict(lesson: Lesson, title: str, answer: str, changed: bool) -> tuple[str, str]:
+    from dagviz.ui.course_text import markdown
+
+    found = outcome_of(lesson)
+    said, right = (markdown(lesson.choices[key]) for key in (answer, found.answer))
+    if found.answer == answer:
+        verdict, colour, choices = "✓ Right", "green", f"“{_sentence(said)}”"
+    else:
+        verdict, colour, choices = "✗ Not so", "orange", f"You said “{said}”. The answer is “{right}”."
+    further = markdown(tuple(piece for piece in lesson.further if piece.kind[:3] not in ("em_", "par")))
     lines = [
-        f"**Lesson {lesson.number}: {lesson.title}.** :{colour}[**{verdict}.**] {choices}",
-        f"{lesson.explanation.format(**facts.values)} *{lesson.further}*",
+        f"{title} :{colour}[**{verdict}.**] {choices}",
+        markdown(found.explanation) + f" *{further}*" * bool(further),
+        f"**The page now shows your changes.** The verdict above is for {markdown(lesson.about)}." * changed,
     ]
-    return verdict, "  \n".join(lines)
+    return verdict, "  \n".join(filter(None, lines))

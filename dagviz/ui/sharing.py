@@ -1,12 +1,14 @@
 """The Share menu: links, the teacher's link, and scenario files."""
 
 import os
+from collections.abc import Callable
+from pathlib import Path
 
 import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.scenarios import link_text, parse_scenario, scenario_json
-from dagviz.ui import show, state
+from dagviz.ui import authoring, show, state
 from dagviz.ui.site import JOIN_ADDRESS
 from dagviz.ui.tab_memory import PARAMETER
 
@@ -23,14 +25,15 @@ def _open_file() -> None:
         st.session_state.opened_page = page
 
 
-def menu(page: str) -> None:
+def menu(page: str, page_file: Callable[[str], Path]) -> None:
     panel = st.popover("Share", icon=":material/share:", key="share", on_change="rerun")
     if not panel.open:
         return
     scenario = state.drawn_scenario()
     with panel, st.container(width=460):
         if join := os.environ.get(JOIN_ADDRESS):
-            st.markdown(f"The class joins at **{join}**")
+            st.markdown(f"Others reach this dashboard at **{show.literal(join)}**")
+        authoring.lesson_button(page_file)
         if state.upload():
             show.say(
                 "Uploaded data stay out of links and scenario files, which carry the drawn model.", "warn"

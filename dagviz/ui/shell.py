@@ -8,30 +8,16 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.lessons.glossary import with_links
+from dagviz.lessons.route import PAGES, SECTIONS
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.presets import EXAMPLES
 from dagviz.models.stories import STORIES
 from dagviz.models.study import Study
-from dagviz.ui import controls, jobs, lesson_banner, sharing, show, state, tab_memory, warm_up
+from dagviz.ui import authoring, controls, jobs, lesson_banner, sharing, show, state, tab_memory, warm_up
 from dagviz.ui.components import WEB
 from dagviz.ui.site import dashboard_folder
 
-# Grouped by the question that they answer.
-SECTIONS = {
-    "": {"start": "Start", "lessons": "Lessons", "glossary": "Glossary", "build": "Build", "data": "Data"},
-    "Why alike?": {"paths": "Paths", "equivalence": "Equivalence class", "minimality": "Minimality"},
-    "Does it matter?": {"effects": "Effects"},
-    "What tells them apart?": {"interventions": "Interventions", "assumptions": "Assumptions"},
-    "Which is simplest?": {
-        "penalty": "Penalty",
-        "solver": "Solver",
-        "scale": "Scale invariance",
-        "consistency": "Consistency",
-        "experiments": "Experiments",
-    },
-}
-PAGES = {name: title for pages in SECTIONS.values() for name, title in pages.items()}
 _ON_COVARIANCES = (
     "This page uses only covariances, which are the same for every noise, so its graphs and scores hold."
 )
@@ -103,7 +89,7 @@ def begin_page(title: str, idea: str, formula: str) -> None:
             _example_picker()
         controls.toggle("presenter", "Present", help="Large type, and the main figure alone")
         if not state.hidden("controls"):
-            sharing.menu(st.session_state.page)
+            sharing.menu(st.session_state.page, page_file)
     with st.container(key="idea"):
         words, symbols = st.columns([3, 2], vertical_alignment="center")
         words.markdown(idea if state.hidden("pages") else with_links(idea))
@@ -113,9 +99,11 @@ def begin_page(title: str, idea: str, formula: str) -> None:
     with st.container(key="notices"):
         if state.presenting():
             st.html(WEB / "presenter.css")
+        authoring.recall_draft()
         if refusal := st.session_state.pop("refusal", None):
             show.say(refusal, "error")
         tab_memory.notices(page_file("data"))
+        authoring.notices(page_file)
         lesson_banner.render(heading, page_file)
         noise = Study.noise_of(state.scenario(), state.upload())
         if noise != GAUSSIAN and (holds := _WITH_OTHER_NOISE.get(st.session_state.page)):

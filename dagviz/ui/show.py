@@ -28,7 +28,7 @@ def literal(text: str) -> str:
     """Text that Markdown, and so every label and alert, shows as it is."""
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text).replace("\n", " ")
     # Addresses, emoji codes and arrows are recognised after unescaping; a word joiner breaks them up.
-    return re.sub(r"(\\[:@]|www|\\[-<>])(?=\\[-./=>]|[A-Za-z_])", "\\1\u2060", escaped)
+    return re.sub(r"(\\[:@]|www|\\[-<>](?=\\))(?=\\[-./=>]|[A-Za-z_])", "\\1\u2060", escaped)
 
 
 def say(text: str, tone: Literal["good", "note", "warn", "error"] = "note") -> None:

@@ -1,9 +1,17 @@
-"""Where the dashboard's files lie, and where a class reaches it. It needs no Streamlit."""
+"""Where the dashboard's files lie, and what the launcher tells its pages. It needs no Streamlit."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dagviz.classroom.room import Room
 
 JOIN_ADDRESS = "DAGVIZ_JOIN_ADDRESS"
 """The environment variable that tells the pages where a class can reach them."""
+JOIN_PAGE = "join"
+
+room: "Room | None" = None
+"""None under `streamlit run`, which prints no secret and serves no page to join."""
 
 
 def dashboard_folder() -> Path:

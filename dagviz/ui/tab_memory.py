@@ -13,10 +13,10 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.scenarios import link_text, parse_link, parse_steps, steps_text
-from dagviz.lessons.course import progress, turned_to
+from dagviz.lessons.course import ID, turned_to
 from dagviz.models.history import UNDO_STEPS, Step
 from dagviz.models.scenario import Scenario
-from dagviz.ui import components, show, state
+from dagviz.ui import components, courses, show, state
 
 PARAMETER = "s"
 _KEY = "address"
@@ -108,17 +108,24 @@ def _replaced_by_lesson() -> Step | None:
     """The step to the user's own model, if only lessons have replaced it since."""
     now = state.scenario()
     for step in reversed(state.history("past")):
-        if not (step.whole and progress(now)[0] and now.diagram.preset_name):
+        if not (step.whole and now.setting(ID) and _is_a_lessons_model(now)):
             break
-        if not (now := step.scenario).diagram.preset_name:
+        if not _is_a_lessons_model(now := step.scenario):
             return step
     return None
+
+
+def _is_a_lessons_model(scenario: Scenario) -> bool:
+    if scenario.diagram.preset_name:
+        return True
+    lessons = courses.course().lessons if scenario.setting(ID) else ()
+    return any(lesson.set_up.diagram.model_key == scenario.diagram.model_key for lesson in lessons)
 
 
 def _revisit(entry: dict[str, Any]) -> None:
     """Back turns the page and keeps the work. But Back out of a lesson returns the user's own model."""
     with suppress(InputError):
-        if (step := _replaced_by_lesson()) and not progress(parse_link(entry["link"]))[0]:
+        if (step := _replaced_by_lesson()) and not parse_link(entry["link"]).setting(ID):
             state.open_scenario(turned_to(step.taken_from(state.scenario()), None))
     st.session_state.revisited = entry["stamp"]
 

@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlparse
 from playwright.sync_api import expect
 
 from dagviz.io.scenarios import link_text, parse_link
-from dagviz.ui.shell import SECTIONS
+from dagviz.lessons.route import SECTIONS
 from tests.shared import ROOT
 
 # Repeats config.toml, so that a slip there cannot open a test server to the network.

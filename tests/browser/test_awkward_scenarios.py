@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from dagviz.ui.shell import PAGES
+from dagviz.lessons.route import PAGES
 from tests.awkward import SCENARIOS
 from tests.browser.test_screens import SMALL_TYPE
 from tests.shared import shared_file

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from dagviz import kernel_cache
-from dagviz.ui.shell import PAGES
+from dagviz.lessons.route import PAGES
 from tests.browser.driver import Tab, serve
 from tests.shared import ROOT, shared_file
 

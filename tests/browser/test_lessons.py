@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from dagviz.lessons.course import lessons, turned_to
 from dagviz.lessons.facts import FACTS
+from dagviz.lessons.route import PAGES
 from dagviz.models.scenario import Scenario
-from dagviz.ui.shell import PAGES
 
 CHANGED = "The page now shows your changes"
 # What each lesson's page itself shows, from the values of the lesson's facts.

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from dagviz.lessons.route import PAGES
 from dagviz.models.scenario import Scenario
-from dagviz.ui.shell import PAGES
 from tests.browser.driver import Tab
 from tests.geometry import HARD_MODELS
 

@@ -1,0 +1,1 @@
+"""A live class: its questions, its votes, and who may do what. It needs no Streamlit."""

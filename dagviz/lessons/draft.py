@@ -1,0 +1,150 @@
+"""A course that is being written. Its entries are those of a file, but need not be complete yet."""
+
+import json
+import re
+import secrets
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+from dagviz.errors import InputError
+from dagviz.lessons import reading
+from dagviz.lessons.course import EXERCISES, Course, Item
+from dagviz.lessons.writing import model_fields, set_up_fields
+from dagviz.models.diagram import Diagram
+from dagviz.models.scenario import MAX_SEED, Scenario
+
+Entry = dict[str, Any]
+TEXTS = ("title", "background", "question", "explanation", "further")
+_SET_UP = ("page", *reading.MODEL_FIELDS, *reading.SCENARIO_FIELDS, "settings")
+
+
+def new_seed() -> int:
+    """One that no student can guess."""
+    return secrets.randbelow(MAX_SEED + 1)
+
+
+@dataclass
+class Draft:
+    title: str = "My course"
+    self_study: bool = False
+    entries: list[Entry] = field(default_factory=list)
+    selected: str = ""
+
+    @classmethod
+    def of(cls, course: Course) -> "Draft":
+        return cls(course.title, course.self_study, [deepcopy(dict(item.entry)) for item in course.items])
+
+    def document(self) -> dict[str, Any]:
+        head = {"format": reading.FORMAT, "version": reading.VERSION}
+        return head | {"title": self.title, "self_study": self.self_study, "lesson": deepcopy(self.entries)}
+
+    def text(self) -> str:
+        """As a browser keeps it: the file's document as JSON, with the same version."""
+        return json.dumps(self.document() | {"selected": self.selected})
+
+    @classmethod
+    def parse(cls, text: str) -> "Draft":
+        try:
+            kept = json.loads(text)
+            if kept["version"] > reading.VERSION:
+                raise InputError("It was written by a newer dagviz.")
+            draft = cls(str(kept["title"]), bool(kept["self_study"]), kept["lesson"], str(kept["selected"]))
+            for entry in draft.entries:
+                # What the editor relies on. The rest is checked as each lesson is shown.
+                "".join(
+                    [
+                        entry["id"],
+                        *(entry.get(name, "") for name in TEXTS),
+                        *entry.get("choices", {}).values(),
+                    ]
+                )
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise InputError("It is damaged.") from None
+        return draft
+
+    def course(self) -> Course:
+        """Raises InputError, naming the first lesson that is not complete."""
+        return reading.course_of(self.document())
+
+    def complete_part(self) -> Course:
+        """The lessons that can be shown as they are."""
+        items: list[Item] = []
+        for entry in self.entries:
+            if not problem(entry):
+                items.append(reading.item_of(deepcopy(entry), len(items) + 1))
+        return Course(self.title, self.self_study, tuple(items))
+
+    def named(self, name: object) -> Entry | None:
+        return next((entry for entry in self.entries if entry["id"] == name), None)
+
+    @property
+    def current(self) -> Entry | None:
+        return self.named(self.selected) or next(iter(self.entries), None)
+
+    def add(self, entry: Entry) -> None:
+        """After the current one, on its day, under an id of its own."""
+        if len(self.entries) >= reading.MAX_ITEMS:
+            raise InputError(f"A course has at most {reading.MAX_ITEMS} lessons.")
+        stem = re.sub(r"-\d+$", "", entry["id"])[:36]
+        ids = (entry["id"], *(f"{stem}-{k}" for k in range(2, reading.MAX_ITEMS + 3)))
+        added = deepcopy(entry) | {"id": next(name for name in ids if not self.named(name))}
+        added.pop("day", None)
+        if "exercise" in added:
+            added["seed"] = new_seed()
+        if (current := self.current) and "day" in current:
+            added["day"] = current["day"]
+        self.entries.insert(self.entries.index(current) + 1 if current else 0, added)
+        self.selected = added["id"]
+
+    def move(self, entry: Entry, step: int) -> None:
+        place = self.entries.index(entry)
+        self.entries.insert(max(place + step, 0), self.entries.pop(place))
+
+    def remove(self, entry: Entry) -> None:
+        self.entries.pop(place := self.entries.index(entry))
+        self.selected = self.entries[max(place - 1, 0)]["id"] if self.entries else ""
+
+
+def problem(entry: Entry) -> str:
+    try:
+        reading.item_of(entry)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def new_lesson(scenario: Scenario, page: str) -> Entry:
+    return {"id": f"{page}-lesson", "title": "", "choices": {}} | set_up_fields(scenario, page)
+
+
+def new_exercise(kind: str) -> Entry:
+    return {"id": kind, "title": EXERCISES[kind], "exercise": kind}
+
+
+def replace_set_up(entry: Entry, scenario: Scenario, page: str) -> None:
+    if entry.get("page") != page:
+        entry.pop("watched", None)
+    for name in (*_SET_UP, "about"):  # `about` describes the old set-up in words
+        entry.pop(name, None)
+    entry |= set_up_fields(scenario, page)
+
+
+def hide_model(entry: Entry, diagram: Diagram | None) -> None:
+    """With None, the exercise draws a random one."""
+    for name in reading.MODEL_FIELDS:
+        entry.pop(name, None)
+    entry |= model_fields(diagram) if diagram else {}
+
+
+def write(entry: Entry, name: str, text: str) -> None:
+    """`name` is one of TEXTS, or "choice_" and a choice's name. An emptied choice goes."""
+    text = text.replace("\t", " ")
+    if name in TEXTS:
+        entry[name] = text
+    elif (key := name.removeprefix("choice_")) and text.strip():
+        entry.setdefault("choices", {})[key] = text
+    elif entry.get("choices", {}).pop(key, None) and entry.get("answer") == key:
+        del entry["answer"]

@@ -1,0 +1,76 @@
+"""A course as one HTML file that needs no network and no script, and prints well."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from html import escape
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from dagviz.figures import panels
+from dagviz.lessons.course import Course, Item
+from dagviz.lessons.exercises import task_of
+from dagviz.lessons.find_graph import LEVEL, FindGraph
+from dagviz.lessons.marking import conditioning_sets
+from dagviz.lessons.prose import as_html
+from dagviz.lessons.sheet import figures_html, solution_html
+from dagviz.words import listed, number
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+def handout(course: Course, answers: bool, progress: Callable[[float], object] = lambda _: None) -> str:
+    """Without `answers` it holds no right answer, explanation, hidden model or exercise's seed."""
+    parts, days = [], len({item.day for item in course.items})
+    for before, item in zip((None, *course.items), course.items, strict=False):
+        progress((item.number - 1) / len(course.items))
+        if days > 1 and (before is None or before.day != item.day):
+            parts.append(f'<h2 class="day">Day {item.day}</h2>')
+        parts.append(_section(item, answers))
+    title, style = escape(course.title), Path(__file__).with_name("handout.css").read_text("utf-8")
+    note = "With answers. " * answers + (
+        "In a model, edges carry their weights, solid if positive and dashed if negative. "
+        "ω is a variable's noise variance."
+    ) * bool(course.lessons)
+    return (
+        f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f'<meta name="viewport" content="width=device-width, initial-scale=1"><style>{style}</style></head>\n'
+        f"<body><h1>{title}</h1><p>{note}</p>\n" + "\n".join(parts) + "\n</body></html>\n"
+    )
+
+
+def _section(item: Item, answers: bool) -> str:
+    task = task_of(item)
+    words = f'<p>{as_html(item.background)}</p><p class="question">{as_html(task.question)}</p>'
+    if isinstance(task, FindGraph):
+        blank = figures_html((("Your graph", task.drawing(np.zeros((len(task.names),) * 2, dtype=bool))),))
+        body = (
+            f'{words}<div class="beside"><div>{_evidence(task)}</div><div class="blank">{blank}</div></div>'
+        )
+    else:
+        choices = "".join(f"<li>{as_html(text)}</li>" for text in task.choices.values())
+        figures = figures_html(task.figures)
+        body = f'<div class="beside"><div>{words}<ul class="{task.form}">{choices}</ul></div>{figures}</div>'
+    answer = f'<div class="answer">{solution_html(task)}</div>' if answers else ""
+    heading = f"<h2>{item.number}. {escape(item.title)}</h2>"
+    return f'<section><div class="asked">{heading}{body}</div>{answer}</section>'
+
+
+def _evidence(task: FindGraph) -> str:
+    """Paper runs no test, so each pair's tests are done: the smallest set that parts it, if any does."""
+    rows, nodes = [], range(len(task.names))
+    for pair in combinations(nodes, 2):
+        sets = conditioning_sets(len(nodes), *pair)
+        given = next((given for given in sets if task.measured(*pair, given)[1] >= LEVEL), None)
+        found = (
+            "never" if given is None else f"given {listed([task.names[node] for node in given]) or 'nothing'}"
+        )
+        rows.append(
+            [listed([task.names[node] for node in pair]), number(task.measured(*pair, ())[0], 2), found]
+        )
+    data = b64encode(task.csv().encode("utf-8-sig")).decode()
+    link = f'<a download="{task.item.id}.csv" href="data:text/csv;base64,{data}">Download the data as CSV</a>'
+    table = panels.text_table(["Pair", "Correlation", f"Look independent (p ≥ {LEVEL})"], rows)
+    return f'{table}<p class="download">{link}</p>'

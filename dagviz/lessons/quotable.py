@@ -1,0 +1,93 @@
+"""The facts that a course's text may quote. quotes.py computes them; reading a course needs only this."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dagviz.errors import InputError, quoted
+from dagviz.lessons.prose import Piece, fact_markup
+from dagviz.models.scenario import Scenario
+from dagviz.words import count, number
+
+
+class Quotable(NamedTuple):
+    label: str
+    roles: tuple[str, ...] = ()
+    """Of the variables that it is about."""
+    rest: str = ""
+    """The role of any further variables, if it takes them."""
+    read: Callable[[Scenario], str] | None = None
+    """Only for what the set-up states. A question may quote these; the others belong in the explanation."""
+
+
+_PAIR, _CAUSAL = ("Between", "And"), ("Cause", "Outcome")
+QUOTABLE = {
+    "mec": Quotable("DAGs in the Markov equivalence class"),
+    "members": Quotable("DAGs that give the distribution"),
+    "minimal": Quotable("DAGs with the fewest edges"),
+    "fewest": Quotable("The fewest edges of any member"),
+    "most": Quotable("The most edges of any member"),
+    "tau": Quotable("τ, the smallest weight in any member"),
+    "graph": Quotable("The true graph's edges"),
+    "cpdag": Quotable("The CPDAG's edges"),
+    "compelled": Quotable("The compelled edges"),
+    "v_structures": Quotable("The v-structures"),
+    "weight": Quotable("An edge's weight", ("From", "To")),
+    "separated": Quotable("Whether two variables are d-separated", _PAIR, "Given"),
+    "correlation": Quotable("Partial correlation in the population", _PAIR, "Given"),
+    "sample_correlation": Quotable("Partial correlation in the sample", _PAIR, "Given"),
+    "p_value": Quotable("p-value of a zero partial correlation", _PAIR, "Given"),
+    "effect": Quotable("The true total effect", _CAUSAL),
+    "effects": Quotable("The total effects that the class allows", _CAUSAL),
+    "slope": Quotable("The plain regression's slope", _CAUSAL),
+    "left": Quotable("DAGs left after experiments", (), "One experiment on each of"),
+    "best_experiment": Quotable("The best single experiment"),
+    "learned": Quotable("The CPDAG learned from the sample"),
+    "learned_shd": Quotable("The learned CPDAG's SHD from the truth"),
+    "variables": Quotable("The number of variables", read=lambda s: count(len(s.diagram.names))),
+    "edges": Quotable("The number of edges", read=lambda s: count(len(s.diagram.edges))),
+    "n": Quotable("The sample size n", read=lambda s: count(s.n)),
+    "seed": Quotable("The seed", read=lambda s: str(s.seed)),
+    "lam": Quotable("λ", read=lambda s: number(s.lam)),
+    "delta": Quotable("δ", read=lambda s: number(s.delta)),
+    "price": Quotable("An edge's price, λδ/2", read=lambda s: number(s.lam * s.delta / 2)),
+}
+
+CALCULATIONS = {
+    name: tuple(facts.split())
+    for name, facts in {
+        "many-dags": "members fewest most gap",
+        "order": "order edges true_edges extra effect cause best_orders orders fewest",
+        "minimal": "minimal mec both fewest",
+        "faithfulness": "direct indirect independence sparsest fewest true_edges",
+        "l1": "l1_best l1_edges l1_sparse fewest price delta tau winners in_mec mec",
+        "delta": "tau lam last_right first_wrong small_delta high_lam",
+        "units": "squares_change likelihood_change found_loss true_loss shift",
+        "optimum": "descent_shd raw_shd optimum_shd lead own_lead",
+        "turning": "barrier gap price",
+        "collider": "alone given descendant",
+        "effects": "members values truth regression",
+        "experiment": "members middle end",
+        "noise": "wrong right gaussian",
+    }.items()
+}
+"""The built-in lessons' own facts, from facts.py. In a lesson that names one, they go before the others."""
+
+
+def is_own(fact: Piece, calculation: str) -> bool:
+    return not fact.variables and fact.text in CALCULATIONS.get(calculation, ())
+
+
+def check_fact(fact: Piece, names: tuple[str, ...], stated_only: bool) -> None:
+    written = fact_markup(fact.text, fact.variables)[:80]
+    if (known := QUOTABLE.get(fact.text)) is None:
+        raise InputError(f"{written} is not a fact that dagviz computes. For a plain brace, write \\{{.")
+    if stated_only and not known.read:
+        raise InputError(f"{written} is a result, and only a lesson's explanation can quote it.")
+    if len(fact.variables) < len(known.roles) or (len(fact.variables) > len(known.roles) and not known.rest):
+        raise InputError(
+            f"{written} takes {'at least ' * bool(known.rest)}{count(len(known.roles), 'variable')}."
+        )
+    if strangers := [name for name in fact.variables if name not in names]:
+        raise InputError(f"{written} names {quoted(strangers)}, and the model has {quoted(names)}.")
+    if len(set(fact.variables)) < len(fact.variables):
+        raise InputError(f"{written} names a variable twice.")

@@ -1,0 +1,304 @@
+"""Reads a course file, the built-in one too. docs/courses.md gives the format."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from dagviz.errors import InputError, check_choice, check_integer, check_number, check_size, quoted
+from dagviz.graphs.arguments import node_named
+from dagviz.io.scenarios import checked_settings, shaped
+from dagviz.io.text import decode
+from dagviz.lessons import prose
+from dagviz.lessons.course import EXERCISES, FIND_GRAPH, Course, Exercise, Item, Lesson, as_set_up
+from dagviz.lessons.quotable import CALCULATIONS, QUOTABLE, check_fact, is_own
+from dagviz.lessons.route import LESSON_PAGES
+from dagviz.models.diagram import MAX_NODES, Diagram, preset_diagram
+from dagviz.models.scenario import MAX_SEED, Scenario
+from dagviz.models.study import Study
+
+FORMAT, VERSION = "dagviz course", 1
+MAX_BYTES, MAX_ITEMS, MAX_CHOICES = 1_000_000, 100, 8
+MAX_TITLE, MAX_CHOICE, MAX_TEXT, MAX_DAY = 100, 300, 5000, 100
+VARIABLES, ROWS, MAX_EXPERIMENTS = (3, 8), (100, 5000), 8
+"""Of an exercise."""
+EXERCISE_DEFAULTS = {"variables": 5, "n": 2000, "experiments": 2}
+
+MODEL_FIELDS = ("example", "nodes", "edges")
+SCENARIO_FIELDS = ("family", "n", "seed", "lam", "delta")
+_OPENING = ("id", "title", "day")
+LESSON_FIELDS = (
+    *(*_OPENING, "background", "question", "choices", "answer", "explanation", "further", "about"),
+    *("computed", "page", *MODEL_FIELDS, *SCENARIO_FIELDS, "settings", "watched"),
+)
+_SHORT_FIELDS = (*_OPENING, "exercise", "background", "explanation", "seed", "variables")
+EXERCISE_FIELDS = (*_SHORT_FIELDS, "n", "experiments", *MODEL_FIELDS)
+_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
+_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*lesson[ \t]*\]\]", re.MULTILINE)
+
+
+class _Damage(InputError):
+    """With the field that it is in, and the number of its lesson once that is known."""
+
+    def __init__(self, message: str, field: str, number: int = 0):
+        super().__init__(message)
+        self.field, self.number = field, number
+
+
+@contextmanager
+def _field(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _Damage:
+        raise
+    except InputError as error:
+        raise _Damage(str(error), name) from None
+
+
+@cache
+def built_in() -> Course:
+    return parse_course(Path(__file__).with_name("lessons.toml").read_bytes(), "The built-in course")
+
+
+def parse_course(content: bytes, source: str = "The file") -> Course:
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{source} is larger than {MAX_BYTES // 10**6} MB, the limit for a course.")
+    try:
+        text, _ = decode(content)
+        document = tomllib.loads(text)
+    except InputError as error:
+        raise InputError(f"{source} cannot be read. {error}") from None
+    except (ValueError, RecursionError) as error:
+        cause = (
+            str(error) if isinstance(error, tomllib.TOMLDecodeError) else "a value is too long or too deep"
+        )
+        hint = " Text with a backslash belongs in 'single quotes'." * ("'\\'" in cause or "hex" in cause)
+        opening = "is damaged" if FORMAT in text else "is not a dagviz course"
+        raise InputError(f"{source} {opening}: {cause}.{hint}") from None
+    if document.get("format") != FORMAT:
+        raise InputError(f'{source} is not a dagviz course: it must begin with format = "{FORMAT}".')
+    if isinstance(version := document.get("version"), int) and version > VERSION:
+        raise InputError(
+            f"{source} has format {version}, and this dagviz reads up to {VERSION}. Update dagviz."
+        )
+    try:
+        return course_of(document)
+    except _Damage as damage:
+        line = _line(text, damage, document.get("lesson"))
+        raise InputError(f"{source} is damaged{f' at line {line}' * bool(line)}. {damage}") from None
+
+
+def _line(text: str, damage: _Damage, entries: Any) -> int:
+    """That of the field, or else of its lesson, or else 0. The TOML reader keeps no places."""
+    starts = [0, *(header.start() for header in _HEADER.finditer(text)), len(text)]
+    if damage.number and len(starts) - 2 != len(entries):
+        return 0
+    start, end = starts[damage.number : damage.number + 2]
+    named = re.compile(rf"^[ \t]*(\[lesson\.)?{re.escape(damage.field)}[ \t]*[=.\]]", re.MULTILINE)
+    found = named.search(text, start, end)
+    return text.count("\n", 0, found.start() if found else start) + 1 if found or damage.number else 0
+
+
+def course_of(document: Mapping[str, Any]) -> Course:
+    _check_fields(document, ("format", "version", "title", "self_study", "lesson"), "A course")
+    _value(document, "version", lambda value: check_integer(value, "The version", 1, VERSION))
+    title = _title(document, "The course's title")
+    if not isinstance(self_study := document.get("self_study", False), bool):
+        raise _Damage("self_study must be true or false.", "self_study")
+    entries = document.get("lesson")
+    if not isinstance(entries, list) or not 1 <= len(entries) <= MAX_ITEMS:
+        raise _Damage(f"A course has 1 to {MAX_ITEMS} lessons, each under a line [[lesson]].", "lesson")
+    items: dict[str, Item] = {}
+    for number, entry in enumerate(entries, 1):
+        try:
+            with _field("id"):
+                item = item_of(shaped(entry, dict, "A lesson"), number)
+                if items.setdefault(item.id, item) is not item:
+                    raise InputError(f"Lesson {items[item.id].number} has the id '{item.id}' too.")
+        except _Damage as damage:
+            raise _Damage(f"Lesson {number}: {damage}", damage.field, number) from None
+    return Course(title, self_study, tuple(items.values()))
+
+
+def item_of(entry: Mapping[str, Any], number: int = 1) -> Item:
+    return (_exercise if "exercise" in entry else _lesson)(entry, number)
+
+
+def _value(entry: Mapping[str, Any], field: str, check: Callable[[Any], Any], default: Any = None) -> Any:
+    with _field(field):
+        if (value := entry.get(field, default)) is None:
+            raise InputError(f"The {field} is missing.")
+        return check(value)
+
+
+def _check_fields(entry: Mapping[str, Any], known: tuple[str, ...], what: str) -> None:
+    if unknown := [name for name in entry if name not in known]:
+        raise _Damage(f"{what} has no field {quoted(unknown[:1])}. It has {', '.join(known)}.", unknown[0])
+
+
+def _text(value: Any, what: str, most: int, required: bool) -> str:
+    if len(shaped(value, str, what)) > most:
+        raise InputError(f"{what} is longer than the limit of {most:,} characters.")
+    if required and not value.strip():
+        raise InputError(f"{what} is missing.")
+    return value
+
+
+def _title(entry: Mapping[str, Any], what: str) -> str:
+    return _value(entry, "title", lambda value: " ".join(_text(value, what, MAX_TITLE, True).split()), "")
+
+
+def _name(value: Any, what: str) -> str:
+    if not _NAME.fullmatch(shaped(value, str, what)):
+        raise InputError(f"{what} must be up to 40 small letters, digits and hyphens, not {quoted([value])}.")
+    return value
+
+
+def _opening(entry: Mapping[str, Any], number: int) -> dict[str, Any]:
+    return {
+        "entry": entry,
+        "number": number,
+        "id": _value(entry, "id", lambda value: _name(value, "The id")),
+        "title": _title(entry, "The title"),
+        "day": _value(entry, "day", lambda value: check_integer(value, "The day", 1, MAX_DAY), 1),
+    }
+
+
+def _lesson(entry: Mapping[str, Any], number: int) -> Lesson:
+    _check_fields(entry, LESSON_FIELDS, "A lesson")
+    opening, set_up = _opening(entry, number), set_up_of(entry)
+    page = _value(entry, "page", lambda value: check_choice(value, "The page", LESSON_PAGES))
+    computed = _value(entry, "computed", lambda v: v and check_choice(v, "computed", CALCULATIONS), "") or ""
+
+    def stated(value: Any, what: str, most: int = MAX_TEXT, required: bool = False) -> prose.Prose:
+        pieces = prose.parse(_text(value, what, most, required))
+        for fact in prose.facts_in(pieces):
+            check_fact(fact, set_up.diagram.names, stated_only=True)
+        return prose.filled(pieces, lambda fact: (QUOTABLE[fact.text].read or str)(set_up))
+
+    def choices(given: Any) -> dict[str, prose.Prose]:
+        if not 2 <= len(shaped(given, dict, "choices")) <= MAX_CHOICES:
+            raise InputError(f"A lesson needs 2 to {MAX_CHOICES} choices, and this one has {len(given)}.")
+        return {
+            _name(key, "A choice's name"): stated(text, f"Choice {place}", MAX_CHOICE, True)
+            for place, (key, text) in enumerate(given.items(), 1)
+        }
+
+    def explanation(value: Any) -> prose.Prose:
+        pieces = prose.parse(_text(value, "The explanation", MAX_TEXT, False))
+        for fact in prose.facts_in(pieces):
+            if not is_own(fact, computed):
+                check_fact(fact, set_up.diagram.names, stated_only=False)
+        return pieces
+
+    def watched(value: Any) -> tuple[str, ...]:
+        return tuple(shaped(key, str, "Each entry of watched") for key in shaped(value, list, "watched"))
+
+    return Lesson(
+        **opening,
+        set_up=set_up,
+        page=page,
+        computed=computed,
+        background=_value(entry, "background", lambda value: stated(value, "The background"), ""),
+        question=_value(entry, "question", lambda value: stated(value, "The question", required=True)),
+        choices=(offered := _value(entry, "choices", choices, {})),
+        claim=_value(entry, "answer", lambda value: check_choice(value, "The right answer", offered)),
+        explanation=_value(entry, "explanation", explanation, ""),
+        further=_value(entry, "further", lambda value: stated(value, "further"), ""),
+        about=_value(entry, "about", lambda value: stated(value, "about"), "the lesson's own set-up"),
+        watched=_value(entry, "watched", watched, [] if computed else [f"{page}."]),
+    )
+
+
+def set_up_of(entry: Mapping[str, Any]) -> Scenario:
+    if (diagram := _model(entry)) is None:
+        raise _Damage("The model is missing: give example, or nodes and edges.", "example")
+    with _field("settings"):
+        settings: dict[str, Any] = {}
+        for key, value in shaped(entry.get("settings", {}), dict, "settings").items():
+            # TOML reads an unquoted paths.first as a table.
+            settings |= (
+                {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
+            )
+        made = as_set_up(Scenario(diagram, settings=checked_settings(settings)))
+    for name in (name for name in SCENARIO_FIELDS if name in entry):
+        with _field(name):
+            value = getattr(replace(made, **{name: entry[name]}), name)
+            made = replace(made, **{name: type(getattr(made, name))(value)})
+    return made
+
+
+def _model(entry: Mapping[str, Any]) -> Diagram | None:
+    if "example" in entry:
+        if "nodes" in entry or "edges" in entry:
+            raise _Damage("A model is an example, or nodes and edges, and not both.", "example")
+        return _value(entry, "example", lambda name: preset_diagram(shaped(name, str, "The example")))
+    if "nodes" not in entry and "edges" not in entry:
+        return None
+    empty, placed = _value(entry, "nodes", _nodes)
+
+    def joined(given: Any) -> Diagram:
+        edges = []
+        for number, edge in enumerate(shaped(given, list, "edges"), 1):
+            if (
+                not isinstance(edge, list)
+                or [type(part) for part in edge[:2]] != [str, str]
+                or len(edge) != 3
+            ):
+                raise InputError(f'Edge {number} must read ["source", "target", weight].')
+            source, target = (node_named(end, empty.names, f"An end of edge {number}") for end in edge[:2])
+            edges.append((source, target, check_number(edge[2], f"The weight of edge {number}")))
+        diagram = replace(empty, edges=tuple(edges))
+        return diagram if placed else replace(Diagram.of(diagram.sem), roles=diagram.roles)
+
+    return _value(entry, "edges", joined, [])
+
+
+def _nodes(given: Any) -> tuple[Diagram, bool]:
+    """The model without its edges, and whether each node has its position."""
+    check_size(len(shaped(given, list, "nodes")), MAX_NODES, "A drawn model")
+    names, variances, positions, roles = [], [], [], []
+    for place, node in enumerate({"name": each} if isinstance(each, str) else each for each in given):
+        what = f"node {place + 1}"
+        if unknown := set(shaped(node, dict, what.title())) - {"name", "noise_variance", "position", "roles"}:
+            raise InputError(f"{what.title()} has no field {quoted(unknown)}.")
+        names.append(shaped(node.get("name"), str, f"The name of {what}"))
+        variances.append(check_number(node.get("noise_variance", 1), f"The noise variance of {what}"))
+        position = shaped(node.get("position", [0, 0]), list, f"The position of {what}", 2)
+        x, y = (check_number(coordinate, f"The position of {what}") for coordinate in position)
+        positions.append((x, y))
+        roles += [(place, role) for role in shaped(node.get("roles", []), list, f"The roles of {what}")]
+    placed = all(isinstance(node, dict) and "position" in node for node in given)
+    return Diagram(tuple(names), (), tuple(variances), tuple(positions), tuple(roles)), placed
+
+
+def _exercise(entry: Mapping[str, Any], number: int) -> Exercise:
+    kind = _value(entry, "exercise", lambda value: check_choice(value, "The exercise", EXERCISES))
+    _check_fields(entry, EXERCISE_FIELDS if kind == FIND_GRAPH else _SHORT_FIELDS, f"The exercise '{kind}'")
+
+    def whole(field: str, what: str, low: int, high: int) -> int:
+        return _value(entry, field, lambda v: check_integer(v, what, low, high), EXERCISE_DEFAULTS.get(field))
+
+    def words(value: Any) -> prose.Prose:
+        pieces = prose.parse(_text(value, "The text", MAX_TEXT, False))
+        return prose.filled(pieces, lambda fact: prose.fact_markup(fact.text, fact.variables))
+
+    if model := _model(entry):
+        with _field("example" if "example" in entry else "nodes"):
+            check_integer(len(model.names), "A hidden model's number of variables", 2, VARIABLES[1])
+            _ = Study(Scenario(model)).population  # refuses a singular one
+    return Exercise(
+        **_opening(entry, number),
+        kind=kind,
+        background=_value(entry, "background", words, ""),
+        explanation=_value(entry, "explanation", words, ""),
+        seed=whole("seed", "The seed", 0, MAX_SEED),
+        variables=whole("variables", "The number of variables", *VARIABLES),
+        n=whole("n", "The sample size n", *ROWS),
+        experiments=whole("experiments", "The number of experiments", 0, MAX_EXPERIMENTS),
+        model=model,
+    )

@@ -1,0 +1,61 @@
+"""All that a student's browser is told of a task, for ui/web/sheet.js. Nothing else may send a task out."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from dagviz.errors import InputError
+from dagviz.figures import panels
+from dagviz.figures.geometry.scene import LABELLED_GAP
+from dagviz.figures.live import player_plan
+from dagviz.figures.svg import graph_svg
+from dagviz.lessons.find_graph import LEVEL, FindGraph
+from dagviz.lessons.prose import as_html
+from dagviz.lessons.tasks import Figures, Task
+
+
+def figures_html(figures: Figures, height: int = 40) -> str:
+    return panels.row([panels.card(graph_svg(drawing), title) for title, drawing in figures], height)
+
+
+def question_sheet(task: Task, answer: str | None, experiments: Sequence[int]) -> dict[str, Any]:
+    """With the student's own answer and experiments, and nothing that gives the right answer away."""
+    sheet: dict[str, Any] = {
+        "title": task.item.title,
+        "background": as_html(task.item.background),
+        "question": as_html(task.question),
+        "figures": str(figures_html(task.figures)) if task.figures else "",
+        "form": task.form,
+        "choices": [[key, as_html(text)] for key, text in task.choices.items()],
+        "answer": answer,
+    }
+    if isinstance(task, FindGraph):
+        sheet["plan"] = player_plan(task.names, task.places, LABELLED_GAP)
+        sheet["lab"] = {
+            "level": LEVEL,
+            "budget": task.budget,
+            "experiments": [[target, task.experiment(target)] for target in experiments],
+        }
+    return sheet
+
+
+def mark_html(task: Task, answer: str | None, experiments: Sequence[int]) -> str:
+    if answer is None:
+        return '<p class="verdict">You gave no answer.</p>'
+    tone, verdict = ("good", "✓ Right") if task.is_right(answer, experiments) else ("bad", "✗ Not so")
+    feedback = "".join(f"<p>{escape(line)}</p>" for line in task.feedback(answer, experiments))
+    return f'<p class="verdict {tone}">{verdict}</p>{feedback}'
+
+
+def solution_html(task: Task) -> str:
+    answer, _, figures = task.solution
+    said = as_html(task.choices[answer]) if task.form == "one" else escape(task.label(answer))
+    opening = "The hidden graph" if task.form == "graph" else "The answer"
+    words = f"<p><strong>{opening}:</strong> {said}</p><p>{as_html(task.explanation)}</p>"
+    return f"{words}{figures_html(figures) if figures else ''}"
+
+
+def laboratory(task: Task) -> FindGraph:
+    if not isinstance(task, FindGraph):
+        raise InputError("This question has no data.")
+    return task

@@ -1,0 +1,79 @@
+"""What a course's author has on the other pages: making a lesson, changing its set-up, and the preview."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from dagviz.lessons.course import FROM_DRAFT, turned_to
+from dagviz.lessons.route import LESSON_PAGES
+from dagviz.ui import courses, show, state
+
+SETTING_UP = "course.setting-up"
+"""The id of the draft's lesson whose set-up the pages are showing."""
+_NO_UPLOAD = "A course holds no data, so a lesson needs a drawn model. Pick an example, or draw one on Build."
+
+
+def _page() -> str:
+    return st.session_state.get("page") or "start"
+
+
+def _setting_up() -> object:
+    return state.scenario().setting(SETTING_UP)
+
+
+def recall_draft() -> None:
+    """On the pages that need it."""
+    if _page() in ("course", "classroom") or courses.previewing() or _setting_up():
+        from dagviz.ui import draft_memory  # here, so that the first page does not wait for the reader
+
+        draft_memory.exchange()
+
+
+def lesson_button(page_file: Callable[[str], Path]) -> None:
+    if _page() not in LESSON_PAGES or state.hidden("pages"):
+        return
+    if st.button("Make this a lesson", icon=":material/school:", disabled=bool(state.upload())):
+        from dagviz.lessons.draft import new_lesson
+        from dagviz.ui import draft_memory
+
+        draft_memory.add_when_recalled(new_lesson(state.scenario(), _page()))
+        st.switch_page(page_file("course"))
+    if state.upload():
+        show.caption(_NO_UPLOAD)
+
+
+def leave() -> None:
+    """End the preview, and the change of a set-up."""
+    left = turned_to(state.scenario(), None) if courses.previewing() else state.scenario()
+    state.set_scenario(left.without_settings((FROM_DRAFT, SETTING_UP)))
+
+
+def notices(page_file: Callable[[str], Path]) -> None:
+    if _page() in ("course", "classroom") or not (courses.previewing() or _setting_up()):
+        return
+    from dagviz.lessons.draft import replace_set_up
+    from dagviz.ui import draft_memory
+
+    entry = draft_memory.draft().named(_setting_up())
+    if state.presenting() and not entry:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="authoring"):
+        if not entry:
+            show.caption(
+                f"This is the course in this browser, “{draft_memory.draft().title}”, as a student sees it."
+            )
+        elif state.upload():
+            show.caption(_NO_UPLOAD)
+        else:
+            show.caption(
+                f"Change the model, the controls or the page of “{entry.get('title') or 'your lesson'}”."
+            )
+            if st.button("Keep this set-up", type="primary", disabled=_page() not in LESSON_PAGES):
+                with draft_memory.changing():
+                    replace_set_up(entry, state.scenario(), _page())
+                st.switch_page(page_file("course"))
+        if st.button("Back to writing"):
+            st.switch_page(page_file("course"))
+        if not entry:
+            st.button("End the preview", on_click=leave)

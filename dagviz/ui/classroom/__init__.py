@@ -1,0 +1,1 @@
+"""The Class page: the lecturer leads a vote."""

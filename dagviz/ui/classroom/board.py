@@ -1,0 +1,99 @@
+"""What the class sees on the lecturer's screen: the way in, the question, the count and the tally."""
+
+import os
+
+import segno
+import streamlit as st
+
+from dagviz.classroom.room import Room
+from dagviz.classroom.tally import Tally
+from dagviz.classroom.votes import Round
+from dagviz.lessons.sheet import figures_html
+from dagviz.lessons.tasks import Solution, Task
+from dagviz.ui import courses, jobs, show
+from dagviz.ui.classroom.tally_figures import tally_figure
+from dagviz.ui.course_text import markdown
+from dagviz.ui.site import JOIN_ADDRESS
+from dagviz.words import count
+
+_COUNT_SECONDS = 1
+
+
+def render(room: Room, asked: Round | None) -> None:
+    if asked is None:
+        with st.container(horizontal_alignment="center", gap="xsmall", key="welcome"):
+            _way_in(330)
+            _count(room, asked)
+        return
+    task, voting = room.task(asked), asked.phase in ("open", "closed")
+    question, beside = st.columns([7, 2], gap="medium")
+    with question.container(gap="xsmall"):
+        st.subheader(show.literal(task.item.title), anchor=False)
+        if voting:
+            _question(task)
+        else:
+            st.container(key="asked").markdown(markdown(task.question))
+    with beside.container(horizontal_alignment="center", gap="xsmall"):
+        _count(room, asked)
+        if voting:
+            _way_in(220)
+    if not voting:
+        _tally(room, asked, task)
+
+
+def _way_in(width: int) -> None:
+    address = courses.join_address()
+    st.image(segno.make_qr(address).png_data_uri(scale=8, border=3), width=width, alt=f"QR code of {address}")
+    st.container(key="join-address").markdown(f"**{show.literal(address)}**", text_alignment="center")
+    if not os.environ.get(JOIN_ADDRESS):
+        st.caption(
+            show.literal("Only this machine can join. For a class, start dagviz with --share."),
+            text_alignment="center",
+        )
+
+
+@st.fragment(run_every=_COUNT_SECONDS)
+def _count(room: Room, asked: Round | None) -> None:
+    if room.votes.current() != asked:  # led from another tab
+        st.rerun()
+    with st.container(key="count", gap="xsmall"):
+        if asked:
+            st.subheader(count(len(room.votes.answers(asked)), "vote"), anchor=False, text_alignment="center")
+        phase = "" if not asked else "Open. " if asked.phase == "open" else "Closed. "
+        st.caption(
+            f"{phase}{count(room.attendance.present(), 'browser is', 'browsers are')} here.",
+            text_alignment="center",
+        )
+
+
+def _question(task: Task) -> None:
+    words, figures = (
+        st.columns([5, 4] if len(task.figures) < 2 else [3, 5]) if task.figures else (st.container(), None)
+    )
+    with words:
+        st.markdown(markdown(task.item.background))
+        st.container(key="asked").markdown(markdown(task.question))
+        if task.form == "one":
+            st.markdown("\n".join("- " + markdown(text).replace("\n", " ") for text in task.choices.values()))
+    if figures:
+        with figures:
+            show.picture("class-figures", figures_html(task.figures, 48))
+
+
+def _tally(room: Room, asked: Round, task: Task) -> None:
+    solution: Solution | None = None
+    if asked.phase == "revealed":
+        solution = jobs.compute("solution", asked.entry, "Computing the answer", lambda _: task.solution)
+    same = [each for each in room.votes.rounds() if each.question == asked.question]
+    tallies = {
+        place: Tally.of(room.votes, each, task)
+        for place, each in enumerate(same, 1)
+        if place >= len(same) - 1
+    }
+    show.picture("tally", tally_figure(tallies, solution))
+    if solution:
+        shares = (
+            f"{f'Vote {place}: ' * (len(same) > 1)}{tally.right().total()} of {len(tally.ballots)} right."
+            for place, tally in tallies.items()
+        )
+        st.markdown(f"**{' '.join(shares)}** {markdown(task.explanation)}")

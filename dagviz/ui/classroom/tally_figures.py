@@ -1,0 +1,73 @@
+"""A question's tallies as pictures. Nothing in them marks what is right until a solution is given."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dagviz.classroom.tally import Tally
+from dagviz.figures import panels
+from dagviz.figures.markup import Markup
+from dagviz.figures.svg import graph_svg
+from dagviz.lessons.find_graph import FindGraph
+from dagviz.lessons.prose import as_html
+from dagviz.lessons.tasks import Solution
+from dagviz.words import count
+
+_MOST_CLASSES = 3
+_FULL_WIDTH = 8
+
+
+def tally_figure(tallies: dict[int, Tally], solution: Solution | None) -> Markup:
+    """`tallies` are by the vote's number, the latest last."""
+    *_, latest = tallies.values()
+    if isinstance(latest.task, FindGraph):
+        return _drawn(latest.task, tallies, solution)
+    figures = solution.figures if solution and solution.figures else latest.task.figures
+    cards = [panels.card(graph_svg(drawing), title) for title, drawing in figures]
+    return panels.row([_bars(tallies, solution), *cards], 40)
+
+
+def _bars(tallies: dict[int, Tally], solution: Solution | None) -> str:
+    *_, latest = tallies.values()
+    rows = []
+    for key, text in latest.task.choices.items():
+        right = bool(solution and key in solution.answer.split())
+        bars = []
+        for place, tally in tallies.items():
+            votes, share = tally.choices[key], tally.choices[key] / max(len(tally.ballots), 1)
+            words = f"Vote {place}: " * (len(tallies) > 1) + f"{votes} ({share:.0%})"
+            kind = "latest" if tally is latest else "earlier"
+            bars.append(
+                f'<div class="bar {kind}"><i style="width:{share:.1%}"></i><span>{words}</span></div>'
+            )
+        cells = f"<p>{'✓ ' * right}{as_html(text)}</p>{panels.box(*bars)}"
+        rows.append(f'<div class="{"right" * right}" data-choice="{key}">{cells}</div>')
+    return panels.box(*rows, kind="bars")
+
+
+def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None) -> Markup:
+    place, latest = list(tallies.items())[-1]
+    p, voters = len(task.names), len(latest.ballots)
+    chosen, widths, labels = latest.edges(p), np.zeros((p, p)), {}
+    for (i, j), times in chosen.items():
+        if (times, i < j) > (against := chosen.get((j, i), 0), j < i):
+            widths[i, j] = _FULL_WIDTH * ((times + against) / voters) ** 2
+            labels[i, j] = f"{times}" + f" ↺{against}" * bool(against)
+    title = "Edges chosen" + f" in vote {place}" * (len(tallies) > 1)
+    picture = graph_svg(replace(task.drawing(widths), labels=labels))
+    cards = [panels.card(picture, title, "↺ counts those drawn the other way", "accent")]
+    (_, model), (_, truth) = solution.figures if solution else (("", None),) * 2
+    classes = latest.classes(p)
+    for pattern, times in classes[: _MOST_CLASSES - bool(solution)]:
+        right = truth is not None and np.array_equal(pattern, truth.graph)
+        heading = f"{'✓ The true' if right else 'This'} class: {count(times, 'vote')}"
+        cards.append(panels.card(graph_svg(task.drawing(pattern)), heading, tone="good" * right))
+    if model:
+        cards.append(panels.card(graph_svg(model), "The hidden model"))
+    rest = len(classes) - _MOST_CLASSES + bool(solution)
+    others = (
+        panels.sentence(f"{count(rest, 'rarer class is', 'rarer classes are')} in the export.")
+        if rest > 0
+        else ""
+    )
+    return panels.row(cards, 42) + others

@@ -1,0 +1,1 @@
+"""The Course page: writing lessons and exercises."""

@@ -1,0 +1,52 @@
+"""Widgets whose values live in the draft."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from dagviz.lessons.draft import Draft, Entry
+from dagviz.ui import controls, draft_memory
+
+
+def _commit_texts() -> None:
+    """A click arrives with the field that it took the focus from, and their callbacks run in either order."""
+    for key in [key for key in st.session_state.get("shown", {}) if key.startswith("field__")]:
+        if controls.moved(key):
+            draft_memory.write_field(key, st.session_state[key])
+
+
+def edit(change: Callable[[Draft], object], undoable: bool = True) -> Callable[[], None]:
+    """The callback that makes this change."""
+
+    def callback() -> None:
+        _commit_texts()
+        with draft_memory.changing(undoable) as draft:
+            change(draft)
+
+    return callback
+
+
+def edit_entry(entry: Entry, change: Callable[[Entry], object]) -> Callable[[], None]:
+    """By its id, since the draft may have been replaced before the click."""
+    return edit(lambda draft: (now := draft.named(entry["id"])) and change(now))
+
+
+def text(entry_id: str, name: str, label: str, value: str, height: int = 0, **options: Any) -> None:
+    controls.put(key := draft_memory.field_key(entry_id, name), value)
+    if height:
+        st.text_area(label, key=key, on_change=_commit_texts, height=height, **options)
+    else:
+        st.text_input(label, key=key, on_change=_commit_texts, **options)
+
+
+def value(
+    widget: Callable[..., Any], entry: Entry, name: str, label: str, default: Any, **options: Any
+) -> None:
+    controls.put(key := f"value-{entry['id']}-{name}", entry.get(name, default))
+
+    def store(now: Entry) -> None:
+        if controls.moved(key) and st.session_state[key] is not None:
+            now[name] = st.session_state[key]
+
+    widget(label, key=key, on_change=edit_entry(entry, store), **options)

@@ -1,0 +1,102 @@
+"""The Course page's menus: what to add, what to open, and what to save."""
+
+import re
+from functools import partial
+
+import streamlit as st
+
+from dagviz.errors import InputError
+from dagviz.lessons.course import EXERCISES, Course
+from dagviz.lessons.draft import Draft, new_exercise
+from dagviz.lessons.handout import handout
+from dagviz.lessons.reading import MAX_BYTES, built_in, parse_course
+from dagviz.lessons.writing import course_text
+from dagviz.ui import courses, draft_memory, jobs, shell, show, state
+from dagviz.ui.course import fields
+
+
+def _closing(menu: str) -> None:
+    st.session_state[menu] = False
+
+
+def add(draft: Draft) -> None:
+    def added(entry: dict, changed: Draft) -> None:
+        changed.add(entry)
+        _closing("course-add")
+
+    panel = st.popover("Add", icon=":material/add:", key="course-add", on_change="rerun")
+    if not panel.open:
+        return
+    with panel, st.container(width=400, gap="xsmall"):
+        st.caption("An exercise that marks itself")
+        for kind, title in EXERCISES.items():
+            st.button(title, on_click=fields.edit(partial(added, new_exercise(kind))), width="stretch")
+        offered = {lesson.id: lesson for lesson in built_in().lessons if not courses.is_held(lesson)}
+        chosen = st.selectbox("A built-in lesson", offered, format_func=lambda name: offered[name].title)
+        if chosen:
+            st.button("Add a copy of it", on_click=fields.edit(partial(added, dict(offered[chosen].entry))))
+        st.caption(
+            "For a lesson of your own, set up any page, and choose **Make this a lesson** under **Share**."
+        )
+
+
+def open_course() -> None:
+    def take(course: Course | None) -> None:
+        draft_memory.replace(Draft.of(course) if course else Draft())
+        _closing("course-open")
+
+    def read() -> None:
+        if file := st.session_state["course-file"]:
+            try:
+                take(parse_course(file.getvalue(), f"'{file.name}'"))
+            except InputError as error:
+                state.refuse(InputError(f"{error} Your draft is kept."))
+                _closing("course-open")
+
+    def take_servers() -> None:
+        if room := courses.led_room():
+            take(room.course)
+
+    panel = st.popover("Open", icon=":material/folder_open:", key="course-open", on_change="rerun")
+    if not panel.open:
+        return
+    with panel, st.container(width=400):
+        st.file_uploader(
+            "A course file", key="course-file", on_change=read, max_upload_size=MAX_BYTES // 10**6
+        )
+        if room := courses.led_room():
+            st.button(show.literal(f"The class's course, “{room.course.title}”"), on_click=take_servers)
+        st.button("An empty course", on_click=take, args=(None,))
+        st.caption("Each replaces your draft. **Undo** brings that back, until you reload.")
+
+
+def save(draft: Draft) -> None:
+    """Behind a click of its own, so that the files hold the field that was last typed in."""
+    panel = st.popover(
+        "Save", icon=":material/download:", key="course-save", on_change="rerun", disabled=not draft.entries
+    )
+    if not panel.open:
+        return
+    with panel, st.container(width=400):
+        try:
+            course = draft.course()
+            parse_course((text := course_text(course)).encode(), "The course")  # the limit of its size
+        except InputError as error:
+            return show.say(f"{error} Finish or delete it to save. This browser keeps your draft.", "warn")
+        name = "-".join(re.findall(r"\w+", course.title.lower())) or "course"
+        st.download_button(
+            "The course file", text, f"{name}.toml", "application/toml", on_click="ignore", type="primary"
+        )
+        show.caption("Whoever holds this file can read its answers, hidden models and seeds.")
+        answers = st.checkbox("Put the answers in the handout")
+        page = jobs.compute(
+            "handout",
+            (text, answers),
+            "Writing the handout",
+            lambda job: handout(course, answers, job.monitor().advance),
+        )
+        st.download_button(
+            "The handout", page, f"{name}{'-answers' * answers}.html", "text/html", on_click="ignore"
+        )
+        show.caption("One page that works offline, and prints.")
+        shell.link("classroom", "Teach it now, under More on the Class page")

@@ -1,0 +1,94 @@
+"""The draft's list of lessons, and the form of the chosen one."""
+
+from functools import partial
+
+import streamlit as st
+
+from dagviz.lessons import reading
+from dagviz.lessons.course import FROM_DRAFT, turned_to
+from dagviz.lessons.draft import Draft, Entry, problem
+from dagviz.ui import authoring, controls, draft_memory, shell, show, state
+from dagviz.ui.course import exercise_form, fields, lesson_form, menus
+
+_MOST_IN_SIGHT = 7
+
+
+def render() -> None:
+    authoring.leave()
+    draft = draft_memory.draft()
+    with st.container(horizontal=True, vertical_alignment="bottom", key="controls-course"):
+        fields.text("", "title", "The course's title", draft.title, width=280, max_chars=reading.MAX_TITLE)
+        menus.add(draft)
+        menus.open_course()
+        menus.save(draft)
+        st.button(
+            "Undo", icon=":material/undo:", on_click=draft_memory.undo, disabled=not draft_memory.can_undo()
+        )
+        _self_study(draft)
+    with show.main_figure():
+        if (entry := draft.current) is None:
+            return _welcome()
+        contents = st.columns([3, 9], gap="medium")
+        with contents[0]:
+            _contents(draft, entry)
+    with contents[1]:
+        (exercise_form if "exercise" in entry else lesson_form).render(entry)
+
+
+def _self_study(draft: Draft) -> None:
+    def store(changed: Draft) -> None:
+        if controls.moved("self-study"):
+            changed.self_study = st.session_state["self-study"]
+
+    controls.put("self-study", draft.self_study)
+    hint = "Students may check their answers before you reveal them, except while you are asking one."
+    st.checkbox("Self-study", key="self-study", on_change=fields.edit(store), help=hint)
+
+
+def _welcome() -> None:
+    with st.container(border=True):
+        st.subheader("Your course is empty", anchor=False)
+        st.markdown(
+            "1. Set up any page as the class should see it. Under **Share**, choose **Make this a lesson**.\n"
+            "2. Under **Add**, mix in built-in lessons, and exercises that mark themselves.\n"
+            "3. **Save** the course as one file, and teach it with `dagviz --share --course FILE`.\n\n"
+            "This browser keeps your draft as you write. To take or change a saved course, **Open** it."
+        )
+        shell.link("paths", "Start from Paths")
+
+
+def _contents(draft: Draft, entry: Entry) -> None:
+    def select(name: str, changed: Draft) -> None:
+        changed.selected = name
+
+    problems = state.memo("draft-problems", repr(draft.entries), lambda: list(map(problem, draft.entries)))
+    with st.container(
+        gap="xsmall", key="draft-list", height=330 if len(problems) > _MOST_IN_SIGHT else "content"
+    ):
+        for number, (each, unfinished) in enumerate(zip(draft.entries, problems, strict=True), 1):
+            st.button(
+                show.literal(f"{number} · {each.get('title') or 'Untitled'}"),
+                key=f"entry-{each['id']}",
+                icon=":material/edit_note:" if unfinished else None,
+                type="primary" if each is entry else "secondary",
+                on_click=fields.edit(partial(select, each["id"]), undoable=False),
+                width="stretch",
+            )
+    place = draft.entries.index(entry)
+    changes = {
+        "Up": (lambda now: now.move(now.current, -1), place == 0),
+        "Down": (lambda now: now.move(now.current, 1), place == len(problems) - 1),
+        "Copy": (lambda now: now.add(now.current), False),
+        "Delete": (lambda now: now.remove(now.current), False),
+    }
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, (change, idle) in changes.items():
+            st.button(label, on_click=fields.edit(change), disabled=idle)
+    if st.button("Preview as a student", icon=":material/visibility:", width="stretch"):
+        if unfinished := problems[place]:
+            show.say(f"Finish it first. {unfinished}", "warn")
+        else:
+            state.set_scenario(
+                turned_to(state.scenario(), reading.item_of(entry)).with_setting(FROM_DRAFT, True)
+            )
+            st.switch_page(shell.page_file("lessons"))

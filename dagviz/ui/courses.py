@@ -1,0 +1,56 @@
+"""Which course a session sees, and whether it leads the class. The reader is loaded only when needed."""
+
+import os
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from dagviz.lessons.course import FROM_DRAFT, ID, Course, Item
+from dagviz.models.scenario import Scenario
+from dagviz.ui import site, state
+
+if TYPE_CHECKING:
+    from dagviz.classroom.room import Room
+
+LEADER_COOKIE = "dagviz_leader"
+
+
+def led_room() -> "Room | None":
+    """The class, if this browser has given its secret. Ask at each use, and in each callback."""
+    offered = st.session_state.get("leader_pass", st.context.cookies.get(LEADER_COOKIE))
+    return site.room if site.room and site.room.admits(offered) else None
+
+
+def join_address() -> str:
+    page = st.session_state.get("page", "")
+    dashboard = os.environ.get(site.JOIN_ADDRESS) or (st.context.url or "").removesuffix(page)
+    return f"{dashboard.rstrip('/')}/{site.JOIN_PAGE}"
+
+
+def previewing() -> bool:
+    return state.scenario().setting(FROM_DRAFT) is True
+
+
+def course() -> Course:
+    """The user's draft while they try it, or else the server's."""
+    from dagviz.lessons.reading import built_in
+    from dagviz.ui import draft_memory
+
+    if previewing():
+        draft = draft_memory.draft()
+        return state.memo("draft-course", draft.text(), draft.complete_part)
+    return site.room.course if site.room else built_in()
+
+
+def open_item(scenario: Scenario) -> Item | None:
+    """A link to a built-in lesson opens it on any server."""
+    if (wanted := scenario.setting(ID)) is None:
+        return None
+    from dagviz.lessons.reading import built_in
+
+    return course().named(wanted) or (None if previewing() else built_in().named(wanted))
+
+
+def is_held(item: Item) -> bool:
+    """Whether the answer must stay from this session. Its own draft holds nothing that it lacks."""
+    return bool(site.room and not previewing() and not led_room() and site.room.holds(item))

@@ -1,0 +1,110 @@
+"""The course that a user is writing. Their browser keeps it, through a reload and a restart of the server.
+
+Each change has a stamp. A browser that holds one from another session or tab hands it over before it takes
+anything, so nothing is written over unseen.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from dagviz.errors import InputError
+from dagviz.lessons.draft import Draft, Entry, write
+from dagviz.ui import components, state
+
+_UNDO_STEPS = 30
+
+
+class _Memory:
+    def __init__(self) -> None:
+        self.draft, self.session = Draft(), uuid4().hex
+        self.ready, self.stamp, self.taken = False, "", ""
+        self.past: list[str] = []
+        self.arrivals: list[Entry] = []
+
+
+def _memory() -> _Memory:
+    return st.session_state.setdefault("draft", _Memory())
+
+
+def draft() -> Draft:
+    return _memory().draft
+
+
+def is_recalled() -> bool:
+    return _memory().ready
+
+
+@contextmanager
+def changing(undoable: bool = True) -> Iterator[Draft]:
+    """For callbacks. A refused change leaves the draft alone, and the page says why."""
+    memory = _memory()
+    before = memory.draft.text()
+    try:
+        yield memory.draft
+    except InputError as error:
+        memory.draft = Draft.parse(before)
+        return state.refuse(error)
+    if memory.draft.text() != before:
+        memory.past = [*memory.past, *[before] * undoable][-_UNDO_STEPS:]
+        memory.stamp = f"{memory.session} {uuid4().hex}"
+
+
+def replace(new: Draft, undoable: bool = True) -> None:
+    with changing(undoable):
+        _memory().draft = new
+
+
+def can_undo() -> bool:
+    return bool(_memory().past)
+
+
+def undo() -> None:
+    if past := _memory().past:
+        replace(Draft.parse(past.pop()), undoable=False)
+
+
+def add_when_recalled(entry: Entry) -> None:
+    """From another page, where this session may not have the browser's draft yet."""
+    _memory().arrivals.append(entry)
+
+
+def field_key(entry_id: str, name: str) -> str:
+    """The browser keeps what is being typed in a widget with such a key. The course's title has no id."""
+    return f"field__{entry_id}__{name}"
+
+
+def write_field(key: str, text: str) -> None:
+    _, entry_id, name = key.split("__")
+    with changing() as changed:
+        if entry := changed.named(entry_id):
+            write(entry, name, text)
+        elif not entry_id:
+            changed.title = text
+
+
+def exchange() -> None:
+    memory = _memory()
+    while memory.ready and memory.arrivals:
+        with changing() as changed:
+            changed.add(memory.arrivals.pop(0))
+    data = {name: getattr(memory, name) for name in ("session", "ready", "stamp", "taken")}
+    components.mount("web/draft-memory", "draft-memory", data | {"text": memory.draft.text()}, recall=_recall)
+
+
+def _recall(sent: dict[str, Any]) -> None:
+    memory, kept, typed = _memory(), sent["kept"], sent["typed"]
+    if kept and kept["stamp"] != memory.taken and not kept["stamp"].startswith(memory.session):
+        try:
+            replace(Draft.parse(kept["text"]), undoable=bool(memory.draft.entries))
+        except InputError as error:
+            state.refuse(
+                InputError(f"This browser's draft cannot be opened. {error} An edit here replaces it.")
+            )
+        memory.stamp = memory.taken = kept["stamp"]
+    if typed and not memory.ready:
+        write_field(typed["key"], typed["text"])
+    memory.ready = True

@@ -1,0 +1,1 @@
+"""The Lessons page: a course as a student takes it."""

@@ -1,0 +1,101 @@
+"""An exercise done alone. The student's answer and experiments are settings, so a reload keeps them."""
+
+import zlib
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dagviz.errors import InputError
+from dagviz.lessons import sheet
+from dagviz.lessons.course import ANSWER, EXPERIMENTS, ID, SHOWN, VARIANT, Exercise, turned_to
+from dagviz.lessons.exercises import task_of
+from dagviz.lessons.find_graph import FindGraph
+from dagviz.lessons.tasks import Task
+from dagviz.models.linear import generator
+from dagviz.models.scenario import MAX_SEED
+from dagviz.ui import components, courses, shell, show, state
+
+_MOST_VARIANTS = 10**6
+
+
+def held_notice(text: str) -> None:
+    show.say(f"{text} If you are the lecturer, give your secret on the Class page.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.link_button("Join the class to vote", courses.join_address(), type="primary")
+        shell.link("classroom", "Class")
+
+
+def render(exercise: Exercise) -> None:
+    held, variant = courses.is_held(exercise), state.scenario().setting(VARIANT)
+    if held or exercise.model or type(variant) is not int or not 0 < variant < _MOST_VARIANTS:
+        variant = 0
+    seed = int(generator(exercise.seed, variant).integers(MAX_SEED)) if variant else exercise.seed
+    task = state.memo("task", (exercise.text, seed), lambda: task_of(replace(exercise, seed=seed)))
+    # A link may claim any answer and experiments, so a held exercise takes none.
+    answer, experiments = (None, []) if held else (_answer(task), _experiments(task))
+    view = sheet.question_sheet(task, answer, experiments)
+    # The browser files its notes under this name. Short, so that it does not tell the seed.
+    work = f"{exercise.id} {variant} {zlib.crc32(exercise.key.encode()) % 256}"
+    view |= {"work": work, "round": work, "open": not held, "status": "", "submit": "Mark my answer"}
+    solved = not held and state.scenario().setting(SHOWN) is True
+    if answer is not None:
+        solved = solved or task.form == "one" or task.is_right(answer, experiments)
+        view["result"] = sheet.mark_html(task, answer, experiments)
+    if solved:
+        view["result"] = view.get("result", "") + sheet.solution_html(task)
+    view |= st.session_state.pop("reply", {})
+    components.mount("lessons/practice", "practice", view, act=partial(_act, exercise, task))
+    if held:
+        held_notice("This exercise is answered in class, and marked when your lecturer reveals it.")
+    with st.container(horizontal=True):
+        if not (held or solved):
+            st.button("Show the answer", on_click=_set, args=(exercise, SHOWN, True))
+        if not (held or exercise.model):
+            st.button("Another like it", on_click=_vary, args=(exercise, variant + 1))
+        if isinstance(task, FindGraph):
+            csv = partial(task.csv, experiments)
+            st.download_button(
+                "Download the data as CSV", csv, f"{exercise.id}.csv", "text/csv", on_click="ignore"
+            )
+
+
+def _answer(task: Task) -> str | None:
+    with suppress(InputError):
+        return task.checked(state.scenario().setting(ANSWER))
+    return None
+
+
+def _experiments(task: Task) -> list[int]:
+    saved = state.scenario().setting(EXPERIMENTS)
+    if isinstance(task, FindGraph) and isinstance(saved, tuple):
+        with suppress(InputError):
+            return list(dict.fromkeys(map(task.node, saved)))[: task.budget]
+    return []
+
+
+def _set(exercise: Exercise, key: str, value: Any) -> None:
+    state.set_setting(ID, exercise.id)
+    state.set_setting(key, value)
+
+
+def _vary(exercise: Exercise, variant: int) -> None:
+    state.set_scenario(turned_to(state.scenario(), exercise).with_setting(VARIANT, variant))
+
+
+def _act(exercise: Exercise, task: Task, action: dict[str, Any]) -> None:
+    try:
+        if "test" in action:
+            st.session_state.reply = {"tested": sheet.laboratory(task).test(action["test"])}
+        elif "experiment" in action:
+            _set(
+                exercise,
+                EXPERIMENTS,
+                [*_experiments(task), sheet.laboratory(task).node(action["experiment"])],
+            )
+        else:
+            _set(exercise, ANSWER, task.checked(action.get("answer")))
+    except InputError as error:
+        state.refuse(error)
