@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 
 import dagviz
 from dagviz.demonstrations.landscape import Landscape
-from dagviz.lessons.course import lessons
 from dagviz.lessons.facts import FACTS
+from dagviz.lessons.reading import built_in
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.families import LINEAR
 from dagviz.models.study import Study
@@ -28,7 +28,7 @@ from tests.brute_force import (
 
 pytestmark = pytest.mark.slow
 
-SET_UPS = {lesson.id: lesson.set_up for lesson in lessons()}
+SET_UPS = {lesson.id: lesson.set_up for lesson in built_in().lessons}
 
 
 def told(name):

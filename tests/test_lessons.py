@@ -10,8 +10,12 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import dagviz
-from dagviz.lessons.course import ANSWER, ID, lessons, progress, turned_to
+from dagviz.lessons.course import ANSWER, ID, prediction, turned_to
 from dagviz.lessons.facts import FACTS
+from dagviz.lessons.prose import as_text, facts_in
+from dagviz.lessons.quotable import CALCULATIONS
+from dagviz.lessons.quotes import outcome
+from dagviz.lessons.reading import built_in
 from dagviz.lessons.route import PAGES
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
@@ -19,7 +23,11 @@ from dagviz.models.study import Upload
 from tests.awkward import SCENARIOS
 from tests.shared import ROOT
 
-LESSONS = {lesson.id: lesson for lesson in lessons()}
+LESSONS = {lesson.id: lesson for lesson in built_in().lessons}
+
+
+def progress(scenario):
+    return (item := built_in().named(scenario.setting(ID))), prediction(scenario, item)
 
 
 def facts(name, **changes):
@@ -43,12 +51,14 @@ def weights_by_order(name):
     return found
 
 
-@pytest.mark.parametrize("lesson", lessons(), ids=LESSONS)
+@pytest.mark.parametrize("lesson", built_in().lessons, ids=LESSONS)
 def test_the_claim_is_the_computed_answer(lesson):
     found = facts(lesson.id)
     assert found.answer == lesson.claim and lesson.claim in lesson.choices and lesson.page in PAGES
-    assert all(f"{{{name}}}" in lesson.explanation and str(value) for name, value in found.values.items())
-    assert not set("{∞") & set(lesson.explanation.format(**found.values) + lesson.asked)
+    assert set(found.values) == set(CALCULATIONS[lesson.id]) == {f.text for f in facts_in(lesson.explanation)}
+    answer, explanation, problems = outcome(lesson)
+    assert (answer, problems) == (lesson.claim, ()) and all(map(str, found.values.values()))
+    assert not set("{[∞*") & set(as_text(explanation + lesson.question + lesson.background))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -122,13 +132,13 @@ def test_the_second_classs_numbers_are_those_worked_by_hand():
 def test_a_lesson_keeps_the_teachers_settings_and_no_others():
     left = Scenario(family="logistic", n=7).with_setting("solver.hold", True)
     left = left.with_setting("presenter", True).with_setting("hide", ("n",))
-    for lesson in lessons():
+    for lesson in built_in().lessons:
         begun = lesson.begun(left, lesson.claim)
-        assert set(dict(begun.settings)) == {*lesson.settings, ID, ANSWER, "presenter", "hide"}
+        assert set(dict(begun.settings)) == {*dict(lesson.set_up.settings), ID, ANSWER, "presenter", "hide"}
         assert progress(begun) == (lesson, lesson.claim) and lesson.is_set_up_in(begun)
         assert lesson.is_set_up_in(begun.with_setting("equivalence.view", "map"))
         assert not any(lesson.is_set_up_in(replace(begun, **{key: 2})) for key in ("n", "seed", "delta"))
-        assert progress(turned_to(begun, lesson.following)) == (lesson.following, None)
+        assert progress(turned_to(begun, following := built_in().after(lesson))) == (following, None)
     assert not LESSONS["optimum"].is_set_up_in(LESSONS["optimum"].set_up.with_setting("solver.hold", True))
 
 

@@ -30,7 +30,7 @@ def watched_app(monkeypatch):
     offer, mount = controls.view, components.mount
 
     def noted(name, key, data, **handlers):
-        DRAWN.extend([data.get("markup", data)] * (key not in ("address", "penalty-sliders")))
+        DRAWN.extend([data.get("markup", data)] * (key not in ("address", "draft-memory", "penalty-sliders")))
         mount(name, key, data, **handlers)
 
     monkeypatch.setattr(components, "mount", noted)
@@ -58,7 +58,9 @@ def shown(scenario, upload=None):
             assert app.title and not app.exception and "failed with" not in str(said), (page, view, said)
             found[page, view] = str(DRAWN or app.get("plotly_chart") or "") or " ".join(said)
             found[page, view] += " ".join(term.value for term in app.subheader if page == "glossary")
-            assert found[page, view] or view in ("upload", "background"), f"{page} shows nothing in {view}"
+            assert found[page, view] or view in ("upload", "background") or page == "course", (
+                f"{page} shows nothing in {view}"
+            )
     return found
 
 

@@ -50,7 +50,11 @@ class Item:
     @cached_property
     def key(self) -> str:
         """Stays while only the wording round the question changes. A seed could be guessed from it."""
-        asked = {name: value for name, value in self.entry.items() if name not in _WORDING}
+        asked = {
+            name: value
+            for name, value in self.entry.items()
+            if name not in _WORDING and value not in ("", {})
+        }
         return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
 
 

@@ -51,7 +51,7 @@ def course_text(course: Course) -> str:
 
 def _lines(fields: Mapping[str, Any], table: str = "") -> str:
     return "".join(
-        _lines(value, f"{name}.")
+        _lines(value, f"{table}{tomlkit.key(name).as_string()}.")
         if isinstance(value, dict)
         else f"{table}{tomlkit.key(name).as_string()} = {_written(value, name in ('nodes', 'edges'))}\n"
         for name, value in fields.items()
@@ -66,9 +66,9 @@ def _written(value: Any, line_each: bool = False) -> str:
         return (
             "[\n" + "".join(f"  {part},\n" for part in parts) + "]" if line_each else f"[{', '.join(parts)}]"
         )
-    if isinstance(value, str) and set(value) & set('\\\n"'):
+    if isinstance(value, str) and set(value) & set('\\\n"') and value[0] != "\n":
+        # Literal, so that a formula reads as it was typed. TOML drops a line break after the opening quotes.
         with suppress(InvalidStringError):
-            # Literal, so that a formula reads as it was typed. TOML drops the first line break.
-            long = "\n" in value or "'" in value
-            return tomlkit.string("\n" * ("\n" in value) + value, literal=True, multiline=long).as_string()
+            quoted = tomlkit.string(value, literal=True, multiline=bool(set(value) & set("\n'"))).as_string()
+            return f"{quoted[:3]}\n{quoted[3:]}" if "\n" in value else quoted
     return tomlkit.item(value).as_string()

@@ -51,9 +51,14 @@ def main_figure() -> Any:
     return st.container(key="main-figure")
 
 
-def beside_graph(shares: tuple[int, int], drawing: Drawing, **options: Any) -> Sequence[Any]:
-    """Two columns, the second for `drawing`. It goes below if a projector could not show it legibly there."""
-    room = _PROJECTOR_WIDTH * shares[1] / sum(shares) - 2 * _CARD_EDGE
+def beside_graph(
+    shares: tuple[int, int], drawing: Drawing, within: float = 1, **options: Any
+) -> Sequence[Any]:
+    """Two columns, the second for `drawing`. It goes below if a projector could not show it legibly there.
+
+    `within` is the share of the page's width that the two have.
+    """
+    room = within * _PROJECTOR_WIDTH * shares[1] / sum(shares) - 2 * _CARD_EDGE
     if page_scene(drawing).width * _LEGIBLE_SCALE > room:
         return st.columns(1)[0], st.container()  # still a column, or its content would be remounted
     return st.columns(shares, **options)

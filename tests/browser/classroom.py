@@ -43,9 +43,15 @@ class Lecturer(Tab):
         return self
 
     def menu(self, name, label):
-        self.page.get_by_test_id("stPopoverButton").filter(has_text=name).click()
+        self.page.get_by_test_id("stPopoverButton").filter(
+            has=self.page.get_by_text(name, exact=True)
+        ).click()
         self.page.get_by_test_id("stPopoverBody").get_by_role("button", name=label).click()
         return self.settle()
+
+    def open_course(self, path):
+        self.page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
+        return self.upload(path, "course-file")
 
     def download(self, name, label):
         with self.page.expect_download() as download:
@@ -57,8 +63,8 @@ class Lecturer(Tab):
 class Student(Tab):
     """With a phone. The sheet is the same on the page to join and on the Lessons page."""
 
-    def __init__(self, browser, address):
-        super().__init__(browser, address, **PHONE)
+    def __init__(self, browser, address, **options):
+        super().__init__(browser, address, **PHONE, **options)
         self.sheet = self.page.locator(".sheet")
 
     def join(self):
@@ -92,3 +98,11 @@ class Student(Tab):
     def experiment(self, name):
         self.sheet.get_by_label("Variable to set").select_option(label=name)
         return self.tap("Run the experiment").reads(f"Setting {name} moves")
+
+
+class Author(Lecturer):
+    def type(self, label, text):
+        field = self.page.get_by_role("textbox", name=label, exact=True)
+        field.fill(text)
+        field.blur()
+        return self.settle()

@@ -40,15 +40,12 @@ def find_chromium():
 @contextmanager
 def serve(command=(*STREAMLIT_RUN, "app.py"), port_flag="--server.port", port=0, **popen):
     """Yields the address and the process of a fresh server, by default on a free port."""
-    if not port:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
+    port = port or free_port()
     headless = "--server.headless=true" if port_flag == "--server.port" else "--no-browser"
     process = subprocess.Popen([*command, f"{port_flag}={port}", headless], **{"cwd": ROOT, **popen})
     try:
         deadline = time.monotonic() + 60
-        while not _listening(port):
+        while not listening(port):
             assert process.poll() is None and time.monotonic() < deadline, "the server did not start"
             time.sleep(0.02)
         yield f"http://127.0.0.1:{port}", process
@@ -57,7 +54,13 @@ def serve(command=(*STREAMLIT_RUN, "app.py"), port_flag="--server.port", port=0,
         process.wait()
 
 
-def _listening(port):
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
@@ -80,7 +83,10 @@ class Tab:
 
     def _watch(self, request):
         url = urlparse(request.url)
-        if url.scheme not in ("data", "blob", "about") and url.hostname != "127.0.0.1":
+        if (
+            url.scheme not in ("data", "blob", "about")
+            and url.hostname != urlparse(self.address or "//127.0.0.1").hostname
+        ):
             self.problems.append(f"outside request: {request.url}")
 
     def open(self, path=""):

@@ -14,8 +14,9 @@ import pytest
 
 from dagviz import kernel_cache
 from dagviz.lessons.route import PAGES
+from tests.browser.classroom import COURSE, Lecturer, Student, lecture
 from tests.browser.driver import Tab, serve
-from tests.shared import ROOT, shared_file
+from tests.shared import ROOT, chiefly, shared_file
 
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation")
@@ -128,7 +129,7 @@ def test_the_installed_command_serves_every_page_on_loopback(browser, installs, 
     )
     assert run(sys.executable, "-c", probe, **options).split() == ["127.0.0.1", "False"]
 
-    with serve([command], "--port", **options) as (address, process):
+    with serve([command, "--votes", tmp_path / "votes.sqlite"], "--port", **options) as (address, process):
         server = psutil.Process(process.pid)
         assert {c.laddr.ip for c in server.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
         tab = Tab(browser, address, viewport={"width": 1920, "height": 1080})
@@ -141,3 +142,16 @@ def test_the_installed_command_serves_every_page_on_loopback(browser, installs, 
             for compiler in server.children(recursive=True):
                 compiler.kill()
         assert tab.problems == [] and not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("origin", chiefly(["git"], ["wheel", "git"]))
+def test_the_installed_command_serves_a_course(browser, installs, tmp_path, origin):
+    command, options = launcher(installs[origin == "git"], tmp_path)
+    shutil.copy(COURSE, tmp_path / "farm.toml")
+    with lecture(tmp_path, "--course", "farm.toml", command=[command], **options) as (address, secret, _):
+        student, lecturer = Student(browser, address).join(), Lecturer(browser, address)
+        lecturer.lead(secret).press("Ask")
+        student.reads("On 500 days").vote("Not at all")
+        lecturer.counts("1 vote").context.close()
+        student.context.close()
+    assert student.problems == lecturer.problems == []

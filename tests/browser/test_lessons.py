@@ -1,11 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from dagviz.lessons.course import lessons, turned_to
+from dagviz.lessons.course import turned_to
 from dagviz.lessons.facts import FACTS
+from dagviz.lessons.prose import as_text
+from dagviz.lessons.quotes import outcome
+from dagviz.lessons.reading import built_in
 from dagviz.lessons.route import PAGES
 from dagviz.models.scenario import Scenario
 
+LESSONS = built_in().lessons
 CHANGED = "The page now shows your changes"
 # What each lesson's page itself shows, from the values of the lesson's facts.
 ON_THE_PAGE = {
@@ -58,11 +62,11 @@ TASKS = {
 def test_all_lessons_and_their_tasks_in_turn(tab):
     banner = tab.part("lesson-banner")
     tab.open("lessons").sees("Glossary")
-    for lesson in lessons():
+    for lesson in LESSONS:
         facts = FACTS[lesson.id](lesson.set_up)
         right = lesson.number % 2
         answer = next(choice for choice in lesson.choices if (choice == facts.answer) == right)
-        tab.sees(lesson.asked).press(lesson.choices[answer])
+        tab.sees(as_text(lesson.question)).press(as_text(lesson.choices[answer]))
         expect(tab.page.locator("h1")).to_have_text(PAGES[lesson.page])
         verdict = "✓ Right" if right else "✗ Not so"
         tab.sees(verdict).sees(ON_THE_PAGE[lesson.id].format(**facts.values))
@@ -72,20 +76,20 @@ def test_all_lessons_and_their_tasks_in_turn(tab):
         task(tab)
         tab.sees(shown).settle()
         expect(banner).to_contain_text(verdict)
-        expect(banner).to_contain_text(lesson.explanation.format(**facts.values).replace("**", ""))
+        expect(banner).to_contain_text(as_text(outcome(lesson).explanation))
         if shown == CHANGED:
-            expect(banner).to_contain_text(f"The verdict above is for {lesson.subject}.")
+            expect(banner).to_contain_text(f"The verdict above is for {as_text(lesson.about)}.")
         if lesson.id == "faithfulness":
             tab.press("Keep this weight").sees(verdict).press("Reset the lesson").sees("X1 ⊥ X3connected")
             expect(banner).not_to_contain_text(CHANGED)
-        tab.press("Next lesson" if lesson.following else "All lessons")
-    tab.sees(lessons()[0].asked)
+        tab.press("Next lesson")
+    tab.sees("Is the path")
 
 
 @pytest.mark.exhaustive
 def test_a_changed_model_pauses_the_lesson_and_a_projector_loses_no_height(tab):
-    lesson, banner = lessons()[0], tab.part("lesson-banner")
-    tab.open("lessons").press(lesson.choices[lesson.claim]).sees("✓ Right")
+    lesson, banner = LESSONS[0], tab.part("lesson-banner")
+    tab.open("lessons").press(as_text(lesson.choices[lesson.claim])).sees("✓ Right")
     tab.choose("Worked example", "chain").sees("You have left its set-up")
     expect(banner).not_to_contain_text("DAGs, with")
     tab.press("Back to the lesson").sees("✓ Right").press("Present")
@@ -99,12 +103,12 @@ def test_a_changed_model_pauses_the_lesson_and_a_projector_loses_no_height(tab):
 @pytest.mark.exhaustive
 def test_on_a_phone_a_lesson_opens_on_its_question_and_then_on_its_verdict(tab):
     tab.page.set_viewport_size({"width": 390, "height": 844})
-    tab.visit(turned_to(Scenario(), lessons()[3]), "lessons")
-    for lesson in lessons()[3:5]:  # the second has the longest verdict
+    tab.visit(turned_to(Scenario(), LESSONS[3]), "lessons")
+    for lesson in LESSONS[3:5]:  # the second has the longest verdict
         expect(tab.page.get_by_role("heading", name=lesson.title)).to_be_in_viewport()
         tab.page.mouse.move(5, 400)
         tab.page.mouse.wheel(0, 400)
-        tab.press(next(label for choice, label in lesson.choices.items() if choice != lesson.claim))
+        tab.press(next(as_text(label) for choice, label in lesson.choices.items() if choice != lesson.claim))
         tab.sees("✗ Not so").settle()
         expect(tab.part("lesson-banner").locator("p").first).to_be_in_viewport(ratio=1, timeout=2000)
-        tab.press("Next lesson" if lesson.following else "All lessons")
+        tab.press("Next lesson")

@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 import dagviz
 from dagviz.io.scenarios import link_text, parse_scenario, scenario_json
-from dagviz.lessons.course import lessons
+from dagviz.lessons.prose import as_text
+from dagviz.lessons.reading import built_in
 from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.scenario import Scenario
 from tests.browser.driver import STREAMLIT_RUN, Tab, serve
@@ -110,9 +111,9 @@ def test_a_short_cut_keeps_the_upload_itself(browser, address, tmp_path):
 
 
 def test_back_out_of_a_lesson_returns_the_own_model_and_a_reload_keeps_undo(tab):
-    lesson = lessons()[0]
+    lesson = built_in().lessons[0]
     own = use(tab.visit(CHAIN).go("Build"), "Add node").scenario()
-    in_lesson = tab.go("Lessons").press(lesson.choices[lesson.claim]).sees("✓ Right").scenario()
+    in_lesson = tab.go("Lessons").press(as_text(lesson.choices[lesson.claim])).sees("✓ Right").scenario()
     tab.reload().page.evaluate("history.go(-3)")
     assert tab.sees("Draw the true DAG").settle().reload().scenario() == own
     assert use(tab, "Undo").scenario() == in_lesson

@@ -67,9 +67,10 @@ def _count(room: Room, asked: Round | None) -> None:
 
 
 def _question(task: Task) -> None:
-    words, figures = (
-        st.columns([5, 4] if len(task.figures) < 2 else [3, 5]) if task.figures else (st.container(), None)
-    )
+    words, figures = st.container(), None
+    if task.figures:
+        shares = (5, 4) if len(task.figures) < 2 else (3, 5)
+        words, figures = show.beside_graph(shares, task.figures[0][1], within=0.77)
     with words:
         st.markdown(markdown(task.item.background))
         st.container(key="asked").markdown(markdown(task.question))

@@ -15,8 +15,8 @@ from dagviz.ui.course_text import markdown
 
 
 def render(entry: Entry) -> None:
-    def text(name: str, label: str, height: int = 0, most: int = reading.MAX_TEXT) -> None:
-        fields.text(entry["id"], name, label, entry.get(name, ""), height, max_chars=most)
+    def text(name: str, label: str, long: bool = False, most: int = reading.MAX_TEXT) -> None:
+        fields.text(entry["id"], name, label, entry.get(name, ""), long, max_chars=most)
 
     def whole(name: str, label: str, low: int, high: int) -> None:
         default = reading.EXERCISE_DEFAULTS.get(name, 1)
@@ -28,7 +28,7 @@ def render(entry: Entry) -> None:
         with st.container(horizontal=True):
             text("title", "Title", most=reading.MAX_TITLE)
             whole("day", "Day", 1, reading.MAX_DAY)
-        text("background", "Background (optional)", 90)
+        text("background", "Background (optional)", long=True)
         with st.container(horizontal=True):
             if not own:
                 whole("variables", "Variables", *reading.VARIABLES)
@@ -39,13 +39,13 @@ def render(entry: Entry) -> None:
             reseed = fields.edit_entry(entry, lambda now: now.update(seed=new_seed()))
             st.button("Draw other data" if own else "Draw another", icon=":material/casino:", on_click=reseed)
             if finding:
-                st.button("Hide the model on Build", on_click=fields.edit_entry(entry, _hide_drawn))
+                st.button("Use the model drawn on Build", on_click=fields.edit_entry(entry, _hide_drawn))
             if own:
                 st.button(
-                    "Hide a random model",
+                    "Use a random model",
                     on_click=fields.edit_entry(entry, lambda now: hide_model(now, None)),
                 )
-        text("explanation", "Said with the answer (optional)", 90)
+        text("explanation", "Said with the answer (optional)", long=True)
     with beside.container(gap="xsmall"):
         _solution(entry)
 

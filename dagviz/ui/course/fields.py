@@ -32,10 +32,10 @@ def edit_entry(entry: Entry, change: Callable[[Entry], object]) -> Callable[[], 
     return edit(lambda draft: (now := draft.named(entry["id"])) and change(now))
 
 
-def text(entry_id: str, name: str, label: str, value: str, height: int = 0, **options: Any) -> None:
+def text(entry_id: str, name: str, label: str, value: str, long: bool = False, **options: Any) -> None:
     controls.put(key := draft_memory.field_key(entry_id, name), value)
-    if height:
-        st.text_area(label, key=key, on_change=_commit_texts, height=height, **options)
+    if long:
+        st.text_area(label, key=key, on_change=_commit_texts, height="content", **options)
     else:
         st.text_input(label, key=key, on_change=_commit_texts, **options)
 

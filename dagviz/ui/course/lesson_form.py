@@ -23,20 +23,22 @@ _MARKUP = "Write \\*emphasis\\*, \\*\\*bold\\*\\* and \\$formulas\\$. HTML, link
 
 
 def render(entry: Entry) -> None:
-    def text(name: str, label: str, height: int = 0, most: int = reading.MAX_TEXT, **options: object) -> None:
-        fields.text(entry["id"], name, label, entry.get(name, ""), height, max_chars=most, **options)
+    def text(
+        name: str, label: str, long: bool = False, most: int = reading.MAX_TEXT, **options: object
+    ) -> None:
+        fields.text(entry["id"], name, label, entry.get(name, ""), long, max_chars=most, **options)
 
     set_up, (form, beside) = reading.set_up_of(entry), st.columns([5, 4], gap="medium")
     with form.container(gap="xsmall"):
         with st.container(horizontal=True):
             text("title", "Title", most=reading.MAX_TITLE)
             fields.value(
-                st.number_input, entry, "day", "Day", 1, min_value=1, max_value=reading.MAX_DAY, width=90
+                st.number_input, entry, "day", "Day", 1, min_value=1, max_value=reading.MAX_DAY, width=130
             )
-        text("background", "Background (optional)", 90, help=_MARKUP)
+        text("background", "Background (optional)", long=True, help=_MARKUP)
         text("question", "Question")
         _choices(entry)
-        text("explanation", "Explanation", 130, help=_MARKUP)
+        text("explanation", "Explanation", long=True, help=_MARKUP)
         _quote(entry, set_up)
         text("further", "What to try next (optional)")
     with beside.container(gap="xsmall"):
@@ -74,14 +76,14 @@ def _choices(entry: Entry) -> None:
 
 
 def _quote(entry: Entry, set_up: Scenario) -> None:
-    panel = st.popover(
+    panel = st.expander(
         "Quote a computed fact", icon=":material/function:", key="course-quote", on_change="rerun"
     )
     if not panel.open:
         return
     own = CALCULATIONS.get(entry.get("computed", ""), ())
     offered = {name: fact.label for name, fact in QUOTABLE.items() if name not in own or fact.roles}
-    with panel, st.container(width=400):
+    with panel, st.container(gap="xsmall"):
         fact = QUOTABLE[name := st.selectbox("Fact", offered, format_func=offered.__getitem__)]
         variables: list[str] = []
         for role in fact.roles:
@@ -97,7 +99,6 @@ def _quote(entry: Entry, set_up: Scenario) -> None:
         def append(now: Entry) -> None:
             text = now.get("explanation", "")
             now["explanation"] = text + " " * (text[-1:] not in ("", " ", "\n", "(", "*")) + written
-            st.session_state["course-quote"] = False
 
         try:
             found = jobs.compute(

@@ -4,7 +4,7 @@ import streamlit as st
 
 from dagviz.lessons.course import ID, Course, Exercise, Item, Lesson
 from dagviz.lessons.sheet import figures_html
-from dagviz.lessons.tasks import LessonTask
+from dagviz.lessons.tasks import model_figures
 from dagviz.ui import courses, draft_memory, lesson_banner, shell, show, state
 from dagviz.ui.course_text import markdown
 from dagviz.ui.lessons import practice
@@ -63,7 +63,8 @@ def _contents(course: Course, item: Item) -> None:
 
 
 def _question(lesson: Lesson) -> None:
-    held, (question, model) = courses.is_held(lesson), st.columns([5, 3], gap="medium")
+    held, figures = courses.is_held(lesson), model_figures(lesson.set_up.diagram)
+    question, model = show.beside_graph((5, 3), figures[0][1], within=0.8, gap="medium")
     with question.container(gap="xsmall", key="lesson-question"):
         st.subheader(show.literal(lesson.title), anchor=False)
         st.markdown(markdown(lesson.background, linked=not state.hidden("pages")))
@@ -82,7 +83,7 @@ def _question(lesson: Lesson) -> None:
         if held:
             practice.held_notice("Your lecturer has not revealed this answer yet.")
     with model:
-        show.picture("lesson-model", figures_html(LessonTask(lesson).figures))
+        show.picture("lesson-model", figures_html(figures))
         st.caption("Edges carry their weights, and ω is a variable's noise variance.")
         if upload := state.upload():
             show.say(f"Answering replaces your upload, {upload.filename}. You can upload it again.", "warn")

@@ -1,0 +1,34 @@
+import base64
+import re
+
+from dagviz.lessons.exercises import task_of
+from dagviz.lessons.handout import handout
+from tests.test_course_file import SAMPLE, read
+
+
+def test_without_answers_it_does_not_depend_on_them():
+    other = (
+        SAMPLE.replace('answer = "b"', 'answer = "c"')
+        .replace("Soil comes", "Rain comes")
+        .replace("Alone", "Apart")
+    )
+    page = handout(read(), answers=False)
+    assert page == handout(read(other), answers=False)
+    assert not re.search(r"3141592653|2718281828|0\.87<|The answer|hidden model|soil → roots", page)
+    shown = re.search("<td>crop and soil</td><td>(.*?)</td><td>given roots</td>", page)[1]
+    assert abs(float(shown) - 0.8713 * 0.7359 / 2.786**0.5) < 0.05 and "<math" in page
+    data = base64.b64decode(re.search('base64,(.*?)"', page)[1]).decode("utf-8-sig")
+    assert data == task_of(read().named("harvest")).csv()
+
+
+def test_with_answers_it_has_each_with_its_computed_facts():
+    page = handout(read(), answers=True)
+    assert page.count('<div class="answer">') == 7 and "soil → roots" in page and "Soil comes first" in page
+    assert "Given the grass it is <strong>−0.8</strong>" in page and "More rain, less sprinkler</p>" in page
+
+
+def test_it_loads_nothing_and_text_stays_text():
+    marked = re.sub(r'(?m)^(title|question) = "', r"\g<0><script src=//a></script> ![](b) ", SAMPLE)
+    page = handout(read(marked.replace("weather", "<img src=a>")), answers=True)
+    assert not re.search(r"<(script|img|link)|url\(|@import", page) and page.count("&lt;script") == 11
+    assert all(target.startswith("data:text/csv") for target in re.findall('href="(.*?)"', page))

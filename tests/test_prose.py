@@ -1,0 +1,86 @@
+"""A course's text: what it may hold, and that the rest stays text in each kind of output."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from dagviz.errors import InputError
+from dagviz.lessons.prose import Piece, as_html, as_text, fact_markup, facts_in, filled, parse
+from dagviz.ui.course_text import markdown
+
+MARKUP = [
+    "<script>alert(1)</script> <img src=x onerror=alert(1)>",
+    "![a](http://example.invalid/a.png) [b](http://example.invalid) <http://example.invalid>",
+    "# no heading &amp; | a | b |",
+    ":red[loud] :material/home: ~~gone~~",
+    "$5 or $6",
+]
+
+
+def tags(html):
+    return {
+        element.tag for element in ElementTree.fromstring(f"<p>{html.replace('<br>', '<br/>')}</p>").iter()
+    }
+
+
+def test_emphasis_code_formulas_and_lines():
+    assert (
+        as_html(parse("*a* **b** `c<`\nd\n\ne"))
+        == "<em>a</em> <strong>b</strong> <code>c&lt;</code><br>d<br><br>e"
+    )
+    assert tags(as_html(parse(r"$\frac{a}{b}_1$"))) >= {"math", "mfrac", "msub"}
+    assert 'display="block"' in as_html(parse("$$a$$")) and "α" in as_html(parse(r"$\alpha$"))
+    assert markdown(parse(r"**a** $\beta_1$")) == "**a** $\\beta_1$\u2060"
+
+
+@pytest.mark.parametrize("text", MARKUP)
+def test_other_markup_stays_text(text):
+    assert as_text(parse(text)) == text and tags(as_html(parse(text))) == {"p"}
+    rendered = MarkdownIt("commonmark").render(markdown(parse(text)))
+    assert "".join(ElementTree.fromstring(rendered).itertext()).replace("\u2060", "") == text
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\href{http://example.invalid}{a}",
+        r"\style{background:url(//a)}{b}",
+        r"\text{<img src=x>}",
+        "![a](b)",
+    ],
+)
+def test_a_formula_links_to_nothing_even_where_it_is_not_taken_for_one(formula):
+    pieces = parse(f"${formula}$")
+    assert not re.search("href=|style=|<img", as_html(pieces)) and "math" in tags(as_html(pieces))
+    assert tags(MarkdownIt("commonmark", {"html": False}).render(markdown(pieces))) == {"p"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r"$\frac{a$", "brace that is not matched"),
+        (r"$a_b_c$", "not valid LaTeX"),
+        (r"$\betta$", r"unknown command \\betta"),
+        (r"$\def\a{\a\a}\a$", r"cannot hold \\def"),
+        (r"$a\$![](b)$", r"cannot hold \$"),
+        (f"${'a' * 501}$", "limit of 500"),
+        ("$\beta$", "single quotes"),
+    ],
+)
+def test_a_formula_that_cannot_be_shown_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse(text)
+
+
+def test_facts_are_read_outside_formulas_and_their_values_stay_text():
+    names = ("a b", 'x"*y*\\', "größe", "}{", "a_b_c")
+    pieces = parse(f"**{fact_markup('effect', names)}** $X_{{n}}$ \\{{n}} {{A, B}} {{n}}")
+    assert facts_in(pieces) == [Piece("fact", "effect", names), Piece("fact", "n")]
+    assert as_html(filled(parse("{n}"), lambda _: "*<b>*")) == "*&lt;b&gt;*"
+
+
+def test_a_term_in_bold_links_to_the_glossary():
+    assert markdown(parse("**I-map**"), linked=True).startswith("[**I\\-map**](./glossary#")
+    assert markdown(parse("**loud**"), linked=True) == "**loud**"
