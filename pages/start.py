@@ -5,6 +5,7 @@ from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.equivalence.showcase import showcase
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
+from dagviz.lessons.route import SECTIONS
 from dagviz.ui import shell, show, state
 from dagviz.words import count
 
@@ -67,5 +68,5 @@ if not state.hidden("pages"):
     for column, (step, (asked, answer)) in zip(st.columns(4), enumerate(ROUTE.items(), 1), strict=True):
         with column.container(border=True, gap="xsmall", height="stretch"):
             st.markdown(f"**{step} · {asked}**  \n{answer}")
-            for name, title in shell.SECTIONS[asked].items():
+            for name, title in SECTIONS[asked].items():
                 shell.link(name, title)

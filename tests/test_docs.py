@@ -8,6 +8,10 @@ import pytest
 
 import dagviz
 from dagviz.cli import main
+from dagviz.lessons import reading
+from dagviz.lessons.prose import as_text
+from dagviz.lessons.quotable import QUOTABLE
+from dagviz.lessons.quotes import outcome
 from dagviz.models.families import family_named
 from dagviz.solvers.methods import methods_of
 from dagviz.solvers.options import OPTION_CHECKS
@@ -58,3 +62,24 @@ def test_a_public_docstring_gives_each_parameter_and_the_result(name):
     assert ("\nReturns:\n" in text) == (
         inspect.isfunction(public) and signature.return_annotation is not None
     )
+
+
+def test_the_manuals_course_opens_and_it_names_every_field_and_fact():
+    text = (ROOT / "docs/courses.md").read_text("utf-8")
+    lesson, exercise = reading.parse_course(re.search(r"(?s)```toml\n(.*?)```", text)[1].encode()).items
+    assert as_text(outcome(lesson).explanation).startswith("It is −0.8:") and exercise.variables == 5
+    assert not [
+        name for name in (*reading.LESSON_FIELDS, *reading.EXERCISE_FIELDS) if f"`{name}`" not in text
+    ]
+    assert set(re.findall(r"`\{(\w+)", text)) == set(QUOTABLE)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else []
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+        ]

@@ -24,13 +24,13 @@ def question_sheet(task: Task, answer: str | None, experiments: Sequence[int]) -
         "title": task.item.title,
         "background": as_html(task.item.background),
         "question": as_html(task.question),
-        "figures": str(figures_html(task.figures)) if task.figures else "",
+        "figures": task.once("figures", lambda: str(figures_html(task.figures))) if task.figures else "",
         "form": task.form,
         "choices": [[key, as_html(text)] for key, text in task.choices.items()],
         "answer": answer,
     }
     if isinstance(task, FindGraph):
-        sheet["plan"] = player_plan(task.names, task.places, LABELLED_GAP)
+        sheet["plan"] = task.once("plan", lambda: player_plan(task.names, task.places, LABELLED_GAP))
         sheet["lab"] = {
             "level": LEVEL,
             "budget": task.budget,
@@ -52,7 +52,7 @@ def solution_html(task: Task) -> str:
     said = as_html(task.choices[answer]) if task.form == "one" else escape(task.label(answer))
     opening = "The hidden graph" if task.form == "graph" else "The answer"
     words = f"<p><strong>{opening}:</strong> {said}</p><p>{as_html(task.explanation)}</p>"
-    return f"{words}{figures_html(figures) if figures else ''}"
+    return words + task.once("solution figures", lambda: str(figures_html(figures))) if figures else words
 
 
 def laboratory(task: Task) -> FindGraph:

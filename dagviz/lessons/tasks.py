@@ -6,8 +6,8 @@ A task's `question`, `figures` and `choices` may be shown at any time. Its `solu
 
 import re
 import threading
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from dagviz.lessons import prose
 from dagviz.lessons.course import Item, Lesson
 from dagviz.models.diagram import Diagram
 
+T = TypeVar("T")
 Figures = tuple[tuple[str, Drawing], ...]
 """With their titles."""
 
@@ -35,18 +36,22 @@ class Task:
     choices: Mapping[str, prose.Prose]
 
     def __init__(self, item: Item):
-        self.item, self._solving = item, threading.Lock()
-        self._solution: Solution | None = None
+        self.item, self._lock = item, threading.RLock()
+        self._made: dict[str, Any] = {}
 
     def solve(self) -> Solution:
         raise NotImplementedError
 
+    def once(self, name: str, make: Callable[[], T]) -> T:
+        """What is the same for every student, though a whole class asks for it in one moment."""
+        with self._lock:
+            if name not in self._made:
+                self._made[name] = make()
+            return self._made[name]
+
     @property
     def solution(self) -> Solution:
-        """Computed once, though a whole class asks for it at the reveal."""
-        with self._solving:
-            self._solution = self._solution or self.solve()
-            return self._solution
+        return self.once("solution", self.solve)
 
     @property
     def explanation(self) -> prose.Prose:

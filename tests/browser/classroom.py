@@ -1,6 +1,7 @@
 """A lecturer's server, and the people in the class."""
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -28,6 +29,13 @@ def lecture(folder, *flags, port=0, command=(sys.executable, "-m", "dagviz"), **
             with suppress(psutil.NoSuchProcess):
                 child.kill()
         yield address, next(line for line in process.stdout if "secret: " in line).split()[-1], process
+
+
+def beside_cuts(problems):
+    """Without what a browser logs while it has no server."""
+    return [
+        text for text in problems if not re.search("net::ERR_|disconnected|connected to the internet", text)
+    ]
 
 
 class Lecturer(Tab):

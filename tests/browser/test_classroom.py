@@ -1,18 +1,16 @@
 """A lecturer and three students with phones."""
 
 import csv
-import re
-from contextlib import suppress
 
 import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from dagviz.lessons.course import ANSWER, EXPERIMENTS, ID, SHOWN
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.reading import parse_course
 from dagviz.models.scenario import Scenario
 from dagviz.ui.courses import LEADER_COOKIE
-from tests.browser.classroom import COURSE, Lecturer, Student, lecture
+from tests.browser.classroom import COURSE, Lecturer, Student, beside_cuts, lecture
 from tests.browser.driver import free_port
 
 RIGHT, WRONG = "More rain, less sprinkler", "Not at all"
@@ -84,7 +82,7 @@ def test_three_students_vote_twice_and_find_a_graph_through_a_sleep_and_a_restar
     for tab in (lecturer, *students):
         assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         tab.context.close()
-        assert [problem for problem in tab.problems if not re.search("ERR_|WebSocket", problem)] == []
+        assert beside_cuts(tab.problems) == []
 
 
 class Eavesdropper(Student):
@@ -92,19 +90,29 @@ class Eavesdropper(Student):
 
     def __init__(self, browser, address):
         super().__init__(browser, address)
-        self.received = []
-        self.page.on("requestfinished", self._keep)
+        self.received, self._finished = [], []
+        self.page.on("requestfinished", lambda request: self._finished.append(request))
         self.page.on(
             "websocket", lambda socket: socket.on("framereceived", lambda frame: self.received.append(frame))
         )
 
-    def _keep(self, request):
-        if "/static/" not in request.url:  # Streamlit's own files
-            with suppress(Error):  # a reply with no body
-                self.received.append(str(request.response().all_headers()).encode())
-                self.received.append(request.response().body())
+    def _bodies(self):
+        """Read before each change of page, after which the browser no longer has them."""
+        while self._finished:
+            reply = self._finished.pop().response()
+            if reply.status != 204 and "/static/" not in reply.url:  # those are Streamlit's own files
+                self.received += [str(reply.all_headers()).encode(), reply.body()]
+
+    def open(self, path=""):
+        self._bodies()
+        return super().open(path)
+
+    def join(self):
+        self._bodies()
+        return super().join()
 
     def heard(self, needles):
+        self._bodies()
         # A component's data is JSON, which may write other letters as escapes.
         everything = b"\n".join(self.received)
         forms = {needle: (needle.encode(), needle.encode("unicode_escape")) for needle in needles}

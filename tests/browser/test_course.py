@@ -8,7 +8,7 @@ from dagviz.lessons.exercises import task_of
 from dagviz.lessons.reading import built_in, parse_course
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
-from tests.browser.classroom import COURSE, Author, Student, lecture
+from tests.browser.classroom import COURSE, Author, Student, beside_cuts, lecture
 from tests.browser.driver import free_port
 from tests.geometry import HARD_MODELS
 
@@ -50,7 +50,7 @@ def test_a_lesson_is_written_saved_reopened_after_a_restart_and_answered_on_a_ph
         assert student.scenario().diagram == farm.diagram
     for tab in (author, student):
         tab.context.close()
-        assert [problem for problem in tab.problems if "ERR_CONNECTION" not in problem] == []
+        assert beside_cuts(tab.problems) == []
 
 
 @pytest.fixture
