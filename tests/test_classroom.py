@@ -20,7 +20,10 @@ from dagviz.classroom.student import Student
 from dagviz.classroom.tally import Tally, tallies_csv
 from dagviz.classroom.votes import Votes
 from dagviz.errors import InputError
+from dagviz.lessons.course import ANSWER
 from dagviz.lessons.reading import built_in
+from dagviz.models.scenario import Scenario
+from dagviz.ui import courses
 from dagviz.ui.join.routes import BROWSER_RATE, Join
 from tests.phone import Phone
 from tests.shared import ROOT
@@ -275,3 +278,19 @@ def test_what_a_student_can_send_is_limited(room, address, monkeypatch):
     assert "at most 1 browsers" in other.act(asked, answer="a")[1]["refusal"]
     other.cookie = ""
     assert other.act(asked, answer="a")[0] == 403
+
+
+def test_a_revealed_lesson_is_not_held_by_a_variation_on_it(tmp_path):
+    variation = SAMPLE[SAMPLE.rindex("[[lesson]]") :].replace('id = "many-dags"', 'id = "more"')
+    room = room_at(tmp_path, SAMPLE + variation.replace("chain", "fork"))
+    room.votes.end(reveal=(room.course.named("many-dags").key,))
+    assert [room.holds(item) for item in room.course.items[-2:]] == [False, True]
+
+
+def test_the_leaders_link_carries_no_held_answer_and_no_hidden_model(room, monkeypatch):
+    monkeypatch.setattr(courses, "led_room", lambda: room)
+    lesson, exercise = room.course.items[:2]
+    tried, hidden = lesson.begun(Scenario(), lesson.claim), Scenario(exercise.model)
+    assert courses.shareable(tried) == tried.with_setting(ANSWER, None) and courses.shareable(hidden) is None
+    room.votes.end(reveal=(lesson.key, exercise.key))
+    assert (courses.shareable(tried), courses.shareable(hidden)) == (tried, hidden)

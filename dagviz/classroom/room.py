@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from dagviz.classroom.limits import Attendance
 from dagviz.classroom.votes import Round, Votes
 from dagviz.errors import InputError
-from dagviz.lessons.course import Course, Item, Lesson
+from dagviz.lessons.course import Course, Item
 from dagviz.lessons.reading import built_in, item_of
 
 if TYPE_CHECKING:
@@ -60,16 +60,15 @@ class Room:
         revealed = self.votes.revealed()
         items = [] if self.course.self_study else list(self.course.items)
         if asked := self.votes.current():
-            items.append(item_of(json.loads(asked.entry)))
+            items.append(self.task(asked).item)
         return [item for item in items if item.key not in revealed]
 
     def holds(self, item: Item) -> bool:
-        """A copy of a built-in lesson holds the original back too."""
-        computed = item.computed if isinstance(item, Lesson) else ""
-        return any(
-            each.key == item.key or (computed and each.entry.get("computed") == computed)
-            for each in self.held()
-        )
+        held = self.held()
+        if any(each.key == item.key for each in self.course.items) or not item.entry.get("computed"):
+            return any(each.key == item.key for each in held)
+        # A built-in lesson from outside the course would give away the course's copy of it.
+        return any(each.entry.get("computed") == item.entry["computed"] for each in held)
 
 
 def _pass_of(secret: str) -> str:

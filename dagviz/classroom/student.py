@@ -38,7 +38,12 @@ class Student:
         # Whoever did not vote again after the discussion is marked on the first vote.
         answer = earlier if last and (last[0] == asked.id or phase == "revealed") else None
         view = sheet.question_sheet(task, answer, experiments)
-        view |= {"stamp": stamp, "work": voter, "round": asked.name, "open": phase == "open"}
+        view |= {
+            "stamp": stamp,
+            "work": f"{asked.class_number} {view['work']}",
+            "round": asked.name,
+            "open": phase == "open",
+        }
         view["status"] = _status(phase, answer, earlier)
         if phase == "revealed":
             view["result"] = sheet.mark_html(task, answer, experiments) + sheet.solution_html(task)

@@ -1,5 +1,6 @@
 """All that a student's browser is told of a task, for ui/web/sheet.js. Nothing else may send a task out."""
 
+import zlib
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -29,14 +30,17 @@ def question_sheet(task: Task, answer: str | None, experiments: Sequence[int]) -
         "choices": [[key, as_html(text)] for key, text in task.choices.items()],
         "answer": answer,
     }
+    seen = [task.item.id, sheet["question"], sheet["figures"]]
     if isinstance(task, FindGraph):
+        seen.append(task.table().values[0].tolist())
         sheet["plan"] = task.once("plan", lambda: player_plan(task.names, task.places, LABELLED_GAP))
         sheet["lab"] = {
             "level": LEVEL,
             "budget": task.budget,
             "experiments": [[target, task.experiment(target)] for target in experiments],
         }
-    return sheet
+    # The browser files its notes under this name. It is made only of what a student can see anyway.
+    return sheet | {"work": f"{zlib.crc32(repr(seen).encode()):08x}"}
 
 
 def mark_html(task: Task, answer: str | None, experiments: Sequence[int]) -> str:

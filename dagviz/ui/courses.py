@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from dagviz.lessons.course import FROM_DRAFT, ID, Course, Item
+from dagviz.lessons.course import FROM_DRAFT, ID, Course, Exercise, Item, turned_to
 from dagviz.models.scenario import Scenario
 from dagviz.ui import site, state
 
@@ -49,6 +49,16 @@ def open_item(scenario: Scenario) -> Item | None:
     from dagviz.lessons.reading import built_in
 
     return course().named(wanted) or (None if previewing() else built_in().named(wanted))
+
+
+def shareable(scenario: Scenario) -> Scenario | None:
+    """Without the leader's own work on a held question. None if its model is a hidden one."""
+    held = room.held() if (room := led_room()) else []
+    hidden = [item.model.model_key for item in held if isinstance(item, Exercise) and item.model]
+    if scenario.diagram.model_key in hidden:
+        return None
+    item = next((item for item in held if item.id == scenario.setting(ID)), None)
+    return turned_to(scenario, item) if item else scenario
 
 
 def is_held(item: Item) -> bool:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.scenarios import link_text, parse_scenario, scenario_json
-from dagviz.ui import authoring, show, state
+from dagviz.ui import authoring, courses, show, state
 from dagviz.ui.site import JOIN_ADDRESS
 from dagviz.ui.tab_memory import PARAMETER
 
@@ -29,11 +29,17 @@ def menu(page: str, page_file: Callable[[str], Path]) -> None:
     panel = st.popover("Share", icon=":material/share:", key="share", on_change="rerun")
     if not panel.open:
         return
-    scenario = state.drawn_scenario()
+    scenario = courses.shareable(state.drawn_scenario())
     with panel, st.container(width=460):
         if join := os.environ.get(JOIN_ADDRESS):
             st.markdown(f"Others reach this dashboard at **{show.literal(join)}**")
         authoring.lesson_button(page_file)
+        if scenario is None:
+            return show.say(
+                "This model is the hidden one of an exercise, and a link would give it away. Reveal that "
+                "exercise, or pick another example.",
+                "warn",
+            )
         if state.upload():
             show.say(
                 "Uploaded data stay out of links and scenario files, which carry the drawn model.", "warn"

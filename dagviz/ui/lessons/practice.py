@@ -1,6 +1,5 @@
 """An exercise done alone. The student's answer and experiments are settings, so a reload keeps them."""
 
-import zlib
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -37,9 +36,7 @@ def render(exercise: Exercise) -> None:
     # A link may claim any answer and experiments, so a held exercise takes none.
     answer, experiments = (None, []) if held else (_answer(task), _experiments(task))
     view = sheet.question_sheet(task, answer, experiments)
-    # The browser files its notes under this name. Short, so that it does not tell the seed.
-    work = f"{exercise.id} {variant} {zlib.crc32(exercise.key.encode()) % 256}"
-    view |= {"work": work, "round": work, "open": not held, "status": "", "submit": "Mark my answer"}
+    view |= {"round": view["work"], "open": not held, "status": "", "submit": "Mark my answer"}
     solved = not held and state.scenario().setting(SHOWN) is True
     if answer is not None:
         solved = solved or task.form == "one" or task.is_right(answer, experiments)
