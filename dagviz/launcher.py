@@ -127,7 +127,8 @@ def launch(given: Launch) -> int:
     @asynccontextmanager
     async def opening_a_browser(_: st.App) -> AsyncIterator[None]:
         if not st.get_option("server.headless"):
-            own = addresses[0] if addresses else f"http://127.0.0.1:{st.get_option('server.port')}{base}"
+            # Also with --share: the secret then stays off the network, and the browser finds its draft.
+            own = given.public_url or f"http://127.0.0.1:{st.get_option('server.port')}{base}"
             Thread(target=webbrowser.open, args=(own,), daemon=True).start()
         yield
 

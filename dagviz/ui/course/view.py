@@ -52,7 +52,7 @@ def _welcome() -> None:
             "1. Set up any page as the class should see it. Under **Share**, choose **Make this a lesson**.\n"
             "2. Under **Add**, mix in built-in lessons, and exercises that mark themselves.\n"
             "3. **Save** the course as one file, and teach it with `dagviz --share --course FILE`.\n\n"
-            "This browser keeps your draft as you write. To take or change a saved course, **Open** it."
+            "This browser keeps your draft as you write. To change a saved course, **Open** it."
         )
         shell.link("paths", "Start from Paths")
 
