@@ -94,7 +94,7 @@ def test_a_drawn_answer_is_marked_by_the_students_own_experiments(room):
         assert len(bob.act({"round": asked, "experiment": 2})["lab"]["experiments"]) == 1
     for student, answer in ((ann, TWIN), (bob, TWIN), (cat, "3>0 2>1 1>0"), (dan, WRONG)):
         student.act({"round": asked, "answer": answer})
-    assert "set soil" in bob.data() and "condition" not in ann.data()
+    assert "set soil" in bob.data()[1] and "condition" not in ann.data()[1]
     assert tally(room).edges(4) == {(1, 0): 3, (3, 0): 3, (1, 2): 2, (2, 1): 1, (0, 1): 1, (2, 0): 1}
     assert {row[5] for row in exported(room)} == {""}
     go(room, "revealed")

@@ -101,8 +101,20 @@ def test_as_windows_saves_it(content):
     assert course_text(parse_course(content)) == course_text(read())
 
 
-def test_a_settings_name_needs_no_quotes():
-    assert read(SAMPLE.replace('"paths.given"', "paths.given")).items[0].set_up == read().items[0].set_up
+def test_a_lesson_that_draws_a_hidden_graph_is_named():
+    draft = Draft.of(read())
+    assert draft.course().giveaways() == []
+    drafts.hide_model(draft.named("harvest"), read().items[0].set_up.diagram)
+    assert draft.course().giveaways() == [
+        "“Wet grass” shows students the graph that “What drives the harvest?” hides."
+    ]
+
+
+def test_a_setting_needs_no_quotes_and_may_name_its_variables():
+    assert (
+        read(SAMPLE.replace('"paths.given" = [2]', 'paths.given = ["wet grass"]')).items[0].set_up
+        == read().items[0].set_up
+    )
 
 
 @pytest.mark.parametrize(
@@ -132,6 +144,9 @@ def test_a_settings_name_needs_no_quotes():
         ('edges = [\n  ["rain", "wet grass"', 'edges = [\n  ["rain", "grass"', "An end of edge 1, 'grass'"),
         ('nodes = ["soil", ', 'nodes = ["crop", "soil", ', "Two variables are named 'crop'"),
         ('title = "Twins?"', 'title = "Twins?', "line"),
+        ('settings."paths.given" = [2]', 'settings."paths.given" = [3]', "paths.given, 3, is no variable"),
+        ('title = "Twins?"', "title = “Twins?”", "Quotes must be straight"),
+        ('answer = "b"', 'id = "b"', "Is a line [[lesson]] missing?"),
         ("self_study = false", "self_study = 1", "true or false"),
     ],
 )

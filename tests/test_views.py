@@ -30,7 +30,10 @@ def watched_app(monkeypatch):
     offer, mount = controls.view, components.mount
 
     def noted(name, key, data, **handlers):
-        DRAWN.extend([data.get("markup", data)] * (key not in ("address", "draft-memory", "penalty-sliders")))
+        DRAWN.extend(
+            [data.get("markup", data)]
+            * (key not in ("address", "draft-memory", "into-view", "penalty-sliders"))
+        )
         mount(name, key, data, **handlers)
 
     monkeypatch.setattr(components, "mount", noted)

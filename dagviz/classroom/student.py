@@ -46,6 +46,7 @@ class Student:
         }
         view["status"] = _status(phase, answer, earlier)
         if phase == "revealed":
+            view["status"] = "This is your answer from an earlier vote." * bool(last and last[0] != asked.id)
             view["result"] = sheet.mark_html(task, answer, experiments) + sheet.solution_html(task)
             if isinstance(lesson := task.item, Lesson) and (link := link_text(lesson.set_up)):
                 view["explore"] = f"{'./' if lesson.page == 'start' else lesson.page}?s={link}"
@@ -67,18 +68,16 @@ class Student:
             raise InputError("A student can answer, test and experiment, and nothing else.")
         return (self.view() or {}) | found
 
-    def data(self) -> str:
+    def data(self) -> tuple[str, str]:
+        """The name of the file, and its rows."""
         if (asked := self._votes.current()) is None:
             raise InputError("No question is being asked.")
-        return sheet.laboratory(self._room.task(asked)).csv(
-            self._votes.experiments(self._voter(asked), asked)
-        )
+        task = sheet.laboratory(self._room.task(asked))
+        return f"{task.item.id}.csv", task.csv(self._votes.experiments(self._voter(asked), asked))
 
 
 def _status(phase: str, answer: str | None, earlier: str | None) -> str:
-    if phase == "revealed":
-        return ""
-    if phase == "closed":
+    if phase != "open":
         return "The vote is closed. " + ("You did not vote." if answer is None else "Your answer is counted.")
     if answer is not None:
         return "✓ Your answer is counted. You can change it until the vote closes."

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 ID, ANSWER = "lesson.id", "lesson.answer"
 EXPERIMENTS, VARIANT, SHOWN = "lesson.experiments", "lesson.variant", "lesson.shown"
-"""A student's work on the open exercise."""
+WORK = ANSWER, EXPERIMENTS, VARIANT, SHOWN
+"""A student's work on the open item."""
 FROM_DRAFT = "lesson.draft"
 # How the app is shown is the teacher's choice, not the lesson's.
 _KEPT = ("presenter", "hide", FROM_DRAFT)
@@ -91,8 +92,7 @@ class Lesson(Item):
 
     def is_explored_in(self, scenario: Scenario) -> bool:
         """Whether the scenario still has the lesson's graph, whatever became of its weights and settings."""
-        ours, theirs = self.set_up.diagram, scenario.diagram
-        return ours.names == theirs.names and [e[:2] for e in ours.edges] == [e[:2] for e in theirs.edges]
+        return _graph(self.set_up.diagram) == _graph(scenario.diagram)
 
     def _inputs(self, scenario: Scenario) -> tuple[object, ...]:
         watched = (*dict(self.set_up.settings), *self.watched)
@@ -118,9 +118,23 @@ class Course:
         """A link may hold anything, so the unknown reads as None."""
         return next((item for item in self.items if item.id == wanted), None)
 
+    def giveaways(self) -> list[str]:
+        """A sentence for each hidden graph that a lesson draws."""
+        return [
+            f"“{lesson.title}” shows students the graph that “{item.title}” hides."
+            for item in self.items
+            if isinstance(item, Exercise) and item.model
+            for lesson in self.lessons
+            if _graph(lesson.set_up.diagram) == _graph(item.model)
+        ]
+
     def after(self, item: Item) -> Item | None:
         same = self.named(item.id)
         return next(iter(self.items[same.number :]), None) if same else None
+
+
+def _graph(diagram: Diagram) -> tuple[object, ...]:
+    return diagram.names, [edge[:2] for edge in diagram.edges]
 
 
 def shown_like(left: Scenario, new: Scenario) -> Scenario:
@@ -140,5 +154,4 @@ def prediction(scenario: Scenario, item: Item | None) -> str | None:
 
 def turned_to(scenario: Scenario, item: Item | None) -> Scenario:
     """The scenario at an item's question, or with none open."""
-    cleared = scenario.without_settings((ANSWER, EXPERIMENTS, VARIANT, SHOWN))
-    return cleared.with_setting(ID, item.id if item else None)
+    return scenario.without_settings(WORK).with_setting(ID, item.id if item else None)

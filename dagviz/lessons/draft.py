@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
@@ -73,7 +74,7 @@ class Draft:
         """The lessons that can be shown as they are."""
         items: list[Item] = []
         for entry in self.entries:
-            if not problem(entry):
+            with suppress(InputError):
                 items.append(reading.item_of(deepcopy(entry), len(items) + 1))
         return Course(self.title, self.self_study, tuple(items))
 

@@ -1,7 +1,6 @@
 """A course as one HTML file that needs no network and no script, and prints well."""
 
 from base64 import b64encode
-from collections.abc import Callable
 from html import escape
 from itertools import combinations
 from pathlib import Path
@@ -15,16 +14,19 @@ from dagviz.lessons.find_graph import LEVEL, FindGraph
 from dagviz.lessons.marking import conditioning_sets
 from dagviz.lessons.prose import as_html
 from dagviz.lessons.sheet import figures_html, solution_html
+from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.words import listed, number
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def handout(course: Course, answers: bool, progress: Callable[[float], object] = lambda _: None) -> str:
+def handout(course: Course, answers: bool, monitor: Monitor = UNWATCHED) -> str:
     """Without `answers` it holds no right answer, explanation, hidden model or exercise's seed."""
     parts, days = [], len({item.day for item in course.items})
     for before, item in zip((None, *course.items), course.items, strict=False):
-        progress((item.number - 1) / len(course.items))
+        if monitor.stopped():
+            return ""
+        monitor.advance((item.number - 1) / len(course.items))
         if days > 1 and (before is None or before.day != item.day):
             parts.append(f'<h2 class="day">Day {item.day}</h2>')
         parts.append(_section(item, answers))

@@ -37,6 +37,10 @@ LESSON_FIELDS = (
 )
 _SHORT_FIELDS = (*_OPENING, "exercise", "background", "explanation", "seed", "variables")
 EXERCISE_FIELDS = (*_SHORT_FIELDS, "n", "experiments", *MODEL_FIELDS)
+_VARIABLE_SETTINGS = {
+    *("paths.first", "paths.second", "paths.given", "effects.cause", "effects.outcome"),
+    *("interventions.targets", "equivalence.order", "penalty.first", "penalty.second"),
+}
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
 _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*lesson[ \t]*\]\]", re.MULTILINE)
 
@@ -76,9 +80,8 @@ def parse_course(content: bytes, source: str = "The file") -> Course:
         cause = (
             str(error) if isinstance(error, tomllib.TOMLDecodeError) else "a value is too long or too deep"
         )
-        hint = " Text with a backslash belongs in 'single quotes'." * ("'\\'" in cause or "hex" in cause)
         opening = "is damaged" if FORMAT in text else "is not a dagviz course"
-        raise InputError(f"{source} {opening}: {cause}.{hint}") from None
+        raise InputError(f"{source} {opening}: {cause}.{_hint(cause, text)}") from None
     if document.get("format") != FORMAT:
         raise InputError(f'{source} is not a dagviz course: it must begin with format = "{FORMAT}".')
     if isinstance(version := document.get("version"), int) and version > VERSION:
@@ -90,6 +93,15 @@ def parse_course(content: bytes, source: str = "The file") -> Course:
     except _Damage as damage:
         line = _line(text, damage, document.get("lesson"))
         raise InputError(f"{source} is damaged{f' at line {line}' * bool(line)}. {damage}") from None
+
+
+def _hint(cause: str, text: str) -> str:
+    """The usual slip behind the TOML reader's message."""
+    if "'\\'" in cause or "hex" in cause:
+        return " Text with a backslash belongs in 'single quotes'."
+    if "overwrite" in cause:
+        return " A field is there twice. Is a line [[lesson]] missing?"
+    return " Quotes must be straight ones." * bool(re.search(r"(?m)^\S+ *= *[“‘„]", text))
 
 
 def _line(text: str, damage: _Damage, entries: Any) -> int:
@@ -224,12 +236,22 @@ def set_up_of(entry: Mapping[str, Any]) -> Scenario:
             settings |= (
                 {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
             )
+        for key in _VARIABLE_SETTINGS & settings.keys():
+            with _field(f'settings."{key}"'):
+                settings[key] = _variables(settings[key], diagram.names, f"The setting {key}")
         made = as_set_up(Scenario(diagram, settings=checked_settings(settings)))
     for name in (name for name in SCENARIO_FIELDS if name in entry):
         with _field(name):
             value = getattr(replace(made, **{name: entry[name]}), name)
             made = replace(made, **{name: type(getattr(made, name))(value)})
     return made
+
+
+def _variables(given: Any, names: tuple[str, ...], what: str) -> Any:
+    """By name, or by place as the pages save them."""
+    if isinstance(given, list):
+        return [node_named(each, names, what) for each in given]
+    return node_named(given, names, what)
 
 
 def _model(entry: Mapping[str, Any]) -> Diagram | None:

@@ -11,7 +11,10 @@ from dagviz.ui import courses, show, state
 
 SETTING_UP = "course.setting-up"
 """The id of the draft's lesson whose set-up the pages are showing."""
-_NO_UPLOAD = "A course holds no data, so a lesson needs a drawn model. Pick an example, or draw one on Build."
+_NO_UPLOAD = (
+    "A course holds no data, so a lesson needs a drawn model. Pick an example, or go to Build and choose "
+    "Simulate from this model."
+)
 
 
 def _page() -> str:

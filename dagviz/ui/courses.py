@@ -37,8 +37,7 @@ def course() -> Course:
     from dagviz.ui import draft_memory
 
     if previewing():
-        draft = draft_memory.draft()
-        return state.memo("draft-course", draft.text(), draft.complete_part)
+        return draft_memory.finished()
     return site.room.course if site.room else built_in()
 
 

@@ -12,6 +12,7 @@ from uuid import uuid4
 import streamlit as st
 
 from dagviz.errors import InputError
+from dagviz.lessons.course import Course
 from dagviz.lessons.draft import Draft, Entry, write
 from dagviz.ui import components, state
 
@@ -21,7 +22,7 @@ _UNDO_STEPS = 30
 class _Memory:
     def __init__(self) -> None:
         self.draft, self.session = Draft(), uuid4().hex
-        self.ready, self.stamp, self.taken = False, "", ""
+        self.ready, self.stamp, self.taken, self.typed_at = False, "", "", 0
         self.past: list[str] = []
         self.arrivals: list[Entry] = []
 
@@ -32,6 +33,11 @@ def _memory() -> _Memory:
 
 def draft() -> Draft:
     return _memory().draft
+
+
+def finished() -> Course:
+    """The draft's lessons that can be shown as they are."""
+    return state.memo("draft-course", repr(draft().document()), draft().complete_part)
 
 
 def is_recalled() -> bool:
@@ -91,7 +97,7 @@ def exchange() -> None:
     while memory.ready and memory.arrivals:
         with changing() as changed:
             changed.add(memory.arrivals.pop(0))
-    data = {name: getattr(memory, name) for name in ("session", "ready", "stamp", "taken")}
+    data = {name: getattr(memory, name) for name in ("session", "ready", "stamp", "taken", "typed_at")}
     components.mount("web/draft-memory", "draft-memory", data | {"text": memory.draft.text()}, recall=_recall)
 
 
@@ -105,6 +111,7 @@ def _recall(sent: dict[str, Any]) -> None:
                 InputError(f"This browser's draft cannot be opened. {error} An edit here replaces it.")
             )
         memory.stamp = memory.taken = kept["stamp"]
-    if typed and not memory.ready:
+    if typed and typed["at"] != memory.typed_at:
         write_field(typed["key"], typed["text"])
+        memory.typed_at = typed["at"]
     memory.ready = True

@@ -72,9 +72,15 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
         st.button("Close", on_click=turn_to, args=(None,))
 
 
+def _is_before_the_class(lesson: Lesson) -> bool:
+    """Whether this session leads the class, and has this lesson up."""
+    asked = (room := courses.led_room()) and room.votes.current()
+    return bool(asked and asked.lesson == lesson.key and not courses.previewing())
+
+
 def _onward(lesson: Lesson, page_file: Callable[[str], Path]) -> None:
-    room, following = courses.led_room(), courses.course().after(lesson)
-    if room and (asked := room.votes.current()) and asked.lesson == lesson.key and not courses.previewing():
+    following = courses.course().after(lesson)
+    if _is_before_the_class(lesson):
         label, page = "Back to class", "classroom"
     else:
         label, page = "Next lesson" if following else "All lessons", "lessons"
@@ -92,7 +98,9 @@ def _verdict(lesson: Lesson, title: str, answer: str, changed: bool) -> tuple[st
 
     found = outcome_of(lesson)
     said, right = (markdown(lesson.choices[key]) for key in (answer, found.answer))
-    if found.answer == answer:
+    if found.answer == answer and _is_before_the_class(lesson):
+        verdict, colour, choices = "The answer", "green", f"“{_sentence(said)}”"
+    elif found.answer == answer:
         verdict, colour, choices = "✓ Right", "green", f"“{_sentence(said)}”"
     else:
         verdict, colour, choices = "✗ Not so", "orange", f"You said “{said}”. The answer is “{right}”."

@@ -9,7 +9,7 @@ import streamlit as st
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.markup import Markup
 from dagviz.figures.plan import page_scene
-from dagviz.ui import export, state
+from dagviz.ui import components, export, state
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -62,6 +62,11 @@ def beside_graph(
     if page_scene(drawing).width * _LEGIBLE_SCALE > room:
         return st.columns(1)[0], st.container()  # still a column, or its content would be remounted
     return st.columns(shares, **options)
+
+
+def into_view(selector: str, token: str) -> None:
+    """Scroll to that element, once for each new `token`."""
+    components.mount("web/into-view", "into-view", {"selector": selector, "token": token})
 
 
 def picture(key: str, markup: str, on_pick: Callable[[str], None] | None = None) -> None:

@@ -58,12 +58,14 @@ def test_three_students_vote_twice_and_find_a_graph_through_a_sleep_and_a_restar
         )
         ann.draw(twin).join().reads("no dependence seen").vote("Send my answer")
         bob.reads("harvest").experiment("soil").reads("0 of 1 left").draw(twin).vote("Send my answer")
-        cat.reads("harvest").draw("soil → crop, crop → roots, roots → soil").reads("would close a cycle")
+        cat.reads("harvest").draw("soil → crop, crop → roots, roots → soil").reads(
+            "would close a cycle"
+        ).reads("not sent yet")
         cat.vote("Send my answer")
         tally = lecturer.reload().counts("3 votes").press("Close the vote").press("Reveal").part("tally")
         lecturer.sees("1 of 3 right")
         expect(tally.locator("figcaption")).to_have_text(
-            ["Edges chosen", "✓ The true class: 2 votes", "This class: 1 vote", "The hidden model"]
+            ["Edges chosen", "The hidden model", "✓ The true CPDAG: 2 votes", "This CPDAG: 1 vote"]
         )
         assert sorted(tally.locator(".card").first.locator("svg > text").all_text_contents()) == [
             "1",
@@ -137,7 +139,7 @@ def test_a_student_receives_no_answer_and_no_secret_and_cannot_lead(browser, tmp
         forged = (
             Scenario().with_setting(SHOWN, True).with_setting(EXPERIMENTS, (0, 1)).with_setting(ANSWER, "")
         )
-        student.visit(forged.with_setting(ID, "harvest"), "lessons").reads("1 of 1 left").sees("marked when")
+        student.visit(forged.with_setting(ID, "harvest"), "lessons").reads("Your graph").sees("marked when")
         student.press("Day 2").reads("A random model").test("X1", "X2").reads("X1 and X2: ")
         with student.page.expect_download() as download:
             student.press("Download the data as CSV")

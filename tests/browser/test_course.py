@@ -78,7 +78,7 @@ def test_a_bad_file_leaves_the_draft_and_a_new_set_up_changes_the_numbers(author
     )
     author.sees("Pick another example before you share")
 
-    page = author.download("Save", "The handout").read_text("utf-8")
+    page = author.download("Save", "The handout for students").read_text("utf-8")
     author.context.set_offline(True)
     (paper := author.context.new_page()).set_content(page)
     expect(paper.get_by_role("heading", name="7. A built-in lesson")).to_be_visible()
@@ -98,6 +98,14 @@ def test_two_tabs_write_one_draft(author, browser, address):
 
 
 @pytest.mark.exhaustive
+def test_text_that_is_still_being_typed_outlasts_back(author):
+    author.open("paths").menu("Share", "Make this a lesson").sees("The title is missing")
+    author.page.get_by_role("textbox", name="Title", exact=True).fill("Half a thought")
+    author.back().sees("Paths").page.go_forward()
+    author.sees("1 · Half a thought")
+
+
+@pytest.mark.exhaustive
 def test_exercises_mark_themselves_and_outlast_a_reload(browser, address):
     student, course = Student(browser, address), built_in()
     hidden = task_of(exercise := course.named("find-graph"))
@@ -105,6 +113,8 @@ def test_exercises_mark_themselves_and_outlast_a_reload(browser, address):
     student.experiment("X1").tap("Mark my answer").reads("✗ Not so").reads("and they are not")
     expect(student.sheet).not_to_contain_text("The hidden graph")
     student.draw(hidden.label(hidden.solution.answer)).reload().reads("0 of 1 left").reads("X1 and X2: ")
+    student.press("16 · Which edges are compelled?").press("17 · Find the graph").reads("0 of 1 left")
+    expect(student.sheet.get_by_role("heading", name="Find the graph")).to_be_in_viewport()
     student.tap("Mark my answer").reads("✓ Right").press("Another like it").reads("1 of 1 left")
     expect(student.sheet.locator(".edge")).to_have_count(0)
     twins = task_of(course.named("equivalent"))

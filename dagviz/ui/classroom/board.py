@@ -8,6 +8,7 @@ import streamlit as st
 from dagviz.classroom.room import Room
 from dagviz.classroom.tally import Tally
 from dagviz.classroom.votes import Round
+from dagviz.figures.plan import page_scene
 from dagviz.lessons.sheet import figures_html
 from dagviz.lessons.tasks import Solution, Task
 from dagviz.ui import courses, jobs, show
@@ -17,6 +18,7 @@ from dagviz.ui.site import JOIN_ADDRESS
 from dagviz.words import count
 
 _COUNT_SECONDS = 1
+_NARROW_FIGURES = 400
 
 
 def render(room: Room, asked: Round | None) -> None:
@@ -69,8 +71,8 @@ def _count(room: Room, asked: Round | None) -> None:
 def _question(task: Task) -> None:
     words, figures = st.container(), None
     if task.figures:
-        shares = (5, 4) if len(task.figures) < 2 else (3, 5)
-        words, figures = show.beside_graph(shares, task.figures[0][1], within=0.77)
+        wide = sum(page_scene(drawing).width for _, drawing in task.figures) > _NARROW_FIGURES
+        words, figures = st.columns((1, 2) if wide else (5, 4))
     with words:
         st.markdown(markdown(task.item.background))
         st.container(key="asked").markdown(markdown(task.question))
@@ -86,15 +88,17 @@ def _tally(room: Room, asked: Round, task: Task) -> None:
     if asked.phase == "revealed":
         solution = jobs.compute("solution", asked.entry, "Computing the answer", lambda _: task.solution)
     same = [each for each in room.votes.rounds() if each.question == asked.question]
+    # A vote that nobody answered was asked by mistake.
+    same = [each for each in same if each == asked or room.votes.answers(each)]
     tallies = {
         place: Tally.of(room.votes, each, task)
         for place, each in enumerate(same, 1)
         if place >= len(same) - 1
     }
-    show.picture("tally", tally_figure(tallies, solution))
     if solution:
         shares = (
             f"{f'Vote {place}: ' * (len(same) > 1)}{tally.right().total()} of {len(tally.ballots)} right."
             for place, tally in tallies.items()
         )
         st.markdown(f"**{' '.join(shares)}** {markdown(task.explanation)}")
+    show.picture("tally", tally_figure(tallies, solution))

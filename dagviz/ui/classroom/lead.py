@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -14,18 +15,16 @@ from dagviz.ui import courses, draft_memory, jobs, lesson_banner, shell, show, s
 from dagviz.ui.classroom import board, entrance
 from dagviz.words import count
 
-_STEPS: dict[Phase, dict[str, Phase | None]] = {
-    "open": {"Close the vote": "closed"},
-    "closed": {"Show the tally": "tallied", "Ask again": None, "Reveal": "revealed", "Reopen": "open"},
-    "tallied": {"Ask again": None, "Reveal": "revealed"},
-    "revealed": {},
+_STEPS: dict[str, tuple[tuple[Phase, ...], Phase | None]] = {
+    "Close the vote": (("open",), "closed"),
+    "Show the tally": (("closed",), "tallied"),
+    "Ask again": (("closed", "tallied"), None),
+    "Reveal": (("closed", "tallied"), "revealed"),
 }
-"""The buttons of each phase, and where they lead. None is a new vote on the same question."""
+"""The phases in which each button works, and where it leads. None is a new vote on the same question."""
 
 
-def _button(
-    label: str, act: Callable[[Room], object], primary: bool = False, help: str | None = None
-) -> None:
+def _button(label: str, act: Callable[[Room], object], primary: bool = False, **options: Any) -> None:
     def as_leader() -> None:
         try:
             if (room := courses.led_room()) is None:
@@ -34,7 +33,7 @@ def _button(
         except InputError as error:
             state.refuse(error)
 
-    st.button(label, on_click=as_leader, type="primary" if primary else "secondary", help=help)
+    st.button(label, on_click=as_leader, type="primary" if primary else "secondary", **options)
 
 
 def render(room: Room) -> None:
@@ -47,7 +46,8 @@ def render(room: Room) -> None:
         _next_question(room, asked)
         with (more := st.popover("More", key="class-more", on_change="rerun")):
             if more.open:
-                _more(room, asked)
+                with st.container(width=360):
+                    _more(room, asked)
     with show.main_figure():
         board.render(room, asked)
 
@@ -58,8 +58,10 @@ def _steps(room: Room, asked: Round) -> None:
             return lambda room: room.votes.ask(asked.lesson, asked.entry)
         return lambda room: room.votes.set_phase(asked, phase)
 
-    for place, (label, phase) in enumerate(_STEPS[asked.phase].items()):
-        _button(label, step(phase), primary=not place)
+    # Each keeps its place, so that a second click does not land on the next step.
+    usable = [label for label, (phases, _) in _STEPS.items() if asked.phase in phases]
+    for label, (_, phase) in _STEPS.items() if usable else ():
+        _button(label, step(phase), primary=label == usable[0], disabled=label not in usable)
     task = room.task(asked)
     if (
         asked.phase == "revealed"
@@ -80,13 +82,14 @@ def _next_question(room: Room, asked: Round | None) -> None:
         format_func=lambda name: f"{items[name].number} · {items[name].title}",
         key=f"next-{asked.name if asked else ''}",
         label_visibility="collapsed",
-        width=340,
+        width=300,
     )
     item = items[chosen]
     _button(
         "Ask",
         lambda room: room.votes.ask(item.key, item.text),
         primary=not asked or asked.phase == "revealed",
+        disabled=bool(asked and asked.phase == "open"),
     )
 
 
@@ -108,11 +111,15 @@ def _more(room: Room, asked: Round | None) -> None:
             "text/csv",
             on_click="ignore",
         )
+    if asked and asked.phase == "closed":
+        _button("Reopen the vote", lambda room: room.votes.set_phase(asked, "open"))
     if asked:
         _button("Take the question down", lambda room: room.votes.end())
-    if held:
-        keys = tuple(item.key for item in course.items)
-        _button("Reveal all, for self-study", lambda room: room.votes.end(reveal=keys))
-    hint = "Holds the answers back again, and renews the experiments. Old tallies stay in the export."
-    _button("Start with a new class", lambda room: room.votes.end(new_class=True), help=hint)
     st.button("Stop leading", on_click=entrance.stop_leading)
+    with st.expander("For the whole course"):
+        st.caption(
+            "Both take the question down. A new class has no answer revealed, and all its experiments."
+        )
+        keys = tuple(item.key for item in course.items)
+        _button("Reveal all, for self-study", lambda room: room.votes.end(reveal=keys), disabled=not held)
+        _button("Start with a new class", lambda room: room.votes.end(new_class=True))

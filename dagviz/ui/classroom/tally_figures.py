@@ -24,7 +24,8 @@ def tally_figure(tallies: dict[int, Tally], solution: Solution | None) -> Markup
         return _drawn(latest.task, tallies, solution)
     figures = solution.figures if solution and solution.figures else latest.task.figures
     cards = [panels.card(graph_svg(drawing), title) for title, drawing in figures]
-    return panels.row([_bars(tallies, solution), *cards], 40)
+    # The bars are the point, so a large model gets smaller type here than elsewhere.
+    return panels.box(_bars(tallies, solution), *cards, kind="row with-bars", style="--graph-height:40vh")
 
 
 def _bars(tallies: dict[int, Tally], solution: Solution | None) -> str:
@@ -57,16 +58,16 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
     picture = graph_svg(replace(task.drawing(widths), labels=labels))
     cards = [panels.card(picture, title, "↺ counts those drawn the other way", "accent")]
     (_, model), (_, truth) = solution.figures if solution else (("", None),) * 2
+    if model:
+        cards.append(panels.card(graph_svg(model), "The hidden model"))
     classes = latest.classes(p)
     for pattern, times in classes[: _MOST_CLASSES - bool(solution)]:
         right = truth is not None and np.array_equal(pattern, truth.graph)
-        heading = f"{'✓ The true' if right else 'This'} class: {count(times, 'vote')}"
+        heading = f"{'✓ The true' if right else 'This'} CPDAG: {count(times, 'vote')}"
         cards.append(panels.card(graph_svg(task.drawing(pattern)), heading, tone="good" * right))
-    if model:
-        cards.append(panels.card(graph_svg(model), "The hidden model"))
     rest = len(classes) - _MOST_CLASSES + bool(solution)
     others = (
-        panels.sentence(f"{count(rest, 'rarer class is', 'rarer classes are')} in the export.")
+        panels.sentence(f"{count(rest, 'rarer CPDAG is', 'rarer CPDAGs are')} in the export.")
         if rest > 0
         else ""
     )

@@ -63,12 +63,6 @@ def _solution(entry: Entry) -> None:
     except InputError as error:
         return show.say(f"Not finished yet. {error}")
     task = state.memo("draft-task", exercise.key, lambda: task_of(exercise))
-    show.caption(f"{EXERCISES[entry['exercise']]}: only you see this side.")
-    st.markdown(markdown(task.question))
-    show.picture("draft-solution", figures_html(task.solution.figures or task.figures, 32))
-    st.markdown(
-        f":green[**✓**] {show.literal(task.label(task.solution.answer))}. {markdown(task.solution.text)}"
-    )
     if isinstance(task, FindGraph) and (caution := task.caution()):
         show.say(caution, "warn")
     if (model := getattr(exercise, "model", None)) and model.model_key == state.scenario().diagram.model_key:
@@ -77,3 +71,9 @@ def _solution(entry: Entry) -> None:
             "another example before you share or project.",
             "warn",
         )
+    show.caption(f"{EXERCISES[entry['exercise']]}: only you see this side.")
+    st.markdown(markdown(task.question))
+    show.picture("draft-solution", figures_html(task.solution.figures or task.figures, 32))
+    st.markdown(
+        f":green[**✓**] {show.literal(task.label(task.solution.answer))}. {markdown(task.solution.text)}"
+    )

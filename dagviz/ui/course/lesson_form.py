@@ -36,7 +36,7 @@ def render(entry: Entry) -> None:
                 st.number_input, entry, "day", "Day", 1, min_value=1, max_value=reading.MAX_DAY, width=130
             )
         text("background", "Background (optional)", long=True, help=_MARKUP)
-        text("question", "Question")
+        text("question", "Question", long=True)
         _choices(entry)
         text("explanation", "Explanation", long=True, help=_MARKUP)
         _quote(entry, set_up)

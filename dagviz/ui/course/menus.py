@@ -13,6 +13,7 @@ from dagviz.lessons.reading import MAX_BYTES, built_in, parse_course
 from dagviz.lessons.writing import course_text
 from dagviz.ui import courses, draft_memory, jobs, shell, show, state
 from dagviz.ui.course import fields
+from dagviz.ui.job_queue import Job
 
 
 def _closing(menu: str) -> None:
@@ -79,24 +80,29 @@ def save(draft: Draft) -> None:
         return
     with panel, st.container(width=400):
         try:
-            course = draft.course()
-            parse_course((text := course_text(course)).encode(), "The course")  # the limit of its size
+            draft.course()
         except InputError as error:
-            return show.say(f"{error} Finish or delete it to save. This browser keeps your draft.", "warn")
-        name = "-".join(re.findall(r"\w+", course.title.lower())) or "course"
-        st.download_button(
-            "The course file", text, f"{name}.toml", "application/toml", on_click="ignore", type="primary"
-        )
-        show.caption("Whoever holds this file can read its answers, hidden models and seeds.")
-        answers = st.checkbox("Put the answers in the handout")
-        page = jobs.compute(
-            "handout",
-            (text, answers),
-            "Writing the handout",
-            lambda job: handout(course, answers, job.monitor().advance),
-        )
-        st.download_button(
-            "The handout", page, f"{name}{'-answers' * answers}.html", "text/html", on_click="ignore"
-        )
-        show.caption("One page that works offline, and prints.")
-        shell.link("classroom", "Teach it now, under More on the Class page")
+            show.say(f"{error} The files leave out unfinished lessons, which this browser keeps.", "warn")
+        if (course := draft_memory.finished()).items and course.title.strip():
+            _downloads(course)
+
+
+def _downloads(course: Course) -> None:
+    try:
+        parse_course((text := course_text(course)).encode(), "The course")
+    except InputError as error:  # the limit of its size
+        return show.say(str(error), "warn")
+    name = "-".join(re.findall(r"\w+", course.title.lower())) or "course"
+    st.download_button(
+        "The course file", text, f"{name}.toml", "application/toml", on_click="ignore", type="primary"
+    )
+    show.caption("Whoever holds this file can read its answers, hidden models and seeds.")
+    for answers, label in ((False, "The handout for students"), (True, "The handout with answers")):
+        page = jobs.compute(label, text, "Writing the handout", partial(_handout, course, answers))
+        st.download_button(label, page, f"{name}{'-answers' * answers}.html", "text/html", on_click="ignore")
+    show.caption("Each is one page that works offline, and prints.")
+    shell.link("classroom", "Teach it now, under More on the Class page")
+
+
+def _handout(course: Course, answers: bool, job: Job) -> str:
+    return handout(course, answers, job.monitor())

@@ -25,6 +25,9 @@ def render() -> None:
             "Undo", icon=":material/undo:", on_click=draft_memory.undo, disabled=not draft_memory.can_undo()
         )
         _self_study(draft)
+    with st.container(key="giveaways"):  # always there, or the form would be remounted under the cursor
+        for giveaway in draft_memory.finished().giveaways():
+            show.say(giveaway, "warn")
     with show.main_figure():
         if (entry := draft.current) is None:
             return _welcome()
@@ -61,7 +64,8 @@ def _contents(draft: Draft, entry: Entry) -> None:
     def select(name: str, changed: Draft) -> None:
         changed.selected = name
 
-    problems = state.memo("draft-problems", repr(draft.entries), lambda: list(map(problem, draft.entries)))
+    finished = draft_memory.finished()
+    problems = ["" if finished.named(each["id"]) else problem(each) for each in draft.entries]
     with st.container(
         gap="xsmall", key="draft-list", height=330 if len(problems) > _MOST_IN_SIGHT else "content"
     ):
@@ -75,6 +79,8 @@ def _contents(draft: Draft, entry: Entry) -> None:
                 width="stretch",
             )
     place = draft.entries.index(entry)
+    if len(problems) > _MOST_IN_SIGHT:
+        show.into_view(".st-key-draft-list [kind=primary]", f"{entry['id']} {place}")
     changes = {
         "Up": (lambda now: now.move(now.current, -1), place == 0),
         "Down": (lambda now: now.move(now.current, 1), place == len(problems) - 1),

@@ -102,8 +102,9 @@ class Join:
 
     async def _data(self, request: Request) -> Response:
         def download(student: "Student") -> Response:
-            headers = _HEADERS | {"Content-Disposition": 'attachment; filename="data.csv"'}
-            return Response(student.data(), headers=headers, media_type="text/csv")
+            name, rows = student.data()
+            headers = _HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}
+            return Response(rows, headers=headers, media_type="text/csv")
 
         return await self._serve(request, _DOWNLOAD_COST, download)
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.lessons import sheet
-from dagviz.lessons.course import ANSWER, EXPERIMENTS, ID, SHOWN, VARIANT, Exercise, turned_to
+from dagviz.lessons.course import ANSWER, EXPERIMENTS, ID, SHOWN, VARIANT, WORK, Exercise, Item, turned_to
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.find_graph import FindGraph
 from dagviz.lessons.tasks import Task
@@ -27,6 +27,15 @@ def held_notice(text: str) -> None:
         shell.link("classroom", "Class")
 
 
+def turn_to(item: Item) -> None:
+    """An exercise that the student comes back to is as they left it."""
+    left, kept = state.scenario(), st.session_state.setdefault("practised", {})
+    if isinstance(opened := courses.open_item(left), Exercise):
+        kept[opened.key] = left
+    turned = turned_to(left, item)
+    state.set_scenario(turned.with_settings_of(kept.get(item.key, turned), WORK))
+
+
 def render(exercise: Exercise) -> None:
     held, variant = courses.is_held(exercise), state.scenario().setting(VARIANT)
     if held or exercise.model or type(variant) is not int or not 0 < variant < _MOST_VARIANTS:
@@ -37,6 +46,8 @@ def render(exercise: Exercise) -> None:
     answer, experiments = (None, []) if held else (_answer(task), _experiments(task))
     view = sheet.question_sheet(task, answer, experiments)
     view |= {"round": view["work"], "open": not held, "status": "", "submit": "Mark my answer"}
+    if held and "lab" in view:
+        view["lab"]["budget"] = 0  # the experiments are spent in class
     solved = not held and state.scenario().setting(SHOWN) is True
     if answer is not None:
         solved = solved or task.form == "one" or task.is_right(answer, experiments)

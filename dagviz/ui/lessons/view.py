@@ -27,6 +27,7 @@ def render() -> None:
         with contents:
             _contents(course, item)
         with body:
+            show.into_view(".st-key-into-view", item.id)  # on a phone the list stands below
             if isinstance(item, Lesson):
                 _question(item)
             elif isinstance(item, Exercise):
@@ -51,7 +52,7 @@ def _contents(course: Course, item: Item) -> None:
                 show.literal(f"{each.number} · {each.title}"),
                 key=f"item-{each.id}",
                 type="primary" if each is item else "secondary",
-                on_click=lesson_banner.turn_to,
+                on_click=practice.turn_to,
                 args=(each,),
                 width="stretch",
             )
@@ -59,7 +60,7 @@ def _contents(course: Course, item: Item) -> None:
             for other in (other for other in days if other != day):
                 first = next(each for each in course.items if each.day == other)
                 icon = ":material/arrow_forward:" if other > day else ":material/arrow_back:"
-                st.button(f"Day {other}", icon=icon, on_click=lesson_banner.turn_to, args=(first,))
+                st.button(f"Day {other}", icon=icon, on_click=practice.turn_to, args=(first,))
 
 
 def _question(lesson: Lesson) -> None:

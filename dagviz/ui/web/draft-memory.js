@@ -7,18 +7,20 @@ const ASK_AGAIN_MS = 500;
 class DraftMemory {
   /** @type {(trigger: string, value: unknown) => void} */ send;
   retry = null;
+  stranded = false;
 
   constructor() {
     addEventListener("storage", (event) => event.key === DRAFT_STORE && this.exchange());
-    // Streamlit hears of a field only when it loses the focus, and a reload can come before that.
+    // Streamlit hears of a field only when it loses the focus, and a reload or Back can come before that.
+    addEventListener("popstate", () => (this.stranded = true));
     addEventListener("input", ({ target }) => {
       const field = /** @type {HTMLInputElement} */ (target);
       const [, key] = field.closest("[class*=st-key-field__]")?.className.match(/st-key-(field__\S+)/) ?? [];
-      if (key) sessionStorage.setItem(TYPED_STORE, JSON.stringify({ key, text: field.value }));
+      if (key) sessionStorage.setItem(TYPED_STORE, JSON.stringify({ key, text: field.value, at: Date.now() }));
     }, true);
   }
 
-  /** @param {{ session: string, ready: boolean, stamp: string, taken: string, text: string }} data */
+  /** @param {{ session: string, ready: boolean, stamp: string, taken: string, typed_at: number, text: string }} data */
   update(data, send) {
     this.data = data;
     this.send = send;
@@ -28,12 +30,13 @@ class DraftMemory {
   exchange() {
     clearInterval(this.retry);
     this.retry = null;
-    const { session, ready, stamp, taken, text } = this.data;
+    const { session, ready, stamp, taken, typed_at, text } = this.data;
     const kept = JSON.parse(localStorage.getItem(DRAFT_STORE));
     const typed = JSON.parse(sessionStorage.getItem(TYPED_STORE));
-    if (!ready || (kept && !kept.stamp.startsWith(session) && kept.stamp !== taken)) {
+    this.stranded &&= Boolean(typed) && typed.at !== typed_at;
+    if (!ready || this.stranded || (kept && !kept.stamp.startsWith(session) && kept.stamp !== taken)) {
       // Until Python answers: a trigger is dropped if another run overtakes it.
-      const offer = () => this.send("recall", { kept, typed: ready ? null : typed });
+      const offer = () => this.send("recall", { kept, typed: !ready || this.stranded ? typed : null });
       this.retry = setInterval(offer, ASK_AGAIN_MS);
       return offer();
     }

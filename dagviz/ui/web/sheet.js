@@ -117,9 +117,12 @@ export class Sheet {
     this.sketch?.update(picked, view.open);
     const changed = view.open && view.answer !== null && view.answer !== picked.join(" ");
     this.submit.textContent = view.submit ?? (picked.length ? "Send my answer" : "Send, with no edge");
-    this.submit.disabled = !view.open || (view.answer !== null && !changed);
+    this.submit.hidden = !view.open;
+    this.submit.disabled = view.answer !== null && !changed;
     this.result.classList.toggle("outdated", changed);
-    const unsentChange = changed && view.form !== "one" ? "You have changed your answer, and not sent it yet." : view.status;
-    this.status.textContent = this.unsent === null ? unsentChange : "Sending…";
+    // Practice has no vote to miss.
+    const unsent = !view.submit && (changed || (this.kept.picked && this.kept.picked !== view.answer)) && !view.result;
+    const reminder = view.open ? `This answer is not sent yet. ${view.answer === null ? view.status : "Your earlier one is counted."}` : `${view.status} What you chose last was not sent.`;
+    this.status.textContent = this.unsent !== null ? "Sending…" : unsent ? reminder : view.status;
   }
 }
