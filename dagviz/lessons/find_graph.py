@@ -99,6 +99,10 @@ class FindGraph(Task):
     def drawing(self, graph: np.ndarray) -> Drawing:
         return Drawing(graph, self.names, self.places)
 
+    @property
+    def blank(self) -> Drawing:
+        return self.drawing(np.zeros_like(self._truth))
+
     def table(self, target: int | None = None) -> Table:
         """The rows of observation, or those of the experiment on `target`. Every student gets the same."""
         if target not in self._tables:

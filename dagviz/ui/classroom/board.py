@@ -9,6 +9,7 @@ from dagviz.classroom.room import Room
 from dagviz.classroom.tally import Tally
 from dagviz.classroom.votes import Round
 from dagviz.figures.plan import page_scene
+from dagviz.lessons.find_graph import FindGraph
 from dagviz.lessons.sheet import figures_html
 from dagviz.lessons.tasks import Solution, Task
 from dagviz.ui import courses, jobs, show
@@ -69,18 +70,18 @@ def _count(room: Room, asked: Round | None) -> None:
 
 
 def _question(task: Task) -> None:
-    words, figures = st.container(), None
-    if task.figures:
-        wide = sum(page_scene(drawing).width for _, drawing in task.figures) > _NARROW_FIGURES
-        words, figures = st.columns((1, 2) if wide else (5, 4))
+    figures = (("", task.blank),) if isinstance(task, FindGraph) else task.figures
+    wide = sum(page_scene(drawing).width for _, drawing in figures) > _NARROW_FIGURES
+    words, beside = st.columns((1, 2) if wide else (5, 4))
     with words:
         st.markdown(markdown(task.item.background))
         st.container(key="asked").markdown(markdown(task.question))
         if task.form == "one":
             st.markdown("\n".join("- " + markdown(text).replace("\n", " ") for text in task.choices.values()))
-    if figures:
-        with figures:
-            show.picture("class-figures", figures_html(task.figures, 48))
+        if isinstance(task, FindGraph):
+            st.markdown(f"You have any number of tests, and {count(task.budget, 'experiment')}.")
+    with beside:
+        show.picture("class-figures", figures_html(figures, 48))
 
 
 def _tally(room: Room, asked: Round, task: Task) -> None:
