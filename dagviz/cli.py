@@ -32,15 +32,14 @@ def _refuse(message: str) -> int:
 
 
 def _start(given: argparse.Namespace) -> int:
-    return launch(
-        Launch(given.port, not given.no_browser, given.share, given.public_url, given.course, given.votes)
-    )
+    return launch(Launch(given.port, not given.no_browser, given.share, given.url, given.course, given.votes))
 
 
 def _parser() -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = _Parser(
         prog="dagviz", description="With no command, starts the dashboard."
     )
+    # No two flags here may share a first letter: a command's --p would be an ambiguous abbreviation of them.
     parser.add_argument("--port", type=int, help="the dashboard's port (default: 8501, or the next free one)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser window")
     parser.add_argument(
@@ -50,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--votes", metavar="FILE", help="the SQLite file of the class's votes (default: beside the course)"
     )
-    parser.add_argument("--public-url", metavar="URL", help="the dashboard's address behind a reverse proxy")
+    parser.add_argument("--url", metavar="URL", help="the dashboard's address behind a reverse proxy")
     add_learner_flag(parser, "a function of yours to offer as a method", "first_learners")
     parser.set_defaults(learners=[], run=_start)
     subparsers = parser.add_subparsers(dest="command", title="commands")

@@ -69,9 +69,7 @@ def server_options(given: Launch) -> tuple[dict[str, Any], list[str]]:
         addresses = [f"http://{address}:{port}" for address in own]
     if given.public_url is not None:
         if not _PUBLIC_URL.fullmatch(given.public_url):
-            raise InputError(
-                f"--public-url must read like https://example.org/dagviz, not '{given.public_url}'."
-            )
+            raise InputError(f"--url must read like https://example.org/dagviz, not '{given.public_url}'.")
         parts = urlsplit(given.public_url)
         options["server.baseUrlPath"] = parts.path.strip("/")
         options["server.corsAllowedOrigins"] = [f"{parts.scheme}://{parts.netloc}"]

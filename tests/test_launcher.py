@@ -59,7 +59,7 @@ def test_sharing_without_a_network_is_refused(launched, monkeypatch, capsys):
 
 def test_behind_a_proxy_it_stays_on_loopback_and_a_chosen_secret_is_not_logged(launched, monkeypatch, capsys):
     monkeypatch.setenv(launcher.SECRET, "a phrase of our own")
-    options, said = launched("--public-url", "https://example.org/stats/dagviz/"), capsys.readouterr().out
+    options, said = launched("--url", "https://example.org/stats/dagviz/"), capsys.readouterr().out
     assert (options["server.address"], options["server.baseUrlPath"]) == ("127.0.0.1", "stats/dagviz")
     assert "joins at https://example.org/stats/dagviz/join" in said and "a phrase" not in said
     assert site.room.pass_for("a phrase of our own")
@@ -69,7 +69,7 @@ def test_behind_a_proxy_it_stays_on_loopback_and_a_chosen_secret_is_not_logged(l
     "url", ["example.org/a", "ftp://a", "https://a/b?c", "https://u:p@a", "https://a/../b", ""]
 )
 def test_a_public_address_that_is_none_is_refused(launched, capsys, url):
-    assert not launched("--public-url", url) and "must read like" in capsys.readouterr().err
+    assert not launched("--url", url) and "must read like" in capsys.readouterr().err
 
 
 def test_a_course_keeps_its_votes_beside_it_and_a_damaged_one_does_not_start(launched, tmp_path, capsys):

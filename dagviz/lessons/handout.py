@@ -5,8 +5,6 @@ from html import escape
 from itertools import combinations
 from pathlib import Path
 
-import numpy as np
-
 from dagviz.figures import panels
 from dagviz.lessons.course import Course, Item
 from dagviz.lessons.exercises import task_of
@@ -47,7 +45,7 @@ def _section(item: Item, answers: bool) -> str:
     task = task_of(item)
     words = f'<p>{as_html(item.background)}</p><p class="question">{as_html(task.question)}</p>'
     if isinstance(task, FindGraph):
-        blank = figures_html((("Your graph", task.drawing(np.zeros((len(task.names),) * 2, dtype=bool))),))
+        blank = figures_html((("Your graph", task.blank),))
         body = (
             f'{words}<div class="beside"><div>{_evidence(task)}</div><div class="blank">{blank}</div></div>'
         )

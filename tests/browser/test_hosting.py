@@ -59,7 +59,7 @@ def shows_the_way_to(lecturer, address):
 def test_behind_nginx_under_a_sub_path(browser, tmp_path):
     public = f"https://localhost:{(port := free_port())}/dagviz"
     with (
-        lecture(tmp_path, "--course", COURSE, "--public-url", public) as (own, secret, _),
+        lecture(tmp_path, "--course", COURSE, "--url", public) as (own, secret, _),
         nginx(tmp_path, port, own),
     ):
         student, lecturer = (kind(browser, public, ignore_https_errors=True) for kind in (Student, Lecturer))
