@@ -75,19 +75,23 @@ def _steps(room: Room, asked: Round) -> None:
 def _next_question(room: Room, asked: Round | None) -> None:
     items = {item.id: item for item in room.course.items}
     following = asked and (room.course.after(room.task(asked).item) or room.course.items[-1])
-    chosen = st.selectbox(
+    st.selectbox(
         "Next question",
         items,
         following.number - 1 if following else 0,
         format_func=lambda name: f"{items[name].number} · {items[name].title}",
-        key=f"next-{asked.name if asked else ''}",
+        key=(key := f"next-{asked.name if asked else ''}"),
         label_visibility="collapsed",
         width=300,
     )
-    item = items[chosen]
+
+    def ask(room: Room) -> None:
+        item = items[st.session_state[key]]  # read now: a quick click arrives together with the choice
+        room.votes.ask(item.key, item.text)
+
     _button(
         "Ask",
-        lambda room: room.votes.ask(item.key, item.text),
+        ask,
         primary=not asked or asked.phase == "revealed",
         disabled=bool(asked and asked.phase == "open"),
     )

@@ -120,9 +120,14 @@ export class Sheet {
     this.submit.hidden = !view.open;
     this.submit.disabled = view.answer !== null && !changed;
     this.result.classList.toggle("outdated", changed);
-    // Practice has no vote to miss.
-    const unsent = !view.submit && (changed || (this.kept.picked && this.kept.picked !== view.answer)) && !view.result;
-    const reminder = view.open ? `This answer is not sent yet. ${view.answer === null ? view.status : "Your earlier one is counted."}` : `${view.status} What you chose last was not sent.`;
-    this.status.textContent = this.unsent !== null ? "Sending…" : unsent ? reminder : view.status;
+    this.status.textContent = this.statusText(changed || Boolean(this.kept.picked && this.kept.picked !== view.answer));
+  }
+
+  statusText(differs) {
+    const { submit: practising, result, open, answer, status } = this.view;
+    if (this.unsent !== null) return "Sending…";
+    if (!differs || practising || result) return status;
+    if (!open) return `${status} What you chose last was not sent.`;
+    return `This answer is not sent yet. ${answer === null ? status : "Your earlier one is counted."}`;
   }
 }
