@@ -121,3 +121,20 @@ def test_exercises_mark_themselves_and_outlast_a_reload(browser, address):
     student.press("15 · Are these two equivalent?").tap(twins.label(twins.solution.answer)).reads("✓ Right")
     student.context.close()
     assert student.problems == []
+
+
+@pytest.mark.exhaustive
+def test_a_draft_is_taught_without_a_file_and_a_quick_click_asks_the_chosen_question(browser, tmp_path):
+    with lecture(tmp_path) as (address, secret, _):
+        author = Author(browser, address).open("course").open_course(COURSE)
+        chosen = author.lead(secret).menu("More", "from this browser").page.get_by_label("Next question")
+        expect(chosen).to_have_value("1 · Wet grass")
+        author.page.keyboard.press("Escape")
+        chosen.click()
+        author.page.get_by_role("option", name="4 · Twins?").click()
+        author.page.get_by_role("button", name="Ask", exact=True).dispatch_event("click")
+        student = Student(browser, address).join().reads("Twins?")
+        student.open("lessons").sees("has not revealed").sees("Wet grass")
+        for tab in (author, student):
+            tab.context.close()
+            assert tab.problems == []

@@ -75,12 +75,14 @@ def _steps(room: Room, asked: Round) -> None:
 def _next_question(room: Room, asked: Round | None) -> None:
     items = {item.id: item for item in room.course.items}
     following = asked and (room.course.after(room.task(asked).item) or room.course.items[-1])
+    # A new widget for each round and each course, or it would keep the old choice and its label.
+    key = f"next-{asked.name if asked else ''}-{id(room.course)}"
     st.selectbox(
         "Next question",
         items,
         following.number - 1 if following else 0,
         format_func=lambda name: f"{items[name].number} · {items[name].title}",
-        key=(key := f"next-{asked.name if asked else ''}"),
+        key=key,
         label_visibility="collapsed",
         width=300,
     )

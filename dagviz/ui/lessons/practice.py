@@ -47,6 +47,7 @@ def render(exercise: Exercise) -> None:
     view = sheet.question_sheet(task, answer, experiments)
     view |= {"round": view["work"], "open": not held, "status": "", "submit": "Mark my answer"}
     if held and "lab" in view:
+        view["status"] = "You draw your answer in class."
         view["lab"]["budget"] = 0  # the experiments are spent in class
     solved = not held and state.scenario().setting(SHOWN) is True
     if answer is not None:
