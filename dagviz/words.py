@@ -27,6 +27,10 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def statement(first: str, second: str, given: Sequence[str]) -> str:
+    return f"{first} ⊥ {second}" + f" | {', '.join(given)}" * bool(given)
+
+
 def count(whole: SupportsInt, noun: str = "", plural: str = "") -> str:
     """A whole number of any size, with its noun."""
     value = int(whole)

@@ -11,6 +11,7 @@ from dagviz.classroom.votes import Round, Votes
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import Edge, edge_list_text, edges
 from dagviz.io.csv_export import write_csv
+from dagviz.lazy import cached_property
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.find_graph import FindGraph
 from dagviz.lessons.reading import item_of
@@ -34,7 +35,7 @@ class Tally:
     def answers(self) -> Counter[str]:
         return Counter(answer for answer, _ in self.ballots)
 
-    @property
+    @cached_property
     def choices(self) -> dict[str, int]:
         """How often each was chosen. An answer may hold several."""
         chosen = Counter(part for answer, _ in self.ballots for part in answer.split())

@@ -1,21 +1,20 @@
 """What `dagviz fit` prints and saves. Keys may be added to the JSON layout; none may change."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dagviz.errors import InputError, check_choice
 from dagviz.figures.exports import EXPORTS
-from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.meek import added_arrows
 from dagviz.graphs.metrics import edge_marks, shd
 from dagviz.graphs.reference import Reference
 from dagviz.io.graphs.files import FORMATS, write_graph
 from dagviz.solvers.bootstrap import EdgeFrequencies
-from dagviz.solvers.result import Result
-from dagviz.words import count
+from dagviz.solvers.result import Result, essential_graph
+from dagviz.words import count, statement
 
 if TYPE_CHECKING:
     from dagviz.inference.model_check import ModelCheck
@@ -27,7 +26,7 @@ _RARE = 0.1
 
 def report(result: Result, reference: Reference | None, shares: EdgeFrequencies | None) -> dict[str, Any]:
     names, found, pdag = result.names, result.cpdag, result.pdag
-    essential = cpdag(result.weights, targets.values()) if (targets := _targets(result)) else found
+    essential = essential_graph(result)
     tried, known = added_arrows(found, essential), added_arrows(essential, pdag)
     return {
         "version": LAYOUT_VERSION,
@@ -61,10 +60,6 @@ def report(result: Result, reference: Reference | None, shares: EdgeFrequencies 
         "reference": None if reference is None else _comparison(result, reference),
         "bootstrap": None if shares is None else _frequencies(shares),
     }
-
-
-def _targets(result: Result) -> Mapping[str, tuple[int, ...]]:
-    return result.provenance.targets if result.provenance else {}
 
 
 def _comparison(result: Result, reference: Reference) -> dict[str, Any]:
@@ -132,8 +127,6 @@ def checked(check: "ModelCheck") -> dict[str, Any]:
 
 
 def _check_lines(check: dict[str, Any]) -> Iterator[str]:
-    from dagviz.inference.model_check import statement
-
     yield from ("", check["verdict"])
     yield from _section(
         "Weights and standard errors",

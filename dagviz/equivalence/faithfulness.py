@@ -17,6 +17,7 @@ import numpy as np
 from dagviz.equivalence.regressions import VANISHING
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
+from dagviz.words import statement
 
 # Each conditioning set costs a p × p matrix. This allows every set up to p = 11.
 _MOST_CELLS = 500_000
@@ -31,8 +32,7 @@ class Statement(NamedTuple):
     given: tuple[int, ...]
 
     def text(self, names: Sequence[str]) -> str:
-        given = ", ".join(names[node] for node in self.given)
-        return f"{names[self.first]} ⊥ {names[self.second]}" + f" | {given}" * bool(given)
+        return statement(names[self.first], names[self.second], [names[node] for node in self.given])
 
 
 class Statements:

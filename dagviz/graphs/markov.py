@@ -74,27 +74,30 @@ def markov_class_size(weights: GraphLike) -> int:
         3
     """
     pattern = cpdag(weights)
-    return orientation_count(pattern & pattern.T)
+    lines = pattern & pattern.T
+    parts = map(sorted, nx.connected_components(nx.from_numpy_array(lines)))
+    return prod(orientation_count(lines[np.ix_(part, part)]) for part in parts)
 
 
 def orientation_count(lines: np.ndarray) -> int:
-    """The ways to orient a chordal graph with no cycle and no v-structure."""
-    undirected = nx.from_numpy_array(lines)
+    """The ways to orient a connected chordal graph with no cycle and no v-structure."""
 
     @cache
     def orientations(nodes: frozenset[int]) -> int:
-        chordal = undirected.subgraph(nodes).copy()
-        size = len(nodes)
-        if chordal.number_of_edges() == size * (size - 1) // 2:
+        order, size = np.array(sorted(nodes)), len(nodes)
+        pairs = order[np.argwhere(np.triu(lines[np.ix_(order, order)]))]
+        # Most parts are cliques or trees, for which building a networkx graph would be all the cost.
+        if len(pairs) == size * (size - 1) // 2:
             return factorial(size)
-        if chordal.number_of_edges() == size - 1:
+        if len(pairs) == size - 1:
             return size
+        chordal = nx.Graph(pairs.tolist())
         return sum(
             _orders_avoiding(len(clique), prefixes) * prod(map(orientations, _parts_after(chordal, clique)))
             for clique, prefixes in _cliques_with_prefixes(chordal)
         )
 
-    return prod(orientations(frozenset(part)) for part in nx.connected_components(undirected))
+    return orientations(frozenset(range(len(lines))))
 
 
 def _cliques_with_prefixes(chordal: nx.Graph) -> Iterator[tuple[frozenset[int], list[int]]]:

@@ -8,7 +8,7 @@ semi-local IDA of Perković, Kalisch and Maathuis (UAI 2017), and also what an e
 
 from collections.abc import Iterator
 from contextlib import suppress
-from math import factorial, prod
+from math import prod
 
 import networkx as nx
 import numpy as np
@@ -77,10 +77,7 @@ def member_count(pdag: np.ndarray) -> int | None:
 
     def of_part(part: np.ndarray) -> int:
         if (part == part.T).all():
-            size, lines = len(part), int(part.sum()) // 2
-            # Most parts are trees or cliques, for which building a networkx graph would be all the cost.
-            simple = {size - 1: size, size * (size - 1) // 2: factorial(size)}
-            return simple.get(lines) or orientation_count(part)
+            return orientation_count(part)
         next(splits)
         a, b = np.argwhere(part & part.T)[0]
         return total(_with_arrow(part, a, b)) + total(_with_arrow(part, b, a))

@@ -25,7 +25,7 @@ from dagviz.models.covariance import Covariance
 from dagviz.models.preparation import prepared
 from dagviz.models.table import Data, as_covariance
 from dagviz.report import Display, Report
-from dagviz.words import count, number
+from dagviz.words import count, number, statement
 
 LEVEL = 0.05
 _MOST_DISPLAYED = 5
@@ -82,10 +82,6 @@ class ModelCheck(Report):
             for row in self.independences.query("rejected").head(_MOST_DISPLAYED).itertuples()
         ]
         return Display(self._headline, [self.verdict, *failures, *self.notes], {"": self.weights}, self.names)
-
-
-def statement(first: str, second: str, given: tuple[str, ...]) -> str:
-    return f"{first} ⊥ {second}" + f" | {', '.join(given)}" * bool(given)
 
 
 def check_fit(

@@ -25,11 +25,12 @@ from dagviz.graphs.meek import closed
 from dagviz.graphs.members import by_parents, member_count, one_member, part_of
 from dagviz.inference.matching import dag_of, laid_on
 from dagviz.models.covariance import Covariance
+from dagviz.models.linear import LinearSEM
 from dagviz.models.preparation import prepared
 from dagviz.models.table import Data, as_covariance
 from dagviz.report import Display, Report
 from dagviz.solvers.result import Result
-from dagviz.words import count, number
+from dagviz.words import count, listed, number
 
 ASSUMPTIONS = (
     "These effects assume that effects are linear, that no common cause is hidden, and that the class is the "
@@ -77,11 +78,11 @@ class Effects(Report):
         subject = f"the effect of {self.cause} on {self.outcome}"
         if len(self.groups) == 1:
             return f"Every DAG of the class puts {subject} at {number(self.values[0])}."
-        listed = [number(value) for value in self.values]
-        if len(listed) > _MOST_NAMED:
-            span = f"from {listed[0]} to {listed[-1]}"
-            return f"The class leaves {subject} open: {count(len(listed), 'value')}, {span}."
-        return f"The class leaves {subject} open: it is {', '.join(listed[:-1])} or {listed[-1]}."
+        values = [number(value) for value in self.values]
+        if len(values) > _MOST_NAMED:
+            span = f"from {values[0]} to {values[-1]}"
+            return f"The class leaves {subject} open: {count(len(values), 'value')}, {span}."
+        return f"The class leaves {subject} open: it is {listed(values, 'or')}."
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each possible effect: effect, low, high, members and adjust_for."""
@@ -186,6 +187,13 @@ def causal_nodes(dag: np.ndarray, cause: int, outcome: int) -> list[int]:
     """Those on directed paths from the cause to the outcome, in causal order. Empty if there is no path."""
     nodes = np.flatnonzero(reachable(dag, [cause]) & reachable(dag.T, [outcome]))
     return nodes[topological_order(dag[np.ix_(nodes, nodes)])].tolist()
+
+
+def true_effect(sem: LinearSEM, cause: int, outcome: int) -> float:
+    """Rounded, so that paths which cancel give zero."""
+    if not (nodes := causal_nodes(sem.weights != 0, cause, outcome)):
+        return 0.0
+    return round(np.linalg.inv(np.eye(len(nodes)) - sem.weights[np.ix_(nodes, nodes)])[0, -1], 12)
 
 
 def spread_when_set(dag: np.ndarray, data: Covariance, cause: int, outcome: int) -> float:

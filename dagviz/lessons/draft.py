@@ -13,11 +13,11 @@ from dagviz.lessons import reading
 from dagviz.lessons.course import EXERCISES, Course, Item
 from dagviz.lessons.writing import model_fields, set_up_fields
 from dagviz.models.diagram import Diagram
-from dagviz.models.scenario import MAX_SEED, Scenario
+from dagviz.models.scenario import MAX_SEED, SCENARIO_FIELDS, Scenario
 
 Entry = dict[str, Any]
 TEXTS = ("title", "background", "question", "explanation", "further")
-_SET_UP = ("page", *reading.MODEL_FIELDS, *reading.SCENARIO_FIELDS, "settings")
+_SET_UP = ("page", *reading.MODEL_FIELDS, *SCENARIO_FIELDS, "settings")
 
 
 def new_seed() -> int:
@@ -38,7 +38,7 @@ class Draft:
 
     def document(self) -> dict[str, Any]:
         head = {"format": reading.FORMAT, "version": reading.VERSION}
-        return head | {"title": self.title, "self_study": self.self_study, "lesson": deepcopy(self.entries)}
+        return head | {"title": self.title, "self_study": self.self_study, "lesson": self.entries}
 
     def text(self) -> str:
         """As a browser keeps it: the file's document as JSON, with the same version."""
@@ -68,7 +68,7 @@ class Draft:
 
     def course(self) -> Course:
         """Raises InputError, naming the first lesson that is not complete."""
-        return reading.course_of(self.document())
+        return reading.course_of(deepcopy(self.document()))
 
     def complete_part(self) -> Course:
         """The lessons that can be shown as they are."""

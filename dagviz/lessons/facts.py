@@ -21,7 +21,7 @@ from dagviz.graphs.dag import edge_list_text, edges
 from dagviz.graphs.members import member_count, worst_cases
 from dagviz.graphs.metrics import shd
 from dagviz.inference.dependence import complete_values, partial_correlation
-from dagviz.inference.total_effects import effects
+from dagviz.inference.total_effects import effects, true_effect
 from dagviz.models.covariance import Covariance
 from dagviz.models.scenario import NOISE_SETTING, Scenario
 from dagviz.models.study import Study
@@ -233,7 +233,7 @@ def _effects(scenario: Scenario) -> Facts:
         {
             "members": sum(group.members or 0 for group in found.groups),
             "values": listed([number(value) for value in found.values], "or"),
-            "truth": number(np.linalg.inv(np.eye(len(sem.names)) - sem.weights)[cause, outcome]),
+            "truth": number(true_effect(sem, cause, outcome)),
             "regression": number(found.regression),
         },
     )

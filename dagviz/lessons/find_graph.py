@@ -26,6 +26,7 @@ from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
 from dagviz.models.noise import GAUSSIAN
 from dagviz.models.table import Table
+from dagviz.verdicts.refutations import refutation, refuted_edges
 from dagviz.words import count, listed, number, p_value
 
 LEVEL = 0.01
@@ -166,7 +167,7 @@ class FindGraph(Task):
     def is_right(self, answer: str, experiments: Sequence[int]) -> bool:
         drawn = graph_of(answer, len(self.names))
         alike = np.array_equal(cpdag(drawn), self._pattern)
-        return alike and not marking.refuted_edges(drawn, self._truth, experiments)
+        return alike and not refuted_edges(drawn, self._truth, experiments)
 
     @cached_property
     def _pattern(self) -> np.ndarray:
@@ -196,10 +197,8 @@ class FindGraph(Task):
                 f"{self._pair(i, j, given, ' are independent')}, and your graph breaks that. "
                 f"{self._seen(i, j, given)}"
             )
-        for i, j in marking.refuted_edges(drawn, self._truth, experiments)[:1]:
-            shown = (
-                f"{names[i]} does not move {names[j]}" if i in experiments else f"{names[j]} moves {names[i]}"
-            )
+        for i, j in refuted_edges(drawn, self._truth, experiments)[:1]:
+            shown = refutation((i, j), experiments, names)
             said.append(f"Your experiment refutes {names[i]} → {names[j]}: setting {shown}.")
         return said
 

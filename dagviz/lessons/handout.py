@@ -55,7 +55,7 @@ def _section(item: Item, answers: bool) -> str:
         body = f'<div class="beside"><div>{words}<ul class="{task.form}">{choices}</ul></div>{figures}</div>'
     answer = f'<div class="answer">{solution_html(task)}</div>' if answers else ""
     heading = f"<h2>{item.number}. {escape(item.title)}</h2>"
-    return f'<section><div class="asked">{heading}{body}</div>{answer}</section>'
+    return f"<section>{heading}{body}{answer}</section>"
 
 
 def _evidence(task: FindGraph) -> str:

@@ -6,7 +6,7 @@ faults: it implies an independence that is false; or it implies none, and then h
 of two DAGs with one skeleton neither implies strictly more; or it turns round an edge at a target.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
@@ -43,7 +43,3 @@ def needless_edges(answer: np.ndarray, truth: np.ndarray) -> list[Claim]:
         for i, j, given in broken
         if answer[i, j] | answer[j, i]
     ]
-
-
-def refuted_edges(answer: np.ndarray, truth: np.ndarray, targets: Sequence[int]) -> list[tuple[int, int]]:
-    return [(i, j) for i, j in edges(answer & truth.T) if i in targets or j in targets]

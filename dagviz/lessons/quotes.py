@@ -15,7 +15,7 @@ from dagviz.graphs.members import member_count, worst_cases
 from dagviz.graphs.metrics import shd
 from dagviz.graphs.separation import open_path
 from dagviz.inference.dependence import partial_correlation, zero_p_value
-from dagviz.inference.total_effects import effects
+from dagviz.inference.total_effects import effects, true_effect
 from dagviz.lazy import cached_property
 from dagviz.lessons import prose
 from dagviz.lessons.course import Lesson
@@ -155,8 +155,8 @@ class Quotes:
         return f"p {p_value(float(zero_p_value(found, self._study.n, len(given))))}"
 
     def effect(self, cause: int, outcome: int) -> str:
-        slopes, _ = self._population.regress(self._dag)
-        return number(round(np.linalg.inv(np.eye(len(slopes)) - slopes)[cause, outcome], 12))
+        _ = self._population  # refuses a model that is not linear
+        return number(true_effect(self._study.drawn, cause, outcome))
 
     def effects(self, cause: int, outcome: int) -> str:
         found = effects(self._study.drawn, self._population, self._names[cause], self._names[outcome])

@@ -18,7 +18,7 @@ from dagviz.lessons.course import EXERCISES, FIND_GRAPH, Course, Exercise, Item,
 from dagviz.lessons.quotable import CALCULATIONS, QUOTABLE, check_fact, is_own
 from dagviz.lessons.route import LESSON_PAGES
 from dagviz.models.diagram import MAX_NODES, Diagram, preset_diagram
-from dagviz.models.scenario import MAX_SEED, Scenario
+from dagviz.models.scenario import MAX_SEED, SCENARIO_FIELDS, Scenario
 from dagviz.models.study import Study
 
 FORMAT, VERSION = "dagviz course", 1
@@ -29,7 +29,6 @@ VARIABLES, ROWS, MAX_EXPERIMENTS = (3, 8), (100, 5000), 8
 EXERCISE_DEFAULTS = {"variables": 5, "n": 2000, "experiments": 2}
 
 MODEL_FIELDS = ("example", "nodes", "edges")
-SCENARIO_FIELDS = ("family", "n", "seed", "lam", "delta")
 _OPENING = ("id", "title", "day")
 LESSON_FIELDS = (
     *(*_OPENING, "background", "question", "choices", "answer", "explanation", "further", "about"),

@@ -8,9 +8,9 @@ import tomlkit
 from tomlkit.exceptions import InvalidStringError
 
 from dagviz.lessons.course import Course, as_set_up
-from dagviz.lessons.reading import EXERCISE_FIELDS, FORMAT, LESSON_FIELDS, SCENARIO_FIELDS, VERSION
+from dagviz.lessons.reading import EXERCISE_FIELDS, FORMAT, LESSON_FIELDS, VERSION
 from dagviz.models.diagram import Diagram, preset_diagram
-from dagviz.models.scenario import Scenario
+from dagviz.models.scenario import SCENARIO_FIELDS, Scenario
 
 _WARNING = "# Whoever holds this file can read its answers, hidden models and seeds.\n"
 

@@ -14,6 +14,8 @@ MAX_ROWS = 1_000_000
 MAX_CELLS = 5_000_000
 MAX_SEED = 2**32 - 1
 NOISE_SETTING = "data.noise"
+SCENARIO_FIELDS = ("family", "n", "seed", "lam", "delta")
+"""Beside the diagram and the settings."""
 
 # The beginnings of the keys of settings that belong to one model, or to one upload, and end with it.
 # These end when any of its numbers changes.

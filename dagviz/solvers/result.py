@@ -95,13 +95,8 @@ class Result(NamedGraph):
     def pdag(self) -> np.ndarray:
         """The CPDAG, with the arrows that experiments and knowledge add."""
         if not (self.provenance and self.provenance.knowledge):
-            return self._essential
-        return with_knowledge(self._essential, self.provenance.knowledge.constraints(self.names))
-
-    @cached_property
-    def _essential(self) -> np.ndarray:
-        targets = self.provenance.targets.values() if self.provenance else ()
-        return cpdag(self.weights, targets) if targets else self.cpdag
+            return essential_graph(self)
+        return with_knowledge(essential_graph(self), self.provenance.knowledge.constraints(self.names))
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -165,7 +160,7 @@ class Result(NamedGraph):
         orienting = (
             "Among the graphs that obey the knowledge, the data orient" if obeyed else "The data orient"
         )
-        tried = added_arrows(self.cpdag, self._essential)
+        tried = added_arrows(self.cpdag, essential_graph(self))
         legend = {
             "Numbers are weights, in the data's units.": labels,
             f"{orienting} the solid arrows.": (self.cpdag & ~self.cpdag.T).any(),
@@ -180,3 +175,9 @@ class Result(NamedGraph):
         if shares and labels:
             sentences.append(f"Percentages are of {count(shares.resamples, 'resample')} that join the pair.")
         return Display(repr(self)[1:-1], sentences, {"": self.cpdag}, self.names, labels, known, self.weights)
+
+
+def essential_graph(result: Result) -> np.ndarray:
+    """Its CPDAG, with the arrows that experiments add."""
+    targets = result.provenance.targets.values() if result.provenance else ()
+    return cpdag(result.weights, targets) if targets else result.cpdag

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from dagviz.models.scenario import SCENARIO_FIELDS
 from dagviz.ui import state, streamlit_internals
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
-_FIELDS = ("family", "n", "seed", "lam", "delta")
 _MODEL_CONTROLS = ("family", "data.noise", "build.view")
 _folded = ContextVar("folded", default=False)
 
@@ -48,7 +48,9 @@ def _left_out(key: str) -> bool:
 def _bound(
     widget: Callable[..., Any], key: str, default: Any, valid: Callable[[Any], bool], **options: Any
 ) -> Any:
-    saved = getattr(state.scenario(), key) if key in _FIELDS else state.scenario().setting(key, default)
+    saved = (
+        getattr(state.scenario(), key) if key in SCENARIO_FIELDS else state.scenario().setting(key, default)
+    )
     value = saved if valid(saved) else default
     if _folded.get() or _left_out(key):
         return value
@@ -64,7 +66,7 @@ def _bound(
     def store() -> None:
         if not moved(name):
             return
-        if key in _FIELDS:
+        if key in SCENARIO_FIELDS:
             state.update(**{key: st.session_state[name]})
         else:
             state.set_setting(key, st.session_state[name])

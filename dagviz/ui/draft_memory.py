@@ -28,7 +28,9 @@ class _Memory:
 
 
 def _memory() -> _Memory:
-    return st.session_state.setdefault("draft", _Memory())
+    if "draft" not in st.session_state:
+        st.session_state.draft = _Memory()
+    return st.session_state.draft
 
 
 def draft() -> Draft:

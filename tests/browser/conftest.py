@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.browser.classroom import Author
 from tests.browser.driver import CHROMIUM_FLAGS, Tab, find_chromium, serve
 from tests.shared import lacking
 
@@ -19,10 +20,18 @@ def address(browser):
         yield url
 
 
-@pytest.fixture
-def tab(browser, address):
+def watched(opened):
     """Every test also checks that no error reached the console and no request left the machine."""
-    opened = Tab(browser, address)
     yield opened
     opened.context.close()
     assert opened.problems == []
+
+
+@pytest.fixture
+def tab(browser, address):
+    yield from watched(Tab(browser, address))
+
+
+@pytest.fixture
+def author(browser, address):
+    yield from watched(Author(browser, address))

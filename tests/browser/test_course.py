@@ -53,14 +53,6 @@ def test_a_lesson_is_written_saved_reopened_after_a_restart_and_answered_on_a_ph
         assert beside_cuts(tab.problems) == []
 
 
-@pytest.fixture
-def author(browser, address):
-    opened = Author(browser, address)
-    yield opened
-    opened.context.close()
-    assert opened.problems == []
-
-
 @pytest.mark.exhaustive
 def test_a_bad_file_leaves_the_draft_and_a_new_set_up_changes_the_numbers(author, tmp_path):
     (damaged := tmp_path / "bad.toml").write_text(

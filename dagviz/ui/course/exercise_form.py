@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from dagviz.errors import InputError
 from dagviz.lessons import reading
-from dagviz.lessons.course import EXERCISES, FIND_GRAPH
+from dagviz.lessons.course import EXERCISES, FIND_GRAPH, Exercise
 from dagviz.lessons.draft import Entry, hide_model, new_seed
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.find_graph import FindGraph
@@ -15,20 +14,14 @@ from dagviz.ui.course_text import markdown
 
 
 def render(entry: Entry) -> None:
-    def text(name: str, label: str, long: bool = False, most: int = reading.MAX_TEXT) -> None:
-        fields.text(entry["id"], name, label, entry.get(name, ""), long, max_chars=most)
-
     def whole(name: str, label: str, low: int, high: int) -> None:
-        default = reading.EXERCISE_DEFAULTS.get(name, 1)
-        fields.value(st.number_input, entry, name, label, default, min_value=low, max_value=high, width=130)
+        fields.whole(entry, name, label, reading.EXERCISE_DEFAULTS[name], low, high)
 
     finding, own = entry["exercise"] == FIND_GRAPH, "nodes" in entry or "example" in entry
     form, beside = st.columns([5, 4], gap="medium")
     with form.container(gap="xsmall"):
-        with st.container(horizontal=True):
-            text("title", "Title", most=reading.MAX_TITLE)
-            whole("day", "Day", 1, reading.MAX_DAY)
-        text("background", "Background (optional)", long=True)
+        fields.heading(entry)
+        fields.prose(entry, "background", "Background (optional)")
         with st.container(horizontal=True):
             if not own:
                 whole("variables", "Variables", *reading.VARIABLES)
@@ -45,7 +38,7 @@ def render(entry: Entry) -> None:
                     "Use a random model",
                     on_click=fields.edit_entry(entry, lambda now: hide_model(now, None)),
                 )
-        text("explanation", "Said with the answer (optional)", long=True)
+        fields.prose(entry, "explanation", "Said with the answer (optional)")
     with beside.container(gap="xsmall"):
         _solution(entry)
 
@@ -58,14 +51,12 @@ def _hide_drawn(entry: Entry) -> None:
 
 
 def _solution(entry: Entry) -> None:
-    try:
-        exercise = reading.item_of(entry)
-    except InputError as error:
-        return show.say(f"Not finished yet. {error}")
+    if not isinstance(exercise := fields.finished(entry), Exercise):
+        return
     task = state.memo("draft-task", exercise.key, lambda: task_of(exercise))
     if isinstance(task, FindGraph) and (caution := task.caution()):
         show.say(caution, "warn")
-    if (model := getattr(exercise, "model", None)) and model.model_key == state.scenario().diagram.model_key:
+    if exercise.model and exercise.model.model_key == state.scenario().diagram.model_key:
         show.say(
             "The hidden model is still the one on Build, which your links carry and your pages show. Pick "
             "another example before you share or project.",

@@ -5,8 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.lessons.draft import Draft, Entry
-from dagviz.ui import controls, draft_memory
+from dagviz.lessons import reading
+from dagviz.lessons.course import Item
+from dagviz.lessons.draft import Draft, Entry, problem
+from dagviz.ui import controls, draft_memory, show
 
 
 def _commit_texts() -> None:
@@ -50,3 +52,24 @@ def value(
             now[name] = st.session_state[key]
 
     widget(label, key=key, on_change=edit_entry(entry, store), **options)
+
+
+def prose(entry: Entry, name: str, label: str, long: bool = True, **options: Any) -> None:
+    text(entry["id"], name, label, entry.get(name, ""), long, max_chars=reading.MAX_TEXT, **options)
+
+
+def whole(entry: Entry, name: str, label: str, default: int, low: int, high: int) -> None:
+    value(st.number_input, entry, name, label, default, min_value=low, max_value=high, width=130)
+
+
+def heading(entry: Entry) -> None:
+    with st.container(horizontal=True):
+        text(entry["id"], "title", "Title", entry.get("title", ""), max_chars=reading.MAX_TITLE)
+        whole(entry, "day", "Day", 1, 1, reading.MAX_DAY)
+
+
+def finished(entry: Entry) -> Item | None:
+    """The entry as it is read. If it cannot be yet, the page says why."""
+    if (item := draft_memory.finished().named(entry["id"])) is None:
+        show.say(f"Not finished yet. {problem(entry)}")
+    return item

@@ -1,6 +1,5 @@
 """A lesson's texts, beside what a student will read."""
 
-from itertools import count as naturals
 from string import ascii_lowercase
 
 import streamlit as st
@@ -23,24 +22,15 @@ _MARKUP = "Write \\*emphasis\\*, \\*\\*bold\\*\\* and \\$formulas\\$. HTML, link
 
 
 def render(entry: Entry) -> None:
-    def text(
-        name: str, label: str, long: bool = False, most: int = reading.MAX_TEXT, **options: object
-    ) -> None:
-        fields.text(entry["id"], name, label, entry.get(name, ""), long, max_chars=most, **options)
-
     set_up, (form, beside) = reading.set_up_of(entry), st.columns([5, 4], gap="medium")
     with form.container(gap="xsmall"):
-        with st.container(horizontal=True):
-            text("title", "Title", most=reading.MAX_TITLE)
-            fields.value(
-                st.number_input, entry, "day", "Day", 1, min_value=1, max_value=reading.MAX_DAY, width=130
-            )
-        text("background", "Background (optional)", long=True, help=_MARKUP)
-        text("question", "Question", long=True)
+        fields.heading(entry)
+        fields.prose(entry, "background", "Background (optional)", help=_MARKUP)
+        fields.prose(entry, "question", "Question")
         _choices(entry)
-        text("explanation", "Explanation", long=True, help=_MARKUP)
+        fields.prose(entry, "explanation", "Explanation", help=_MARKUP)
         _quote(entry, set_up)
-        text("further", "What to try next (optional)")
+        fields.prose(entry, "further", "What to try next (optional)", long=False)
     with beside.container(gap="xsmall"):
         show.picture("draft-model", figures_html(model_figures(set_up.diagram), 28))
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -57,7 +47,7 @@ def render(entry: Entry) -> None:
 
 def _choices(entry: Entry) -> None:
     choices = entry.get("choices", {})
-    names = (name for k in naturals() if (name := ascii_lowercase[k % 26] * (k // 26 + 1)) not in choices)
+    names = (letter for letter in ascii_lowercase if letter not in choices)
     # Always a blank one to type in, while there is room.
     blank = [next(names) for _ in range(min(max(1, 3 - len(choices)), reading.MAX_CHOICES - len(choices)))]
     for place, key in enumerate([*choices, *blank], 1):
@@ -114,11 +104,8 @@ def _quote(entry: Entry, set_up: Scenario) -> None:
 
 
 def _as_read(entry: Entry) -> None:
-    try:
-        lesson = reading.item_of(entry)
-    except InputError as error:
-        return show.say(f"Not finished yet. {error}")
-    assert isinstance(lesson, Lesson)
+    if not isinstance(lesson := fields.finished(entry), Lesson):
+        return
     found = lesson_banner.outcome_of(lesson)
     with st.container(border=True, gap="xsmall", key="as-read"):
         st.markdown(markdown(lesson.background))

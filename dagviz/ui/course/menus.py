@@ -20,7 +20,7 @@ def _closing(menu: str) -> None:
     st.session_state[menu] = False
 
 
-def add(draft: Draft) -> None:
+def add() -> None:
     def added(entry: dict, changed: Draft) -> None:
         changed.add(entry)
         _closing("course-add")

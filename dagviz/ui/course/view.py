@@ -18,7 +18,7 @@ def render() -> None:
     draft = draft_memory.draft()
     with st.container(horizontal=True, vertical_alignment="bottom", key="controls-course"):
         fields.text("", "title", "The course's title", draft.title, width=280, max_chars=reading.MAX_TITLE)
-        menus.add(draft)
+        menus.add()
         menus.open_course()
         menus.save(draft)
         st.button(

@@ -15,6 +15,7 @@ from dagviz.inference.total_effects import (
     causal_nodes,
     effects_in,
     spread_when_set,
+    true_effect,
 )
 from dagviz.models.covariance import Covariance
 from dagviz.ui import controls, jobs, show, state, subject
@@ -86,10 +87,7 @@ def _true_group(found: Effects, shown: subject.Subject, cause: int) -> Group | N
 def _true_effect(cause: int, outcome: int) -> str:
     if (sem := state.study().sem) is None:
         return ""
-    nodes = causal_nodes(sem.weights != 0, cause, outcome)
-    between = sem.weights[np.ix_(nodes, nodes)]
-    effect = np.linalg.inv(np.eye(len(nodes)) - between)[0, -1] if nodes else 0
-    return f" The true effect is {number(round(effect, 12))}."
+    return f" The true effect is {number(true_effect(sem, cause, outcome))}."
 
 
 def _truth_label() -> str:

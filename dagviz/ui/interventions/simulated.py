@@ -17,6 +17,7 @@ from dagviz.solvers.fit import fit
 from dagviz.ui import controls, jobs, shell, show, state, subject
 from dagviz.ui.interventions.advice import best_experiment
 from dagviz.ui.job_queue import Job
+from dagviz.verdicts.refutations import refutation, refuted_edges
 from dagviz.words import count, number
 
 _TARGETS = "interventions.targets"
@@ -73,18 +74,12 @@ def render() -> None:
 
 def _member_card(dag: np.ndarray, truth: np.ndarray, targets: list[int]) -> str:
     names = state.study().names
-    wrong = [(i, j) for i, j in edges(dag & ~truth) if i in targets or j in targets]
+    wrong = refuted_edges(dag, truth, targets)
     picture = graph_svg(state.drawing(dag, glow=frozenset(wrong or edges(dag & ~truth))))
     if not wrong:
         note = "The true graph" if np.array_equal(dag, truth) else "The glowing edges are reversed"
         return panels.card(picture, "Still possible", note)
-    i, j = wrong[0]
-    why = (
-        f"Setting {names[i]} does not move {names[j]}"
-        if i in targets
-        else f"Setting {names[j]} moves {names[i]}"
-    )
-    return panels.card(picture, "✗ Refuted", why, "bad")
+    return panels.card(picture, "✗ Refuted", f"Setting {refutation(wrong[0], targets, names)}", "bad")
 
 
 def _evidence(study: Study, shown: subject.Subject, essential: np.ndarray, targets: list[int]) -> None:

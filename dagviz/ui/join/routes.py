@@ -49,6 +49,7 @@ class Join:
     def __init__(self, room: Room, base: str):
         """`base` is the dashboard's path, such as "" or "/dagviz"."""
         self._room, self._path = room, f"{base}/{JOIN_PAGE}"
+        self._html = Path(__file__).with_name("join.html").read_text("utf-8")
         self._browsers, self._addresses = Rate(*BROWSER_RATE), Rate(*ADDRESS_RATE)
 
     def routes(self) -> list[Route]:
@@ -68,7 +69,7 @@ class Join:
         ]
 
     def _page(self, request: Request) -> Response:
-        response = HTMLResponse(Path(__file__).with_name("join.html").read_text("utf-8"), headers=_HEADERS)
+        response = HTMLResponse(self._html, headers=_HEADERS)
         name, secure = _browser(request) or secrets.token_hex(16), request.url.scheme == "https"
         response.set_cookie(COOKIE, name, _COOKIE_SECONDS, path=self._path, secure=secure, httponly=True)
         return response

@@ -10,10 +10,9 @@ from dagviz.figures import panels, plane
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.separation import implied_independences, open_path, path_edges, shortest_paths
 from dagviz.inference.dependence import complete_values, partial_correlation, residuals, zero_p_value
-from dagviz.inference.model_check import statement
 from dagviz.ui import controls, shell, show, state, subject
 from dagviz.verdicts.path_sentences import path_text, reason, verdict
-from dagviz.words import count, number, p_value
+from dagviz.words import count, number, p_value, statement
 
 _GIVEN = "paths.given"
 _MOST_PATHS, _MOST_INDEPENDENCES = 8, 30

@@ -6,10 +6,10 @@ import streamlit as st
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.arguments import as_graph
-from dagviz.inference.model_check import LEVEL, OPTIMISM, ModelCheck, check_fit, statement
+from dagviz.inference.model_check import LEVEL, OPTIMISM, ModelCheck, check_fit
 from dagviz.ui import controls, show, state
 from dagviz.ui.solver.outcomes import Takeaway
-from dagviz.words import count, number
+from dagviz.words import count, number, statement
 
 _MOST_POINTED, _MOST_LISTED = 5, 100
 
