@@ -20,12 +20,19 @@ _MODEL_CONTROLS = ("family", "data.noise", "build.view")
 _folded = ContextVar("folded", default=False)
 
 
-def put(name: str, value: Any) -> None:
-    """Make the widget with this key show `value`, without fighting a user who is still moving it."""
+def put(widget: Callable[..., Any], name: str, value: Any, **options: Any) -> None:
+    """Draw a widget with this key that shows `value`, without fighting a user who is still moving it."""
     # On a new page the widget is a new one, though the old one's value is still in the session.
     if st.session_state.get("arriving") or name not in st.session_state or st.session_state[name] != value:
         st.session_state[name] = value
     st.session_state.setdefault("shown", {})[name] = value
+    # Also as its default, or a widget that mounts after this run starts blank and sends that back.
+    # One does whenever its popover opens, or its code is slow to reach the browser.
+    if widget == st.selectbox:
+        options["index"] = options["options"].index(value) if value in options["options"] else None
+    else:
+        options["default" if widget in (st.segmented_control, st.multiselect, st.pills) else "value"] = value
+    widget(key=name, **options)
 
 
 def moved(name: str) -> bool:
@@ -55,13 +62,6 @@ def _bound(
     if _folded.get() or _left_out(key):
         return value
     name = key.replace(".", "-")
-    shown = list(value) if isinstance(value, tuple) else value
-    put(name, shown)
-    # Also as its default: inside a popover, a widget mounts afresh each time that the popover opens.
-    if widget == st.selectbox:
-        options["index"] = options["options"].index(value)
-    else:
-        options["default" if widget in (st.segmented_control, st.multiselect, st.pills) else "value"] = shown
 
     def store() -> None:
         if not moved(name):
@@ -71,7 +71,7 @@ def _bound(
         else:
             state.set_setting(key, st.session_state[name])
 
-    widget(key=name, on_change=store, **options)
+    put(widget, name, list(value) if isinstance(value, tuple) else value, on_change=store, **options)
     return value
 
 

@@ -124,12 +124,12 @@ def _example_picker() -> None:
     if st.session_state.get(f"example-{version}", current) != current:
         st.session_state.example_version = version = version + 1
     key = f"example-{version}"
-    controls.put(key, current)
-    st.selectbox(
-        "Worked example",
-        EXAMPLES,
-        index=EXAMPLES.index(current) if current else None,
-        key=key,
+    controls.put(
+        st.selectbox,
+        key,
+        current,
+        label="Worked example",
+        options=EXAMPLES,
         on_change=load,
         placeholder=upload.filename if upload else "your own model",
         label_visibility="collapsed",

@@ -84,8 +84,13 @@ def files() -> None:
             _save()
     outcome = _outcome()
     if file := outcome.matrix:
-        controls.put(_FLIP, outcome.flipped)
-        st.toggle("Flip: column → row", key=_FLIP, on_change=lambda: _open(file, st.session_state[_FLIP]))
+        controls.put(
+            st.toggle,
+            _FLIP,
+            outcome.flipped,
+            label="Flip: column → row",
+            on_change=lambda: _open(file, st.session_state[_FLIP]),
+        )
     if outcome.refused and outcome.typed is not None:
         st.button("Restore the text", on_click=lambda: st.session_state.pop("graph_outcome", None))
 
@@ -111,10 +116,11 @@ def render() -> None:
     written = state.memo(
         "build.text", outcome.diagram, lambda: graph_text(Graph.of(outcome.diagram), "dagitty")
     )
-    controls.put(_PANE, written if outcome.typed is None else outcome.typed)
-    st.text_area(
-        "DAGitty text",
-        key=_PANE,
+    controls.put(
+        st.text_area,
+        _PANE,
+        written if outcome.typed is None else outcome.typed,
+        label="DAGitty text",
         on_change=_apply_text,
         height=_HEIGHT_WITH_MESSAGE if outcome.message else _HEIGHT,
         label_visibility="collapsed",

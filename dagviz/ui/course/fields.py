@@ -1,6 +1,7 @@
 """Widgets whose values live in the draft."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -35,23 +36,22 @@ def edit_entry(entry: Entry, change: Callable[[Entry], object]) -> Callable[[], 
 
 
 def text(entry_id: str, name: str, label: str, value: str, long: bool = False, **options: Any) -> None:
-    controls.put(key := draft_memory.field_key(entry_id, name), value)
-    if long:
-        st.text_area(label, key=key, on_change=_commit_texts, height="content", **options)
-    else:
-        st.text_input(label, key=key, on_change=_commit_texts, **options)
+    widget = partial(st.text_area, height="content") if long else st.text_input
+    key = draft_memory.field_key(entry_id, name)
+    controls.put(widget, key, value, label=label, on_change=_commit_texts, **options)
 
 
 def value(
     widget: Callable[..., Any], entry: Entry, name: str, label: str, default: Any, **options: Any
 ) -> None:
-    controls.put(key := f"value-{entry['id']}-{name}", entry.get(name, default))
+    key = f"value-{entry['id']}-{name}"
 
     def store(now: Entry) -> None:
         if controls.moved(key) and st.session_state[key] is not None:
             now[name] = st.session_state[key]
 
-    widget(label, key=key, on_change=edit_entry(entry, store), **options)
+    shown = entry.get(name, default)
+    controls.put(widget, key, shown, label=label, on_change=edit_entry(entry, store), **options)
 
 
 def prose(entry: Entry, name: str, label: str, long: bool = True, **options: Any) -> None:

@@ -61,7 +61,7 @@ def _choices(entry: Entry) -> None:
             label_visibility="collapsed",
         )
     labels = {key: f"{place} · {text}" for place, (key, text) in enumerate(choices.items(), 1)}
-    options = {"options": list(labels), "format_func": labels.get, "index": None}
+    options = {"options": list(labels), "format_func": labels.get}
     fields.value(st.selectbox, entry, "answer", "The right answer", None, **options)
 
 

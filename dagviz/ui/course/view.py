@@ -43,9 +43,15 @@ def _self_study(draft: Draft) -> None:
         if controls.moved("self-study"):
             changed.self_study = st.session_state["self-study"]
 
-    controls.put("self-study", draft.self_study)
     hint = "Students may check their answers before you reveal them, except while you are asking one."
-    st.checkbox("Self-study", key="self-study", on_change=fields.edit(store), help=hint)
+    controls.put(
+        st.checkbox,
+        "self-study",
+        draft.self_study,
+        label="Self-study",
+        on_change=fields.edit(store),
+        help=hint,
+    )
 
 
 def _welcome() -> None:
