@@ -119,6 +119,7 @@ class Tab:
                 const app = document.querySelector('[data-testid=stApp]');
                 const busy = app?.dataset.testScriptState !== 'notRunning'
                     || (document.querySelector('h1') && window.dagvizTab?.retry !== null)
+                    || window.dagvizDraft?.retry
                     || document.querySelector('[data-testid=stSkeleton]');
                 if (busy || window.idle?.token !== token) window.idle = {token, since: performance.now()};
                 return performance.now() - window.idle.since > 250;

@@ -90,6 +90,19 @@ def test_two_tabs_write_one_draft(author, browser, address):
 
 
 @pytest.mark.exhaustive
+def test_a_tab_that_has_left_the_course_rests_while_another_writes(author):
+    sent = []
+    author.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    author.open("course").menu("Add", "Find the graph").go("Paths")
+    first, author.page, before = author.page, author.context.new_page(), len(sent)
+    author.open("course").type("Title", "From the second")
+    first.wait_for_timeout(1200)
+    assert len(sent) == before
+    author.page = first
+    author.go("Course").sees("1 · From the second")
+
+
+@pytest.mark.exhaustive
 def test_text_that_is_still_being_typed_outlasts_back(author):
     author.open("paths").menu("Share", "Make this a lesson").sees("The title is missing")
     author.page.get_by_role("textbox", name="Title", exact=True).fill("Half a thought")

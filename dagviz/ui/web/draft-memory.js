@@ -6,6 +6,9 @@ const ASK_AGAIN_MS = 500;
 
 class DraftMemory {
   /** @type {(trigger: string, value: unknown) => void} */ send;
+  /** @type {{ session: string, ready: boolean, stamp: string, taken: string, typed_at: number, text: string }} */
+  data;
+  /** @type {Node} */ mount;
   retry = null;
   stranded = false;
 
@@ -20,25 +23,24 @@ class DraftMemory {
     }, true);
   }
 
-  /** @param {{ session: string, ready: boolean, stamp: string, taken: string, typed_at: number, text: string }} data */
-  update(data, send) {
-    this.data = data;
-    this.send = send;
+  update(data, send, mount) {
+    Object.assign(this, { data, send, mount });
     this.exchange();
   }
 
   exchange() {
-    clearInterval(this.retry);
+    clearTimeout(this.retry);
     this.retry = null;
+    // On a page without the draft nobody would answer, and each offer would start a run.
+    if (!this.mount.isConnected) return;
     const { session, ready, stamp, taken, typed_at, text } = this.data;
     const kept = JSON.parse(localStorage.getItem(DRAFT_STORE));
     const typed = JSON.parse(sessionStorage.getItem(TYPED_STORE));
     this.stranded &&= Boolean(typed) && typed.at !== typed_at;
     if (!ready || this.stranded || (kept && !kept.stamp.startsWith(session) && kept.stamp !== taken)) {
       // Until Python answers: a trigger is dropped if another run overtakes it.
-      const offer = () => this.send("recall", { kept, typed: !ready || this.stranded ? typed : null });
-      this.retry = setInterval(offer, ASK_AGAIN_MS);
-      return offer();
+      this.retry = setTimeout(() => this.exchange(), ASK_AGAIN_MS);
+      return this.send("recall", { kept, typed: !ready || this.stranded ? typed : null });
     }
     if (!stamp || stamp === kept?.stamp) return;
     localStorage.setItem(DRAFT_STORE, JSON.stringify({ stamp, text }));
@@ -46,7 +48,7 @@ class DraftMemory {
   }
 }
 
-export default function ({ data: [data], setTriggerValue }) {
+export default function ({ data: [data], setTriggerValue, parentElement }) {
   const page = /** @type {{ dagvizDraft?: DraftMemory }} */ (window);
-  (page.dagvizDraft ??= new DraftMemory()).update(data, setTriggerValue);
+  (page.dagvizDraft ??= new DraftMemory()).update(data, setTriggerValue, parentElement);
 }
