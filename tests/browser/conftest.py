@@ -1,5 +1,7 @@
+from contextlib import suppress
+
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from tests.browser.classroom import Author
 from tests.browser.driver import CHROMIUM_FLAGS, Tab, find_chromium, serve
@@ -18,6 +20,18 @@ def browser():
 def address(browser):
     with serve() as (url, _):
         yield url
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """A failure comes with what each open page showed, since a log is all that CI keeps."""
+    report = yield
+    if report.failed and call.when == "call" and (browser := item.funcargs.get("browser")):
+        for page in (page for context in browser.contexts for page in context.pages):
+            with suppress(Error):
+                shown = page.locator("body").aria_snapshot(timeout=5000)
+                report.sections.append((f"Shown at {page.url[:60]}", shown[-4000:]))
+    return report
 
 
 def watched(opened):
