@@ -33,9 +33,8 @@ def lecture(folder, *flags, port=0, command=(sys.executable, "-m", "dagviz"), **
 
 def beside_cuts(problems):
     """Without what a browser logs while it has no server."""
-    return [
-        text for text in problems if not re.search("net::ERR_|disconnected|connected to the internet", text)
-    ]
+    cut = "net::ERR_|disconnected|connected to the internet|No response received|WebSocket onerror"
+    return [text for text in problems if not re.search(cut, text)]
 
 
 class Lecturer(Tab):
