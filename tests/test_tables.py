@@ -101,7 +101,8 @@ def test_public_matrices():
         (workbook(Cover=[["Report", 2024]], Data=[["Title"], [], list("abc"), *VALUES]), "Sheet 'Data'"),
         (workbook(Data=[list("abc"), ["1,5", 20, -3], *VALUES[1:]]), "Decimal commas"),
     ],
-    ids=lambda value: repr(value[:24]),
+    # Past its first bytes a workbook holds the time, and all test workers must find the same names.
+    ids=lambda value: repr(value[: 24 if isinstance(value, str) else 4]),
 )
 def test_a_saved_form_reads_like_the_clean_one(text, note):
     table = sheet(text).table()
