@@ -10,6 +10,7 @@ import psutil
 from playwright.sync_api import expect
 
 from dagviz.launcher import SECRET
+from dagviz.ui.courses import LEADER_COOKIE
 from tests.browser.driver import Tab, serve
 from tests.shared import ROOT
 
@@ -40,7 +41,8 @@ def beside_cuts(problems):
 class Lecturer(Tab):
     def lead(self, secret):
         self.open("classroom").page.get_by_label("The secret that dagviz printed").fill(secret)
-        return self.press("Lead the class")
+        self.press("Lead the class").page.wait_for_function(f"document.cookie.includes('{LEADER_COOKIE}')")
+        return self
 
     def ask(self, title):
         return self.choose("Next question", title).press("Ask")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
@@ -69,6 +70,7 @@ class Tab:
     def __init__(self, browser, address, **options):
         self.address = address
         self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
+        self.context.add_init_script(path=Path(__file__).with_name("unanswered.js"))
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS / 2)
         self.problems = []
@@ -113,11 +115,15 @@ class Tab:
         return parse_link(parse_qs(urlparse(self.page.url).query)["s"][0])
 
     def settle(self):
-        """Wait until the script has been idle for a moment, and the tab has nothing to hand over."""
+        """Wait until the script has been idle for a moment, and the tab has nothing to hand over.
+
+        The wait for an answer has an end, since the server ignores a fragment that has left the page.
+        """
         self.page.wait_for_function(
             """token => {
                 const app = document.querySelector('[data-testid=stApp]');
                 const busy = app?.dataset.testScriptState !== 'notRunning'
+                    || performance.now() - window.unansweredSince < 10_000
                     || (document.querySelector('h1') && window.dagvizTab?.retry !== null)
                     || window.dagvizDraft?.retry
                     || document.querySelector('[data-testid=stSkeleton]');
