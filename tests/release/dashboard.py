@@ -1,9 +1,27 @@
 """How the release tests reach into the dashboard. This file follows the code; what they pin does not."""
 
+import csv
+import io
+import json
+import socket
+import threading
+from contextlib import contextmanager
+
+import numpy as np
+import uvicorn
+from starlette.applications import Starlette
 from streamlit.testing.v1 import AppTest
 
+from dagviz.classroom.room import Room
+from dagviz.classroom.tally import tallies_csv
+from dagviz.classroom.votes import Votes
 from dagviz.io.scenarios import parse_scenario
+from dagviz.lessons import prose
+from dagviz.lessons.draft import Draft
+from dagviz.lessons.exercises import task_of
+from dagviz.lessons.reading import parse_course
 from dagviz.ui import controls, warm_up
+from dagviz.ui.join.routes import Join
 from tests.shared import ROOT
 
 
@@ -27,3 +45,71 @@ def open_address(monkeypatch, page, link):
 def open_file(path):
     """The scenario and its page."""
     return parse_scenario(path.read_bytes(), path.name)
+
+
+def _course(path):
+    return parse_course(path.read_bytes(), path.name)
+
+
+def course_fields(path):
+    """All that dagviz keeps of a course file, laid out as the file is."""
+    return Draft.of(_course(path)).document()
+
+
+def lesson(path, name):
+    """The scenario and the page that a lesson opens, its right choice, and its explanation as text."""
+    task = task_of(item := _course(path).named(name))
+    return item.set_up, item.page, task.solution.answer, prose.as_text(task.explanation)
+
+
+def exercise(path, name):
+    """The edges in each picture of an exercise, the nodes that are given, and the right answer."""
+    task = task_of(_course(path).named(name))
+    drawings = [drawing for _, drawing in task.figures]
+    return {
+        "graphs": [" ".join(f"{i}>{j}" for i, j in np.argwhere(drawing.graph)) for drawing in drawings],
+        "path": sorted(f"{i}>{j}" for drawing in drawings for i, j in drawing.glow),
+        "given": sorted(node for drawing in drawings for node in drawing.shaded),
+        "answer": task.solution.answer,
+    }
+
+
+def open_draft(text):
+    """All that dagviz keeps of a browser's draft, and the ids of the lessons that are complete."""
+    draft = Draft.parse(text)
+    return json.loads(draft.text()), [item.id for item in draft.complete_part().items]
+
+
+class Lecturer:
+    def __init__(self, course, votes):
+        self.room = Room(Votes(votes), "the-release-secret", _course(course))
+
+    def ask(self, name):
+        item = self.room.course.named(name)
+        self.room.votes.ask(item.key, item.text)
+
+    def reveal(self):
+        self.room.votes.set_phase(self.room.votes.current(), "revealed")
+
+    def held(self):
+        """The ids of the lessons whose answers students cannot see."""
+        return {item.id for item in self.room.held()}
+
+    def tallies(self):
+        return list(csv.DictReader(io.StringIO(tallies_csv(self.room.votes).removeprefix("\ufeff"))))
+
+
+@contextmanager
+def teaching(course, votes):
+    """The lecturer of a class, and the address of its server."""
+    lecturer = Lecturer(course, votes)
+    app = Starlette(routes=Join(lecturer.room, "").routes())
+    server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield lecturer, f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
