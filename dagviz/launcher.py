@@ -133,6 +133,6 @@ def launch(given: Launch) -> int:
     streamlit_internals.never_ask_for_the_outside_address()
     sys.argv = [str(dashboard_folder() / "app.py")]  # Streamlit looks for config.toml beside it
     path = options.get("server.baseUrlPath", os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "")).strip("/")
-    base = f"/{path}" * bool(path)
+    base = f"/{path}" if path else ""
     st.App(sys.argv[0], routes=Join(site.room, base).routes(), lifespan=opening_a_browser).run(config=options)
     return 0

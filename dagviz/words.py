@@ -28,7 +28,7 @@ def listed(words: Sequence[str], last: str = "and") -> str:
 
 
 def statement(first: str, second: str, given: Sequence[str]) -> str:
-    return f"{first} ⊥ {second}" + f" | {', '.join(given)}" * bool(given)
+    return f"{first} ⊥ {second}" + (f" | {', '.join(given)}" if given else "")
 
 
 def count(whole: SupportsInt, noun: str = "", plural: str = "") -> str:

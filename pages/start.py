@@ -42,7 +42,7 @@ with show.main_figure():
         show.picture("covariance", panels.card(table, "Their one covariance Σ", tone="plain"))
     with question:
         if found.rivals:
-            total = "At least " * found.sampled + count(found.members, "model")
+            total = ("At least " if found.sampled else "") + count(found.members, "model")
             st.subheader(f"{total} fit equally well. Which is simplest?", anchor=False)
         else:
             st.subheader("Without edges, one model fits. Add an edge, and it has rivals.", anchor=False)

@@ -9,12 +9,12 @@ from sklearn.linear_model import Lasso
 import dagviz
 from dagviz.demonstrations import consistency, delta_study, penalty_map
 from dagviz.demonstrations.consistency import OURS, SIZES, Samples, Target
-from dagviz.demonstrations.penalty_map import Verdict
+from dagviz.demonstrations.penalty_map import OptimumKind
 from dagviz.demonstrations.small_optima import SubsetFits, decode, encode
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import certificate_bound
 from dagviz.solvers.exact.solver import optimal_dags
-from dagviz.verdicts.basis import Population
+from dagviz.verdicts.distribution import Population
 
 
 def drawn(sem, n, repeats, seed=0):
@@ -102,15 +102,17 @@ def test_certified_cells_of_the_map_agree_with_the_exact_search(name):
     cells = np.argwhere(grid.lams[:, None] / grid.deltas > grid.certificate_bound)[::7]
     for row, column in cells:
         dags = optimal_dags(target.population, lam=grid.lams[row], delta=grid.deltas[column])
-        expected = Verdict.MINIMAL if {dag.tobytes() for dag in dags} == minimal else Verdict.TOO_SPARSE
+        expected = (
+            OptimumKind.MINIMAL if {dag.tobytes() for dag in dags} == minimal else OptimumKind.TOO_SPARSE
+        )
         assert grid.verdicts[row, column] == expected
-    assert set(grid.verdicts[tuple(cells.T)]) == {Verdict.MINIMAL, Verdict.TOO_SPARSE}
+    assert set(grid.verdicts[tuple(cells.T)]) == {OptimumKind.MINIMAL, OptimumKind.TOO_SPARSE}
 
 
 def test_a_delta_above_a_true_weight_shrinks_it():
     population = Population(dagviz.preset("two-nodes"))
-    assert population.verdict(0.01, 0.1) == Verdict.MINIMAL
-    assert population.verdict(0.01, 0.8) == Verdict.SHRUNK
+    assert population.verdict(0.01, 0.1) == OptimumKind.MINIMAL
+    assert population.verdict(0.01, 0.8) == OptimumKind.SHRUNK
 
 
 def test_the_delta_study_finds_e_min_below_tau_and_leaves_it_at_a_large_delta():

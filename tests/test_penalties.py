@@ -9,7 +9,7 @@ from dagviz.models.linear import standardized_weights
 from dagviz.models.presets import PRESETS
 from dagviz.scores.edge_count import small_enough_pair
 from dagviz.scores.penalties import l1, quasi_mcp
-from dagviz.verdicts.basis import tau_of
+from dagviz.verdicts.distribution import tau_of
 from dagviz.verdicts.penalty_sentences import certificate_verdict, tau_verdict
 from tests.shared import fraction, worked_example
 

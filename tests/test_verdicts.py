@@ -12,7 +12,7 @@ from scipy.stats import norm
 import dagviz
 from dagviz.demonstrations import penalty_map, units
 from dagviz.demonstrations.consistency import Target
-from dagviz.demonstrations.penalty_map import Verdict
+from dagviz.demonstrations.penalty_map import OptimumKind
 from dagviz.equivalence import catalogue
 from dagviz.equivalence.scoreboard import CRITERIA, scoreboard
 from dagviz.models.covariance import SCALINGS
@@ -23,8 +23,8 @@ from dagviz.scores.edge_count import quasi_mcp_score
 from dagviz.ui.penalty.podium import verdict as podium_verdict
 from dagviz.verdicts import minimality_sentences, penalty_sentences, standings
 from dagviz.verdicts.account import Account
-from dagviz.verdicts.basis import NO_TEST, Basis, Population, Zeros
 from dagviz.verdicts.diagnosis import why_wrong
+from dagviz.verdicts.distribution import NO_TEST, Distribution, Population, Zeros
 from dagviz.verdicts.small_enough import small_enough
 from tests.brute_force import all_dags, class_key, exact_covariance, exact_members, key, matrix
 from tests.shared import shared_file
@@ -230,7 +230,7 @@ def test_edges_that_are_each_worth_their_price_can_lose_together():
     )[0][1]
     cell = penalty_map.penalty_map(Target(dagviz.preset("diamond")))
     assert not on_population.holds
-    assert cell.verdicts[cell.lams == 0.4, cell.deltas == 0.63] in (Verdict.TOO_SPARSE, Verdict.OTHER)
+    assert cell.verdicts[cell.lams == 0.4, cell.deltas == 0.63] in (OptimumKind.TOO_SPARSE, OptimumKind.OTHER)
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -238,7 +238,7 @@ def test_winners_found_by_search_are_those_of_the_full_list(seed, monkeypatch):
     sem = dagviz.random_sem(7, 1 + seed % 2, seed=seed)
     if seed % 3 == 0:
         sem = dagviz.LinearSEM(np.sign(sem.weights), np.ones(7))
-    basis = Population(sem) if seed % 4 else Basis(account_of(sem).sample.data, sem.weights)
+    basis = Population(sem) if seed % 4 else Distribution(account_of(sem).sample.data, sem.weights)
     delta = (1e-3, 0.3, 2)[seed // 8]
     full = scoreboard(catalogue.catalogue(basis.members()), basis.data, sem.weights, 0.4, delta)
     monkeypatch.setattr(
@@ -280,7 +280,7 @@ def test_beyond_the_searches_nothing_is_claimed():
 
 
 def test_the_marks_data_are_told_why_two_rules_part():
-    sample = Basis(dagviz.read_table(shared_file("data/marks/marks.csv")).covariance)
+    sample = Distribution(dagviz.read_table(shared_file("data/marks/marks.csv")).covariance)
     by_score = np.count_nonzero(sample.edge_count_optimum().weights)
     note = minimality_sentences.rules_note(sample, Zeros(alpha=0.01), by_score)
     assert "sparsest members have 4 edges" in note and "pages, has 5." in note

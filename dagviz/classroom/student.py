@@ -46,7 +46,9 @@ class Student:
         }
         view["status"] = _status(phase, answer, earlier)
         if phase == "revealed":
-            view["status"] = "This is your answer from an earlier vote." * bool(last and last[0] != asked.id)
+            view["status"] = (
+                "This is your answer from an earlier vote." if last and last[0] != asked.id else ""
+            )
             view["result"] = sheet.mark_html(task, answer, experiments) + sheet.solution_html(task)
             if isinstance(lesson := task.item, Lesson) and (link := link_text(lesson.set_up)):
                 view["explore"] = f"{'./' if lesson.page == 'start' else lesson.page}?s={link}"
@@ -81,6 +83,8 @@ def _status(phase: str, answer: str | None, earlier: str | None) -> str:
         return "The vote is closed. " + ("You did not vote." if answer is None else "Your answer is counted.")
     if answer is not None:
         return "✓ Your answer is counted. You can change it until the vote closes."
-    return "The question is asked again. Vote once more, even if you keep your answer." * (
-        earlier is not None
+    return (
+        "The question is asked again. Vote once more, even if you keep your answer."
+        if earlier is not None
+        else ""
     )

@@ -85,13 +85,14 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
         [
             (
                 _edge(edge, "→" if edge["directed"] else "—"),
-                "by knowledge" * edge["by_knowledge"] + "by the experiments" * edge["by_experiments"],
+                ("by knowledge" if edge["by_knowledge"] else "")
+                + ("by the experiments" if edge["by_experiments"] else ""),
             )
             for edge in report["pdag"]
         ],
     )
     yield from _section(
-        "One DAG of that class, with its weights" + " in standard units" * report["standardized"],
+        "One DAG of that class, with its weights" + (" in standard units" if report["standardized"] else ""),
         [(_edge(edge, "→"), f"{edge['weight']: .4g}") for edge in report["edges"]],
     )
     if report.get("check"):
@@ -163,7 +164,9 @@ def _effect_lines(effect: dict[str, Any]) -> Iterator[str]:
     rows = []
     for group in effect["groups"]:
         size = f"{count(group['members'], 'DAG')}; " if group["members"] else ""
-        interval = f"95% from {group['low']:.4g} to {group['high']:.4g}; " * (group["adjust_for"] is not None)
+        interval = (
+            f"95% from {group['low']:.4g} to {group['high']:.4g}; " if group["adjust_for"] is not None else ""
+        )
         rows.append((f"{group['effect']: .5g}", size + interval + adjustment(group["adjust_for"])))
     yield from _section("Possible total effects", rows)
 

@@ -62,7 +62,7 @@ def wilson_band(successes: np.ndarray, trials: int) -> tuple[np.ndarray, np.ndar
     return low.clip(0, 1), high.clip(0, 1)
 
 
-class Tally(NamedTuple):
+class Successes(NamedTuple):
     """For each score, the number of successes at each of SIZES."""
 
     repeats: int
@@ -82,7 +82,7 @@ class Samples:
         drawn = [sample_covariances(target.population, n, repeats, rng) for n in SIZES]
         self.regressions = SubsetFits(np.concatenate(drawn))
 
-    def tally(self, lam: float, delta: float, monitor: Monitor = UNWATCHED) -> Tally:
+    def tally(self, lam: float, delta: float, monitor: Monitor = UNWATCHED) -> Successes:
         lam, delta, repeats = check_positive(lam, "λ"), check_positive(delta, "δ"), self._repeats
         in_minimal = {name: np.zeros(len(SIZES), dtype=int) for name in SCORES}
         is_mec = {name: np.zeros(len(SIZES), dtype=int) for name in SCORES}
@@ -96,4 +96,4 @@ class Samples:
                 is_mec[name][size] = optima.equal(self._target.mec).sum()
             monitor.advance((size + 1) / len(SIZES))
         certified = np.count_nonzero(lam / delta > self.regressions.certificate_bounds)
-        return Tally(repeats, in_minimal, is_mec, int(certified))
+        return Successes(repeats, in_minimal, is_mec, int(certified))

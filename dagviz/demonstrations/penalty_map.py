@@ -14,7 +14,7 @@ from dagviz.solvers.monitor import UNWATCHED, Monitor
 STEPS_A_DECADE = 10
 
 
-class Verdict(IntEnum):
+class OptimumKind(IntEnum):
     MINIMAL = 0
     SHRUNK = 1
     """Graphs of E_min, but with shrunken weights."""
@@ -64,6 +64,6 @@ def _judge(target: Target, optima: Optima, price: float | np.ndarray) -> np.ndar
             optima.within(target.minimal),
             edges < target.min_edges,
         ],
-        [Verdict.MINIMAL, Verdict.SHRUNK, Verdict.TOO_SPARSE],
-        Verdict.OTHER,
+        [OptimumKind.MINIMAL, OptimumKind.SHRUNK, OptimumKind.TOO_SPARSE],
+        OptimumKind.OTHER,
     )

@@ -69,13 +69,16 @@ class ScaleCheck(Report):
             ]
         moved = [f"{name} × {s:.4g}" for name, s in zip(self.names, self.factors, strict=True) if s != 1]
         listed = ", ".join(moved[:_MOST_LISTED])
-        listed += f" and {len(moved) - _MOST_LISTED} more" * (len(moved) > _MOST_LISTED)
+        listed += f" and {len(moved) - _MOST_LISTED} more" if len(moved) > _MOST_LISTED else ""
         pairs = count(shd(self.original, self.changed), "pair")
         return [
             f"The smallest change of units found that changes its answer: {listed}. "
             f"The two CPDAGs differ at {pairs} of nodes.",
-            *["Its answer also varies on the very same data, but units move it by more than chance."]
-            * (not self.steady),
+            *(
+                ["Its answer also varies on the very same data, but units move it by more than chance."]
+                if not self.steady
+                else []
+            ),
         ]
 
     def summary(self) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.equivalence.equivalence_class import EquivalenceClass
-from dagviz.equivalence.faithfulness import Statement, Statements
+from dagviz.equivalence.faithfulness import Independence, Independences
 from dagviz.equivalence.minimality import compare
 from dagviz.equivalence.regressions import VANISHING
 from dagviz.errors import InputError
@@ -25,7 +25,7 @@ _MOST_SEARCHED_VARIABLES = 6
 
 class Cancellation(NamedTuple):
     weight: float
-    statement: Statement
+    statement: Independence
     """An independence that holds at this weight alone, or at one other."""
 
 
@@ -37,7 +37,7 @@ def with_weight(sem: LinearSEM, edge: Edge, weight: float) -> LinearSEM:
 
 def cancellations(sem: LinearSEM, edge: Edge, most: int = 3) -> list[Cancellation]:
     """Up to `most` non-zero cancelling weights, ascending. Small conditioning sets are preferred."""
-    statements = Statements(len(sem.names))
+    statements = Independences(len(sem.names))
     with np.errstate(over="ignore", invalid="ignore"):
         scales = Covariance(with_weight(sem, edge, 0).covariance(), None, sem.names).scales
     unit = scales[edge[1]] / scales[edge[0]]

@@ -26,7 +26,7 @@ _NEAREST_MISSES = 3
 _FAINT_WEIGHT = 1e-3
 
 
-class Statement(NamedTuple):
+class Independence(NamedTuple):
     first: int
     second: int
     given: tuple[int, ...]
@@ -35,7 +35,7 @@ class Statement(NamedTuple):
         return statement(names[self.first], names[self.second], [names[node] for node in self.given])
 
 
-class Statements:
+class Independences:
     """Every statement on p variables, with sets as large as can be afforded, smallest first."""
 
     def __init__(self, p: int):
@@ -55,9 +55,9 @@ class Statements:
     def __len__(self) -> int:
         return len(self._set)
 
-    def __getitem__(self, index: int) -> Statement:
+    def __getitem__(self, index: int) -> Independence:
         given = self._given[self._set[index]].nonzero()[0]
-        return Statement(int(self._first[index]), int(self._second[index]), tuple(given.tolist()))
+        return Independence(int(self._first[index]), int(self._second[index]), tuple(given.tolist()))
 
     @property
     def set_sizes(self) -> np.ndarray:
@@ -92,7 +92,7 @@ def _closure(steps: np.ndarray) -> np.ndarray:
 
 
 class Finding(NamedTuple):
-    statement: Statement
+    statement: Independence
     separated: bool
     correlation: float
     """The partial correlation. A population's is exactly 0 if it vanishes."""
@@ -119,7 +119,7 @@ class Faithfulness:
 
 def check_faithfulness(sem: LinearSEM, most: int = 200) -> Faithfulness:
     """Test the model's distribution against its own graph, and keep the first `most` findings."""
-    statements = Statements(len(sem.names))
+    statements = Independences(len(sem.names))
     separated = statements.separated(sem.weights)
     with np.errstate(over="ignore", invalid="ignore"):
         population = Covariance(sem.covariance(), None, sem.names)
@@ -162,7 +162,7 @@ def check_sample(
     data: Covariance, dag: np.ndarray, cutoffs: np.ndarray, most: int = 200
 ) -> SampleFaithfulness:
     """Test a sample against a graph. Given k variables, a partial correlation under cutoffs[k] is zero."""
-    statements = Statements(len(data.names))
+    statements = Independences(len(data.names))
     separated = statements.separated(dag)
     minors, scale = statements.minors(data.correlation)
     correlations = np.clip(minors / scale, -1, 1)
@@ -180,7 +180,7 @@ def check_sample(
 
 
 def _findings(
-    statements: Statements,
+    statements: Independences,
     chosen: np.ndarray,
     separated: np.ndarray,
     values: np.ndarray,

@@ -64,7 +64,7 @@ def contenders_of(family: Family) -> dict[str, Contender]:
             *_REFERENCES.get(method, ()),
             Contender(method.name, method.label, method.look, (method.name, family)),
         ]
-    return {each.name: each for each in (*found, *[LINEAR_AUTO] * (not family.gaussian), EMPTY)}
+    return {each.name: each for each in (*found, *([LINEAR_AUTO] if not family.gaussian else []), EMPTY)}
 
 
 def contender_named(name: str, family: Family) -> Contender:

@@ -33,7 +33,7 @@ def row(cards: Iterable[str], height: int = 40) -> Markup:
 
 
 def box(*parts: str, kind: str = "", style: str = "") -> Markup:
-    attributes = f' class="{kind}"' * bool(kind) + f' style="{style}"' * bool(style)
+    attributes = (f' class="{kind}"' if kind else "") + (f' style="{style}"' if style else "")
     return joined([f"<div{attributes}>", *parts, "</div>"])
 
 
@@ -81,7 +81,7 @@ def matrix(
 
     def cell(i: int, j: int) -> str:
         value = float(values[i, j])
-        text = number(value) if p <= MAX_MATRIX_TEXT else "−" * (value < 0)
+        text = number(value) if p <= MAX_MATRIX_TEXT else ("−" if value < 0 else "")
         if value == 0:
             return f'<td class="zero">{text}</td>'
         shade = f"{BLUE if value > 0 else ORANGE}{round(25 + 110 * abs(value) / largest):02x}"
@@ -96,7 +96,7 @@ def matrix(
     body = "".join(f"<tr>{heading(i, 'row')}{''.join(cell(i, j) for j in range(p))}</tr>" for i in range(p))
     caption = f"<caption>The first {p} of {len(names)} variables</caption>" if p < len(names) else ""
     size = "roomy" if p <= 4 else "tight" if p <= MAX_MATRIX_TEXT else "tiny"
-    size += " long-names" * (sum(map(len, short)) > max(30, 5 * p))
+    size += " long-names" if sum(map(len, short)) > max(30, 5 * p) else ""
     return Markup(
         f'<table class="matrix {size}" {source}>{caption}<tr><td></td>{head}</tr>{body}</table>', source
     )

@@ -84,7 +84,9 @@ def _points(*points: complex) -> str:
 
 
 def _paint(stroke: Stroke, kind: str) -> str:
-    return f'class="{kind}{" ink" * (stroke.colour == INK)}" data-edge="{stroke.source},{stroke.target}"'
+    return (
+        f'class="{kind}{" ink" if stroke.colour == INK else ""}" data-edge="{stroke.source},{stroke.target}"'
+    )
 
 
 def _line(stroke: Stroke, route: Route) -> str:
@@ -109,7 +111,9 @@ def _head(stroke: Stroke, route: Route) -> str:
 def _label(label: Label) -> str:
     corner, size = label.centre - label.size, 2 * label.size
     place = f'x="{label.centre.real:.1f}" y="{label.centre.imag + label.font / 3:.1f}"'
-    look = ' class="ink-text"' * (label.colour == INK) + f' font-size="{label.font}"' * (label.font != FONT)
+    look = (' class="ink-text"' if label.colour == INK else "") + (
+        f' font-size="{label.font}"' if label.font != FONT else ""
+    )
     # A patch, not an outline: a line that shows above a decimal point makes 1.2 read as 1:2.
     patch = f'x="{corner.real:.1f}" y="{corner.imag:.1f}" width="{size.real:.1f}" height="{size.imag:.1f}"'
     return (
@@ -119,8 +123,10 @@ def _label(label: Label) -> str:
 
 
 def _node(node: Node, ringed: bool, shaded: bool) -> str:
-    style = f"stroke:{BLUE};stroke-width:5;" * ringed + f"fill:{GREY};fill-opacity:.6" * shaded
-    mark = f' style="{style}"' * bool(style)
+    style = (f"stroke:{BLUE};stroke-width:5;" if ringed else "") + (
+        f"fill:{GREY};fill-opacity:.6" if shaded else ""
+    )
+    mark = f' style="{style}"' if style else ""
     top = node.y + FONT / 3 - LINE_HEIGHT * (len(node.lines) - 1) / 2
     lines = "".join(
         f'<tspan x="{node.x}" y="{top + LINE_HEIGHT * row:.1f}">{escape(line)}</tspan>'

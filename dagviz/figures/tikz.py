@@ -114,10 +114,12 @@ def _at(point: complex) -> str:
 def _node(index: int, node: Node, drawing: Drawing) -> tuple[str, str]:
     """The name is a node of its own, so that no font can change the size of the ellipse."""
     size = f"minimum width={_length(2 * node.rx)}, minimum height={_length(2 * node.ry)}"
-    size += f", draw={_COLOURS[BLUE]}, line width=2.5pt" * (index in drawing.ringed)
-    size += f", fill={_COLOURS[GREY]}!60" * (index in drawing.shaded)
+    size += f", draw={_COLOURS[BLUE]}, line width=2.5pt" if index in drawing.ringed else ""
+    size += f", fill={_COLOURS[GREY]}!60" if index in drawing.shaded else ""
     *upper, last = node.lines
-    name = "".join(tex_text(line) + r"\allowbreak{}" * (line[-1] != " ") for line in upper) + tex_text(last)
+    name = "".join(
+        tex_text(line) + (r"\allowbreak{}" if line[-1] != " " else "") for line in upper
+    ) + tex_text(last)
     width = f", text width={_length(FONT * max(map(text_width, node.lines)))}" if upper else ""
     return (
         rf"\node[vertex, {size}] (n{index}) at {_at(node.centre)} {{}};",

@@ -62,7 +62,9 @@ def places_of(wanted: Sequence[str], names: Sequence[str], what: str) -> list[in
     place = {name: index for index, name in enumerate(names)}
     lacking, spare = [name for name in wanted if name not in place], sorted(set(names) - set(wanted))
     if lacking or spare:
-        faults = [f"lacks {quoted(lacking)}"] * bool(lacking) + [f"also has {quoted(spare)}"] * bool(spare)
+        faults = ([f"lacks {quoted(lacking)}"] if lacking else []) + (
+            [f"also has {quoted(spare)}"] if spare else []
+        )
         raise InputError(f"{what} is matched by name, and {' and '.join(faults)}.")
     return [place[name] for name in wanted]
 

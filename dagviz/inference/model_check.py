@@ -64,10 +64,16 @@ class ModelCheck(Report):
             f"{whole} at the {LEVEL:.0%} level: {self._headline}. Of its "
             f"{count(self.df, 'independence')}, {count(failed)} "
             f"{'fails' if failed == 1 else 'fail'} after Holm's correction."
-            + " The misfit is spread over many pairs, and none stands out alone."
-            * (self.p_value < LEVEL and not failed)
-            + " The test of the whole can miss a fault in so few pairs."
-            * (self.p_value >= LEVEL and failed > 0)
+            + (
+                " The misfit is spread over many pairs, and none stands out alone."
+                if self.p_value < LEVEL and not failed
+                else ""
+            )
+            + (
+                " The test of the whole can miss a fault in so few pairs."
+                if self.p_value >= LEVEL and failed > 0
+                else ""
+            )
         )
 
     @property
@@ -111,8 +117,10 @@ def check_fit(
         raise InputError("A test needs a sample size n, and a population has none.")
     pattern, names = laid_on(given, data, covariance.names)
     dag = dag_of(pattern, names)
-    notes = ["χ² is the same for all DAGs of this class. The coefficients are those of one of them."] * (
-        dag is not pattern
+    notes = (
+        ["χ² is the same for all DAGs of this class. The coefficients are those of one of them."]
+        if dag is not pattern
+        else []
     )
     n, p = covariance.n, len(names)
     weights, residuals = covariance.regress(dag)

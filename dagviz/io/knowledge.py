@@ -157,7 +157,7 @@ def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
 def knowledge_text(knowledge: Knowledge) -> str:
     """The text of a knowledge file."""
     tiers = [
-        f"{index + 1}{'*' * (index in knowledge.closed_tiers)} {_line(tier)}".rstrip()
+        f"{index + 1}{'*' if index in knowledge.closed_tiers else ''} {_line(tier)}".rstrip()
         for index, tier in enumerate(knowledge.tiers)
     ]
     lines = [

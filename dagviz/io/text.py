@@ -57,7 +57,7 @@ def _detected(content: bytes) -> tuple[str, list[str]]:
             "The file is not plain text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or for a table "
             "set the option encoding."
         )
-    return str(match), [_ASSUMED] * (match.encoding == "cp1252" and not content.isascii())
+    return str(match), [_ASSUMED] if match.encoding == "cp1252" and not content.isascii() else []
 
 
 def _as_told(content: bytes, encoding: str) -> str:

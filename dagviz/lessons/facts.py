@@ -8,7 +8,7 @@ import numpy as np
 from dagviz.demonstrations.assumptions import LEVEL, residual_tests
 from dagviz.demonstrations.consistency import Target
 from dagviz.demonstrations.landscape import Landscape, pair_covariance
-from dagviz.demonstrations.penalty_map import Verdict, penalty_map
+from dagviz.demonstrations.penalty_map import OptimumKind, penalty_map
 from dagviz.demonstrations.units import standardizing_factors
 from dagviz.equivalence.catalogue import catalogue
 from dagviz.equivalence.equivalence_class import EquivalenceClass
@@ -128,11 +128,11 @@ def _l1(scenario: Scenario) -> Facts:
 def _delta(scenario: Scenario) -> Facts:
     grid = penalty_map(Target(scenario.diagram.sem))
     row = np.abs(np.log(grid.lams / scenario.lam)).argmin()
-    right = np.isin(grid.verdicts[row], (Verdict.MINIMAL, Verdict.SHRUNK))
+    right = np.isin(grid.verdicts[row], (OptimumKind.MINIMAL, OptimumKind.SHRUNK))
     first_wrong = grid.deltas[~right].min(initial=np.inf)
     last_right = grid.deltas[grid.deltas < first_wrong].max(initial=0)
     under_tau = np.searchsorted(grid.deltas, grid.tau) - 1
-    too_high = grid.lams[grid.verdicts[:, under_tau] == Verdict.TOO_SPARSE]
+    too_high = grid.lams[grid.verdicts[:, under_tau] == OptimumKind.TOO_SPARSE]
     values = {
         "tau": grid.tau,
         "lam": grid.lams[row],

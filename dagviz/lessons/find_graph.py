@@ -121,7 +121,7 @@ class FindGraph(Task):
             return write_csv(self.names, self.table().values.tolist())
         labels = {None: "observation"} | {node: f"set {self.names[node]}" for node in experiments}
         rows = ([*row, label] for node, label in labels.items() for row in self.table(node).values.tolist())
-        return write_csv([*self.names, "condition" + "_" * ("condition" in self.names)], rows)
+        return write_csv([*self.names, "condition" + ("_" if "condition" in self.names else "")], rows)
 
     def node(self, value: object) -> int:
         if type(value) is not int or not 0 <= value < len(self.names):
@@ -156,7 +156,7 @@ class FindGraph(Task):
         moved = [f"{name} (r = {number(found, 2)})" for name, (found, p) in results.items() if p < LEVEL]
         still = [name for name, (_, p) in results.items() if p >= LEVEL]
         opening = f"Setting {self.names[target]} moves {listed(moved) or 'no other variable'}"
-        return opening + f", and not {listed(still, 'or')}" * bool(moved and still) + "."
+        return opening + (f", and not {listed(still, 'or')}" if moved and still else "") + "."
 
     def checked(self, answer: object) -> str:
         return edges_text(edges(check_dag(graph_of(answer, len(self.names)), self.names)))
@@ -203,7 +203,7 @@ class FindGraph(Task):
         return said
 
     def _pair(self, first: int, second: int, given: Sequence[int], verb: str = "") -> str:
-        conditions = f" given {listed([self.names[node] for node in given])}" * bool(given)
+        conditions = f" given {listed([self.names[node] for node in given])}" if given else ""
         return f"{self.names[first]} and {self.names[second]}{verb}{conditions}"
 
     def _seen(self, first: int, second: int, given: Sequence[int]) -> str:

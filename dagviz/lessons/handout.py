@@ -29,10 +29,12 @@ def handout(course: Course, answers: bool, monitor: Monitor = UNWATCHED) -> str:
             parts.append(f'<h2 class="day">Day {item.day}</h2>')
         parts.append(_section(item, answers))
     title, style = escape(course.title), Path(__file__).with_name("handout.css").read_text("utf-8")
-    note = "With answers. " * answers + (
+    note = ("With answers. " if answers else "") + (
         "In a model, edges carry their weights, solid if positive and dashed if negative. "
         "ω is a variable's noise variance."
-    ) * bool(course.lessons)
+        if course.lessons
+        else ""
+    )
     return (
         f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'

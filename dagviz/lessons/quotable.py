@@ -85,7 +85,7 @@ def check_fact(fact: Piece, names: tuple[str, ...], stated_only: bool) -> None:
         raise InputError(f"{written} is a result, and only a lesson's explanation can quote it.")
     if len(fact.variables) < len(known.roles) or (len(fact.variables) > len(known.roles) and not known.rest):
         raise InputError(
-            f"{written} takes {'at least ' * bool(known.rest)}{count(len(known.roles), 'variable')}."
+            f"{written} takes {'at least ' if known.rest else ''}{count(len(known.roles), 'variable')}."
         )
     if strangers := [name for name in fact.variables if name not in names]:
         raise InputError(f"{written} names {quoted(strangers)}, and the model has {quoted(names)}.")

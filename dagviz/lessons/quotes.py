@@ -28,14 +28,14 @@ from dagviz.solvers.fit import fit
 from dagviz.words import count, listed, number, p_value
 
 
-class Outcome(NamedTuple):
+class Solution(NamedTuple):
     answer: str
     explanation: prose.Prose
     problems: tuple[str, ...]
     """What the author should mend."""
 
 
-def outcome(lesson: Lesson) -> Outcome:
+def outcome(lesson: Lesson) -> Solution:
     """A fact that cannot be computed says so in its place, so that a class is never left without the rest."""
     quotes, (own, problems) = Quotes(lesson.set_up), _calculated(lesson)
 
@@ -57,7 +57,7 @@ def outcome(lesson: Lesson) -> Outcome:
         problems.append(
             f"On this set-up the built-in calculation's answer is {found}. Reread the explanation."
         )
-    return Outcome(answer, explanation, tuple(dict.fromkeys(problems)))
+    return Solution(answer, explanation, tuple(dict.fromkeys(problems)))
 
 
 def _calculated(lesson: Lesson) -> tuple[Facts, list[str]]:
@@ -67,7 +67,7 @@ def _calculated(lesson: Lesson) -> tuple[Facts, list[str]]:
         return FACTS[lesson.computed](lesson.set_up), []
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         # Each was written for its own lesson's page and kind of model.
-        cause = f" {error}" * isinstance(error, InputError)
+        cause = f" {error}" if isinstance(error, InputError) else ""
         return Facts(lesson.claim, {}), [f"The built-in calculation does not apply to this set-up.{cause}"]
 
 
@@ -112,7 +112,7 @@ class Quotes:
 
     def minimal(self) -> str:
         found = compare(self._class, self._study.drawn.weights, most=0)
-        return "at least " * (not self._class.minimal_classes_complete) + count(
+        return ("at least " if not self._class.minimal_classes_complete else "") + count(
             found.n_both + found.n_minimal_only
         )
 

@@ -91,7 +91,7 @@ def parse_course(content: bytes, source: str = "The file") -> Course:
         return course_of(document)
     except _Damage as damage:
         line = _line(text, damage, document.get("lesson"))
-        raise InputError(f"{source} is damaged{f' at line {line}' * bool(line)}. {damage}") from None
+        raise InputError(f"{source} is damaged{f' at line {line}' if line else ''}. {damage}") from None
 
 
 def _hint(cause: str, text: str) -> str:
@@ -100,7 +100,7 @@ def _hint(cause: str, text: str) -> str:
         return " Text with a backslash belongs in 'single quotes'."
     if "overwrite" in cause:
         return " A field is there twice. Is a line [[lesson]] missing?"
-    return " Quotes must be straight ones." * bool(re.search(r"(?m)^\S+ *= *[“‘„]", text))
+    return " Quotes must be straight ones." if re.search(r"(?m)^\S+ *= *[“‘„]", text) else ""
 
 
 def _line(text: str, damage: _Damage, entries: Any) -> int:

@@ -46,7 +46,11 @@ def column_warnings(table: Table) -> list[str]:
         *sentence("broken", "Missing or infinite values in {}. A fit needs every cell."),
         *sentence("constant", "Constant: {}. A fit needs every column to vary, so leave these out."),
         *_dependence_warnings(table, varying),
-        *[f"Only one variable is left, {quoted(table.names)}, so there is no edge to find."] * (p == 1),
+        *(
+            [f"Only one variable is left, {quoted(table.names)}, so there is no edge to find."]
+            if p == 1
+            else []
+        ),
         *sentence("id", "May be an ID, and no measurement: {}. If so, leave it out (the option exclude)."),
         *sentence("codes", f"Whole numbers that may be codes for categories: {{}}. {_IF_CODES}"),
         *sentence(

@@ -143,7 +143,7 @@ def collinearity(correlation: np.ndarray, names: Sequence[str], rounding: np.nda
         spare.append(name)
     if not faults:
         return ""
-    listed = "; ".join(faults[:_MOST_EXPLAINED]) + "; and so on" * (len(faults) > _MOST_EXPLAINED)
+    listed = "; ".join(faults[:_MOST_EXPLAINED]) + ("; and so on" if len(faults) > _MOST_EXPLAINED else "")
     return (
         f"{listed}, to within rounding, so the covariance is singular. In a table, leave out "
         f"{quoted(spare, len(spare))} ({WAY_OUT}); in a drawn model, use smaller weights or more noise."

@@ -77,7 +77,7 @@ def estimate(rest: np.ndarray, names: Sequence[str], categories: Mapping[str, np
     adjusting = f"adjusting for {quoted(categories)}"
     n = (_effective_rows(blank, names) if blank.any() else rows) - adjustment.degrees
     if n <= p:
-        causes = " and ".join(["the blanks"] * bool(blank.any()) + [adjusting] * bool(categories))
+        causes = " and ".join((["the blanks"] if blank.any() else []) + ([adjusting] if categories else []))
         raise InputError(
             f"After {causes}, the {rows:,} rows are worth n = {max(n, 0)}, too few for p = {p} "
             "variables. Use fewer columns, or fuller ones, or categories with fewer levels."

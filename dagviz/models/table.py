@@ -134,7 +134,7 @@ class Table:
             row, column = np.argwhere(broken)[0]
             blank = np.isnan(self.values[row, column])
             found = "NaN" if blank else "an infinite value"
-            advice = ' For blank or masked cells, fit with missing="drop" or missing="em".' * int(blank)
+            advice = ' For blank or masked cells, fit with missing="drop" or missing="em".' if blank else ""
             raise InputError(f"Column '{self.names[column]}' has {found} in row {row + 1}.{advice}")
         varying = (self.values[1:8] > self.values[0]).any(axis=0)  # which settles most columns quickly
         varying[~varying] = np.fmax.reduce(rest := self.values[:, ~varying]) > np.fmin.reduce(rest)

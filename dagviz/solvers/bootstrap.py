@@ -93,7 +93,9 @@ class EdgeFrequencies(Report):
     def _display(self) -> Display:
         pattern, known = self.majority()
         labels = {edge: f"{self.adjacent[edge]:.0%}" for edge in edges(pattern)}
-        graphs = {"Joined in at least half" + "; dashed arrows are the knowledge's" * bool(known): pattern}
+        graphs = {
+            "Joined in at least half" + ("; dashed arrows are the knowledge's" if known else ""): pattern
+        }
         return Display(repr(self)[1:-1], self.notes, graphs, self.names, labels, known)
 
 
@@ -162,7 +164,7 @@ def bootstrap(
     if failures:
         notes.append(
             f"{len(failures)} of {fitted + len(failures)} resamples are left out of the shares, since a "
-            f"column came out constant or collinear{', or too sparse for EM' * sparse}."
+            f"column came out constant or collinear{', or too sparse for EM' if sparse else ''}."
         )
     if unconverged:
         notes.append(f"{unconverged} of {fitted} fits did not converge. Their graphs are counted.")

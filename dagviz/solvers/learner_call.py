@@ -28,7 +28,7 @@ def _reporting(opening: str, *passing: type[BaseException]) -> Iterator[None]:
             raise
         said = " ".join(str(error).split())[:300].rstrip(".")
         raise InputError(
-            f"{opening} {type(error).__name__}{': ' * bool(said)}{said}{_place(error)}."
+            f"{opening} {type(error).__name__}{': ' if said else ''}{said}{_place(error)}."
         ) from error
 
 

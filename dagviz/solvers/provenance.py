@@ -42,7 +42,7 @@ class Provenance:
     def data_warnings(self) -> list[str]:
         """Those about columns speak of the Gaussian model."""
         about_columns = isinstance(self.data, Table) and self.family.has_units and column_warnings(self.data)
-        return [*(about_columns or ()), *assumptions(self.data), *[ASSUMPTION] * bool(self.targets)]
+        return [*(about_columns or ()), *assumptions(self.data), *([ASSUMPTION] if self.targets else [])]
 
     def lines(self, method: str) -> Iterator[str]:
         data = self.data
@@ -59,7 +59,7 @@ class Provenance:
         if self.mixed:
             named = {label: [data.names[j] for j in nodes] for label, nodes in self.targets.items()}
             arguments += ["conditions=labels", f"targets={named!r}"]
-        arguments += [f"knowledge=dagviz.{self.knowledge!r}"] * bool(self.knowledge)
+        arguments += [f"knowledge=dagviz.{self.knowledge!r}"] if self.knowledge else []
         yield f"Call: dagviz.fit(data, {', '.join(arguments)})"
         yield f"Versions: dagviz {dagviz.__version__}, numpy {np.__version__}. Other options are defaults."
 

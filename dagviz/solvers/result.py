@@ -115,8 +115,8 @@ class Result(NamedGraph):
                 if why == reason and (why == "cycle" or (apart[i, j] and abs(weight) >= VISIBLE_WEIGHT))
             ]
             if lost:
-                more = f" and {len(lost) - _MOST_NAMED:,} more" * (len(lost) > _MOST_NAMED)
-                advice = " The threshold is in the data's own units." * (reason == "threshold")
+                more = f" and {len(lost) - _MOST_NAMED:,} more" if len(lost) > _MOST_NAMED else ""
+                advice = " The threshold is in the data's own units." if reason == "threshold" else ""
                 found.append(f"{opening}: {', '.join(lost[:_MOST_NAMED])}{more}.{advice}")
         return tuple(found)
 

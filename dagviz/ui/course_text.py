@@ -19,7 +19,10 @@ def markdown(prose: Prose, linked: bool = False) -> str:
         if kind in ("formula", "display"):
             # The joiner keeps the closing dollar sign apart from what follows.
             parts.append(
-                "$" + "\\displaystyle " * (kind == "display") + _LIVE.sub(r"\g<0> ", text) + "$\u2060"
+                "$"
+                + ("\\displaystyle " if kind == "display" else "")
+                + _LIVE.sub(r"\g<0> ", text)
+                + "$\u2060"
             )
         elif kind == "code" and "`" not in text:
             parts.append(f"`{text}`\u2060")

@@ -57,7 +57,7 @@ def changing(undoable: bool = True) -> Iterator[Draft]:
         memory.draft = Draft.parse(before)
         return state.refuse(error)
     if memory.draft.text() != before:
-        memory.past = [*memory.past, *[before] * undoable][-_UNDO_STEPS:]
+        memory.past = [*memory.past, *([before] if undoable else [])][-_UNDO_STEPS:]
         memory.stamp = f"{memory.session} {uuid4().hex}"
 
 

@@ -71,7 +71,7 @@ def status(job: Job, doing: str) -> str:
     if place := QUEUE.place(job):
         return f"Waiting for the server: place {place} in the queue"
     return doing + (
-        " (the first launch compiles the solvers, which takes up to a minute)" * warm_up.compiling()
+        " (the first launch compiles the solvers, which takes up to a minute)" if warm_up.compiling() else ""
     )
 
 

@@ -12,7 +12,7 @@ from dagviz.ui import courses, jobs, show, state
 from dagviz.ui.components import WEB
 
 if TYPE_CHECKING:
-    from dagviz.lessons.quotes import Outcome
+    from dagviz.lessons.quotes import Solution
 
 
 def begin(lesson: Lesson, answer: str) -> None:
@@ -27,7 +27,7 @@ def fit_to_phones() -> None:
     st.html(WEB / "lesson.css")
 
 
-def outcome_of(lesson: Lesson) -> "Outcome":
+def outcome_of(lesson: Lesson) -> "Solution":
     # Imported here, so that pages with no lesson open do not wait for numba.
     from dagviz.lessons.quotes import outcome
 
@@ -53,7 +53,7 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
     else:
         left = "set-up" if changed or state.upload() else "page"
         verdict, text = "Paused", f"{title} You have left its {left}."
-        text += " Going back replaces your upload." * bool(state.upload())
+        text += " Going back replaces your upload." if state.upload() else ""
     if state.presenting():
         box = heading.popover(f"Lesson {lesson.number}: {verdict}", type="primary", key="lesson-opener")
         words = buttons = box.container(key="lesson-banner")
@@ -107,7 +107,9 @@ def _verdict(lesson: Lesson, title: str, answer: str, changed: bool) -> tuple[st
     further = markdown(tuple(piece for piece in lesson.further if piece.kind[:3] not in ("em_", "par")))
     lines = [
         f"{title} :{colour}[**{verdict}.**] {choices}",
-        markdown(found.explanation) + f" *{further}*" * bool(further),
-        f"**The page now shows your changes.** The verdict above is for {markdown(lesson.about)}." * changed,
+        markdown(found.explanation) + (f" *{further}*" if further else ""),
+        f"**The page now shows your changes.** The verdict above is for {markdown(lesson.about)}."
+        if changed
+        else "",
     ]
     return verdict, "  \n".join(filter(None, lines))

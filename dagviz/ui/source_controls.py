@@ -11,7 +11,7 @@ from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask
 from dagviz.verdicts.account import Account
-from dagviz.verdicts.basis import NO_TEST, Basis, Zeros
+from dagviz.verdicts.distribution import NO_TEST, Distribution, Zeros
 from dagviz.verdicts.minimality_sentences import rules_note
 
 _LEVELS = {level: f"{level:g}" for level in (1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.2)}
@@ -23,25 +23,25 @@ _MOST_COMPARED_VARIABLES = 16
 
 
 class Source(NamedTuple):
-    basis: Basis
+    distribution: Distribution
     zeros: Zeros
     key: Hashable
     """Equal when `eq` is."""
 
     @property
     def eq(self) -> EquivalenceClass:
-        return self.basis.members(self.zeros)
+        return self.distribution.members(self.zeros)
 
     @property
     def covariance(self) -> Covariance:
-        return self.basis.data
+        return self.distribution.data
 
     def disclose(self) -> None:
         if warning := self.eq.warning:
             show.say(warning, "warn")
-        if self.basis.scope == "sample":
+        if self.distribution.scope == "sample":
             ignored = " Members come from the covariance alone, not from your knowledge."
-            show.caption(_rule_sentence(self.zeros) + ignored * bool(self.basis.knowledge))
+            show.caption(_rule_sentence(self.zeros) + ignored * bool(self.distribution.knowledge))
 
 
 def choose_source() -> Source:

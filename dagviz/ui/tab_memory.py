@@ -95,7 +95,7 @@ def _recall(kept: dict[str, Any]) -> None:
             freed = state.UploadName(*kept["upload"]) if kept["upload"] and not state.upload() else None
             restored = {"scenario": earlier, "past": past, "future": future, "freed_upload": freed}
         else:
-            left = [Step(earlier, whole=True)] * (earlier not in (state.scenario(), Scenario()))
+            left = [Step(earlier, whole=True)] if earlier not in (state.scenario(), Scenario()) else []
             restored = {"past": [*past, *left, *state.history("past")][-UNDO_STEPS:]}
         if bad_link:
             # After a cut the browser sends the bad link again, which the user has long dealt with.
@@ -139,7 +139,9 @@ def notices(data_page: Path) -> None:
         )
     if not (freed := state.freed_upload()):
         return
-    parts = ["reference graph"] * freed.with_reference + ["knowledge"] * freed.with_knowledge
+    parts = (["reference graph"] if freed.with_reference else []) + (
+        ["knowledge"] if freed.with_knowledge else []
+    )
     beside = f", with its {' and '.join(parts)}," if parts else ""
     with st.container(horizontal=True, vertical_alignment="center", key="freed-upload"):
         show.say(

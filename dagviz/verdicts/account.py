@@ -4,21 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dagviz.demonstrations.penalty_map import Verdict
+from dagviz.demonstrations.penalty_map import OptimumKind
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
 from dagviz.lazy import cached_property
 from dagviz.models.study import Study
 from dagviz.solvers.monitor import UNWATCHED, Monitor
-from dagviz.verdicts.basis import Basis, Population
 from dagviz.verdicts.diagnosis import Evidence
+from dagviz.verdicts.distribution import Distribution, Population
 
 
 class Outcome(NamedTuple):
     """A quasi-MCP optimum, held against the population's E_min and the true graph."""
 
-    verdict: Verdict
+    verdict: OptimumKind
     certified: bool
     weights: np.ndarray
     spare_edges: int
@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
 
     @property
     def minimal(self) -> bool:
-        return self.verdict in (Verdict.MINIMAL, Verdict.SHRUNK)
+        return self.verdict in (OptimumKind.MINIMAL, OptimumKind.SHRUNK)
 
 
 class Account:
@@ -39,8 +39,8 @@ class Account:
         self.study = study
 
     @cached_property
-    def sample(self) -> Basis:
-        return Basis(self.study.covariance, self.study.truth, self.study.knowledge)
+    def sample(self) -> Distribution:
+        return Distribution(self.study.covariance, self.study.truth, self.study.knowledge)
 
     @cached_property
     def population(self) -> Population:
@@ -49,7 +49,7 @@ class Account:
         return Population(self.study.drawn)
 
     @property
-    def best_known(self) -> Basis:
+    def best_known(self) -> Distribution:
         return self.sample if self.study.upload else self.population
 
     @property
@@ -66,12 +66,19 @@ class Account:
         return Evidence(constraints, self.population.data if study.sem else None, best, pair, optimum)
 
     def outcome(
-        self, basis: Basis, lam: float, delta: float, scaling: str = "raw", monitor: Monitor = UNWATCHED
+        self,
+        distribution: Distribution,
+        lam: float,
+        delta: float,
+        scaling: str = "raw",
+        monitor: Monitor = UNWATCHED,
     ) -> Outcome:
-        population, optimum = self.population, basis.optimum(lam, delta, scaling, monitor)
+        population, optimum = self.population, distribution.optimum(lam, delta, scaling, monitor)
         dag = optimum.weights != 0
         return Outcome(
-            population.verdict(lam, delta, scaling) if basis is population else population.place_of(dag),
+            population.verdict(lam, delta, scaling)
+            if distribution is population
+            else population.place_of(dag),
             optimum.certified,
             optimum.weights,
             int(dag.sum()) - population.members().min_edges,

@@ -62,7 +62,7 @@ def conflict(
     present = truth != 0
     clashes = [f"forbids {names[i]} → {names[j]}" for i, j in edges(present & ~constraints.allowed)]
     clashes += [f"requires {names[i]} → {names[j]}" for i, j in edges(constraints.required & ~present)]
-    more = f", with {len(clashes) - 2} more such rules" * (len(clashes) > 2)
+    more = f", with {len(clashes) - 2} more such rules" if len(clashes) > 2 else ""
     barred = "the reference's class: in one of its DAGs," if is_class else "the reference graph:"
     return f"Your knowledge rules out {barred} it {' and '.join(clashes[:2])}{more}."
 

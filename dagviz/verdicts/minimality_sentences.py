@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from dagviz.equivalence.faithfulness import Faithfulness, SampleFaithfulness
 from dagviz.equivalence.minimality import Comparison
 from dagviz.scores.edge_count import default_price
-from dagviz.verdicts.basis import Basis, Zeros
+from dagviz.verdicts.distribution import Distribution, Zeros
 from dagviz.words import count, number
 
 
@@ -24,13 +24,17 @@ def _continued(sentence: str) -> str:
     return sentence[0].lower() + sentence[1:]
 
 
-def comparison_verdict(found: Comparison, basis: Basis, zeros: Zeros, uploaded: bool) -> Statement:
+def comparison_verdict(
+    found: Comparison, distribution: Distribution, zeros: Zeros, uploaded: bool
+) -> Statement:
     verdict = found.verdict.replace("true graph", "reference graph") if uploaded else found.verdict
-    if basis.members(zeros).warning:
+    if distribution.members(zeros).warning:
         return Statement(
-            f"On the {basis.scope}, if rounding has not misled it, {_continued(verdict)}", "warn"
+            f"On the {distribution.scope}, if rounding has not misled it, {_continued(verdict)}", "warn"
         )
-    return Statement(f"On the {basis.scope}, {_continued(verdict)}", "good" if _is_mec(found) else "warn")
+    return Statement(
+        f"On the {distribution.scope}, {_continued(verdict)}", "good" if _is_mec(found) else "warn"
+    )
 
 
 def sampling_note(on_sample: Comparison, on_population: Comparison) -> str:
@@ -99,7 +103,7 @@ def rule_name(zeros: Zeros) -> str:
     return "exact zeros" if zeros.threshold is None else f"a threshold of {zeros.threshold:g}"
 
 
-def rules_note(sample: Basis, zeros: Zeros, by_score: int) -> str:
+def rules_note(sample: Distribution, zeros: Zeros, by_score: int) -> str:
     """Why the fewest edges under a rule for zeros are not the `by_score` of the edge-count optimum."""
     n, by_rule = sample.data.n, sample.members(zeros).min_edges
     if n is None or by_rule == by_score:
@@ -114,7 +118,7 @@ def rules_note(sample: Basis, zeros: Zeros, by_score: int) -> str:
         if bar
         else "The first drops only exact zeros, which a sample hardly ever has."
     )
-    knowledge = " Only the second obeys your knowledge." * bool(sample.knowledge)
+    knowledge = " Only the second obeys your knowledge." if sample.knowledge else ""
     return (
         f"Two rules part on this sample. By {rule_name(zeros)}, as on the Equivalence and Minimality pages, "
         f"the sparsest members have {count(by_rule, 'edge')}. The edge-count optimum, as on the Solver and "

@@ -51,7 +51,9 @@ def verdict(pair: str, is_open: bool, population: float | None, graph_is_true: b
             f"{opening}, so the graph {'lets them be dependent' if is_open else 'makes them independent'}."
         )
     if is_open == (abs(population) > VANISHING):
-        return PathVerdict(f"{opening}, and in the population they are {'in' * (not is_open)}dependent.")
+        return PathVerdict(
+            f"{opening}, and in the population they are {'in' if not is_open else ''}dependent."
+        )
     size = "zero" if is_open else number(population)
     found = f"{opening}, yet their partial correlation in the population is {size}"
     if not graph_is_true:

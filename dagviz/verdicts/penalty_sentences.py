@@ -15,17 +15,17 @@ from dagviz.scores.penalties import edge_price
 from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.solvers.result import Result
 from dagviz.verdicts.account import Account, Outcome
-from dagviz.verdicts.basis import Basis
+from dagviz.verdicts.distribution import Distribution
 from dagviz.verdicts.small_enough import SmallEnough
 from dagviz.words import count, number
 
 _NAMED_EDGES = 2
 _LONGEST_LIST = 45
 HEADLINES = {
-    penalty_map.Verdict.MINIMAL: "The optimum is E_min",
-    penalty_map.Verdict.SHRUNK: "Graphs of E_min, but shrunken weights",
-    penalty_map.Verdict.TOO_SPARSE: "The penalty removes needed edges",
-    penalty_map.Verdict.OTHER: "A graph outside E_min wins",
+    penalty_map.OptimumKind.MINIMAL: "The optimum is E_min",
+    penalty_map.OptimumKind.SHRUNK: "Graphs of E_min, but shrunken weights",
+    penalty_map.OptimumKind.TOO_SPARSE: "The penalty removes needed edges",
+    penalty_map.OptimumKind.OTHER: "A graph outside E_min wins",
 }
 
 
@@ -52,9 +52,9 @@ def certificate_verdict(data: Covariance, lam: float, delta: float) -> Verdict:
 
 def population_verdict(outcome: Outcome, names: Sequence[str]) -> Verdict:
     text = HEADLINES[outcome.verdict]
-    if outcome.verdict == penalty_map.Verdict.TOO_SPARSE:
+    if outcome.verdict == penalty_map.OptimumKind.TOO_SPARSE:
         lost = [f"{names[i]} → {names[j]}" for i, j in outcome.lost]
-        more = f" and {len(lost) - _NAMED_EDGES} more" * (len(lost) > _NAMED_EDGES)
+        more = f" and {len(lost) - _NAMED_EDGES} more" if len(lost) > _NAMED_EDGES else ""
         named = ", ".join(lost[:_NAMED_EDGES]) + more
         text = (
             f"The penalty removes {named if len(named) <= _LONGEST_LIST else count(len(lost), 'true edge')}"
@@ -94,7 +94,7 @@ def pair_verdicts(
 
 
 def _proof(outcome: Outcome) -> str:
-    return " (best found)" * (not outcome.certified)
+    return " (best found)" if not outcome.certified else ""
 
 
 def population_sentence(outcome: Outcome, names: Sequence[str]) -> str:
@@ -102,7 +102,7 @@ def population_sentence(outcome: Outcome, names: Sequence[str]) -> str:
     return f"On the population, over all DAGs at this λ and δ: {text[0].lower()}{text[1:]}."
 
 
-def sample_sentence(optimum: Result, sample: Basis) -> str:
+def sample_sentence(optimum: Result, sample: Distribution) -> str:
     """For data with no known population."""
     rivals = "all DAGs that your knowledge allows" if sample.knowledge else "all DAGs"
     size = count(np.count_nonzero(optimum.weights), "edge")
@@ -118,7 +118,7 @@ def small_enough_sentence(found: SmallEnough, n: int) -> str:
         return f"{found.obstacle} This pair is only certified on the sample, at the price log(n)/n = {price}."
     opening = f"At a price of {price} the population's optimum is E_min"
     if found.holds_on_sample:
-        luck = " That took luck at this n." * bool(found.rows_needed)
+        luck = " That took luck at this n." if found.rows_needed else ""
         return f"{opening}, and this sample's is one of its graphs.{luck}"
     rows = found.rows_needed
     enough = f" At this price false edges become rare near n = {count(float(f'{rows:.1g}'))}." if rows else ""

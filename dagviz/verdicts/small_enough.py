@@ -14,7 +14,7 @@ from dagviz.models.covariance import SCALINGS
 from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, small_enough_pair
 from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.verdicts.account import Account
-from dagviz.verdicts.basis import Population
+from dagviz.verdicts.distribution import Population
 
 # Ten times the gap within which the searches take two scores for a tie.
 _LEAST_PRICE = 1e-9
@@ -41,7 +41,11 @@ def small_enough(account: Account, monitor: Monitor = UNWATCHED) -> SmallEnough:
     price = _highest_price(population, 2 * usual, monitor) / 2
     if price < _LEAST_PRICE:
         return SmallEnough(*fallback, "An edge of E_min gains so little that rounding error hides it.")
-    bounds = [certificate_bound(basis.scaled(way)) for basis in (population, sample) for way in SCALINGS]
+    bounds = [
+        certificate_bound(distribution.scaled(way))
+        for distribution in (population, sample)
+        for way in SCALINGS
+    ]
     delta = min(math.sqrt(price / (2 * max(*bounds, 1))), min(population.taus.values()) / 2)
     lam = 2 * price / delta
     if delta < 1e-30 or lam > 1e30:

@@ -3,30 +3,30 @@
 import re
 
 from dagviz.errors import InputError, quoted
-from dagviz.io.graphs.draft import Draft
+from dagviz.io.graphs.builder import GraphBuilder
 from dagviz.io.graphs.graph import Graph
 
 _PART = re.compile(r"\[([^][|:]*+)(?:\|([^][|]*+))?\]|(\S)")
 
 
-def read(text: str) -> Draft:
+def read(text: str) -> GraphBuilder:
     if printed := re.fullmatch(r'\s*(?:\[1\] )?"(\[.*\])"\s*', text, re.DOTALL):  # as R prints it
         text = printed[1]
-    draft, families = Draft(), []
+    builder, families = GraphBuilder(), []
     for count, part in enumerate(_PART.finditer(text), 1):
         where = f"Bracket {count}"
         if part[3]:
             rest = text[part.start() : part.start() + 20].strip()
             raise InputError(f"{where}: expected [node] or [node|parent:parent], but found {quoted([rest])}.")
-        draft.new_node(part[1].strip(), where)
+        builder.new_node(part[1].strip(), where)
         if part[2] is not None:
             families.append((part[1].strip(), part[2], where))
     for child, parents, where in families:
         for parent in map(str.strip, parents.split(":")):
-            if parent not in draft.nodes:
+            if parent not in builder.nodes:
                 raise InputError(f"{where}: the parent {quoted([parent])} has no bracket of its own.")
-            draft.edge(parent, child, where)
-    return draft
+            builder.edge(parent, child, where)
+    return builder
 
 
 def write(graph: Graph) -> str:

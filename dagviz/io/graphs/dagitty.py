@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from dagviz.errors import InputError, quoted
 from dagviz.io.graphs import old_dagitty
-from dagviz.io.graphs.draft import Draft, number
+from dagviz.io.graphs.builder import GraphBuilder, number
 from dagviz.io.graphs.graph import Graph, links, number_text
 from dagviz.io.graphs.marks import Mark, typed
 from dagviz.io.graphs.statements import COMMENT, parse, quote
@@ -21,33 +21,33 @@ _SPELLINGS = {
 _OPENING = re.compile(rf'(?>\s|{COMMENT})*+(?:strict\s+)?(?:{"|".join(_KINDS)})\b[\w\s"]*\{{', re.I | re.S)
 
 
-def read(text: str) -> Draft:
+def read(text: str) -> GraphBuilder:
     if old_dagitty.matches(text):
         return old_dagitty.read(text)
     # DAGitty also takes statements with nothing around them.
     wrapped = text if _OPENING.match(text) else f"dag {{ {text.rstrip()} }}"
     if wrapped is not text and re.search(r"(#|//)[^\n]*\Z", text.rstrip()):
         wrapped = f"dag {{ {text.rstrip()}\n}}"
-    found, draft = parse(wrapped, _KINDS), Draft()
+    found, builder = parse(wrapped, _KINDS), GraphBuilder()
     for name, attributes in found.nodes.items():
-        draft.node(name, "The graph")
+        builder.node(name, "The graph")
         if "pos" in attributes:
             value, where = attributes["pos"]
             x, _, y = value.partition(",")
-            draft.place(name, x, y, where)
+            builder.place(name, x, y, where)
         if "eps" in attributes:
-            draft.noise(name, *attributes["eps"])
-        draft.roles |= {(name, role) for role, words in _SPELLINGS.items() if attributes.keys() & words}
+            builder.noise(name, *attributes["eps"])
+        builder.roles |= {(name, role) for role, words in _SPELLINGS.items() if attributes.keys() & words}
     for left, arrow, right, marks, where in found.edges:
-        draft.edge(left, right, where, marks.get("beta"), typed(arrow) or Mark("unknown", sign=arrow))
+        builder.edge(left, right, where, marks.get("beta"), typed(arrow) or Mark("unknown", sign=arrow))
     if unknown := sorted({key for edge in found.edges for key in edge[3]} - {"beta", "pos"}):
-        draft.notes.append(f"Ignored on edges: {quoted(unknown)}. A weight is written [beta=0.5].")
-    if latent := [name for name in found.nodes if (name, "latent") in draft.roles]:
-        draft.notes.append(f"Marked as latent, and read as ordinary nodes: {quoted(latent)}.")
+        builder.notes.append(f"Ignored on edges: {quoted(unknown)}. A weight is written [beta=0.5].")
+    if latent := [name for name in found.nodes if (name, "latent") in builder.roles]:
+        builder.notes.append(f"Marked as latent, and read as ordinary nodes: {quoted(latent)}.")
     with suppress(InputError, ValueError):  # The frame is only a hint.
         x0, y0, x1, y1 = (number(part, "bb", "") for part in found.settings.get("bb", "").split(","))
-        draft.frame = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
-    return draft
+        builder.frame = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+    return builder
 
 
 def write(graph: Graph) -> str:
@@ -61,7 +61,7 @@ def write(graph: Graph) -> str:
             marks.append(f'pos="{",".join(map(number_text, graph.positions[node]))}"')
         if graph.noise_variances is not None:
             marks.append(f"eps={_value(graph.noise_variances[node])}")
-        lines.append(_name(name) + f" [{','.join(marks)}]" * bool(marks))
+        lines.append(_name(name) + (f" [{','.join(marks)}]" if marks else ""))
     for edge in edges:
         beta = "" if edge.weight is None else f" [beta={_value(edge.weight)}]"
         lines.append(f"{_name(edge.source)} {'->' if edge.directed else '--'} {_name(edge.target)}{beta}")

@@ -5,44 +5,44 @@ from contextlib import suppress
 
 from dagviz.errors import InputError
 from dagviz.io.cells import to_number
-from dagviz.io.graphs.draft import Draft, number
+from dagviz.io.graphs.builder import GraphBuilder, number
 from dagviz.io.graphs.graph import Graph, links, number_text
 from dagviz.io.graphs.marks import Mark, drawn
-from dagviz.io.graphs.statements import Attributes, Statements, parse, quote
+from dagviz.io.graphs.statements import Attributes, ParsedGraph, parse, quote
 
 _POINTS = 400
 
 
-def read(text: str) -> Draft:
-    found, draft = parse(text, ("digraph", "graph"), dot=True), Draft()
-    names = _names(found, draft.notes)
+def read(text: str) -> GraphBuilder:
+    found, builder = parse(text, ("digraph", "graph"), dot=True), GraphBuilder()
+    names = _names(found, builder.notes)
     for node, marks in found.nodes.items():
-        draft.node(names[node], "The graph")
+        builder.node(names[node], "The graph")
         if "pos" in marks:
             value, where = marks["pos"]
             x, y, *_ = *value.rstrip("!").split(","), ""
-            draft.place(names[node], x, y, where)
+            builder.place(names[node], x, y, where)
         if "eps" in marks:
-            draft.noise(names[node], *marks["eps"])
+            builder.noise(names[node], *marks["eps"])
     visible = [edge for edge in found.edges if "invis" not in edge[3].get("style", "")]
     key = _weight_key([edge[3] for edge in visible])
     if key in ("weight", "label"):
-        draft.notes.append(f"Weights were taken from the edges' '{key}'.")
+        builder.notes.append(f"Weights were taken from the edges' '{key}'.")
     if key != "weight" and any("weight" in edge[3] for edge in visible):
-        draft.notes.append("The edges' 'weight' was ignored, as a hint for Graphviz's layout.")
+        builder.notes.append("The edges' 'weight' was ignored, as a hint for Graphviz's layout.")
     for left, arrow, right, attributes, where in visible:
         if arrow not in ("->", "--"):
             raise InputError(f"{where}: DOT has no edge '{arrow}'. Write '->'.")
         weight = _number(attributes, key) if key == "label" else attributes.get(key)
-        draft.edge(names[left], names[right], where, weight, _mark(arrow, attributes))
-    draft.frame = 0, 1, 1, 0
+        builder.edge(names[left], names[right], where, weight, _mark(arrow, attributes))
+    builder.frame = 0, 1, 1, 0
     with suppress(InputError, ValueError):  # The frame is only a hint.
         x0, y0, x1, y1 = (number(part, "bb", "") for part in found.settings.get("bb", "").split(","))
-        draft.frame = x0, y1, x1, y0
-    return draft
+        builder.frame = x0, y1, x1, y0
+    return builder
 
 
-def _names(found: Statements, notes: list[str]) -> dict[str, str]:
+def _names(found: ParsedGraph, notes: list[str]) -> dict[str, str]:
     """Programs number their nodes and put the names in attributes. People's labels are captions."""
     if all(node.removeprefix("n").isdigit() for node in found.nodes):
         for key in ("label", "name"):

@@ -5,7 +5,7 @@ import re
 from dagviz.errors import MAX_VARIABLES, InputError, quoted
 from dagviz.io.cells import is_missing, is_number
 from dagviz.io.csv_export import unguard, write_csv
-from dagviz.io.graphs.draft import Draft, number
+from dagviz.io.graphs.builder import GraphBuilder, number
 from dagviz.io.graphs.graph import Graph, links
 from dagviz.io.graphs.grid import check_cells, decimal_mark, grid
 from dagviz.io.graphs.marks import FORWARD, UNDIRECTED, typed
@@ -27,7 +27,10 @@ def find_header(rows: list[Row]) -> tuple[int, dict[str, int]] | None:
     for index, row in enumerate(rows[:10]):
         titles = [cell.lower().replace(" ", "") for cell in row.cells]
         # DAGitty's package for R calls its columns v, w and e.
-        for source, target in (*_ENDS, *[("v", "w")] * ({"v", "w", "e"} <= {*titles} <= {"", *"vwexy"})):
+        for source, target in (
+            *_ENDS,
+            *([("v", "w")] if {"v", "w", "e"} <= {*titles} <= {"", *"vwexy"} else []),
+        ):
             if source in titles and target in titles:
                 weight = next((title for title in _WEIGHTS if title in titles), None)
                 fields = {"from": source, "to": target, "weight": weight, "directed": "directed"}
@@ -54,23 +57,23 @@ def _default_header(rows: list[Row]) -> tuple[int, dict[str, int]] | None:
     return None
 
 
-def read(text: str) -> Draft:
+def read(text: str) -> GraphBuilder:
     rows, separator = grid(_NETWORKX_DATA.sub(_networkx_cells, text), _MAX_ROWS)
     if len(rows) == _MAX_ROWS:
         raise InputError(f"The file lists more than the limit of {MAX_VARIABLES**2} edges.")
-    draft = Draft()
+    builder = GraphBuilder()
     if header := find_header(rows):
         index, columns = header
         titles, rows = rows[index].cells, rows[index + 1 :]
         if re.fullmatch(r"(?i:V|X|Var)[12]|[01]", titles[0]):
-            draft.notes.append(f"{quoted(titles)} was taken as a header, not as an edge.")
+            builder.notes.append(f"{quoted(titles)} was taken as a header, not as an edge.")
         if rows and all(len(row.cells) == len(titles) + 1 and row.cells[0].isdigit() for row in rows):
             # R's row names
             titles, columns = ["", *titles], {key: place + 1 for key, place in columns.items()}
         if (place := _mark_column(titles, rows, columns)) is not None:
             columns["mark"] = place
         if unused := [title for place, title in enumerate(titles) if title and place not in columns.values()]:
-            draft.notes.append(f"Columns ignored: {quoted(unused)}.")
+            builder.notes.append(f"Columns ignored: {quoted(unused)}.")
         records = [_record(row, columns, len(titles)) for row in rows]
     else:
         titled = any(cell.lower() in ("from", "to", "weight") for cell in rows[0].cells)
@@ -81,14 +84,14 @@ def read(text: str) -> Draft:
             )
         records = [_bare_record(row) for row in rows]
         first = f"{records[0]['from']} {records[0].get('mark', '→')} {records[0]['to']}"
-        draft.notes.append(f"With no header such as from,to, {quoted([first])} is an edge.")
+        builder.notes.append(f"With no header such as from,to, {quoted([first])} is an edge.")
     decimal, notes = decimal_mark((record.get("weight", "") for record in records), separator)
-    draft.notes += notes
+    builder.notes += notes
     for row, record in zip(rows, records, strict=True):
-        _read_row(draft, record, f"Row {row.number}", decimal)
+        _read_row(builder, record, f"Row {row.number}", decimal)
     if words := sorted({word for record in records if (word := record.get("mark")) and not typed(word)}):
-        draft.notes.append(f"These say nothing of direction, so their edges run from, to: {quoted(words)}.")
-    return draft
+        builder.notes.append(f"These say nothing of direction, so their edges run from, to: {quoted(words)}.")
+    return builder
 
 
 def _networkx_cells(data: re.Match[str]) -> str:
@@ -130,14 +133,14 @@ def _bare_record(row: Row) -> dict[str, str]:
     return _record(row, {key: place for place, key in enumerate(keys)}, len(keys))
 
 
-def _read_row(draft: Draft, record: dict[str, str], where: str, decimal: str) -> None:
+def _read_row(builder: GraphBuilder, record: dict[str, str], where: str, decimal: str) -> None:
     source, target, cell = unguard(record["from"]), unguard(record["to"]), record.get("weight", "")
     if not target and not cell:
-        return draft.node(source, where)
+        return builder.node(source, where)
     weight = None if is_missing(cell) else number(cell, "the weight", where, decimal)
     undirected = record.get("directed", "").lower() in ("false", "no", "0")
     mark = typed(unguard(record.get("mark", ""))) or (UNDIRECTED if undirected else FORWARD)
-    draft.edge(source, target, where, weight, mark)
+    builder.edge(source, target, where, weight, mark)
 
 
 def write(graph: Graph) -> str:

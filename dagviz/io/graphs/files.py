@@ -12,7 +12,7 @@ from dagviz.errors import InputError, check_choice, check_names, check_square, q
 from dagviz.graphs.arguments import as_graph
 from dagviz.graphs.dag import check_dag
 from dagviz.io.graphs import bnlearn, dagitty, dot, edge_list, gml, graphml, matrix, old_dagitty, tetrad
-from dagviz.io.graphs.draft import check_nodes
+from dagviz.io.graphs.builder import check_nodes
 from dagviz.io.graphs.graph import Graph, links
 from dagviz.io.graphs.statements import COMMENT
 from dagviz.io.text import decode, read_bytes

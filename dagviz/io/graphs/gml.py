@@ -6,7 +6,7 @@ from typing import Any
 import networkx as nx
 
 from dagviz.errors import InputError
-from dagviz.io.graphs.draft import Draft, check_depth, check_nodes
+from dagviz.io.graphs.builder import GraphBuilder, check_depth, check_nodes
 from dagviz.io.graphs.graph import Graph, links
 from dagviz.io.graphs.marks import BACKWARD, BIDIRECTED, FORWARD, UNDIRECTED, Mark, yed
 
@@ -16,7 +16,7 @@ _ENDS = {"last": FORWARD, "first": BACKWARD, "both": BIDIRECTED}
 _BARE_EXPONENT = re.compile(r'("[^"]*+")|(?<![\w.])([0-9]++)(?=[eE][-+]?[0-9])')
 
 
-def read(text: str) -> Draft:
+def read(text: str) -> GraphBuilder:
     _check_limits(text)
     try:
         text = _BARE_EXPONENT.sub(lambda match: match[1] or f"{match[2]}.0", text)
@@ -24,26 +24,26 @@ def read(text: str) -> Draft:
     except (nx.NetworkXError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         cause = re.sub(r"at \((\d+), \d+\)", r"in line \1", str(error).partition("\n")[0][-200:])
         raise InputError(f"The file is not valid GML: {cause}.") from None
-    draft, names = Draft(), {}
+    builder, names = GraphBuilder(), {}
     for count, (node, marks) in enumerate(found.nodes(data=True), 1):
         where = f"Node {count}"
         names[node] = name = str(marks.get("label", marks.get("name", node)))
-        draft.new_node(name, where)
+        builder.new_node(name, where)
         place = marks.get("graphics", marks)
         if isinstance(place, dict) and "x" in place and "y" in place:
-            draft.place(name, place["x"], place["y"], where)
+            builder.place(name, place["x"], place["y"], where)
         if "eps" in marks:
-            draft.noise(name, marks["eps"], where)
+            builder.noise(name, marks["eps"], where)
     usual, where = (
         (FORWARD, "The edges") if found.is_directed() else (UNDIRECTED, "The file lacks 'directed 1'")
     )
     from_yed = bool(re.match(r'\s*Creator\s+"yFiles"', text))
     for source, target, marks in found.edges(data=True):
         mark = _drawn(marks.get("graphics"), from_yed) if found.is_directed() else None
-        draft.edge(
+        builder.edge(
             names[source], names[target], where, marks.get("weight", marks.get("value")), mark or usual
         )
-    return draft
+    return builder
 
 
 def _drawn(graphics: object, from_yed: bool) -> Mark | None:

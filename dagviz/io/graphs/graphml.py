@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, indent, iterp
 
 from dagviz.errors import InputError, quoted
 from dagviz.io.cells import to_number
-from dagviz.io.graphs.draft import Draft, check_depth, check_nodes
+from dagviz.io.graphs.builder import GraphBuilder, check_depth, check_nodes
 from dagviz.io.graphs.graph import Graph, links, number_text
 from dagviz.io.graphs.marks import FORWARD, UNDIRECTED, typed, yed
 
@@ -15,7 +15,7 @@ _PIXELS = 400
 _LABELS = "Weights were taken from the edges' labels."
 
 
-def read(text: str) -> Draft:
+def read(text: str) -> GraphBuilder:
     root = _tree(text)
     graphs = list(root.iter("graph"))
     if root.tag != "graphml" or len(graphs) != 1 or root.find(".//hyperedge") is not None:
@@ -34,19 +34,19 @@ def read(text: str) -> Draft:
         given = {keys.get(data.get("key"), ""): data.text for data in element.findall("data") if data.text}
         return defaults[element.tag] | given
 
-    draft, names = Draft(), {}
+    builder, names = GraphBuilder(), {}
     for count, node in enumerate(root.iter("node"), 1):
         where, marks, key = f"Node {count}", marks_of(node), node.get("id", "")
         if key in names:
             raise InputError(f"{where}: two nodes have the id {quoted([key])}.")
         drawn = (node.findtext(".//NodeLabel") or "").strip()  # yEd's label
         names[key] = name = marks.get("name") or marks.get("label") or drawn or key
-        draft.new_node(name, where)
+        builder.new_node(name, where)
         place = marks if (geometry := node.find(".//Geometry")) is None else geometry.attrib
         if "x" in place and "y" in place:
-            draft.place(name, place["x"], place["y"], where)
+            builder.place(name, place["x"], place["y"], where)
         if "eps" in marks:
-            draft.noise(name, marks["eps"], where)
+            builder.noise(name, marks["eps"], where)
     usual = "false" if graphs[0].get("edgedefault") == "undirected" else "true"
     for count, edge in enumerate(root.iter("edge"), 1):
         where, ends = f"Edge {count}", (edge.get("source", ""), edge.get("target", ""))
@@ -59,10 +59,10 @@ def read(text: str) -> Draft:
         elif mark == FORWARD:
             mark = typed(marks.get("type", "")) or mark
         label = to_number((edge.findtext(".//EdgeLabel") or "").strip(), ".")
-        if label is not None and "weight" not in marks and _LABELS not in draft.notes:
-            draft.notes.append(_LABELS)
-        draft.edge(names[ends[0]], names[ends[1]], where, marks.get("weight", label), mark)
-    return draft
+        if label is not None and "weight" not in marks and _LABELS not in builder.notes:
+            builder.notes.append(_LABELS)
+        builder.edge(names[ends[0]], names[ends[1]], where, marks.get("weight", label), mark)
+    return builder
 
 
 def _tree(text: str) -> Element:
@@ -90,7 +90,7 @@ def write(graph: Graph) -> str:
         columns["x"], columns["y"] = (graph.positions * _PIXELS).round(3).T
     if graph.noise_variances is not None:
         columns["eps"] = graph.noise_variances
-    for key in [*columns, *["weight"] * graph.weighted]:
+    for key in [*columns, *(["weight"] if graph.weighted else [])]:
         subject = "edge" if key == "weight" else "node"
         SubElement(root, "key", {"id": key, "for": subject, "attr.name": key, "attr.type": "double"})
     body = SubElement(root, "graph", edgedefault="directed")

@@ -9,7 +9,7 @@ from dagviz.errors import MAX_VARIABLES, InputError, check_names, quoted
 from dagviz.graphs.dag import edges
 from dagviz.io.cells import is_number, to_number
 from dagviz.io.csv_export import unguard, write_csv
-from dagviz.io.graphs.draft import Draft, check_nodes, number
+from dagviz.io.graphs.builder import GraphBuilder, check_nodes, number
 from dagviz.io.graphs.edge_list import find_header
 from dagviz.io.graphs.graph import Graph, number_text
 from dagviz.io.graphs.grid import check_cells, decimal_mark, grid
@@ -54,20 +54,20 @@ def is_matrix(text: str) -> bool:
     return not header and len(rows[-1].cells) > 3 and _is_entry(rows[-1].cells[-2])
 
 
-def read(text: str, transpose: bool = False) -> Draft:
+def read(text: str, transpose: bool = False) -> GraphBuilder:
     rows, separator = grid(text, _MAX_ROWS)
     check_nodes(len(rows[-1].cells) - 1)
     labels, body = _layout(rows)
-    draft = Draft()
+    builder = GraphBuilder()
     names = labels or check_names(None, len(body))
     for name in names:
-        draft.new_node(name, "The matrix")
+        builder.new_node(name, "The matrix")
     decimal, notes = decimal_mark((cell for row in body for cell in row.cells), separator)
-    draft.notes += notes
+    builder.notes += notes
     if not labels:
-        draft.notes.append("The matrix has no names, so its nodes are called X1, X2, …")
+        builder.notes.append("The matrix has no names, so its nodes are called X1, X2, …")
     if gap := next((row for row in body if "" in row.cells), None):
-        draft.notes.append(f"Empty cells were read as 0; the first is in row {gap.number}.")
+        builder.notes.append(f"Empty cells were read as 0; the first is in row {gap.number}.")
     values = np.array(
         [
             [
@@ -80,13 +80,13 @@ def read(text: str, transpose: bool = False) -> Draft:
     coding = _coding(values)
     arrow = "j → i" if transpose else "i → j"
     if coding is None:
-        draft.notes.append(f"An entry in row i, column j was read as the edge {arrow}.")
+        builder.notes.append(f"An entry in row i, column j was read as the edge {arrow}.")
         if not transpose and np.isin(values, (0, 1)).all():
-            draft.notes.append(
+            builder.notes.append(
                 "pcalg's matrices run the other way, and need Flip, --transpose or transpose=True."
             )
     else:
-        draft.notes.append(f"Read in {coding.tool}'s coding: {coding.rule} opposite, is the edge {arrow}.")
+        builder.notes.append(f"Read in {coding.tool}'s coding: {coding.rule} opposite, is the edge {arrow}.")
     binary = coding or np.isin(values, (0, 1)).all()
     for i, j in edges(values):
         pair = values[i, j], values[j, i]
@@ -96,10 +96,10 @@ def read(text: str, transpose: bool = False) -> Draft:
             mark = UNDIRECTED if i != j and pair[0] == pair[1] else FORWARD
         if mark == FORWARD or (i <= j and mark != BACKWARD):
             source, target = (j, i) if transpose else (i, j)
-            draft.edge(
+            builder.edge(
                 names[source], names[target], f"Row {body[i].number}", None if binary else pair[0], mark
             )
-    return draft
+    return builder
 
 
 def _coding(values: np.ndarray) -> _Coding | None:

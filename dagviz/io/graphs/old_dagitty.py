@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from dagviz.errors import InputError, quoted
-from dagviz.io.graphs.draft import Draft
+from dagviz.io.graphs.builder import GraphBuilder
 from dagviz.io.graphs.marks import BIDIRECTED, FORWARD
 
 _NODE = re.compile(r"([^{}<>]*?[^\s{}<>])\s++([EOAU]+|\d+)(?:\s++@([^\s,]+),(\S+))?")
@@ -22,28 +22,28 @@ def matches(text: str) -> bool:
     return any(node[3] for node in nodes if node) or (bool(second) and statuses >= {"E", "O"})
 
 
-def read(text: str) -> Draft:
-    draft, (first, second) = Draft(), _blocks(text)
+def read(text: str) -> GraphBuilder:
+    builder, (first, second) = GraphBuilder(), _blocks(text)
     for where, line in first:
         if not (node := _NODE.fullmatch(line)):
             raise InputError(f"{where}: expected a node such as 'X E @0,1', but found {quoted([line])}.")
-        draft.new_node(name := unquote(node[1]), where)
-        draft.roles |= {(name, role) for letter, role in _ROLES.items() if letter in node[2]}
+        builder.new_node(name := unquote(node[1]), where)
+        builder.roles |= {(name, role) for letter, role in _ROLES.items() if letter in node[2]}
         if node[3]:
-            draft.place(name, node[3], node[4], where)
+            builder.place(name, node[3], node[4], where)
     edges: dict[tuple[str, str], str] = {}
     for where, line in second:
-        names = _names(line, draft, where)
+        names = _names(line, builder, where)
         edges |= {(names[0], child): where for child in names[1:]}
     for (parent, child), where in edges.items():
         # This format writes a bidirected edge as an arrow each way.
         if parent == child or (child, parent) not in edges:
-            draft.edge(parent, child, where, mark=FORWARD)
+            builder.edge(parent, child, where, mark=FORWARD)
         elif parent < child:
-            draft.edge(parent, child, where, mark=BIDIRECTED)
-    if latent := [name for name in draft.nodes if (name, "latent") in draft.roles]:
-        draft.notes.append(f"Marked as latent, and read as ordinary nodes: {quoted(latent)}.")
-    return draft
+            builder.edge(parent, child, where, mark=BIDIRECTED)
+    if latent := [name for name in builder.nodes if (name, "latent") in builder.roles]:
+        builder.notes.append(f"Marked as latent, and read as ordinary nodes: {quoted(latent)}.")
+    return builder
 
 
 def _blocks(text: str) -> tuple[_Lines, _Lines]:
@@ -59,14 +59,14 @@ def _blocks(text: str) -> tuple[_Lines, _Lines]:
     return first, second
 
 
-def _names(line: str, draft: Draft, where: str) -> list[str]:
+def _names(line: str, builder: GraphBuilder, where: str) -> list[str]:
     """A name may hold spaces, so words are gathered until they spell a node."""
     names, pending = [], ""
     for word in line.split():
         if not pending and word.startswith("@"):  # where an edge bends
             continue
         pending = f"{pending} {unquote(word)}" if pending else unquote(word)
-        if pending in draft.nodes:
+        if pending in builder.nodes:
             names.append(pending)
             pending = ""
         elif len(pending) > 1000:

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from typing import NoReturn
 
 from dagviz.errors import MAX_VARIABLES, InputError, quoted
-from dagviz.io.graphs.draft import check_depth, check_nodes
+from dagviz.io.graphs.builder import check_depth, check_nodes
 
 Attributes = dict[str, str]
 COMMENT = r"//[^\n]*+|\#[^\n]*+|/\*.*?\*/"
@@ -26,7 +26,7 @@ _NAMES = ("word", "text", "html")
 
 
 @dataclass
-class Statements:
+class ParsedGraph:
     kind: str = ""
     """The word before the first brace."""
     settings: Attributes = field(default_factory=dict)
@@ -40,7 +40,7 @@ def quote(name: str) -> str:
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def parse(text: str, kinds: tuple[str, ...], dot: bool = False) -> Statements:
+def parse(text: str, kinds: tuple[str, ...], dot: bool = False) -> ParsedGraph:
     """`kinds` may open the graph. `dot` adds subgraphs, node lists, ports, + and default attributes."""
     return _Parser(text, dot).graph(kinds)
 
@@ -64,7 +64,7 @@ def _tokens(text: str, dot: bool) -> Iterator[tuple[str, str, int]]:
 
 class _Parser:
     def __init__(self, text: str, dot: bool):
-        self.tokens, self.dot, self.found = _tokens(text, dot), dot, Statements()
+        self.tokens, self.dot, self.found = _tokens(text, dot), dot, ParsedGraph()
         self.subgraphs: dict[str, dict[str, None]] = {}
         self.kind, self.value, self.line = next(self.tokens)
 
@@ -101,7 +101,7 @@ class _Parser:
             parts.append(self.advance())
         return "".join(parts)
 
-    def graph(self, kinds: tuple[str, ...]) -> Statements:
+    def graph(self, kinds: tuple[str, ...]) -> ParsedGraph:
         self.take("strict")
         self.found.kind = self.take(*kinds)
         if self.found.kind and self.kind in _NAMES:

@@ -3,15 +3,15 @@
 import re
 
 from dagviz.errors import InputError, quoted
-from dagviz.io.graphs.draft import Draft
+from dagviz.io.graphs.builder import GraphBuilder
 from dagviz.io.graphs.graph import Graph, links
 from dagviz.io.graphs.marks import Mark, typed
 
 _ARROW = re.compile(r"(?<=\s)[-<o]-[->o](?=\s)")
 
 
-def read(text: str) -> Draft:
-    draft, section, sections = Draft(), "", set()
+def read(text: str) -> GraphBuilder:
+    builder, section, sections = GraphBuilder(), "", set()
     for count, line in enumerate(text.split("\n"), 1):
         where, line = f"Line {count}", line.strip()
         if heading := re.match(r"graph\s+(nodes|edges)\s*:", line, re.IGNORECASE):
@@ -22,34 +22,34 @@ def read(text: str) -> Draft:
         elif section == "edges" and re.match(r"graph [\w ]+:|[\w ]*triples\b.*:", line, re.IGNORECASE):
             section = "other"
         if line and section == "nodes":
-            _read_nodes(draft, line, where)
+            _read_nodes(builder, line, where)
         elif line and section == "edges":
-            _read_edge(draft, line, where)
+            _read_edge(builder, line, where)
     if sections != {"nodes", "edges"}:
         raise InputError("A Tetrad graph needs the lines 'Graph Nodes:' and 'Graph Edges:'.")
-    return draft
+    return builder
 
 
-def _read_nodes(draft: Draft, line: str, where: str) -> None:
+def _read_nodes(builder: GraphBuilder, line: str, where: str) -> None:
     for name in filter(None, map(str.strip, line.split(";" if ";" in line else ","))):
         if name.startswith("(") and name.endswith(")"):
             name = name[1:-1]
-            draft.notes.append(f"{quoted([name])} is marked as latent, and was read as an ordinary node.")
-        draft.new_node(name, where)
+            builder.notes.append(f"{quoted([name])} is marked as latent, and was read as an ordinary node.")
+        builder.new_node(name, where)
 
 
-def _read_edge(draft: Draft, line: str, where: str) -> None:
+def _read_edge(builder: GraphBuilder, line: str, where: str) -> None:
     if not (arrow := _ARROW.search(line)):
         raise InputError(f"{where}: expected an edge such as '1. A --> B', but found {quoted([line])}.")
     left, right = line[: arrow.start()].strip(), line[arrow.end() :].strip()
-    if left not in draft.nodes:
+    if left not in builder.nodes:
         left = re.sub(r"^\d+\.\s*", "", left)
     # Tetrad may add properties, and bootstrap frequencies in brackets.
-    if right not in draft.nodes:
+    if right not in builder.nodes:
         right = re.split(r"\s(?:\[|(?:dd|nl|pd|pl)\b)", right)[0].strip()
-    if absent := [name for name in (left, right) if name not in draft.nodes]:
+    if absent := [name for name in (left, right) if name not in builder.nodes]:
         raise InputError(f"{where}: {quoted(absent)} is not listed under 'Graph Nodes:'.")
-    draft.edge(left, right, where, mark=typed(arrow[0]) or Mark("unknown", sign=arrow[0]))
+    builder.edge(left, right, where, mark=typed(arrow[0]) or Mark("unknown", sign=arrow[0]))
 
 
 def write(graph: Graph) -> str:

@@ -20,12 +20,16 @@ def rows_to_keep(
         return keep, [], ""
     counts = {name: int(blank.sum()) for name, blank in blanks.items()}
     worst = sorted(counts, key=lambda name: -counts[name])
-    where = ", ".join(f"{counts[name]} in {quoted([name])}" for name in worst[:8]) + ", …" * (len(worst) > 8)
+    where = ", ".join(f"{counts[name]} in {quoted([name])}" for name in worst[:8]) + (
+        ", …" if len(worst) > 8 else ""
+    )
     cells = f"{count(sum(counts.values()), 'missing cell')} ({where})"
     if missing == "em":
         if len(blanks) == len(columns):
             keep = ~np.logical_and.reduce(list(blanks.values()))
-        empty = [f"Dropped {count(int((~keep).sum()), 'row')} with no value at all."] * (not keep.all())
+        empty = (
+            [f"Dropped {count(int((~keep).sum()), 'row')} with no value at all."] if not keep.all() else []
+        )
         return keep, [f"There are {cells}, left for EM.", *empty], ""
     for blank in blanks.values():
         keep &= ~blank
@@ -44,7 +48,7 @@ def rows_to_keep(
             f"have other values. Name {quoted(culprits)} in the option exclude to keep those rows."
         )
     else:
-        advice = [f"To lose fewer, {_ADVICE}."] * bool(keep.mean() < 0.8)
+        advice = [f"To lose fewer, {_ADVICE}."] if keep.mean() < 0.8 else []
         return keep, notes + advice, ""
     return keep, [*notes, cause], f"{dropped}. {cause}"
 

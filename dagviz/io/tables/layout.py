@@ -118,7 +118,7 @@ def table_body(text: str, layout: Layout) -> tuple[str, list[str]]:
             else rf"\n#(?!(?:[^\n{gap}]*{gap}){{{width - 1}}})[^\n]*"
         )
         body, count = re.subn(comment, "\n", body)
-        notes += [f"Comment lines, starting with #, were skipped: {count}."] * bool(count)
+        notes += [f"Comment lines, starting with #, were skipped: {count}."] if count else []
     if layout.header and not any(map(is_number, layout.header.cells)):
         line = text[layout.header.start : layout.header.end]
         if count := body.count("\n" + line):

@@ -20,13 +20,13 @@ from dagviz.io.separators import (
 from dagviz.io.tables.columns import grouping_notes, read_columns
 from dagviz.io.tables.layout import find_layout, table_body
 from dagviz.io.tables.matrix import filled_triangle
-from dagviz.io.tables.sheet import Sheet
+from dagviz.io.tables.sheet import FileColumns
 from dagviz.io.tables.sorting import sorted_sheet
 from dagviz.io.tables.workbook import is_workbook, workbook_text
 from dagviz.io.text import check_bytes, decode, read_bytes
 from dagviz.models.table import Table
 
-__all__ = ["Sheet", "parse_sheet", "read_table"]
+__all__ = ["FileColumns", "parse_sheet", "read_table"]
 
 
 def read_table(
@@ -94,7 +94,7 @@ def parse_sheet(
     sep: str | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
-) -> Sheet:
+) -> FileColumns:
     """A file's columns, ready to be picked. The options are those of `read_table`."""
     if decimal is not None:
         check_choice(decimal, "The option decimal", (".", ","))
@@ -117,7 +117,7 @@ def _parse_text(
     header: bool | None,
     n: int | None,
     notes: list[str],
-) -> Sheet:
+) -> FileColumns:
     if separator is None:
         text = with_plain_spaces(text, find_separator(text, decimal)) if "\xa0" in text else text
         separator = separator_of_words(text) or find_separator(text, decimal)

@@ -15,7 +15,7 @@ _IDS = "IDs or dates"
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class FileColumns:
     """The columns of a file, before any row is dropped.
 
     `names` are the numeric ones, and `two_level` those of text that can become 0 and 1. A column with a
@@ -140,7 +140,7 @@ class Sheet:
             )
         unfit = (name for name in chosen if name not in binary and name not in self.two_level)
         if refusals := [why for name in unfit if (why := self._refusal(name, name in labelled))]:
-            more = [f"{len(refusals) - 8} more columns cannot be used."] * (len(refusals) > 8)
+            more = [f"{len(refusals) - 8} more columns cannot be used."] if len(refusals) > 8 else []
             raise InputError(" ".join(refusals[:8] + more))
         if not chosen:
             raise InputError(f"Choose at least one of the columns {quoted(self.usable)}.")
@@ -165,7 +165,7 @@ class Sheet:
         notes = [why for name, why in self.faults.items() if name not in chosen and name not in settled]
         for kind in ("text", "categories", "dates", "empty", _IDS):
             if names := [name for name in aside if aside[name] == kind]:
-                way_in = " Choose them as columns to keep them." * (kind == _IDS)
+                way_in = " Choose them as columns to keep them." if kind == _IDS else ""
                 notes.append(f"Set aside as {kind}: {quoted(names, MAX_VARIABLES)}.{way_in}")
         if binary := [name for name in self.two_level if name in aside]:
             notes.append(

@@ -9,7 +9,7 @@ from dagviz.io.tables.columns import Column, fault
 from dagviz.io.tables.layout import Layout, title_notes
 from dagviz.io.tables.levels import Levels
 from dagviz.io.tables.matrix import matrix_sample_size
-from dagviz.io.tables.sheet import Sheet
+from dagviz.io.tables.sheet import FileColumns
 
 _PREVIEW_ROWS = 8
 _ID_NAME = re.compile(
@@ -26,7 +26,7 @@ def sorted_sheet(
     decimal: str,
     n: int | None,
     notes: list[str],
-) -> Sheet:
+) -> FileColumns:
     values: dict[str, np.ndarray] = {}
     levels: dict[str, Levels] = {}
     faults: dict[str, str] = {}
@@ -68,7 +68,7 @@ def sorted_sheet(
     width = len(layout.names)
     preview = [layout.names, *((row.cells + [""] * width)[:width] for row in layout.rows[:_PREVIEW_ROWS])]
     in_file = dict.fromkeys(name or f"X{j + 1}" for j, name in enumerate(layout.names))
-    return Sheet(
+    return FileColumns(
         names=tuple(values),
         two_level=two_level,
         all_names=tuple(name for name in in_file if name in values or name in aside),

@@ -37,7 +37,7 @@ def regress(correlation: np.ndarray, terms: np.ndarray, p: int) -> tuple[np.ndar
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class FittedCurve:
     """One standardized variable's mean, as a function of its standardized parents."""
 
     parents: np.ndarray
@@ -46,7 +46,7 @@ class Curve:
     offset: float
 
     @classmethod
-    def fitted(cls, gram: Gram, knots: np.ndarray, child: int, parents: np.ndarray) -> "Curve":
+    def fitted(cls, gram: Gram, knots: np.ndarray, child: int, parents: np.ndarray) -> "FittedCurve":
         terms = np.array(columns(parents.tolist(), len(knots)), np.int64)
         kept = regress(gram.correlation, terms, len(knots))[0]
         used, coefficients = terms[kept], np.zeros(len(terms))
@@ -71,7 +71,7 @@ class Curve:
 class FittedCurves:
     """From rows in the data's own units to each variable's fitted mean."""
 
-    curves: list[Curve]
+    curves: list[FittedCurve]
     means: np.ndarray
     scales: np.ndarray
 

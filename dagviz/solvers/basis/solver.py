@@ -22,7 +22,7 @@ from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.subsets import slots
 from dagviz.models.table import Table
-from dagviz.solvers.basis.regressions import Curve, FittedCurves, regress
+from dagviz.solvers.basis.regressions import FittedCurve, FittedCurves, regress
 from dagviz.solvers.basis.search import cheapest_dag
 from dagviz.solvers.basis.terms import Gram, columns, gram_of, knots_of, term_count
 from dagviz.solvers.monitor import Monitor
@@ -49,7 +49,7 @@ def basis(data: Table, constraints: Constraints, monitor: Monitor) -> Result:
     rank = np.lexsort(np.abs(standard[:_RANKING_ROWS]).round(6)).argsort()
 
     def fitted(dag: np.ndarray) -> FittedCurves:
-        curves = [Curve.fitted(gram, knots, j, np.flatnonzero(dag[:, j])) for j in range(p)]
+        curves = [FittedCurve.fitted(gram, knots, j, np.flatnonzero(dag[:, j])) for j in range(p)]
         return FittedCurves(curves, means, scales)
 
     costs, most = np.full((p, 1 << (p - 1)), np.inf), min(MOST_PARENTS, p - 1)
@@ -100,8 +100,8 @@ def _price_families(costs: np.ndarray, size: int, gram: Gram, n: int, constraint
 def _claim(n: int, most: int, constraints: Constraints) -> str:
     return (
         f"Optimal only for the spline score, among DAGs with up to {MOST_PARENTS} parents"
-        + f" and {count(n // 2, 'term')} (half the rows)" * (n // 2 < term_count(most))
+        + (f" and {count(n // 2, 'term')} (half the rows)" if n // 2 < term_count(most) else "")
         + " a variable"
-        + " that obey the knowledge" * constraints.binding
+        + (" that obey the knowledge" if constraints.binding else "")
         + "."
     )

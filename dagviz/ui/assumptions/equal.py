@@ -39,7 +39,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
             "All ω are equal"
             if spreads[place] < _EQUAL
             else f"The largest ω is {number(spreads[place])} times the least",
-            "good" * (spreads[place] < _EQUAL),
+            "good" if spreads[place] < _EQUAL else "",
         )
         for place in [0, *filter(None, ranked)][: _MOST_DRAWN if study.p <= 6 else 2]
     ]

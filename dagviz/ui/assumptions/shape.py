@@ -45,7 +45,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
         bad = test.p_value < LEVEL
         plot = plane.scatter(test.parent, test.residual, parent, f"residual of {child}")
         note = f"{'✗ Dependent' if bad else 'No dependence seen'}: p {p_value(test.p_value)}"
-        cards.append(panels.card(plot, f"{parent} → {child}", note, "bad" * bad))
+        cards.append(panels.card(plot, f"{parent} → {child}", note, "bad" if bad else ""))
     with show.main_figure():
         show.say(_verdict(len(failed), shown, place, values), "warn" if failed else "note")
         show.picture("residuals", panels.row(cards, 38))
@@ -62,7 +62,7 @@ def _verdict(failures: int, shown: subject.Subject, place: int, values: np.ndarr
     if failures:
         found = f"On the sample, the residuals speak against this DAG on {count(failures, 'edge')}."
         chance = study.sem and (study.is_gaussian or not (place or shown.learned))
-        return found + f" That is chance, as in about {LEVEL:.0%} of samples." * bool(chance)
+        return found + (f" That is chance, as in about {LEVEL:.0%} of samples." if chance else "")
     found = "On the sample, this DAG's residuals look independent of their parents."
     if shown.size == 1:
         return f"{found} It is alone in its class."

@@ -5,7 +5,7 @@ import { button, edgeFields, nodeFields } from "./editor-fields.js";
 
 const PAGE_ROWS = 50;
 
-class Sheet {
+class EditableRows {
   rows = [];
   page = 0;
 
@@ -52,8 +52,8 @@ export class Tables {
     this.editor = editor;
     this.names = html("datalist", { id: "names" });
     const edgeColumns = { source: "From", target: "To", weight: "Weight", reverse: "", remove: "" };
-    this.edges = new Sheet("Edges", edgeColumns, () => edgeFields(editor), this.newEdgeRow());
-    this.nodes = new Sheet("Nodes", { name: "Node", noise: "Noise ω", remove: "" }, () => nodeFields(editor));
+    this.edges = new EditableRows("Edges", edgeColumns, () => edgeFields(editor), this.newEdgeRow());
+    this.nodes = new EditableRows("Nodes", { name: "Node", noise: "Noise ω", remove: "" }, () => nodeFields(editor));
     this.element = html("div", { class: "tables" }, this.edges.element, this.nodes.element, this.names);
   }
 

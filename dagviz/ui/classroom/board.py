@@ -98,7 +98,8 @@ def _tally(room: Room, asked: Round, task: Task) -> None:
     }
     if solution:
         shares = (
-            f"{f'Vote {place}: ' * (len(same) > 1)}{tally.right().total()} of {len(tally.ballots)} right."
+            (f"Vote {place}: " if len(same) > 1 else "")
+            + f"{tally.right().total()} of {len(tally.ballots)} right."
             for place, tally in tallies.items()
         )
         st.markdown(f"**{' '.join(shares)}** {markdown(task.explanation)}")

@@ -36,13 +36,13 @@ def _bars(tallies: dict[int, Tally], solution: Solution | None) -> str:
         bars = []
         for place, tally in tallies.items():
             votes, share = tally.choices[key], tally.choices[key] / max(len(tally.ballots), 1)
-            words = f"Vote {place}: " * (len(tallies) > 1) + f"{votes} ({share:.0%})"
+            words = (f"Vote {place}: " if len(tallies) > 1 else "") + f"{votes} ({share:.0%})"
             kind = "latest" if tally is latest else "earlier"
             bars.append(
                 f'<div class="bar {kind}"><i style="width:{share:.1%}"></i><span>{words}</span></div>'
             )
-        cells = f"<p>{'✓ ' * right}{as_html(text)}</p>{panels.box(*bars)}"
-        rows.append(f'<div class="{"right" * right}" data-choice="{key}">{cells}</div>')
+        cells = f"<p>{'✓ ' if right else ''}{as_html(text)}</p>{panels.box(*bars)}"
+        rows.append(f'<div class="{"right" if right else ""}" data-choice="{key}">{cells}</div>')
     return panels.box(*rows, kind="bars")
 
 
@@ -53,8 +53,8 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
     for (i, j), times in chosen.items():
         if (times, i < j) > (against := chosen.get((j, i), 0), j < i):
             widths[i, j] = _FULL_WIDTH * ((times + against) / voters) ** 2
-            labels[i, j] = f"{times}" + f" ↺{against}" * bool(against)
-    title = "Edges chosen" + f" in vote {place}" * (len(tallies) > 1)
+            labels[i, j] = f"{times}" + (f" ↺{against}" if against else "")
+    title = "Edges chosen" + (f" in vote {place}" if len(tallies) > 1 else "")
     picture = graph_svg(replace(task.drawing(widths), labels=labels))
     cards = [panels.card(picture, title, "↺ counts those drawn the other way", "accent")]
     (_, model), (_, truth) = solution.figures if solution else (("", None),) * 2
@@ -64,7 +64,7 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
     for pattern, times in classes[: _MOST_CLASSES - bool(solution)]:
         right = truth is not None and np.array_equal(pattern, truth.graph)
         heading = f"{'✓ The true' if right else 'This'} CPDAG: {count(times, 'vote')}"
-        cards.append(panels.card(graph_svg(task.drawing(pattern)), heading, tone="good" * right))
+        cards.append(panels.card(graph_svg(task.drawing(pattern)), heading, tone="good" if right else ""))
     rest = len(classes) - _MOST_CLASSES + bool(solution)
     others = (
         panels.sentence(f"{count(rest, 'rarer CPDAG is', 'rarer CPDAGs are')} in the export.")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from dagviz.demonstrations.consistency import OURS, SCORES, SIZES, Tally, wilson_band
+from dagviz.demonstrations.consistency import OURS, SCORES, SIZES, Successes, wilson_band
 from dagviz.demonstrations.delta_study import DELTAS, DeltaStudy
 from dagviz.figures.charts import chart, series
 from dagviz.figures.style import DASHES, PURPLE, SERIES
@@ -14,7 +14,7 @@ from dagviz.words import count, number
 _SHARE_AXIS = {"range": [-0.05, 1.05], "tickformat": ".0%", "dtick": 0.25}
 
 
-def share_panels(tally: Tally) -> list[dict[str, Any]]:
+def share_panels(tally: Successes) -> list[dict[str, Any]]:
     """The two panels, as plain data for the browser to draw."""
 
     def curve(index: int, name: str, successes: np.ndarray) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def share_panels(tally: Tally) -> list[dict[str, Any]]:
     ]
 
 
-def shares_sentence(tally: Tally) -> str:
+def shares_sentence(tally: Successes) -> str:
     total = tally.repeats * len(SIZES)
     if tally.certified == total:
         proof = "are certified in every sample"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dagviz.demonstrations.penalty_map import STEPS_A_DECADE, PenaltyMap, Verdict
+from dagviz.demonstrations.penalty_map import STEPS_A_DECADE, OptimumKind, PenaltyMap
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE
@@ -16,12 +16,12 @@ from dagviz.words import count, number
 
 # Each region has a colour, and a mark for those who cannot tell the colours apart.
 _REGIONS = {
-    Verdict.MINIMAL: ("E_min", GREEN, ""),
-    Verdict.SHRUNK: ("its graphs, shrunk", BLUE, "M4 5h7"),
-    Verdict.TOO_SPARSE: ("too few edges", GREY, "M7 5h2"),
-    Verdict.OTHER: ("other graphs", ORANGE, "M5 2l6 6m0-6l-6 6"),
+    OptimumKind.MINIMAL: ("E_min", GREEN, ""),
+    OptimumKind.SHRUNK: ("its graphs, shrunk", BLUE, "M4 5h7"),
+    OptimumKind.TOO_SPARSE: ("too few edges", GREY, "M7 5h2"),
+    OptimumKind.OTHER: ("other graphs", ORANGE, "M5 2l6 6m0-6l-6 6"),
 }
-_TONES = {Verdict.MINIMAL: "good", Verdict.SHRUNK: ""}
+_TONES = {OptimumKind.MINIMAL: "good", OptimumKind.SHRUNK: ""}
 _CELL_WIDTH, _CELL_HEIGHT, _LEFT, _TOP, _BOTTOM = 16, 9, 78, 38, 50
 _LINE = 'fill="none" stroke="currentColor" stroke-width="2.5"'
 
@@ -40,7 +40,7 @@ def map_figure(
     ratios = (
         f"λ/\u2060δ is {number(lam / delta)}, and a certificate needs over {number(grid.certificate_bound)}"
     )
-    unfaithful = " E_min reaches beyond the true MEC." * (here.minimal and not here.in_mec)
+    unfaithful = " E_min reaches beyond the true MEC." if here.minimal and not here.in_mec else ""
     note = f"{shown} on the population. {proof}: {ratios}.{unfaithful}"
     tone = _TONES.get(here.verdict, "bad")
     card = panels.card(graph_svg(draw(here.weights != 0)), HEADLINES[here.verdict], note, tone)

@@ -88,7 +88,7 @@ def _quote(entry: Entry, set_up: Scenario) -> None:
 
         def append(now: Entry) -> None:
             text = now.get("explanation", "")
-            now["explanation"] = text + " " * (text[-1:] not in ("", " ", "\n", "(", "*")) + written
+            now["explanation"] = text + (" " if text[-1:] not in ("", " ", "\n", "(", "*") else "") + written
 
         try:
             found = jobs.compute(

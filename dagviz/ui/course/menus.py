@@ -99,7 +99,9 @@ def _downloads(course: Course) -> None:
     show.caption("Whoever holds this file can read its answers, hidden models and seeds.")
     for answers, label in ((False, "The handout for students"), (True, "The handout with answers")):
         page = jobs.compute(label, text, "Writing the handout", partial(_handout, course, answers))
-        st.download_button(label, page, f"{name}{'-answers' * answers}.html", "text/html", on_click="ignore")
+        st.download_button(
+            label, page, f"{name}{'-answers' if answers else ''}.html", "text/html", on_click="ignore"
+        )
     show.caption("Each is one page that works offline, and prints.")
     shell.link("classroom", "Teach it now, under More on the Class page")
 

@@ -121,7 +121,7 @@ def _knowledge(upload: Upload) -> None:
 def _offer_edges(text: str) -> None:
     """A from,to list does not say what its edges are. One click does, and adds them to what is known."""
     listed, known = parse_knowledge(text.encode(), "forbidden").forbidden, kept().knowledge
-    rest = " They will join the knowledge that you gave before." * (known is not None)
+    rest = " They will join the knowledge that you gave before." if known is not None else ""
     show.say(f"This is a list of {count(len(listed), 'edge')}. Are they forbidden or required?{rest}")
     with st.container(horizontal=True):
         for label, kind in (("Forbid these edges", "forbidden"), ("Require these edges", "required")):

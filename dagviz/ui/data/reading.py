@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from dagviz.errors import MAX_VARIABLES, quoted
-from dagviz.io.tables.reader import Sheet
+from dagviz.io.tables.reader import FileColumns
 from dagviz.io.tables.workbook import is_workbook, sheet_names
 from dagviz.ui import controls, show, state
 from dagviz.ui.files import File
@@ -77,8 +77,8 @@ def parsing_options(file: File) -> dict[str, Any]:
     return options
 
 
-def column_options(file: File, sheet: Sheet, categories: tuple[str, ...]) -> dict[str, Any]:
-    """The options of `Sheet.table`. `categories` are those that the file starts with."""
+def column_options(file: File, sheet: FileColumns, categories: tuple[str, ...]) -> dict[str, Any]:
+    """The options of `FileColumns.table`. `categories` are those that the file starts with."""
     shape = hash(sheet.usable)
     choice = _choice(file, sheet)
     if choice["key"] not in st.session_state:
@@ -107,7 +107,7 @@ def column_options(file: File, sheet: Sheet, categories: tuple[str, ...]) -> dic
     return {"columns": columns, "log": [name for name in logs if name in columns], "categories": codes}
 
 
-def preparing_options(file: File, sheet: Sheet) -> tuple[str, list[str]]:
+def preparing_options(file: File, sheet: FileColumns) -> tuple[str, list[str]]:
     """`missing` and `adjust_for`."""
     if sheet.is_matrix:
         return "drop", []
@@ -130,17 +130,17 @@ def preparing_options(file: File, sheet: Sheet) -> tuple[str, list[str]]:
     return missing, adjust_for
 
 
-def offer_to_exclude(file: File, sheet: Sheet, names: list[str]) -> None:
+def offer_to_exclude(file: File, sheet: FileColumns, names: list[str]) -> None:
     chosen = st.session_state[_choice(file, sheet)["key"]]
     if names and (rest := [name for name in chosen if name not in names]):
         _offer(file, sheet, f"Exclude {quoted(names, 4)}", rest)
 
 
-def _choice(file: File, sheet: Sheet) -> dict[str, Any]:
+def _choice(file: File, sheet: FileColumns) -> dict[str, Any]:
     return kept(file, f"columns{hash(sheet.usable)}")
 
 
-def _offer(file: File, sheet: Sheet, label: str, columns: list[str]) -> None:
+def _offer(file: File, sheet: FileColumns, label: str, columns: list[str]) -> None:
     def choose() -> None:
         st.session_state[_choice(file, sheet)["key"]] = columns
 

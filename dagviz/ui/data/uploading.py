@@ -7,7 +7,7 @@ import streamlit as st
 from dagviz.errors import MAX_VARIABLES, InputError
 from dagviz.figures import panels
 from dagviz.io.tables.examples import Example
-from dagviz.io.tables.reader import Sheet, parse_sheet
+from dagviz.io.tables.reader import FileColumns, parse_sheet
 from dagviz.models.column_checks import column_warnings, redundant_columns
 from dagviz.models.preparation import prepared
 from dagviz.models.study import Upload
@@ -49,7 +49,7 @@ def _say_what_is_attached(upload: Upload) -> None:
         show.say(warning, "warn")
 
 
-def _obstacles(sheet: Sheet, options: dict[str, Any]) -> list[str]:
+def _obstacles(sheet: FileColumns, options: dict[str, Any]) -> list[str]:
     """The columns to exclude, so that the others can be fitted."""
     try:
         return sheet.in_the_way(options["columns"]) or redundant_columns(sheet.table(**options))

@@ -67,11 +67,18 @@ def render() -> None:
     show.picture("effect-table", _table(found, true, sampled=scope == "sample"))
     show.caption(
         f"An effect is the rise in the outcome when the cause is raised by 1. {ASSUMPTIONS}"
-        + " The class is the sample's edge-count optimum, as on the Solver page." * learned
-        + " It keeps the arrows of your knowledge." * bool(learned and study.knowledge)
-        + f" The {study.family.name} model is not linear, so these are only slopes of a linear fit."
-        * (not study.family.gaussian)
-        + f" Of {count(len(found.groups))} groups, {len(drawn)} are drawn." * (len(found.groups) > len(drawn))
+        + (" The class is the sample's edge-count optimum, as on the Solver page." if learned else "")
+        + (" It keeps the arrows of your knowledge." if learned and study.knowledge else "")
+        + (
+            f" The {study.family.name} model is not linear, so these are only slopes of a linear fit."
+            if not study.family.gaussian
+            else ""
+        )
+        + (
+            f" Of {count(len(found.groups))} groups, {len(drawn)} are drawn."
+            if len(found.groups) > len(drawn)
+            else ""
+        )
     )
 
 
@@ -100,8 +107,10 @@ def _card(group: Group, is_true: bool, size: int | None, cause: int, outcome: in
     lit = frozenset(edge for edge in edges(dag) if between.issuperset(edge))
     drawing = state.drawing(dag, glow=lit, ringed=frozenset((cause, outcome)))
     share = f"{count(group.members)} of {count(size, 'DAG')}; " if group.members and size else ""
-    title = f"Effect {number(group.effect)}" + f": {_truth_label()}" * is_true
-    return panels.card(graph_svg(drawing), title, share + adjustment(group.adjust_for), "accent" * is_true)
+    title = f"Effect {number(group.effect)}" + (f": {_truth_label()}" if is_true else "")
+    return panels.card(
+        graph_svg(drawing), title, share + adjustment(group.adjust_for), "accent" if is_true else ""
+    )
 
 
 def _distributions(
@@ -127,10 +136,12 @@ def _distributions(
     side = "below" if step < 0 else "above"
     title = f"{names[outcome]}, if {names[cause]} is {number(abs(shift))} SD {side} its mean"
     note = f"{number(abs(shift))} SD is {number(abs(step))}."
-    note += " Observing coincides with one curve." * any(
-        np.allclose(bell[1:3], bells[-1][1:3]) for bell in bells[:-1]
+    note += (
+        " Observing coincides with one curve."
+        if any(np.allclose(bell[1:3], bells[-1][1:3]) for bell in bells[:-1])
+        else ""
     )
-    note += " Only the means and variances are fitted." * (not state.study().is_gaussian)
+    note += " Only the means and variances are fitted." if not state.study().is_gaussian else ""
     return panels.card(plane.curves(grid, lines, "distance from its mean"), title, note)
 
 
@@ -140,7 +151,7 @@ def _table(found: Effects, true: Group | None, sampled: bool) -> str:
 
     rows = [
         (
-            number(group.effect) + f" ({_truth_label()})" * (group is true),
+            number(group.effect) + (f" ({_truth_label()})" if group is true else ""),
             interval(group),
             count(group.members) if group.members else "too many to count",
             adjustment(group.adjust_for),
@@ -149,5 +160,5 @@ def _table(found: Effects, true: Group | None, sampled: bool) -> str:
     ]
     rows.append((number(found.regression), "", "", "the plain regression, for contrast"))
     saved = [Group._fields[:5], *((*g[:4], adjustment(g.adjust_for)) for g in found.groups)]
-    tones = ["good" * (group is true) for group in found.groups[:_MOST_LISTED]]
+    tones = ["good" if group is true else "" for group in found.groups[:_MOST_LISTED]]
     return panels.text_table(("Effect", "95% interval", "DAGs", "To estimate it"), rows, tones, saved)

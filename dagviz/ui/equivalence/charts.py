@@ -49,7 +49,7 @@ def map_svg(found: OrderMap, names: Sequence[str], chosen: Order) -> str:
     low, high = min(found.edge_counts.values()), max(found.edge_counts.values())
     marks = []
     for order, edges in found.edge_counts.items():
-        kind = kinds.get(order, "plateau" * (order in found.stalls))
+        kind = kinds.get(order, "plateau" if order in found.stalls else "")
         hint = escape(f"{order_text(order, names)}: {count(edges, 'edge')}")
         hint += {"minimal": ", minimal", "local": ", local minimum", "plateau": ", on a plateau", "": ""}[
             kind
@@ -137,13 +137,15 @@ def histogram(
     margin = 1 + (high - low) / 30
     figure = chart(
         "Edges in the order's member",
-        ("Sampled orders" if sampled else "Orders") + " (log scale)" * log,
+        ("Sampled orders" if sampled else "Orders") + (" (log scale)" if log else ""),
         [bars],
         xaxis={"range": [max(low - margin, -0.6), high + margin], "dtick": 1 if high - low < 25 else None},
         yaxis={"type": "log" if log else "linear", "exponentformat": "power"},
     )
     for edges in set(marked):
-        label = " = ".join(["fewest"] * (edges == fewest) + ["true graph"] * (edges == true_edges))
+        label = " = ".join(
+            (["fewest"] if edges == fewest else []) + (["true graph"] if edges == true_edges else [])
+        )
         if not (few and edges in orders):
             figure.add_vline(edges, line={"color": GREY, "dash": "dot"}, layer="below")
         side = "center" if len(set(marked)) == 1 else "left" if edges == max(marked) else "right"

@@ -15,7 +15,7 @@ from dagviz.figures.svg import graph_svg
 from dagviz.io.csv_export import write_csv
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.source_controls import Source
-from dagviz.verdicts.basis import MOST_WINNERS
+from dagviz.verdicts.distribution import MOST_WINNERS
 from dagviz.verdicts.standings import listed_members
 from dagviz.words import count, number
 
@@ -28,7 +28,7 @@ def members_of(source: Source) -> Catalogue:
         "catalogue",
         source.key,
         "Going through the orders",
-        lambda _: listed_members(source.basis, source.zeros, seed),
+        lambda _: listed_members(source.distribution, source.zeros, seed),
     )
 
 
@@ -36,8 +36,10 @@ def render(source: Source) -> None:
     members, names = members_of(source), state.study().names
     across, down = (6, 4) if len(names) <= 5 else (4, 3) if len(names) <= 20 else (3, 1)
     orders = count(members.total_orders, "random order" if members.sampled else "order")
-    title = f"{'A selection: ' * members.sampled}{count(len(members), 'distinct member')} from {orders}"
-    title += " and E_min" * (members.sampled and source.basis.searchable)
+    title = (
+        f"{'A selection: ' if members.sampled else ''}{count(len(members), 'distinct member')} from {orders}"
+    )
+    title += " and E_min" if members.sampled and source.distribution.searchable else ""
     if state.hidden("controls"):
         st.subheader(title, anchor=False)
     with controls.bar("members"):
@@ -60,10 +62,13 @@ def render(source: Source) -> None:
             icon=":material/download:",
         )
     shown = rows[(page - 1) * across * down :][: across * down].tolist()
-    passing = f"Passing the filters: {count(len(rows), 'member')}. " * (len(rows) < len(members))
-    paging = f"Page {page:,} of {pages:,}. " * (pages > 1)
+    passing = f"Passing the filters: {count(len(rows), 'member')}. " if len(rows) < len(members) else ""
+    paging = f"Page {page:,} of {pages:,}. " if pages > 1 else ""
     show.caption(
-        _coverage(source, members) + passing + paging + "Click a member to see how it is built." * (pages > 0)
+        _coverage(source, members)
+        + passing
+        + paging
+        + ("Click a member to see how it is built." if pages > 0 else "")
     )
     first, rest = _sections(members, rows, shown, sort, across)
     with st.container(key="gallery", gap="xsmall"):
@@ -73,15 +78,14 @@ def render(source: Source) -> None:
 
 
 def _coverage(source: Source, members: Catalogue) -> str:
-    scope = f"Members of the {source.basis.scope}. "
+    scope = f"Members of the {source.distribution.scope}. "
     if not members.sampled:
         return scope
-    if not source.basis.searchable:
+    if not source.distribution.searchable:
         return f"{scope}Sparser ones may exist. "
     cut = (members.edge_counts == members.edge_counts[0]).sum() > MOST_WINNERS
-    return (
-        f"{scope}The sparsest come from a search of all orders{', and more may tie with them' * bool(cut)}. "
-    )
+    ties = ", and more may tie with them" if cut else ""
+    return f"{scope}The sparsest come from a search of all orders{ties}. "
 
 
 def _filters(
@@ -127,7 +131,7 @@ def _sections(
         cards = [_card(members, row, sort) for row in group]
         alike = rows[members.edge_counts[rows] == edges] if by_edges else rows
         heading = count(edges, "edge") if by_edges else SORTS[sort]
-        orders = count(members.order_counts[alike].sum(), "sampled " * members.sampled + "order")
+        orders = count(members.order_counts[alike].sum(), ("sampled " if members.sampled else "") + "order")
         note = f"{count(len(alike), 'member')}, {orders}"
         split = len(cards) if sections else across
         sections.append(panels.gallery(cards[:split], heading, note, width))
@@ -145,8 +149,10 @@ def _card(members: Catalogue, row: int, sort: str) -> str:
         "orders": f"{orders} · {edges}",
         "l1": f"ℓ1 {number(members.l1_norms[row])} · {edges}",
         "noise": f"noise {number(members.total_noise[row])} · {edges}",
-    }.get(sort, orders) + " · the true graph" * is_true
-    return panels.card(graph_svg(state.drawing(member)), note=note, tone="accent" * is_true, pick=str(row))
+    }.get(sort, orders) + (" · the true graph" if is_true else "")
+    return panels.card(
+        graph_svg(state.drawing(member)), note=note, tone="accent" if is_true else "", pick=str(row)
+    )
 
 
 def _open(members: Catalogue, row: str) -> None:

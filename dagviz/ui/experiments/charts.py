@@ -75,8 +75,12 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
 
 def _title(members: list[Setting], in_rows: bool, mixed: bool) -> str:
     first = members[0]
-    parts = [f"{first.model}, n = {first.n:,}"] * mixed + [first.graphs] + [f"p = {first.p}"] * in_rows
-    return ", ".join(parts + [first.scaling] * (len({setting.scaling for setting in members}) == 1))
+    parts = (
+        ([f"{first.model}, n = {first.n:,}"] if mixed else [])
+        + [first.graphs]
+        + ([f"p = {first.p}"] if in_rows else [])
+    )
+    return ", ".join(parts + ([first.scaling] if len({setting.scaling for setting in members}) == 1 else []))
 
 
 def _point(setting: Setting, method: str, cell: Cell, measure: str) -> dict[str, Any]:

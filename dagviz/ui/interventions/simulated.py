@@ -49,21 +49,27 @@ def render() -> None:
         "The essential graph" if targets else "The CPDAG",
         "The experiments give the dashed green arrows."
         if known
-        else "Click a variable to set it." * bool(clickable),
+        else ("Click a variable to set it." if clickable else ""),
         "accent",
     )
     drawn = shown.first_members(_MOST_DRAWN if study.p <= 6 else 2)
     cards = [_member_card(dag, shown.dag, targets) for dag in drawn]
     size, left = count(shown.size or 0, "DAG"), member_count(essential) or 0
-    outcome = f", and {count(len(targets), 'experiment leaves', 'experiments leave')} {count(left)}" * bool(
-        targets
+    outcome = (
+        f", and {count(len(targets), 'experiment leaves', 'experiments leave')} {count(left)}"
+        if targets
+        else ""
     )
     with show.main_figure():
         show.say(f"In the population, observation leaves {size}{outcome}. {advice}")
         show.picture("interventions", panels.row([graph, *cards], 38), toggle)
     show.caption(
-        f"Of {size}, {len(drawn)} are drawn. " * (len(drawn) < (shown.size or 0))
-        + f"Only the first {_MOST_EXPERIMENTS} experiments are done. " * (len(chosen) > _MOST_EXPERIMENTS)
+        (f"Of {size}, {len(drawn)} are drawn. " if len(drawn) < (shown.size or 0) else "")
+        + (
+            f"Only the first {_MOST_EXPERIMENTS} experiments are done. "
+            if len(chosen) > _MOST_EXPERIMENTS
+            else ""
+        )
         + ASSUMPTION
     )
     if targets:

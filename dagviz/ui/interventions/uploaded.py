@@ -45,14 +45,17 @@ def render() -> None:
         show.picture("interventions", panels.row(cards, 50))
     show.caption(
         f"{ASSUMPTION} The fit is linear and Gaussian."
-        + " With the experiments each variable is fitted on other rows, so the edges can change too."
-        * bool(targets)
+        + (
+            " With the experiments each variable is fitted on other rows, so the edges can change too."
+            if targets
+            else ""
+        )
     )
     for warning in state.memo("column-warnings", study.key, lambda: column_warnings(study.table)):
         show.say(warning, "warn")
     if targets:
         with st.expander("Python for this fit"):
-            known = ", knowledge=knowledge" * bool(study.knowledge)
+            known = ", knowledge=knowledge" if study.knowledge else ""
             call = f"dagviz.fit(table, seed={study.seed}, conditions={column!r}, targets={targets!r}{known})"
             st.code(f"result = {call}", wrap_lines=True)
             st.caption("The Solver page has the lines that read the table.")

@@ -21,9 +21,11 @@ def obstacle() -> str | None:
 
 
 def render(source: Source) -> None:
-    study, basis, zeros = state.study(), source.basis, source.zeros
+    study, distribution, zeros = state.study(), source.distribution, source.zeros
     source.disclose()
-    found = jobs.compute("comparison", source.key, "Searching all orders", lambda _: basis.comparison(zeros))
+    found = jobs.compute(
+        "comparison", source.key, "Searching all orders", lambda _: distribution.comparison(zeros)
+    )
     with show.main_figure():
         if study.truth is None:
             members = count(found.n_both + found.n_minimal_only, "minimal member")
@@ -34,11 +36,11 @@ def render(source: Source) -> None:
             )
             show.picture("comparison", figures.minimal_alone(found, state.drawing))
         else:
-            show.say(*comparison_verdict(found, basis, zeros, bool(study.upload)))
+            show.say(*comparison_verdict(found, distribution, zeros, bool(study.upload)))
             show.picture("comparison", figures.comparison(found, state.drawing))
     if note := figures.classes_note(found):
         show.caption(note)
-    if basis.scope == "sample" and account().has_target:
+    if distribution.scope == "sample" and account().has_target:
         true = ask(
             "true-comparison", (), "Searching all orders", lambda asked, _: asked.population.comparison()
         )

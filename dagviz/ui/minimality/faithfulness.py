@@ -27,7 +27,7 @@ from dagviz.ui.minimality import figures
 from dagviz.ui.reference import disclose, remedy
 from dagviz.ui.source_controls import choose_source, explain_rules
 from dagviz.verdicts import minimality_sentences as verdicts
-from dagviz.verdicts.basis import Population
+from dagviz.verdicts.distribution import Population
 from dagviz.words import count, number
 
 _EDGE, _WEIGHT = "minimality.edge", "minimality.weight"
@@ -78,7 +78,7 @@ def _of_model(bar: DeltaGenerator, sem: LinearSEM) -> None:
         show.say(warning or report.warning or "", "warn")
     text, tone = verdicts.faithfulness_verdict(report, found, bool(warning))
     with show.main_figure():
-        show.say("Preview, not your model. " * previewing + text, tone)
+        show.say(("Preview, not your model. " if previewing else "") + text, tone)
         _picture(panels.card(model, "Preview" if previewing else "The model"), report, found)
     if note := verdicts.weakest_dependence_note(report, study.n):
         show.caption(note)
@@ -94,7 +94,7 @@ def _test(population: Population) -> tuple[Faithfulness, Comparison | None, str 
 def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
     with bar:
         source = choose_source()
-    sample, zeros = source.basis, source.zeros
+    sample, zeros = source.distribution, source.zeros
     report, found = jobs.compute(
         "faithfulness",
         source.key,
@@ -148,7 +148,9 @@ def _choose_weight(sem: LinearSEM, edge: Edge) -> tuple[float, str]:
     names = {weight: f"{owner}:{weight!r}" for weight in cancellation.weight_steps(own, cancelling)}
     # The slider tells steps apart by their labels.
     digits = next(d for d in range(3, 18) if len({number(weight, d) for weight in names}) == len(names))
-    labels = {name: number(w, digits) + " (cancels)" * (w in cancelling) for w, name in names.items()}
+    labels = {
+        name: number(w, digits) + (" (cancels)" if w in cancelling else "") for w, name in names.items()
+    }
     with controls.bar("weight"):
         chosen = controls.steps(_WEIGHT, "Preview another weight", labels, names[own], width="stretch")
         for weight in cancelling:
@@ -180,8 +182,8 @@ def _coverage(report: Faithfulness | SampleFaithfulness, found: Comparison | Non
         f"{count(report.n_statements, 'statement')} tested, with {count(report.n_separated, 'd-separation')}"
     )
     text += (
-        f"; the first {len(report.findings)} are listed" * (len(report.findings) < report.n_statements) + "."
-    )
+        f"; the first {len(report.findings)} are listed" if len(report.findings) < report.n_statements else ""
+    ) + "."
     if report.set_limit is not None:
         text += f" At this size, conditioning sets are limited to {count(report.set_limit, 'variable')}."
     if not found:

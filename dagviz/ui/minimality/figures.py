@@ -63,7 +63,7 @@ def _by_class(
 
 def _group(title: str, size: str, examples: Graphs, draw: Draw, tone: str, total: int) -> str:
     cards = [panels.card(graph_svg(draw(example)), tone=tone) for example in examples]
-    note = size + f", {len(examples)} shown" * (len(examples) < total)
+    note = size + (f", {len(examples)} shown" if len(examples) < total else "")
     share = min(len(cards), 3) if len(cards) != 4 else 2
     return panels.gallery(cards or [panels.sentence("none")], title, note, width=8.5, share=share or 0.5)
 
@@ -73,7 +73,7 @@ def classes_note(found: Comparison) -> str:
     hidden = sum(not c.is_true for c in found.classes) > _MOST_CLASSES
     span = (
         f"The minimal members span {'' if found.counts_exact else 'at least '}{len(found.classes)} Markov "
-        f"equivalence classes{', of which the first few are shown' * hidden}. "
+        f"equivalence classes{', of which the first few are shown' if hidden else ''}. "
     )
     partial = found.n_both + found.n_minimal_only < sum(c.size for c in found.classes)
     gaps = "Not every DAG of a class is a member: the rule for zeros tests other edges in each order."
@@ -99,8 +99,8 @@ def independences(report: Faithfulness | SampleFaithfulness, names: Sequence[str
             finding.statement.text(names),
             "d-separated" if finding.separated else "connected",
             number(finding.correlation)
-            + " ≈ 0" * (finding.vanishes and finding.correlation != 0)
-            + (" ✗ mismatch" if finding.mismatch else " ✓" * finding.separated),
+            + (" ≈ 0" if finding.vanishes and finding.correlation != 0 else "")
+            + (" ✗ mismatch" if finding.mismatch else (" ✓" if finding.separated else "")),
         )
 
     tones = ["bad" if f.mismatch else "good" if f.separated else "" for f in report.findings]

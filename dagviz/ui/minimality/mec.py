@@ -51,7 +51,9 @@ def render(bar: DeltaGenerator) -> None:
     colliders = v_structures(truth)
     members = [
         panels.card(
-            graph_svg(state.drawing(member)), tone="accent" * np.array_equal(member, dag), pick=f"dag-{place}"
+            graph_svg(state.drawing(member)),
+            tone="accent" if np.array_equal(member, dag) else "",
+            pick=f"dag-{place}",
         )
         for place, member in enumerate(listed, first)
     ]
@@ -71,8 +73,11 @@ def render(bar: DeltaGenerator) -> None:
         "with no edge between a and b. An edge is **covered** if its ends share all their other parents: "
         "reversing it stays in the class, and such reversals reach all of it. The class is counted without "
         "listing it."
-        + f" The pages list its first {_MOST_PAGES * _PAGE_SIZE:,} DAGs."
-        * (size > _MOST_PAGES * _PAGE_SIZE)
+        + (
+            f" The pages list its first {_MOST_PAGES * _PAGE_SIZE:,} DAGs."
+            if size > _MOST_PAGES * _PAGE_SIZE
+            else ""
+        )
     )
 
 
@@ -80,7 +85,7 @@ def _pattern_card(pattern: np.ndarray, colliders: list[tuple[int, int, int]]) ->
     names = state.study().names
     glow = frozenset((parent, c) for a, c, b in colliders for parent in (a, b))
     named = [f"{names[a]} → {names[c]} ← {names[b]}" for a, c, b in colliders[:_MOST_NAMED]]
-    more = f" and {len(colliders) - len(named):,} more" * (len(named) < len(colliders))
+    more = f" and {len(colliders) - len(named):,} more" if len(named) < len(colliders) else ""
     note = f"V-structures glow: {', '.join(named)}{more}" if named else "No v-structures"
     return panels.card(graph_svg(state.drawing(pattern, glow=glow)), "The CPDAG", note)
 

@@ -47,20 +47,20 @@ def render() -> None:
     ]
     drawing = state.drawing(dag, glow=frozenset(lit), ringed=frozenset(pair), shaded=frozenset(given))
     others = () if state.hidden("controls") else set(range(study.p)) - set(pair)
-    hint = "Open paths glow." + " Click a variable to condition on it." * bool(others)
+    hint = "Open paths glow." + (" Click a variable to condition on it." if others else "")
     graph = panels.card(graph_svg(drawing, pick_nodes=others), shown.title(place), hint)
     rows = [
         (path_text(dag, path, study.names), f"{'Open' if is_open else 'Blocked'}. {why}")
         for path, (is_open, why) in zip(listed, reasons, strict=True)
     ]
-    table = panels.text_table(("Path", "Why"), rows, ["good" * is_open for is_open, _ in reasons])
-    cut = f"{count(len(listed), 'path')}, in a list that scrolls." * (len(listed) > 3)
-    cut += " There are more, and longer ones." * (len(paths) > _MOST_PATHS)
+    table = panels.text_table(("Path", "Why"), rows, ["good" if is_open else "" for is_open, _ in reasons])
+    cut = f"{count(len(listed), 'path')}, in a list that scrolls." if len(listed) > 3 else ""
+    cut += " There are more, and longer ones." if len(paths) > _MOST_PATHS else ""
     listing = panels.card(table if rows else panels.sentence("No path joins them."), note=cut)
 
     population = _in_population(*pair, given)
     subject_text = " and ".join(study.names[node] for node in pair)
-    subject_text += f", given {', '.join(study.names[node] for node in given)}" * bool(given)
+    subject_text += f", given {', '.join(study.names[node] for node in given)}" if given else ""
     said = verdict(subject_text, witness is not None, population, not learned)
     cards = [graph, panels.box(listing, kind="short", style="flex:1 1 20rem;min-width:0;display:grid")]
     with show.main_figure():
@@ -105,7 +105,7 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
     if len(values) <= len(given) + 2:
         return panels.card(panels.sentence("There are no rows to plot."), title, note)
     rest = residuals(values[:, :2], values[:, 2:])
-    titles = ("residual of " * bool(given) + study.names[node] for node in (first, second))
+    titles = (("residual of " if given else "") + study.names[node] for node in (first, second))
     return panels.card(plane.scatter(rest[:, 0], rest[:, 1], *titles), title, note)
 
 
@@ -129,7 +129,10 @@ def _independences(first_member: np.ndarray, member: np.ndarray, place: int, siz
     show.picture("independences", panels.text_table(("Independence", f"In member {place + 1}"), found))
     show.caption(
         "Each missing edge gives one independence, and these imply all others."
-        + f" The first {len(found)} of {count(total)} are listed." * (total > len(found))
-        + " Choose another member of the class, and each still holds: so data cannot tell them apart."
-        * (size != 1)
+        + (f" The first {len(found)} of {count(total)} are listed." if total > len(found) else "")
+        + (
+            " Choose another member of the class, and each still holds: so data cannot tell them apart."
+            if size != 1
+            else ""
+        )
     )

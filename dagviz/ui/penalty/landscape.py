@@ -62,7 +62,7 @@ def render(bar: Any) -> None:
     st.caption(_TERMS.format(source="population" if study.sem else "sample", l1=solver.defaults["l1"]))
     show.caption(
         "The best arrow here is that of the pair alone, and can differ from the whole graph's, where other "
-        f"variables{' and your knowledge' * bool(study.knowledge)} have a say."
+        f"variables{' and your knowledge' if study.knowledge else ''} have a say."
     )
 
 

@@ -75,13 +75,16 @@ def _column(board: Scoreboard, criterion: str, draw: Callable[[np.ndarray], Draw
         + f'<strong style="text-align:center;font-size:1.15rem">{escape(words)}</strong>'
     )
     fewest, most = board.members.edge_counts[winners].min(), board.members.edge_counts[winners].max()
-    edges = f"{fewest} to " * int(fewest < most) + count(most, "edge")
-    complete = " (complete)" * int(fewest == p * (p - 1) // 2 > 1)
+    edges = (f"{fewest} to " if fewest < most else "") + count(most, "edge")
+    complete = " (complete)" if fewest == p * (p - 1) // 2 > 1 else ""
     total, _, exact = board.all_winners(criterion) or board.listed_winners(criterion)
-    drawn = f" ({len(shown)} drawn)" * (len(shown) < total)
+    drawn = f" ({len(shown)} drawn)" if len(shown) < total else ""
     title = f"{CRITERIA[criterion]}: {number(float(board.scores[criterion].min()))}"
     return panels.card(
-        body, title, f"{'At least ' * (not exact)}{count(total, 'winner')}{drawn}, {edges}{complete}", tone
+        body,
+        title,
+        f"{'At least ' if not exact else ''}{count(total, 'winner')}{drawn}, {edges}{complete}",
+        tone,
     )
 
 
@@ -105,7 +108,7 @@ def ranking(board: Scoreboard, criterion: str, names: tuple[str, ...]) -> str:
         figures = [column[key][row] for column in (board.scores, ranks) for key in CRITERIA]
         return [edges, cells(row)[1], board.losses[row], *figures]
 
-    tones = [] if board.in_mec is None else ["good" * bool(board.in_mec[row]) for row in best]
+    tones = [] if board.in_mec is None else ["good" if board.in_mec[row] else "" for row in best]
     header = ["Member", "In the MEC", "ℓₙ", *CRITERIA.values()]
     columns: list[object] = [*header, *(f"Rank by {title}" for title in CRITERIA.values())]
     return panels.text_table(header, map(cells, best), tones, [columns, *map(exact, best)])

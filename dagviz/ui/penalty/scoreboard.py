@@ -24,7 +24,7 @@ of its noise variances. Try the fork, and raise Î´ until quasi-MCP sides with â„
 
 
 def render(bar: Any) -> None:
-    study, basis = state.study(), account().best_known
+    study, distribution = state.study(), account().best_known
     pair = state.scenario().lam, state.scenario().delta
     with show.main_figure():
         penalty_sliders()
@@ -32,46 +32,48 @@ def render(bar: Any) -> None:
             "scoreboard-members",
             (),
             "Going through the orders",
-            lambda *_: listed_members(basis, seed=study.seed),
+            lambda *_: listed_members(distribution, seed=study.seed),
         )
         board = ask(
-            "scoreboard", pair, "Scoring the members", lambda *_: standings(basis, members, *pair, study.seed)
+            "scoreboard",
+            pair,
+            "Scoring the members",
+            lambda *_: standings(distribution, members, *pair, study.seed),
         )
         show.picture("podium", podium(board, state.drawing))
     beyond_members = st.container()
-    if warning := basis.members().warning:
+    if warning := distribution.members().warning:
         show.say(warning, "warn")
     if study.upload:
         show.caption(
             "These members fit the sample covariance, where weights are hardly ever exactly zero. The "
             "Minimality page lets a test decide the zeros."
-            + " Members come from the covariance alone, not from your knowledge."
-            * bool(study.knowledge)
+            + (" Members come from the covariance alone, not from your knowledge." if study.knowledge else "")
         )
     if board.proven:
         show.caption(
             "Each score's winners come from a search of all orders. The other members "
             f"tried come from {members.total_orders:,} random orders, and no verdict rests on them."
         )
-    if not basis.searchable:
+    if not distribution.searchable:
         show.caption(
             f"All orders are searched for up to {MAX_SUBSET_VARIABLES} variables. These are the best of "
-            f"random orders{' and the true one' * (study.true_arrows is not None)}, "
+            f"random orders{' and the true one' if study.true_arrows is not None else ''}, "
             "and others may score better."
         )
     st.caption(_TERMS)
     criterion = controls.segments("penalty.rank", "Rank by", CRITERIA, "quasi-mcp")
     show.picture("ranking", ranking(board, criterion, study.names))
     if len(board.members) > MAX_ROWS:
-        tried = " tried, ranked among themselves" * members.sampled
+        tried = " tried, ranked among themselves" if members.sampled else ""
         show.caption(f"The best {MAX_ROWS} of {len(board.members):,} members{tried}.")
 
     def optimum(asked: Account, monitor: Monitor) -> str:
         if study.upload:
-            return sample_sentence(basis.optimum(*pair, monitor=monitor), basis)
-        return population_sentence(asked.outcome(basis, *pair, monitor=monitor), study.names)
+            return sample_sentence(distribution.optimum(*pair, monitor=monitor), distribution)
+        return population_sentence(asked.outcome(distribution, *pair, monitor=monitor), study.names)
 
-    if basis.searchable and not warning:
+    if distribution.searchable and not warning:
         with beyond_members:
             found = ask("scoreboard-optimum", pair, "Searching all DAGs", optimum)
             show.caption(

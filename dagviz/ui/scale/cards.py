@@ -42,7 +42,7 @@ def grid(
         old, new = before[method].cpdag, after[method].cpdag
         change = shd(old, new)
         lines = [_rate(rates, method, noun), reason]
-        details = f"{count(change, 'pair')} of nodes changed. " * (change > 0 and truth is None)
+        details = f"{count(change, 'pair')} of nodes changed. " if change > 0 and truth is None else ""
         if truth is not None:
             first, then = (shd(truth.comparable(found), truth.pattern) for found in (old, new))
             details = f"{'Adjacencies' if truth.fault else 'Pairs'} wrong: {first}, then {then}."
@@ -66,11 +66,13 @@ def _rate(rates: Rates, method: str, noun: str) -> str:
 
 def factor_list(names: Sequence[str], factors: np.ndarray, most: int = 6) -> str:
     moved = [f"{name} × {number(s)}" for name, s in zip(names, factors, strict=True) if abs(s - 1) > 1e-9]
-    return ", ".join(moved[:most]) + f" and {len(moved) - most} more" * (len(moved) > most) or "all 1"
+    return (
+        ", ".join(moved[:most]) + (f" and {len(moved) - most} more" if len(moved) > most else "") or "all 1"
+    )
 
 
 def signed(value: float, digits: int = 4) -> str:
-    return "0" if abs(value) < 1e-12 else "+" * (value > 0) + number(value, digits)
+    return "0" if abs(value) < 1e-12 else ("+" if value > 0 else "") + number(value, digits)
 
 
 def shift_cards(found: Sequence[Shift], draw: Draw) -> str:

@@ -40,8 +40,7 @@ def check(bar: Any) -> None:
     show.caption(
         "Each fit's CPDAG is compared with the first, on the sample. Repeats on unchanged data keep a "
         "method's own randomness from being blamed on the units."
-        + " The check leaves your background knowledge out."
-        * bool(study.knowledge)
+        + (" The check leaves your background knowledge out." if study.knowledge else "")
     )
     if not learners:
         st.markdown(

@@ -72,8 +72,10 @@ def _about(rates: Rates, samples: int, live: bool) -> str:
         source = f"{samples} resamples of your rows, drawn with replacement"
     else:
         source = f"{samples} resamples of your covariance matrix, drawn from the Wishart distribution"
-    progress = f" Counting: {done} done." if live else f" Stopped after {done}." * (0 < done < samples)
-    failures = f" {count(rates.failed)} could not be fitted." * bool(rates.failed)
+    progress = (
+        f" Counting: {done} done." if live else (f" Stopped after {done}." if 0 < done < samples else "")
+    )
+    failures = f" {count(rates.failed)} could not be fitted." if rates.failed else ""
     return (
         f"One sample can mislead, so the rates repeat this change of units on {source}.{progress}{failures}"
     )

@@ -130,8 +130,7 @@ def why(bar: Any) -> None:
         f"Factors sⱼ: {cards.factor_list(study.names, factors)}. In any graph, rescaling "
         "multiplies rⱼ by sⱼ². The logarithm turns that into a constant; a plain sum does not. "
         "The likelihood is shown as a loss: lower is better."
-        + " The best graph obeys your knowledge; the others only show the shift."
-        * bool(study.knowledge)
+        + (" The best graph obeys your knowledge; the others only show the shift." if study.knowledge else "")
     )
 
 

@@ -42,12 +42,14 @@ def render(chosen: Takeaway | None) -> None:
     )
     show.picture("model-check", _picture(check) + panels.row([_coefficients(check)]))
     show.caption(
-        f"{OPTIMISM} "
-        * (which == "result")
+        (f"{OPTIMISM} " if which == "result" else "")
         + "Each missing edge claims that two variables are independent given the later one's parents. The "
         "tests assume linear effects and Gaussian noise, and Holm's correction allows for their number."
-        + " To test a graph of your own, draw it on Build with the columns' names, or add it as a reference."
-        * (len(graphs) == 1)
+        + (
+            " To test your own graph, draw it on Build with the columns' names, or add it as a reference."
+            if len(graphs) == 1
+            else ""
+        )
     )
 
 
@@ -57,7 +59,7 @@ def _picture(check: ModelCheck) -> str:
     suspects = {
         (place(row.first), place(row.second)): f"#{k}" for k, row in enumerate(failed.itertuples(), 1)
     }
-    note = "Each dotted pair is a failed independence, numbered as in the table." * bool(suspects)
+    note = "Each dotted pair is a failed independence, numbered as in the table." if suspects else ""
     graph = panels.card(
         graph_svg(state.drawing(check.weights != 0, suspects=suspects)), "The graph tested", note
     )
@@ -75,7 +77,7 @@ def _picture(check: ModelCheck) -> str:
     ]
     header = "", "Independence", "Partial correlation", "Corrected p", "Verdict"
     table = panels.text_table(header, rows, np.where(tests["rejected"], "bad", ""))
-    cut = f"The worst {_MOST_LISTED} of {count(len(tests))}" * (len(tests) > _MOST_LISTED)
+    cut = f"The worst {_MOST_LISTED} of {count(len(tests))}" if len(tests) > _MOST_LISTED else ""
     return panels.row(
         [graph, panels.box(panels.card(table, note=cut), style="flex:1 1 26rem;min-width:0")], 46
     )

@@ -50,7 +50,7 @@ def _of_side(side: Side, settings: SolverSettings) -> Iterator[Takeaway]:
 
     def outcome(name: str, label: str, result: Result, dag: np.ndarray, **options: Any) -> Takeaway:
         stopped = result.status == "stopped"
-        label += f", {stem}" * (not by_penalty) + ", stopped early" * stopped
+        label += (f", {stem}" if not by_penalty else "") + (", stopped early" if stopped else "")
         return Takeaway(
             name,
             label,

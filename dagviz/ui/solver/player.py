@@ -91,4 +91,4 @@ def _ending(side: Side, threshold: float) -> str:
         return ""
     dag = result.weights if side.sequel else runs.pruned(result, threshold)[0]
     found = truth.comparable(cpdag(dag) if result.pattern is None else result.pattern)
-    return f"SHD {shd(found, truth.pattern)}" + " of adjacencies" * bool(truth.fault)
+    return f"SHD {shd(found, truth.pattern)}" + (" of adjacencies" if truth.fault else "")

@@ -29,7 +29,9 @@ def recipe(
     lines.append("")
     for name, options in fits.items():
         given = dict(options)
-        data = ("population" if on_population else "table") + ".standardized()" * given.pop("standardize")
+        data = ("population" if on_population else "table") + (
+            ".standardized()" if given.pop("standardize") else ""
+        )
         start = f", start={after}.weights" if (after := given.pop("after", None)) else ""
         lines.append(f"{name} = dagviz.fit({data}, {_arguments(study, given)}{start})")
     if fits:
@@ -46,7 +48,7 @@ def recipe(
 def _arguments(study: Study, options: dict[str, Any]) -> str:
     given = {"model": study.family.name, "seed": study.seed, **options}
     arguments = [f"{key}={_code(key, value)}" for key, value in given.items() if value is not None]
-    return ", ".join(arguments + ["knowledge=knowledge"] * bool(study.knowledge))
+    return ", ".join(arguments + (["knowledge=knowledge"] if study.knowledge else []))
 
 
 def _code(key: str, value: Any) -> str:
@@ -67,5 +69,5 @@ def _table(study: Study) -> list[str]:
     lines.append(
         f"sem = dagviz.{study.family.python.format(noise=noise, names=drawn.names, seed=study.seed)}"
     )
-    shape = f", noise={study.noise!r}" * (study.noise != GAUSSIAN)
+    shape = f", noise={study.noise!r}" if study.noise != GAUSSIAN else ""
     return [*lines, f"table = dagviz.Table(sem.sample({study.n}, seed={study.seed}{shape}), sem.names)"]

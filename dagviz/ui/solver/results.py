@@ -37,7 +37,7 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
     if state.upload() and (reference := state.study().reference):
         legend += " The reference graph stands in for the truth, and may itself be wrong."
         legend += "".join(f" {note}" for note in reference.notes)
-        legend += " SHD counts those that differ: + extra, − missing." * bool(reference.fault)
+        legend += " SHD counts those that differ: + extra, − missing." if reference.fault else ""
     if state.study().knowledge:
         legend += " Every search obeys your background knowledge; dashed green arrows follow from it."
     descents = [_descent(side, side.descent, side.method, settings) for side in sides]
@@ -182,7 +182,7 @@ def _searched(side: Side, job: Job) -> str:
     if not _has_graph(job):
         return _no_graph(side, job)
     stopped = job.result.status == "stopped"
-    line = f"{'Stopped early. ' * stopped}Score {job.result.score:.6f}.".replace("-", "−")
+    line = f"{'Stopped early. ' if stopped else ''}Score {job.result.score:.6f}.".replace("-", "−")
     return _card(side, job.result.weights, None if stopped else "edge count", [line])
 
 

@@ -26,7 +26,7 @@ class SolverSettings(NamedTuple):
 
 
 def title_of(method: Method) -> str:
-    return method.label + ", least squares" * (method.minimises == "least squares")
+    return method.label + (", least squares" if method.minimises == "least squares" else "")
 
 
 def choose_settings() -> SolverSettings:

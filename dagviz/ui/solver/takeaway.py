@@ -130,10 +130,10 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
     labelled = len(rows) <= 30
     unsteady = edges(majority & (found.adjacent < 1)) if labelled else ()
     labels = {edge: f"{found.adjacent[edge]:.0%}" for edge in unsteady}
-    note = "An edge with no label is joined every time." * labelled
-    note += " Dashed green arrows follow from your knowledge." * bool(known)
+    note = "An edge with no label is joined every time." if labelled else ""
+    note += " Dashed green arrows follow from your knowledge." if known else ""
     header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
-    header += ["Known →", "Known ←"] * (found.by_knowledge is not None)
+    header += ["Known →", "Known ←"] if found.by_knowledge is not None else []
     picture = panels.card(
         graph_svg(state.drawing(majority, labels=labels, known=known)), "Joined in at least half", note
     )
@@ -143,8 +143,11 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
         f"The default method's CPDAGs on {count(found.resamples, 'resample')}; pairs joined in under "
         f"{_RARE:.0%} are not listed. A steady edge may still be wrong if the model does not suit the "
         f"data."
-        + " The Known columns are the parts of A — B that your knowledge orients."
-        * (found.by_knowledge is not None)
+        + (
+            " The Known columns are the parts of A — B that your knowledge orients."
+            if found.by_knowledge is not None
+            else ""
+        )
     )
     for note in found.notes:
         show.say(note)

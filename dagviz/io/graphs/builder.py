@@ -39,7 +39,7 @@ def check_depth(depth: int, where: str) -> None:
         raise InputError(f"{where}: the nesting is deeper than the limit of {MAX_DEPTH} levels.")
 
 
-class Draft:
+class GraphBuilder:
     """`where` is a place in the file, such as "Line 3"."""
 
     def __init__(self) -> None:
@@ -86,7 +86,7 @@ class Draft:
         if mark.kind != "directed":
             shown = f"{source[:60]} {mark.sign[:40] or _SIGNS[mark.kind]} {target[:60]}"
             self._refused.setdefault(mark.kind, []).append((shown, where))
-            self._lines += [(source, target)] * (mark.kind == "undirected")
+            self._lines += [(source, target)] if mark.kind == "undirected" else []
             return
         what = f"the weight of {source[:60]} → {target[:60]}"
         value = None if weight is None else number(weight, what, where)
@@ -146,8 +146,8 @@ class Draft:
         for kind, found in sorted(self._refused.items(), key=lambda item: item[0] == "undirected"):
             if kind == "undirected" and not dag:
                 continue
-            shown = ", ".join(edge for edge, _ in found[:8]) + f" and {len(found) - 8} more" * (
-                len(found) > 8
+            shown = ", ".join(edge for edge, _ in found[:8]) + (
+                f" and {len(found) - 8} more" if len(found) > 8 else ""
             )
             advice = {
                 "undirected": f"A CPDAG stands for several DAGs: give each edge a direction. {_AS_REFERENCE}",

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from dagviz.demonstrations.best_found import best_found
-from dagviz.demonstrations.penalty_map import Verdict
+from dagviz.demonstrations.penalty_map import OptimumKind
 from dagviz.demonstrations.small_optima import TIE
 from dagviz.equivalence.equivalence_class import EquivalenceClass, regressions_of
 from dagviz.equivalence.faithfulness import Faithfulness, SampleFaithfulness, check_faithfulness, check_sample
@@ -40,7 +40,7 @@ class Zeros(NamedTuple):
 NO_TEST = Zeros()
 
 
-class Basis:
+class Distribution:
     """A covariance, with the true or reference graph and the knowledge that go with it."""
 
     scope = "sample"
@@ -109,7 +109,7 @@ class Basis:
         return value
 
 
-class Population(Basis):
+class Population(Distribution):
     """A linear Gaussian model's own distribution, where zeros are exact and E_min is known."""
 
     scope = "population"
@@ -138,25 +138,25 @@ class Population(Basis):
     def faithfulness(self) -> Faithfulness:
         return check_faithfulness(self.sem)
 
-    def place_of(self, weights: np.ndarray) -> Verdict:
+    def place_of(self, weights: np.ndarray) -> OptimumKind:
         """How a graph, from any data, stands to E_min."""
         eq, dag = self.members(), weights != 0
         if dag.sum() < eq.min_edges:
-            return Verdict.TOO_SPARSE
-        return Verdict.MINIMAL if is_minimal(eq, dag) else Verdict.OTHER
+            return OptimumKind.TOO_SPARSE
+        return OptimumKind.MINIMAL if is_minimal(eq, dag) else OptimumKind.OTHER
 
     def verdict(
         self, lam: float, delta: float, scaling: str = "raw", monitor: Monitor = UNWATCHED
-    ) -> Verdict:
+    ) -> OptimumKind:
         """How the population's own optimum stands to E_min."""
         data, weights = self.scaled(scaling), self.optimum(lam, delta, scaling, monitor).weights
-        if (place := self.place_of(weights)) != Verdict.MINIMAL:
+        if (place := self.place_of(weights)) != OptimumKind.MINIMAL:
             return place
         unshrunk = np.linalg.slogdet(data.matrix)[1] / 2 + edge_price(lam, delta) * self.members().min_edges
         shrunk = (np.abs(weights[weights != 0]) < delta).any()
         if shrunk and quasi_mcp_score(data, weights, lam, delta) < unshrunk - TIE:
-            return Verdict.SHRUNK
-        return Verdict.MINIMAL
+            return OptimumKind.SHRUNK
+        return OptimumKind.MINIMAL
 
 
 def tau_of(population: Covariance) -> float:
