@@ -153,8 +153,7 @@ def _coefficients(
     for child in np.flatnonzero(dag.any(axis=0)):
         parents = np.flatnonzero(dag[:, child])
         freedom = n - len(parents) - 1
-        inflation = np.diag(np.linalg.inv(data.correlation[np.ix_(parents, parents)]))
-        errors = np.sqrt(residuals[child] / freedom * inflation) / data.scales[parents]
+        errors = data.slope_errors(child, parents.tolist())
         for parent, error in zip(parents, errors, strict=True):
             weight, reach = weights[parent, child], error * special.stdtrit(freedom, 1 - LEVEL / 2)
             p_value = 2 * special.stdtr(freedom, -abs(weight) / error)

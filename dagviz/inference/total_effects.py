@@ -24,7 +24,7 @@ from dagviz.graphs.dag import reachable, topological_order
 from dagviz.graphs.meek import closed
 from dagviz.graphs.members import by_parents, member_count, one_member, part_of
 from dagviz.inference.matching import dag_of, laid_on
-from dagviz.models.covariance import Covariance
+from dagviz.models.covariance import Contrast, Covariance
 from dagviz.models.linear import LinearSEM
 from dagviz.models.preparation import prepared
 from dagviz.models.table import Data, as_covariance
@@ -155,14 +155,14 @@ def effects_in(
     block = np.ix_(part, part)
     rest = pdag.copy()
     rest[block] = False
-    elsewhere, fitted = member_count(rest), cache(lambda node, parents: _fit(data, node, list(parents)))
+    elsewhere, fitted = member_count(rest), cache(lambda node, parents: _slopes(data, node, list(parents)))
     same, found = _SAME * data.scales[outcome] / data.scales[cause], []
     for subclass in by_parents(pdag[block], int(np.searchsorted(part, cause)), names[cause]):
         member, size = dag.copy(), member_count(subclass)
         member[block] = one_member(subclass)
         parents = tuple(np.flatnonzero(member[:, cause]).tolist())
         between = causal_nodes(member, cause, outcome)
-        effect, error = _total(member, between, fitted)
+        effect, error = _total(member, between, data, fitted)
         effect, reach = effect * (abs(effect) > same), error * special.ndtri(0.975)
         adjusting = tuple(names[parent] for parent in parents) if between else None
         members = size and elsewhere and size * elsewhere
@@ -210,29 +210,24 @@ def _joined(one: Group, other: Group) -> Group:
     return kept._replace(members=members, parent_sets=one.parent_sets | other.parent_sets)
 
 
-def _fit(data: Covariance, node: int, parents: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    """A variable's weights on its parents, and their covariance."""
+def _slopes(data: Covariance, node: int, parents: list[int]) -> np.ndarray:
     own = data.bases[node]
-    inverse = np.linalg.inv(own.correlation[np.ix_(parents, parents)])
-    shared, units = own.correlation[parents, node], own.scales[node] / own.scales[parents]
-    slopes = inverse @ shared
-    noise = max(1 - shared @ slopes, 0) / max(own.n - len(parents) - 1, 1) if own.n else 0.0
-    return slopes * units, noise * inverse * np.outer(units, units)
+    standard = np.linalg.solve(own.correlation[np.ix_(parents, parents)], own.correlation[parents, node])
+    return standard * own.scales[node] / own.scales[parents]
 
 
 def _total(
-    dag: np.ndarray, between: list[int], fitted: Callable[..., tuple[np.ndarray, np.ndarray]]
+    dag: np.ndarray, between: list[int], data: Covariance, slopes: Callable[..., np.ndarray]
 ) -> tuple[float, float]:
     """The effect of the first of `between` on the last, and its standard error."""
     if not between:
         return 0.0, 0.0
-    from_cause, on_outcome, variance = np.zeros(len(dag)), np.zeros(len(dag)), 0.0
+    from_cause, on_outcome, contrasts = np.zeros(len(dag)), np.zeros(len(dag)), []
     from_cause[between[0]] = on_outcome[between[-1]] = 1
     steps = [(node, np.flatnonzero(dag[:, node]).tolist()) for node in between[1:]]
     for node, parents in steps:
-        from_cause[node] = from_cause[parents] @ fitted(node, tuple(parents))[0]
+        from_cause[node] = from_cause[parents] @ slopes(node, tuple(parents))
     for node, parents in reversed(steps):
-        slopes, covariance = fitted(node, tuple(parents))
-        on_outcome[parents] += slopes * on_outcome[node]
-        variance += on_outcome[node] ** 2 * from_cause[parents] @ covariance @ from_cause[parents]
-    return float(from_cause[between[-1]]), float(np.sqrt(max(variance, 0)))
+        on_outcome[parents] += slopes(node, tuple(parents)) * on_outcome[node]
+        contrasts.append(Contrast(node, parents, on_outcome[node] * from_cause[parents]))
+    return float(from_cause[between[-1]]), data.standard_error(contrasts)

@@ -12,7 +12,7 @@ import numpy as np
 
 from dagviz.errors import InputError, quoted
 from dagviz.graphs.arguments import nodes_named
-from dagviz.models.covariance import Covariance
+from dagviz.models.covariance import Contrast, Covariance
 from dagviz.models.linear import LinearSEM, generator
 from dagviz.models.preparation import prepared, with_categories
 from dagviz.models.table import Table, as_table
@@ -63,6 +63,15 @@ class MixedRows(Covariance):
     def loss(self, residuals: np.ndarray) -> float:
         terms = (share * np.log(residuals / base.scales**2)[nodes] for base, share, nodes in self.groups())
         return float(sum(term.sum() for term in terms) / 2)
+
+    def slope_errors(self, node: int, parents: list[int]) -> np.ndarray:
+        return self._bases[node].slope_errors(node, parents)
+
+    def standard_error(self, contrasts: Sequence[Contrast]) -> float:
+        parts = [
+            base.standard_error([c for c in contrasts if nodes[c.node]]) for base, _, nodes in self.groups()
+        ]
+        return float(np.linalg.norm(parts))
 
 
 def mixed_rows(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +24,15 @@ SCALINGS = ("raw", "standardized")
 _COLLINEAR = 1e-13
 _MOST_EXPLAINED = 8
 WAY_OUT = "the option exclude, when reading a file"
+
+
+class Contrast(NamedTuple):
+    """A weighted sum of the slopes in one variable's regression on its parents."""
+
+    node: int
+    parents: list[int]
+    factors: np.ndarray
+    """One for each parent."""
 
 
 class Covariance:
@@ -106,6 +116,25 @@ class Covariance:
             )
             residuals[node] = max(1 - shared @ slopes, 1e-16)
         return weights * self.scales / self.scales[:, None], residuals * self.scales**2
+
+    def slope_errors(self, node: int, parents: list[int]) -> np.ndarray:
+        """The standard error of each slope in the node's regression on its parents."""
+        return np.sqrt(np.diag(self._slope_covariance(node, parents)))
+
+    def standard_error(self, contrasts: Sequence[Contrast]) -> float:
+        """Of their sum. The regressions of one DAG are estimated independently, so the variances add."""
+        parts = (
+            factors @ self._slope_covariance(node, parents) @ factors for node, parents, factors in contrasts
+        )
+        return float(np.sqrt(max(sum(parts), 0)))
+
+    def _slope_covariance(self, node: int, parents: list[int]) -> np.ndarray:
+        inverse = np.linalg.inv(self.correlation[np.ix_(parents, parents)])
+        shared, units = self.correlation[parents, node], self.scales[node] / self.scales[parents]
+        noise = (
+            max(1 - shared @ inverse @ shared, 1e-16) / max(self.n - len(parents) - 1, 1) if self.n else 0.0
+        )
+        return noise * inverse * np.outer(units, units)
 
 
 def variance_inflation(data: Covariance) -> np.ndarray:
