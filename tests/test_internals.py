@@ -22,17 +22,8 @@ def test_numba_still_has_the_switch_of_lean_kernels():
 
 def test_causal_learns_fisher_test_still_reads_only_the_correlations_and_n():
     rows = dagviz.preset("chain").sample(40)
-    watch = causal_learn._Watch(causal_learn.Monitor(), 3)
-    ours = causal_learn._WatchedTest(dagviz.Table(rows, ("a", "b", "c")).covariance, watch)
+    ours = causal_learn._FisherZ(np.eye(4, 3), np.corrcoef(rows.T), 40)
     assert ours(0, 2, [1]) == pytest.approx(FisherZ(rows)(0, 2, [1]))
-
-
-@pytest.mark.parametrize("method", ["pc", "ges"])
-def test_causal_learn_still_touches_the_objects_that_let_it_be_stopped(method, monkeypatch):
-    ticks = []
-    monkeypatch.setattr(causal_learn._Watch, "tick", lambda _, work=0: ticks.append(work))
-    dagviz.fit(dagviz.preset("diamond").sample(100), method)
-    assert ticks.count(0) > 10 and ticks.count(1) > 10
 
 
 def test_streamlit_still_finds_its_outside_address_through_the_function_that_we_replace():

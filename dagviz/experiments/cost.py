@@ -7,20 +7,12 @@ from dagviz.experiments.grid import Run
 _SET_UP_SECONDS = 0.005
 
 
-def _seconds(run: Run) -> tuple[float, bool]:
-    """And whether they hold the interpreter lock."""
-    if (method := run.contender.method(run.p)) is None:
-        return 0.0, False
-    return method.cost.at(run.p, run.k, run.n), method.cost.serial
+def _seconds(run: Run) -> float:
+    return method.cost.at(run.p, run.k, run.n) if (method := run.contender.method(run.p)) else 0.0
 
 
-def estimated_seconds(
-    runs: Iterable[Run], time_limit: float, workers: int, in_threads: bool = False
-) -> float:
-    """In threads, the methods written in plain Python run one at a time."""
-    costs = [(locks, _SET_UP_SECONDS + min(seconds, time_limit)) for seconds, locks in map(_seconds, runs)]
-    serial = sum(cost for locks, cost in costs if in_threads and locks)
-    return serial + (sum(cost for _, cost in costs) - serial) / workers
+def estimated_seconds(runs: Iterable[Run], time_limit: float, workers: int) -> float:
+    return sum(_SET_UP_SECONDS + min(_seconds(run), time_limit) for run in runs) / workers
 
 
 def duration(seconds: float) -> str:

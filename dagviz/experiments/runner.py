@@ -32,7 +32,7 @@ def in_processes(runs: Sequence[Run], time_limit: float, workers: int) -> Genera
 def in_threads(
     runs: Sequence[Run], time_limit: float, workers: int, cancelled: Callable[[], bool]
 ) -> Iterator[Record]:
-    """For a server: no process is started, and `cancelled` ends even the runs under way, unrecorded."""
+    """For a server: the workers are threads, and `cancelled` ends even the runs under way, unrecorded."""
     wanted = takewhile(lambda _: not cancelled(), runs)
     parallel = _parallel(workers, backend="threading", pre_dispatch="n_jobs")
     for record in parallel(delayed(perform)(run, time_limit, cancelled) for run in wanted):

@@ -71,7 +71,7 @@ def offering(names: Sequence[str]) -> Iterator[None]:
             if not is_learner_name(name):
                 raise InputError(f"--learner takes module:function, as in mine:learn, not {quoted([name])}.")
             with _blaming(name):
-                learner_process.load(name, folder)
+                learner_process.load(learner_process.Program(name, folder))
         offer(dict.fromkeys(names, folder))
         yield
     finally:
@@ -82,7 +82,7 @@ def offering(names: Sequence[str]) -> Iterator[None]:
 
 
 def _ask_process(name: str, rows: np.ndarray, stopped: Callable[[], bool]) -> GivenGraph | None:
-    return learner_process.ask(name, _FOLDERS[name], rows, stopped)
+    return learner_process.ask(learner_process.Program(name, _FOLDERS[name]), (rows,), stopped)
 
 
 def _method(name: str, family: Family, ask: _Ask, place: int = 0) -> Method:

@@ -1,4 +1,7 @@
-"""Calls a user's learner. Run as a program, this is the process that `learner_process` talks to."""
+"""Calls a user's learner. Run as a program, this is the process that `learner_process` talks to.
+
+Its arguments are the function's name, and LEARNER if the function is a user's.
+"""
 
 import os
 import pickle
@@ -14,9 +17,12 @@ from pkgutil import resolve_name
 from typing import IO, Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from dagviz.errors import InputError
 from dagviz.graphs.arguments import GivenGraph, as_graph
+
+LEARNER = "--learner"
 
 
 @contextmanager
@@ -51,7 +57,12 @@ def answer_of(function: Callable[[np.ndarray], Any], rows: np.ndarray) -> GivenG
     return graph._replace(weights=pattern.astype(float)) if isinstance(pattern, np.ndarray) else graph
 
 
-def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[np.ndarray]") -> None:
+def _plain_answer_of(function: Callable[..., Any], *arguments: Any) -> Any:
+    with _reporting("It raised"):
+        return function(*arguments)
+
+
+def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[tuple[Any, ...]]") -> None:
     try:
         while True:
             inbox.put(pickle.load(requests))
@@ -59,19 +70,19 @@ def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[np.ndarray]") -> None
         os._exit(0)  # The parent has gone, and nobody waits for the answer.
 
 
-def serve(name: str) -> None:
-    """Replies with (graph, complaint, CPU seconds): once after loading, and then to each array."""
+def serve(name: str, is_learner: bool) -> None:
+    """Replies with (answer, complaint, CPU seconds): with its pid after loading, and then to each call."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What the learner prints goes to standard error, and it has nothing to read.
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
-    inbox: queue.SimpleQueue[np.ndarray] = queue.SimpleQueue()
+    inbox: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
 
-    def reply(graph: GivenGraph | None, complaint: str = "", seconds: float = 0) -> None:
+    def reply(answer: Any, complaint: str = "", seconds: float = 0) -> None:
         sys.stdout.flush()
-        pickle.dump((graph, complaint, seconds), replies)
+        pickle.dump((answer, complaint, seconds), replies)
         replies.flush()
 
     try:
@@ -81,14 +92,18 @@ def serve(name: str) -> None:
             raise InputError("It is not a function.")
     except InputError as error:
         return reply(None, str(error))
-    reply(None)
+    if not is_learner:
+        threadpool_limits(1)  # Our matrices are small, and idle BLAS threads would count as CPU time.
+    call: Callable[..., Any] = answer_of if is_learner else _plain_answer_of
+    reply(os.getpid())
     while True:
-        rows, started = inbox.get(), time.process_time()
+        arguments, started = inbox.get(), time.process_time()
         try:
-            reply(answer_of(function, rows), "", time.process_time() - started)
+            reply(call(function, *arguments), "", time.process_time() - started)
         except InputError as error:
             reply(None, str(error), time.process_time() - started)
 
 
 if __name__ == "__main__":
-    serve(sys.argv.pop())
+    given, sys.argv[1:] = sys.argv[1:], []  # A learner's module may parse the command line.
+    serve(given[0], LEARNER in given)

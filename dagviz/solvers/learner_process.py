@@ -1,7 +1,8 @@
-"""Runs a named learner in a process of its own, which can be ended.
+"""Runs a named function in a process of its own, which can be ended: a user's learner, or PC and GES.
 
-A learner never asks whether to stop, and may hold the interpreter lock or crash. So the caller only waits,
-and does the asking. A process that has answered is kept for the next call, which saves its imports.
+Such a function never asks whether to stop, and may hold the interpreter lock or crash. So the caller only
+waits, and does the asking. A process that has answered is kept for the next call, which saves its imports.
+It is a fresh interpreter, and never imports the caller's script, which therefore needs no `__main__` guard.
 """
 
 import os
@@ -13,15 +14,32 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
 
-import numpy as np
+import psutil
 
+import dagviz
 from dagviz.errors import InputError
-from dagviz.graphs.arguments import GivenGraph
+from dagviz.solvers import learner_call
 
 _POLL_SECONDS = 0.02
-_MOST_IDLE = 4
-_Reply = tuple[GivenGraph | None, str, float]
+# For each program. A process with causal-learn takes about 200 MB, and a whole class may ask at once.
+_MOST_IDLE, _MOST_BUSY = 4, max(6, os.cpu_count() or 1)
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
+_Reply = tuple[Any, str, float]
+_giving_way = threading.Event()
+
+
+class Program(NamedTuple):
+    name: str
+    """As "module:function"."""
+    folder: str | None = None
+    """For a user's learner, the folder that is searched first for its module. None for our own functions."""
+
+    @property
+    def is_learner(self) -> bool:
+        return self.folder is not None
 
 
 class _Clock(threading.local):
@@ -32,32 +50,62 @@ _CLOCK = _Clock()
 
 
 def thread_seconds() -> float:
-    """This thread's CPU time with its learners'. Until a learner answers, all the wait for it counts."""
+    """This thread's CPU time, with that of the calls that it made here.
+
+    A learner may sleep, or start other programs. So until it answers, all the wait for it counts.
+    """
     return time.thread_time() + _CLOCK.seconds
 
 
+def give_way() -> None:
+    """From now on, start our own functions at a low priority. A server's queue cannot pause them."""
+    _giving_way.set()
+
+
+def _search_path(program: Program) -> str:
+    folders = [os.path.abspath(folder) for folder in sys.path if folder]
+    # An interactive session may have found dagviz in a working folder that it has since left.
+    if (home := str(Path(dagviz.__file__).parent.parent)) not in folders:
+        folders.insert(0, home)
+    return os.pathsep.join(filter(None, [program.folder, *folders]))
+
+
 class _Process:
-    def __init__(self, name: str, folder: str):
+    def __init__(self, program: Program):
+        # With -P, a file in the working folder cannot take the place of a package that we import.
+        options, flags = ([], [learner_call.LEARNER]) if program.is_learner else (["-P"], [])
         self._child = subprocess.Popen(
-            [sys.executable, "-m", "dagviz.solvers.learner_call", name],
+            [sys.executable, *options, "-m", learner_call.__name__, program.name, *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join([folder, *filter(None, sys.path)])},
+            env=os.environ | {"PYTHONPATH": _search_path(program)},
         )
+        self.pid = self._child.pid
+        """Of the interpreter. On Windows the child may be only its launcher, so the first reply tells it."""
+        self._cpu_seconds = 0.0
+        if _giving_way.is_set() and not program.is_learner:
+            with suppress(psutil.Error):
+                psutil.Process(self.pid).nice(_LOW_PRIORITY)
+
+    def cpu_seconds(self) -> float:
+        """So far, to about a hundredth of a second."""
+        with suppress(psutil.Error):
+            self._cpu_seconds = sum(psutil.Process(self.pid).cpu_times()[:2])
+        return self._cpu_seconds
 
     @property
     def alive(self) -> bool:
         return self._child.poll() is None
 
-    def exchange(self, rows: np.ndarray | None, stopped: Callable[[], bool]) -> _Reply | None:
+    def exchange(self, arguments: tuple[Any, ...] | None, stopped: Callable[[], bool]) -> _Reply | None:
         """Its next reply, or None once `stopped`. Without a reply, the process is ended."""
         replies: list[_Reply] = []
 
         def talk() -> None:
             assert self._child.stdin and self._child.stdout
             with suppress(OSError, ValueError, EOFError, pickle.UnpicklingError):
-                if rows is not None:
-                    pickle.dump(rows, self._child.stdin)
+                if arguments is not None:
+                    pickle.dump(arguments, self._child.stdin)
                     self._child.stdin.flush()
                 replies.append(pickle.load(self._child.stdout))
 
@@ -76,8 +124,6 @@ class _Process:
         return replies[0]
 
     def end(self) -> None:
-        import psutil
-
         with suppress(psutil.Error):
             for descendant in psutil.Process(self._child.pid).children(recursive=True) if self.alive else ():
                 with suppress(psutil.Error):
@@ -93,51 +139,69 @@ class _Process:
                 pipe.close()
 
 
-_IDLE: dict[tuple[str, str], list[_Process]] = defaultdict(list)
+_IDLE: dict[Program, list[_Process]] = defaultdict(list)
+_PLACES: dict[Program, threading.Semaphore] = {}
 
 
-def _take(name: str, folder: str, stopped: Callable[[], bool]) -> _Process | None:
+def _take(program: Program, stopped: Callable[[], bool]) -> _Process | None:
     with suppress(IndexError):
-        while not (process := _IDLE[name, folder].pop()).alive:
+        # After a fork, the parent's processes count as dead here, so the two never share one.
+        while not (process := _IDLE[program].pop()).alive:
             process.end()
         return process
-    process = _Process(name, folder)
-    if (reply := process.exchange(None, stopped)) and reply[1]:
+    process = _Process(program)
+    if (reply := process.exchange(None, stopped)) is None:
+        return None
+    pid, complaint, _ = reply
+    if complaint:
         process.end()
-        raise InputError(reply[1])
-    return process if reply else None
+        raise InputError(complaint)
+    process.pid = pid
+    return process
 
 
-def _keep(name: str, folder: str, process: _Process) -> None:
-    if len(idle := _IDLE[name, folder]) < _MOST_IDLE:
+def _keep(program: Program, process: _Process) -> None:
+    if len(idle := _IDLE[program]) < _MOST_IDLE:
         idle.append(process)
     else:
         process.end()
 
 
-def load(name: str, folder: str) -> None:
-    if process := _take(name, folder, lambda: False):
-        _keep(name, folder, process)
+def load(program: Program) -> None:
+    if process := _take(program, lambda: False):
+        _keep(program, process)
 
 
-def ask(name: str, folder: str, rows: np.ndarray, stopped: Callable[[], bool]) -> GivenGraph | None:
-    """The learner's graph, or None once `stopped`."""
-    if (process := _take(name, folder, stopped)) is None:
+def ask(program: Program, arguments: tuple[Any, ...], stopped: Callable[[], bool]) -> Any:
+    """The function's answer, which for a learner is a GivenGraph; or None once `stopped`."""
+    places = _PLACES.setdefault(program, threading.Semaphore(_MOST_BUSY))
+    while not places.acquire(timeout=_POLL_SECONDS):
+        if stopped():
+            return None
+    try:
+        return _timed_call(program, arguments, stopped)
+    finally:
+        places.release()
+
+
+def _timed_call(program: Program, arguments: tuple[Any, ...], stopped: Callable[[], bool]) -> Any:
+    if (process := _take(program, stopped)) is None:
         return None
-    before, started = _CLOCK.seconds, time.monotonic()
+    clock = time.monotonic if program.is_learner else process.cpu_seconds
+    before, started = _CLOCK.seconds, clock()
 
     def stopped_by_now() -> bool:
-        _CLOCK.seconds = before + time.monotonic() - started
+        _CLOCK.seconds = before + clock() - started
         return stopped()
 
-    if (reply := process.exchange(rows, stopped_by_now)) is None:
+    if (reply := process.exchange(arguments, stopped_by_now)) is None:
         return None
-    _keep(name, folder, process)
-    graph, complaint, seconds = reply
+    _keep(program, process)
+    answer, complaint, seconds = reply
     _CLOCK.seconds = before + seconds
     if complaint:
         raise InputError(complaint)
-    return graph
+    return answer
 
 
 def end_idle() -> None:

@@ -33,8 +33,6 @@ class Cost(NamedTuple):
     n_power: float = 0
     doubles: bool = False
     """Whether each further variable doubles the time."""
-    serial: bool = False
-    """Whether it holds the interpreter lock, so that threads do not help."""
 
     def at(self, p: int, k: float = 2, n: int = 1000) -> float:
         size = (p / 10) ** self.p_power * (max(k, 0.5) / 2) ** self.k_power * (n / 1000) ** self.n_power
@@ -280,23 +278,23 @@ METHODS = [
         "pc",
         LINEAR,
         "PC",
-        "baselines.causal_learn:pc",
+        "baselines.pc_and_ges:pc",
         ("alpha",),
         limit=GRADIENT_LIMIT,
         obeys_knowledge=False,
         needs_n=True,
-        cost=Cost(0.11, 2.4, 1.0, serial=True),
+        cost=Cost(0.11, 2.4, 1.0),
         look=Look("green", "cross"),
     ),
     Method(
         "ges",
         LINEAR,
         "GES",
-        "baselines.causal_learn:ges",
+        "baselines.pc_and_ges:ges",
         limit=GRADIENT_LIMIT,
         obeys_knowledge=False,
         needs_n=True,
-        cost=Cost(0.35, 2.9, 1.4, serial=True),
+        cost=Cost(0.35, 2.9, 1.4),
         look=Look("purple", "x"),
     ),
     ROTATION,

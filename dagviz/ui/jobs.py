@@ -9,14 +9,16 @@ from typing import TypeVar
 import streamlit as st
 
 from dagviz.errors import InputError
+from dagviz.solvers import learner_process
 from dagviz.ui import show, streamlit_internals, warm_up
 from dagviz.ui.job_queue import Job, JobQueue
 
 T = TypeVar("T")
 QUEUE = JobQueue(workers=os.cpu_count() or 1, capacity=200)
-# A page lets go of the interpreter lock at every numpy call. Beside work in plain Python, such as GES,
+# A page lets go of the interpreter lock at every numpy call. Beside a job that is in plain Python,
 # it would wait the default 5 ms each time to get it back.
 sys.setswitchinterval(0.0005)
+learner_process.give_way()
 
 
 def drawing_page() -> AbstractContextManager[None]:

@@ -34,7 +34,7 @@ class Progress:
         return runner.remaining(self.grid, self.records())
 
     def estimate(self) -> str:
-        return duration(estimated_seconds(self.remaining(), self.grid.time_limit, _WORKERS, in_threads=True))
+        return duration(estimated_seconds(self.remaining(), self.grid.time_limit, _WORKERS))
 
     def start(self, long: bool = True) -> None:
         runs, kept, limit = self.remaining(), self._kept, self.grid.time_limit

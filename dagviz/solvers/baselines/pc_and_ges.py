@@ -1,0 +1,77 @@
+"""PC and GES as methods.
+
+causal-learn's searches are plain Python, which holds the interpreter lock, and they never ask whether to
+stop. So they run in a process of their own, like a user's learner. Only that process imports causal-learn.
+"""
+
+import time
+from typing import Any
+
+import numpy as np
+
+from dagviz.errors import InputError
+from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.cpdag import extend_to_dag
+from dagviz.models.covariance import Covariance
+from dagviz.scores.edge_count import edge_count_score
+from dagviz.solvers import learner_process
+from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.result import Frame, Result, Status
+
+_SEARCH = learner_process.Program("dagviz.solvers.baselines.causal_learn:search")
+_FRAME_SECONDS = 0.25
+# With p variables, the progress bar is half full after p² times this.
+_SECONDS_A_PAIR = 0.003
+
+
+def pc(data: Covariance, _: Constraints, monitor: Monitor, *, alpha: float = 0.05) -> Result:
+    message = f"PC kept the edges that no independence test at level {alpha:g} removed."
+    return _run("PC", data, monitor, message, alpha)
+
+
+def ges(data: Covariance, _: Constraints, monitor: Monitor) -> Result:
+    return _run("GES", data, monitor, "GES added, then removed, edges while BIC improved.")
+
+
+class _Wait:
+    """Reports progress while the other process works. The share done is a guess from the time taken."""
+
+    def __init__(self, monitor: Monitor, p: int):
+        self._monitor, self._halfway = monitor, _SECONDS_A_PAIR * p**2
+        self._started, self._next_frame = time.monotonic(), 0.0
+        self.done = 0.0
+
+    def stopped(self) -> bool:
+        if (waited := time.monotonic() - self._started) >= self._next_frame:
+            self._next_frame, self.done = waited + _FRAME_SECONDS, 0.95 * waited / (waited + self._halfway)
+            self._monitor.report(Frame("search", self.done))
+        return self._monitor.stopped()
+
+
+def _run(label: str, data: Covariance, monitor: Monitor, message: str, *settings: Any) -> Result:
+    p = len(data.names)
+    wait = _Wait(monitor, p)
+    status: Status = "converged"
+    marks = _marks(label, data, wait, settings)
+    if marks is None:
+        marks = np.zeros((p, p))
+        status, message = "stopped", f"Stopped on request. {label} gives no graph before its end."
+    two_headed = (marks == 1) & (marks.T == 1)
+    dag, consistent = extend_to_dag((marks == -1) | two_headed)
+    if not consistent or two_headed.any():
+        message += " No DAG has just the arrows and v-structures it found, so this one differs in some."
+    weights, score = data.regress(dag)[0], edge_count_score(data, dag)
+    monitor.report(Frame("result", wait.done if status == "stopped" else 1.0, weights.copy(), score))
+    return Result(weights, data.names, status, message, score=score)
+
+
+def _marks(label: str, data: Covariance, wait: _Wait, settings: tuple[Any, ...]) -> np.ndarray | None:
+    """As causal-learn has them: [i, j] is −1 for a tail at i, and 1 for an arrowhead. None once stopped."""
+    if wait.stopped():
+        return None
+    if len(data.names) == 1:
+        return np.zeros((1, 1))
+    try:
+        return learner_process.ask(_SEARCH, (label, data.correlation, data.n, *settings), wait.stopped)
+    except InputError as error:
+        raise InputError(f"causal-learn's {label} failed. {error}") from None
