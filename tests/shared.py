@@ -1,4 +1,4 @@
-"""Other people's files and the exact worked examples, read in place from ../shared."""
+"""The exact worked examples, and other people's data, which are read in place from ../shared/data."""
 
 import json
 import os
@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
+WORKED_EXAMPLES = json.loads((ROOT / "tests/samples/worked-examples.json").read_bytes())
 
 
 def lacking(reason):
@@ -25,7 +26,7 @@ def shared_file(relative):
 
 
 def worked_example(name):
-    return json.loads(shared_file("worked-examples.json").read_text())[name]
+    return WORKED_EXAMPLES[name]
 
 
 def fraction(text):

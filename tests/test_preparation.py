@@ -17,7 +17,7 @@ from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study
 from dagviz.ui.data.scatter_matrix import scatter_matrix
 from dagviz.ui.solver.recipe import recipe
-from tests.shared import shared_file
+from tests.shared import ROOT
 
 
 def with_blanks(rows, share=0.15, seed=0):
@@ -136,7 +136,7 @@ def test_what_cannot_be_done_is_refused_with_its_cause(data, options, cause):
 
 
 def test_a_table_with_hardly_a_complete_row_is_fitted_with_a_prior():
-    path = shared_file("inputs/tables/scattered-missing.csv")
+    path = ROOT / "tests/samples/tables/scattered-missing.csv"
     table = prepared(dagviz.read_table(path, missing="em"))
     assert "ridge prior" in table.notes[-1] and fit(table).weights.any()
     pairwise = pd.read_csv(path).corr().to_numpy()

@@ -18,7 +18,7 @@ from dagviz.models.scenario import Scenario
 from dagviz.models.study import Upload
 from dagviz.ui import show, warm_up
 from tests.geometry import faults, read_svg, read_tikz
-from tests.shared import ROOT, shared_file
+from tests.shared import ROOT
 from tests.solver_page import solver_page
 
 CHAIN = dagviz.Table(dagviz.preset("chain").sample(400), ("age", "<b>$income$", "savings"))
@@ -53,7 +53,7 @@ def test_the_figure_marks_the_knowledges_arrows_and_has_weights_and_shares(tmp_p
 
 
 def test_the_command_shows_the_knowledges_arrows_and_the_check(tmp_path, capsys):
-    table, tiers = (str(shared_file(f"inputs/tables/{name}")) for name in ("chain.csv", "tiers.txt"))
+    table, tiers = (str(ROOT / "tests/samples/tables" / name) for name in ("chain.csv", "tiers.txt"))
     command = [
         "fit",
         table,
@@ -77,7 +77,7 @@ def test_the_command_shows_the_knowledges_arrows_and_the_check(tmp_path, capsys)
 
 
 def test_warnings_name_a_lost_edge_and_a_binary_column(capsys):
-    path = shared_file("inputs/tables/weak-edge.csv")
+    path = ROOT / "tests/samples/tables/weak-edge.csv"
     assert main(["fit", str(path), "--method", "notears"]) == 0
     assert re.search("Lost to the threshold: (dose → effect|effect → dose)", capsys.readouterr().err)
     assert dagviz.fit(CHAIN).warnings == ()

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 
@@ -7,7 +5,7 @@ from dagviz import EquivalenceClass, markov_class, markov_class_size, preset
 from dagviz.equivalence.catalogue import catalogue
 from dagviz.equivalence.minimality import compare
 from dagviz.models.presets import PRESETS
-from tests.shared import fraction, graph_text, shared_file, worked_example
+from tests.shared import WORKED_EXAMPLES, fraction, graph_text, worked_example
 
 each_example = pytest.mark.parametrize("name", PRESETS)
 
@@ -17,7 +15,7 @@ def texts(graphs):
 
 
 def test_the_presets_are_the_worked_examples():
-    assert set(PRESETS) == set(json.loads(shared_file("worked-examples.json").read_text()))
+    assert set(PRESETS) == set(WORKED_EXAMPLES)
 
 
 @each_example
