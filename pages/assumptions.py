@@ -1,3 +1,4 @@
+from dagviz.models.settings import ASSUMPTIONS_VIEW
 from dagviz.ui import controls, reference, shell, subject
 from dagviz.ui.assumptions import equal, shape
 
@@ -8,7 +9,7 @@ shell.begin_page(
     r"X_j - B_j^\top X \;\perp\; X_{\mathrm{pa}(j)} \quad\text{or}\quad \Omega = \omega I",
 )
 with (bar := controls.bar()):
-    view = controls.view("assumptions", {"shape": "Shape of the noise", "equal": "Equal noise"})
+    view = controls.view(ASSUMPTIONS_VIEW, {"shape": "Shape of the noise", "equal": "Equal noise"})
     learned = subject.choose()
 (shape if view == "shape" else equal).render(bar, subject.subject(learned))
 reference.disclose()

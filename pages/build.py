@@ -1,5 +1,6 @@
 import streamlit as st
 
+from dagviz.models.settings import BUILD_VIEW
 from dagviz.ui import controls, shell, show, state
 from dagviz.ui.build import editor, random_graph, results, text
 
@@ -11,7 +12,7 @@ shell.begin_page(
 )
 VIEWS = {"draw": "Draw", "table": "Table", "text": "Text"}
 with controls.bar():
-    view = controls.view("build", VIEWS)
+    view = controls.view(BUILD_VIEW, VIEWS)
     if not state.hidden("model"):
         random_graph.render()
     if view == "text" and not state.hidden("model"):

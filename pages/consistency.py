@@ -1,5 +1,6 @@
 import streamlit as st
 
+from dagviz.models.settings import CONSISTENCY_VIEW
 from dagviz.ui import controls, shell
 from dagviz.ui.consistency.views import VIEWS
 
@@ -10,6 +11,6 @@ shell.begin_page(
     r"P\big(\text{every optimal graph is in } \mathcal{E}_{\min}\big) \xrightarrow{n \to \infty} 1",
 )
 with (bar := controls.bar()):
-    view = controls.view("consistency", {"samples": "Samples", "map": "Map", "delta": "δ study"})
+    view = controls.view(CONSISTENCY_VIEW, {"samples": "Samples", "map": "Map", "delta": "δ study"})
     st.space("stretch")
 VIEWS[view](bar)

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
+from dagviz.models.settings import DATA_VIEW, SAMPLE_SEED, SAMPLE_SIZE
 from dagviz.ui import controls, family_controls, shell, show, state
 from dagviz.ui.data import background, uploading, views
 
@@ -19,14 +20,14 @@ VIEWS = {
     "background": ("Reference and knowledge", background.render),
 }
 with controls.bar():
-    view = controls.view("data", {key: label for key, (label, _) in VIEWS.items()})
+    view = controls.view(DATA_VIEW, {key: label for key, (label, _) in VIEWS.items()})
     family_controls.choose()
     if upload := state.upload():
         label = show.literal(f"Simulate in place of {upload.filename}")
         st.button(label, on_click=state.set_upload, args=(None,))
     else:
-        controls.number("n", "Sample size n", 1000, 1, MAX_ROWS, step=100)
-        controls.number("seed", "Seed", 0, 0, MAX_SEED)
+        controls.number(SAMPLE_SIZE, "Sample size n", 1, MAX_ROWS, step=100)
+        controls.number(SAMPLE_SEED, "Seed", 0, MAX_SEED)
 VIEWS[view][1]()
 if view not in ("upload", "background"):
     with controls.bar("noise"):

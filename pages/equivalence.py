@@ -1,5 +1,6 @@
 import streamlit as st
 
+from dagviz.models.settings import EQUIVALENCE_VIEW
 from dagviz.ui import controls, reference, shell
 from dagviz.ui.equivalence import gallery, histogram, one_order, order_map
 from dagviz.ui.source_controls import choose_source, explain_rules
@@ -18,7 +19,7 @@ VIEWS = {
     "histogram": ("Histogram", histogram.render),
 }
 with controls.bar():
-    view = controls.view("equivalence", {key: label for key, (label, _) in VIEWS.items()})
+    view = controls.view(EQUIVALENCE_VIEW, {key: label for key, (label, _) in VIEWS.items()})
     st.space("stretch")
     source = choose_source()
 source.disclose()

@@ -2,6 +2,7 @@ import streamlit as st
 
 from dagviz.experiments.presets import PRESETS
 from dagviz.io.results import results_csv
+from dagviz.models.settings import EXPERIMENTS_MEASURE, EXPERIMENTS_TIME_MEASURE
 from dagviz.ui import controls, shell, show, state
 from dagviz.ui.experiments import choice, results
 from dagviz.ui.experiments.choice import FILE, OWN
@@ -25,11 +26,11 @@ with (bar := controls.bar()):
         progress = Progress(grid)
         progress.start_if_quick()
         live, records = progress.running, progress.records()
+    measured = EXPERIMENTS_TIME_MEASURE if source == "time" else EXPERIMENTS_MEASURE
     measure = controls.segments(
-        "experiments.time-measure" if source == "time" else "experiments.measure",
+        measured.with_default(preset.measure if preset else None),
         "Measure",
         {"shd": "SHD", "seconds": "Time"},
-        preset.measure if preset else None,
         label_visibility="collapsed",
     )
     st.space("stretch")

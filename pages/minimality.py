@@ -1,5 +1,6 @@
 import streamlit as st
 
+from dagviz.models.settings import MINIMALITY_VIEW
 from dagviz.ui import controls, shell, show, state
 from dagviz.ui.minimality import comparison, faithfulness, mec
 from dagviz.ui.source_controls import choose_source
@@ -14,7 +15,7 @@ shell.begin_page(
 bar = controls.bar()
 with bar:
     view = controls.view(
-        "minimality", {"comparison": "Comparison", "mec": "MEC", "faithfulness": "Faithfulness"}
+        MINIMALITY_VIEW, {"comparison": "Comparison", "mec": "MEC", "faithfulness": "Faithfulness"}
     )
     st.space("stretch")
 if view == "faithfulness":

@@ -1,3 +1,4 @@
+from dagviz.models.settings import PENALTY_VIEW
 from dagviz.ui import controls, reference, shell
 from dagviz.ui.penalty import curve, landscape, scoreboard
 
@@ -15,7 +16,7 @@ VIEWS = {
     "landscape": ("Landscape", landscape.render),
 }
 with (bar := controls.bar()):
-    view = controls.view("penalty", {key: label for key, (label, _) in VIEWS.items()})
+    view = controls.view(PENALTY_VIEW, {key: label for key, (label, _) in VIEWS.items()})
 if view != "curve":
     shell.note_if_not_linear("These scores are computed")
 VIEWS[view][1](bar)

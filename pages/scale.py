@@ -1,5 +1,6 @@
 import streamlit as st
 
+from dagviz.models.settings import SCALE_VIEW
 from dagviz.ui import controls, reference, shell
 from dagviz.ui.scale import rates
 from dagviz.ui.scale.views import VIEWS
@@ -14,7 +15,8 @@ shell.begin_page(
 shell.note_if_not_linear("Scale invariance is proven")
 with (bar := controls.bar()):
     view = controls.view(
-        "scale", {"grid": "Methods", "sweep": "Sweep", "why": "Why", "limit": "The limit", "check": "Check"}
+        SCALE_VIEW,
+        {"grid": "Methods", "sweep": "Sweep", "why": "Why", "limit": "The limit", "check": "Check"},
     )
     st.space("stretch")
 if view != "grid":

@@ -20,9 +20,9 @@ from dagviz.classroom.student import Student
 from dagviz.classroom.tally import Tally, tallies_csv
 from dagviz.classroom.votes import Votes
 from dagviz.errors import InputError
-from dagviz.lessons.course import ANSWER
 from dagviz.lessons.reading import built_in
 from dagviz.models.scenario import Scenario
+from dagviz.models.settings import LESSON_ANSWER
 from dagviz.ui import courses
 from dagviz.ui.join.routes import BROWSER_RATE, Join
 from tests.phone import Phone
@@ -291,6 +291,9 @@ def test_the_leaders_link_carries_no_held_answer_and_no_hidden_model(room, monke
     monkeypatch.setattr(courses, "led_room", lambda: room)
     lesson, exercise = room.course.items[:2]
     tried, hidden = lesson.begun(Scenario(), lesson.claim), Scenario(exercise.model)
-    assert courses.shareable(tried) == tried.with_setting(ANSWER, None) and courses.shareable(hidden) is None
+    assert (
+        courses.shareable(tried) == tried.with_setting(LESSON_ANSWER, None)
+        and courses.shareable(hidden) is None
+    )
     room.votes.end(reveal=(lesson.key, exercise.key))
     assert (courses.shareable(tried), courses.shareable(hidden)) == (tried, hidden)

@@ -10,7 +10,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import dagviz
-from dagviz.lessons.course import ANSWER, ID, prediction, turned_to
+from dagviz.lessons.course import prediction, turned_to
 from dagviz.lessons.facts import FACTS
 from dagviz.lessons.prose import as_text, facts_in
 from dagviz.lessons.quotable import CALCULATIONS
@@ -19,6 +19,7 @@ from dagviz.lessons.reading import built_in
 from dagviz.lessons.route import PAGES
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
+from dagviz.models.settings import LESSON_ANSWER, LESSON_ID
 from dagviz.models.study import Upload
 from tests.awkward import SCENARIOS
 from tests.shared import ROOT
@@ -27,7 +28,7 @@ LESSONS = {lesson.id: lesson for lesson in built_in().lessons}
 
 
 def progress(scenario):
-    return (item := built_in().named(scenario.setting(ID))), prediction(scenario, item)
+    return (item := built_in().named(scenario.setting(LESSON_ID))), prediction(scenario, item)
 
 
 def facts(name, **changes):
@@ -134,7 +135,13 @@ def test_a_lesson_keeps_the_teachers_settings_and_no_others():
     left = left.with_setting("presenter", True).with_setting("hide", ("n",))
     for lesson in built_in().lessons:
         begun = lesson.begun(left, lesson.claim)
-        assert set(dict(begun.settings)) == {*dict(lesson.set_up.settings), ID, ANSWER, "presenter", "hide"}
+        assert set(dict(begun.settings)) == {
+            *dict(lesson.set_up.settings),
+            LESSON_ID.key,
+            LESSON_ANSWER.key,
+            "presenter",
+            "hide",
+        }
         assert progress(begun) == (lesson, lesson.claim) and lesson.is_set_up_in(begun)
         assert lesson.is_set_up_in(begun.with_setting("equivalence.view", "map"))
         assert not any(lesson.is_set_up_in(replace(begun, **{key: 2})) for key in ("n", "seed", "delta"))
@@ -144,8 +151,14 @@ def test_a_lesson_keeps_the_teachers_settings_and_no_others():
 
 @pytest.mark.parametrize("junk", ["nonsense", 3, ("order",)])
 def test_a_link_with_an_unknown_lesson_or_answer_shows_no_verdict(junk):
-    assert progress(Scenario().with_setting(ID, junk).with_setting(ANSWER, "more")) == (None, None)
-    assert progress(Scenario().with_setting(ID, "l1").with_setting(ANSWER, junk)) == (LESSONS["l1"], None)
+    assert progress(Scenario().with_setting(LESSON_ID, junk).with_setting(LESSON_ANSWER, "more")) == (
+        None,
+        None,
+    )
+    assert progress(Scenario().with_setting(LESSON_ID, "l1").with_setting(LESSON_ANSWER, junk)) == (
+        LESSONS["l1"],
+        None,
+    )
 
 
 def test_answering_warns_of_an_upload_and_keeps_the_model_for_undo():

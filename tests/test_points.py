@@ -7,11 +7,12 @@ import pytest
 
 from dagviz.experiments.contenders import contenders_of
 from dagviz.experiments.grid import Run
-from dagviz.experiments.point import SETTING, point_in, scenario_of
+from dagviz.experiments.point import point_in, scenario_of
 from dagviz.experiments.trial import perform
 from dagviz.io.scenarios import link_text, parse_link
 from dagviz.models.families import family_named
 from dagviz.models.scenario import Scenario
+from dagviz.models.settings import SOLVER_POINT
 from dagviz.ui import show, warm_up
 from tests.shared import chiefly
 from tests.solver_page import solver_page
@@ -66,4 +67,4 @@ def test_the_point_ends_with_its_data_and_leaves_the_player_with_its_settings():
     assert point_in(opened.with_setting("solver.threshold", 0.5)).side is None
     assert point_in(replace(opened, lam=1.0)).side is None
     assert point_in(replace(opened, seed=1)) is None
-    assert point_in(opened.with_setting(SETTING, ("no such", *opened.setting(SETTING)[1:]))) is None
+    assert point_in(opened.with_setting(SOLVER_POINT, ("no such", *opened.setting(SOLVER_POINT)[1:]))) is None

@@ -9,17 +9,13 @@ from streamlit.testing.v1 import AppTest
 import dagviz
 from dagviz.lessons.route import PAGES
 from dagviz.models.scenario import Scenario
+from dagviz.models.settings import DECLARED
 from dagviz.models.study import Upload
 from dagviz.ui import components, controls, warm_up
 from tests.awkward import SCENARIOS
 from tests.shared import ROOT, chiefly
 
-SOURCES = "\n".join(
-    path.read_text() for folder in ("dagviz/ui", "pages") for path in (ROOT / folder).rglob("*.py")
-)
-SETTINGS = sorted(
-    {"hide", "presenter", "scale.factor0", *re.findall(rf'"((?:{"|".join(PAGES)}|lesson)\.[\w-]+)"', SOURCES)}
-)
+SETTINGS = sorted(setting.of(0, 0).key for setting in DECLARED.values())
 pytestmark = pytest.mark.slow
 VIEWS, DRAWN = {}, []
 
@@ -36,8 +32,11 @@ def watched_app(monkeypatch):
         )
         mount(name, key, data, **handlers)
 
+    def offered(setting, views):
+        return offer(setting, VIEWS.setdefault(setting.key.removesuffix(".view"), views))
+
     monkeypatch.setattr(components, "mount", noted)
-    monkeypatch.setattr(controls, "view", lambda page, views: offer(page, VIEWS.setdefault(page, views)))
+    monkeypatch.setattr(controls, "view", offered)
     monkeypatch.setattr(warm_up, "begin", lambda: None)
 
 

@@ -7,22 +7,24 @@ from zlib import crc32
 from dagviz.experiments.contenders import Contender, contenders_of
 from dagviz.experiments.grid import Run
 from dagviz.experiments.trial import true_model
+from dagviz.models import settings
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.diagram import Diagram
 from dagviz.models.families import family_named
-from dagviz.models.scenario import MODEL_SETTINGS, NOISE_SETTING, PAPER_PAIR, Scenario
+from dagviz.models.scenario import PAPER_PAIR, Scenario
+from dagviz.models.setting import Lifetime
 from dagviz.models.study import Study
 from dagviz.solvers.methods import Method, rival_of
 
-SETTING = "solver.point"
-# The beginnings of the settings that do not change what a descent returns.
+# The settings that do not change what a descent returns.
 _AFTERWARDS = (
-    SETTING,
-    "solver.continue",
-    "solver.bootstrap",
-    "solver.format",
-    "solver.save",
-    "solver.functions",
+    settings.SOLVER_POINT,
+    settings.SOLVER_CONTINUE,
+    settings.SOLVER_BOOTSTRAP,
+    settings.SOLVER_FORMAT,
+    settings.SOLVER_SAVE,
+    settings.SOLVER_SAVE_AS,
+    settings.SOLVER_FUNCTIONS,
 )
 
 
@@ -35,16 +37,18 @@ class Point(NamedTuple):
 
 def scenario_of(run: Run, left: Scenario) -> Scenario:
     """The run's model and data, with the Solver page's settings, λ and δ as experiments have them."""
-    others = left.without_settings(("solver.", NOISE_SETTING, *MODEL_SETTINGS)).settings
+    others = left.without_settings(
+        ("solver.", settings.DATA_NOISE, *settings.ending_with(Lifetime.GRAPH))
+    ).settings
     opened = Scenario(Diagram.of(true_model(run)), run.model, run.n, run.seed, *PAPER_PAIR, others)
     opened = _with_descent(opened, run.contender)
-    return opened.with_setting(SETTING, (run.method, run.scaling, _fingerprint(opened)))
+    return opened.with_setting(settings.SOLVER_POINT, (run.method, run.scaling, _fingerprint(opened)))
 
 
 def point_in(scenario: Scenario) -> Point | None:
     """The opened point, for as long as the scenario has its data. A link may hold anything."""
     offered = contenders_of(family_named(scenario.family))
-    match scenario.setting(SETTING):
+    match scenario.setting(settings.SOLVER_POINT):
         case (str(method), str(scaling), fingerprint) if (
             fingerprint == _fingerprint(scenario) and method in offered and scaling in SCALINGS
         ):
@@ -65,8 +69,10 @@ def _with_descent(scenario: Scenario, contender: Contender) -> Scenario:
     method = _descent(scenario, contender)
     if method and not (method.family.has_units or method.in_rounds):  # it plays beside its LOGLL form
         method = rival_of(method) or method
-    scenario = scenario.with_setting("solver.population", bool(method and contender.on_population) or None)
-    return scenario.with_setting("solver.method", method and method.name)
+    scenario = scenario.with_setting(
+        settings.SOLVER_POPULATION, bool(method and contender.on_population) or None
+    )
+    return scenario.with_setting(settings.SOLVER_METHOD, method.name if method else None)
 
 
 def _side(scenario: Scenario, contender: Contender, scaling: str) -> str | None:

@@ -9,17 +9,24 @@ from typing import TYPE_CHECKING, Any
 from dagviz.lazy import cached_property
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
+from dagviz.models.settings import (
+    HIDE,
+    LESSON_ANSWER,
+    LESSON_DRAFT,
+    LESSON_EXPERIMENTS,
+    LESSON_ID,
+    LESSON_SHOWN,
+    LESSON_VARIANT,
+    PRESENTER,
+)
 
 if TYPE_CHECKING:
     from dagviz.lessons.prose import Prose
 
-ID, ANSWER = "lesson.id", "lesson.answer"
-EXPERIMENTS, VARIANT, SHOWN = "lesson.experiments", "lesson.variant", "lesson.shown"
-WORK = ANSWER, EXPERIMENTS, VARIANT, SHOWN
+WORK = LESSON_ANSWER, LESSON_EXPERIMENTS, LESSON_VARIANT, LESSON_SHOWN
 """A student's work on the open item."""
-FROM_DRAFT = "lesson.draft"
 # How the app is shown is the teacher's choice, not the lesson's.
-_KEPT = ("presenter", "hide", FROM_DRAFT)
+_KEPT = (PRESENTER, HIDE, LESSON_DRAFT)
 _WORDING = ("title", "day", "background", "explanation", "further", "about")
 
 FIND_GRAPH = "find-graph"
@@ -84,7 +91,9 @@ class Lesson(Item):
 
     def begun(self, left: Scenario, answer: str) -> Scenario:
         """The scenario that follows `left` once the user has predicted `answer`."""
-        return shown_like(left, self.set_up).with_setting(ID, self.id).with_setting(ANSWER, answer)
+        return (
+            shown_like(left, self.set_up).with_setting(LESSON_ID, self.id).with_setting(LESSON_ANSWER, answer)
+        )
 
     def is_set_up_in(self, scenario: Scenario) -> bool:
         """Whether the lesson's facts are this scenario's. Moving a node or switching views keeps them."""
@@ -148,10 +157,10 @@ def as_set_up(scenario: Scenario) -> Scenario:
 
 
 def prediction(scenario: Scenario, item: Item | None) -> str | None:
-    answer = scenario.setting(ANSWER)
+    answer = scenario.saved(LESSON_ANSWER)
     return answer if isinstance(item, Lesson) and answer in item.choices else None
 
 
 def turned_to(scenario: Scenario, item: Item | None) -> Scenario:
     """The scenario at an item's question, or with none open."""
-    return scenario.without_settings(WORK).with_setting(ID, item.id if item else None)
+    return scenario.without_settings(WORK).with_setting(LESSON_ID, item.id if item else None)

@@ -23,7 +23,14 @@ from dagviz.graphs.metrics import shd
 from dagviz.inference.dependence import complete_values, partial_correlation
 from dagviz.inference.total_effects import effects, true_effect
 from dagviz.models.covariance import Covariance
-from dagviz.models.scenario import NOISE_SETTING, Scenario
+from dagviz.models.scenario import Scenario
+from dagviz.models.settings import (
+    DATA_NOISE,
+    EFFECTS_CAUSE,
+    EFFECTS_OUTCOME,
+    EQUIVALENCE_ORDER,
+    SOLVER_METHOD,
+)
 from dagviz.models.study import Study
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.scores.penalties import quasi_mcp
@@ -49,7 +56,7 @@ def _many_dags(scenario: Scenario) -> Facts:
 
 
 def _order(scenario: Scenario) -> Facts:
-    eq, order = _class_of(scenario), scenario.setting("equivalence.order")
+    eq, order = _class_of(scenario), scenario.setting(EQUIVALENCE_ORDER)
     truth, graph = scenario.diagram.sem.weights != 0, eq.member(order).weights != 0
     extra = edges(graph & ~(truth | truth.T))
     effects = {k for i, j in extra for k in order[: order.index(j)] if truth[i, k] and truth[j, k]}
@@ -174,7 +181,7 @@ def _own_score(data: Covariance, weights: np.ndarray, scenario: Scenario) -> flo
 
 def _optimum(scenario: Scenario) -> Facts:
     table, truth = Study(scenario).table, cpdag(scenario.diagram.sem.weights)
-    raw, scaled, method = table.covariance, table.standardized().covariance, scenario.setting("solver.method")
+    raw, scaled, method = table.covariance, table.standardized().covariance, scenario.setting(SOLVER_METHOD)
     on_raw, descent = (
         fit(data, method, seed=scenario.seed, lam=scenario.lam, delta=scenario.delta)
         for data in (raw, scaled)
@@ -222,7 +229,7 @@ def _collider(scenario: Scenario) -> Facts:
 
 
 def _effects(scenario: Scenario) -> Facts:
-    sem, (cause, outcome) = scenario.diagram.sem, map(scenario.setting, ("effects.cause", "effects.outcome"))
+    sem, (cause, outcome) = scenario.diagram.sem, map(scenario.setting, (EFFECTS_CAUSE, EFFECTS_OUTCOME))
     found = effects(sem, Study(scenario).population, sem.names[cause], sem.names[outcome])
     return Facts(
         "several"
@@ -256,7 +263,7 @@ def _noise(scenario: Scenario) -> Facts:
         return residual_tests(complete_values(Study(case).table, range(len(dag))), dag)[0].p_value
 
     right, wrong = tested(scenario, truth), tested(scenario, truth.T)
-    gaussian = tested(scenario.with_setting(NOISE_SETTING, None), truth.T)
+    gaussian = tested(scenario.with_setting(DATA_NOISE, None), truth.T)
     return Facts(
         "neither" if right < LEVEL else "truth" if wrong < LEVEL else "both",
         {"wrong": p_value(wrong), "right": p_value(right), "gaussian": p_value(gaussian)},

@@ -19,6 +19,17 @@ from dagviz.lessons.quotable import CALCULATIONS, QUOTABLE, check_fact, is_own
 from dagviz.lessons.route import LESSON_PAGES
 from dagviz.models.diagram import MAX_NODES, Diagram, preset_diagram
 from dagviz.models.scenario import MAX_SEED, SCENARIO_FIELDS, Scenario
+from dagviz.models.settings import (
+    EFFECTS_CAUSE,
+    EFFECTS_OUTCOME,
+    EQUIVALENCE_ORDER,
+    INTERVENTIONS_TARGETS,
+    PATHS_FIRST,
+    PATHS_GIVEN,
+    PATHS_SECOND,
+    PENALTY_FIRST,
+    PENALTY_SECOND,
+)
 from dagviz.models.study import Study
 
 FORMAT, VERSION = "dagviz course", 1
@@ -36,10 +47,10 @@ LESSON_FIELDS = (
 )
 _SHORT_FIELDS = (*_OPENING, "exercise", "background", "explanation", "seed", "variables")
 EXERCISE_FIELDS = (*_SHORT_FIELDS, "n", "experiments", *MODEL_FIELDS)
-_VARIABLE_SETTINGS = {
-    *("paths.first", "paths.second", "paths.given", "effects.cause", "effects.outcome"),
-    *("interventions.targets", "equivalence.order", "penalty.first", "penalty.second"),
-}
+_VARIABLE_SETTINGS = (
+    *(PATHS_FIRST, PATHS_SECOND, PATHS_GIVEN, EFFECTS_CAUSE, EFFECTS_OUTCOME),
+    *(INTERVENTIONS_TARGETS, EQUIVALENCE_ORDER, PENALTY_FIRST, PENALTY_SECOND),
+)
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
 _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*lesson[ \t]*\]\]", re.MULTILINE)
 
@@ -235,7 +246,7 @@ def set_up_of(entry: Mapping[str, Any]) -> Scenario:
             settings |= (
                 {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
             )
-        for key in _VARIABLE_SETTINGS & settings.keys():
+        for key in {setting.key for setting in _VARIABLE_SETTINGS} & settings.keys():
             with _field(f'settings."{key}"'):
                 settings[key] = _variables(settings[key], diagram.names, f"The setting {key}")
         made = as_set_up(Scenario(diagram, settings=checked_settings(settings)))

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from dagviz.models.scenario import MODEL_SETTINGS, Scenario
+from dagviz.models.scenario import Scenario
+from dagviz.models.setting import Lifetime
+from dagviz.models.settings import BUILD_VIEW, HIDE, PRESENTER, ending_with
 
 UNDO_STEPS = 100
 # How the app is shown is no part of the work, and the Build page must not switch views under its Undo button.
-_NEVER_UNDONE = ("presenter", "hide", "build.view")
+_NEVER_UNDONE = (PRESENTER, HIDE, BUILD_VIEW)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,4 +23,5 @@ class Step:
         """Undoing an edit leaves n, λ and the like as they have been set since."""
         if self.whole:
             return self.scenario.with_settings_of(now, _NEVER_UNDONE)
-        return replace(now, diagram=self.scenario.diagram).with_settings_of(self.scenario, MODEL_SETTINGS)
+        undone = replace(now, diagram=self.scenario.diagram)
+        return undone.with_settings_of(self.scenario, ending_with(Lifetime.GRAPH))

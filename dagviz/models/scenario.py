@@ -1,11 +1,18 @@
 """The one state that all pages share."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar, overload
 
 from dagviz.errors import InputError, check_integer, check_number
 from dagviz.models.diagram import Diagram, preset_diagram
-from dagviz.models.families import LINEAR, family_named
+from dagviz.models.families import family_named
+from dagviz.models.setting import Lifetime, Setting
+from dagviz.models.settings import MODEL_FAMILY, SAMPLE_SEED, SAMPLE_SIZE, ending_with
+
+T = TypeVar("T")
+Settings = Collection[Setting[Any] | str]
+"""Each stands for all keys that begin as its own does. A string is such a beginning, like "solver."."""
 
 PAPER_PAIR = (0.4, 0.2)
 LAM_RANGE = (1e-3, 10.0)
@@ -13,38 +20,16 @@ DELTA_RANGE = (1e-4, 2.0)
 MAX_ROWS = 1_000_000
 MAX_CELLS = 5_000_000
 MAX_SEED = 2**32 - 1
-NOISE_SETTING = "data.noise"
 SCENARIO_FIELDS = ("family", "n", "seed", "lam", "delta")
 """Beside the diagram and the settings."""
-
-# The beginnings of the keys of settings that belong to one model, or to one upload, and end with it.
-# These end when any of its numbers changes.
-NUMBER_SETTINGS = (
-    *("equivalence.edges", "equivalence.having", "equivalence.lacking", "equivalence.page"),
-    *("equivalence.log", "minimality.weight", "penalty.start", "solver.population", "solver.bootstrap"),
-    *("solver.point", "solver.continue"),
-)
-# The others point at variables or edges, and last while the graph does.
-MODEL_SETTINGS = (
-    *NUMBER_SETTINGS,
-    *("equivalence.order", "minimality.edge", "minimality.reversed", "minimality.page"),
-    *("penalty.first", "penalty.second", "scale.factor", "scale.variable", "scale.partner"),
-    *("solver.functions", "paths.first", "paths.second", "paths.given", "paths.member"),
-    *("effects.cause", "effects.outcome", "interventions.targets", "assumptions.member"),
-)
-# Simulated and uploaded data have different defaults for these, or only an upload has them.
-DATA_SETTINGS = (
-    *(*MODEL_SETTINGS, "equivalence.zeros", "solver.intercepts"),
-    *("paths.graph", "interventions.column", "interventions.set"),
-)
 
 
 @dataclass(frozen=True)
 class Scenario:
     diagram: Diagram = field(default_factory=lambda: preset_diagram("diamond"))
-    family: str = LINEAR.name
-    n: int = 1000
-    seed: int = 0
+    family: str = MODEL_FAMILY.usual
+    n: int = SAMPLE_SIZE.usual
+    seed: int = SAMPLE_SEED.usual
     lam: float = PAPER_PAIR[0]
     delta: float = PAPER_PAIR[1]
     settings: tuple[tuple[str, Any], ...] = ()
@@ -63,26 +48,61 @@ class Scenario:
                 f"{MAX_CELLS:,} values. Lower n on the Data page."
             )
 
-    def setting(self, key: str, default: Any = None) -> Any:
-        return dict(self.settings).get(key, default)
+    def setting(self, key: Setting[Any] | str, default: Any = None) -> Any:
+        """Whatever is saved under this key, unchecked."""
+        if isinstance(key, Setting) and key.key in SCENARIO_FIELDS:
+            return getattr(self, key.key)
+        return dict(self.settings).get(key if isinstance(key, str) else key.key, default)
 
-    def with_setting(self, key: str, value: Any) -> "Scenario":
+    def saved(self, setting: Setting[T]) -> T | None:
+        """The saved value, or None if there is none of the declared type."""
+        value = self.setting(setting)
+        return value if setting.accepts(value) else None
+
+    def value(self, setting: Setting[T]) -> T:
+        """The saved value, or else the default."""
+        saved = self.saved(setting)
+        return setting.usual if saved is None else saved
+
+    def choice(self, setting: Setting[T], choices: Collection[T]) -> T:
+        """The choice that equals the saved value, or else the default, or else the first choice."""
+        # By equality and not by type, since the author of a course may write 10 for the choice 10.0.
+        wanted = self.setting(setting), setting.default
+        matches = (choice for value in wanted for choice in choices if choice == value)
+        return next(matches, next(iter(choices)))
+
+    @overload
+    def with_setting(self, key: Setting[T], value: T | None) -> "Scenario": ...
+    @overload
+    def with_setting(self, key: str, value: Any) -> "Scenario": ...
+    def with_setting(self, key: Setting[Any] | str, value: Any) -> "Scenario":
         """A value of None brings back the control's default."""
-        settings = {**dict(self.settings), key: tuple(value) if isinstance(value, list) else value}
+        if isinstance(key, Setting) and key.key in SCENARIO_FIELDS:
+            return replace(self, **{key.key: key.usual if value is None else value})
+        settings = dict(self.settings)
+        settings[key if isinstance(key, str) else key.key] = (
+            tuple(value) if isinstance(value, list) else value
+        )
         return replace(self, settings=tuple(sorted(item for item in settings.items() if item[1] is not None)))
 
-    def without_settings(self, beginnings: tuple[str, ...]) -> "Scenario":
-        return replace(self, settings=tuple(s for s in self.settings if not s[0].startswith(beginnings)))
+    def settings_among(self, wanted: Settings) -> list[tuple[str, Any]]:
+        beginnings = tuple(each if isinstance(each, str) else each.beginning for each in wanted)
+        return [pair for pair in self.settings if pair[0].startswith(beginnings)]
 
-    def with_settings_of(self, other: "Scenario", beginnings: tuple[str, ...]) -> "Scenario":
-        taken = [setting for setting in other.settings if setting[0].startswith(beginnings)]
-        return replace(self, settings=tuple(sorted([*self.without_settings(beginnings).settings, *taken])))
+    def without_settings(self, unwanted: Settings) -> "Scenario":
+        ended = dict(self.settings_among(unwanted))
+        return replace(self, settings=tuple(pair for pair in self.settings if pair[0] not in ended))
+
+    def with_settings_of(self, other: "Scenario", wanted: Settings) -> "Scenario":
+        kept, taken = self.without_settings(wanted).settings, other.settings_among(wanted)
+        return replace(self, settings=tuple(sorted([*kept, *taken])))
 
 
-def outdated_settings(old: Diagram, new: Diagram) -> tuple[str, ...]:
+def outdated_settings(old: Diagram, new: Diagram) -> Settings:
     """The settings that end when `new` replaces `old`. Moving or renaming a node ends none."""
     if len(old.names) != len(new.names) or [e[:2] for e in old.edges] != [e[:2] for e in new.edges]:
-        return MODEL_SETTINGS
+        return ending_with(Lifetime.GRAPH)
     if sum(before != after for before, after in zip(old.names, new.names, strict=True)) > 1:
-        return MODEL_SETTINGS
-    return () if (old.edges, old.noise_variances) == (new.edges, new.noise_variances) else NUMBER_SETTINGS
+        return ending_with(Lifetime.GRAPH)
+    same_numbers = (old.edges, old.noise_variances) == (new.edges, new.noise_variances)
+    return () if same_numbers else ending_with(Lifetime.NUMBERS)

@@ -14,7 +14,8 @@ from dagviz.models.covariance import Covariance
 from dagviz.models.families import Model, family_named
 from dagviz.models.linear import LinearSEM
 from dagviz.models.noise import GAUSSIAN, NOISES
-from dagviz.models.scenario import NOISE_SETTING, Scenario
+from dagviz.models.scenario import Scenario
+from dagviz.models.settings import DATA_NOISE
 from dagviz.models.table import Table
 
 
@@ -61,10 +62,8 @@ class Study:
     @staticmethod
     def noise_of(scenario: Scenario, upload: Upload | None) -> str:
         """Only a simulated linear model has a choice."""
-        chosen = scenario.setting(NOISE_SETTING)
-        return (
-            chosen if chosen in NOISES and not upload and family_named(scenario.family).gaussian else GAUSSIAN
-        )
+        chosen = scenario.choice(DATA_NOISE, NOISES)
+        return chosen if not upload and family_named(scenario.family).gaussian else GAUSSIAN
 
     @property
     def truth(self) -> np.ndarray | None:

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from dagviz.lessons.course import FROM_DRAFT, turned_to
+from dagviz.lessons.course import turned_to
 from dagviz.lessons.route import LESSON_PAGES
+from dagviz.models.settings import COURSE_SETTING_UP, LESSON_DRAFT
 from dagviz.ui import courses, show, state
 
-SETTING_UP = "course.setting-up"
-"""The id of the draft's lesson whose set-up the pages are showing."""
 _NO_UPLOAD = (
     "A course holds no data, so a lesson needs a drawn model. Pick an example, or go to Build and choose "
     "Simulate from this model."
@@ -21,8 +20,8 @@ def _page() -> str:
     return st.session_state.get("page") or "start"
 
 
-def _setting_up() -> object:
-    return state.scenario().setting(SETTING_UP)
+def _setting_up() -> str | None:
+    return state.scenario().saved(COURSE_SETTING_UP)
 
 
 def recall_draft() -> None:
@@ -49,7 +48,7 @@ def lesson_button(page_file: Callable[[str], Path]) -> None:
 def leave() -> None:
     """End the preview, and the change of a set-up."""
     left = turned_to(state.scenario(), None) if courses.previewing() else state.scenario()
-    state.set_scenario(left.without_settings((FROM_DRAFT, SETTING_UP)))
+    state.set_scenario(left.without_settings((LESSON_DRAFT, COURSE_SETTING_UP)))
 
 
 def notices(page_file: Callable[[str], Path]) -> None:

@@ -1,22 +1,23 @@
 """Widgets whose values live in the scenario, so that they survive page switches, links and files.
 
-A key is a field of the scenario, such as "n", or else a setting, such as "solver.method". Keys are part
-of the saved format. A saved value that a widget cannot take gives way to the widget's default.
+Each is bound to a `Setting` of `models/settings.py`. A saved value that a widget cannot take gives way to the
+setting's default.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from dagviz.models.scenario import SCENARIO_FIELDS
+from dagviz.models.setting import Setting
+from dagviz.models.settings import BUILD_VIEW, DATA_NOISE, MODEL_FAMILY, PRESENTER
 from dagviz.ui import state, streamlit_internals
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
-_MODEL_CONTROLS = ("family", "data.noise", "build.view")
+_MODEL_CONTROLS = (MODEL_FAMILY, DATA_NOISE, BUILD_VIEW)
 _folded = ContextVar("folded", default=False)
 
 
@@ -46,107 +47,103 @@ def moved(name: str) -> bool:
     return shown[name] != before
 
 
-def _left_out(key: str) -> bool:
-    if key in _MODEL_CONTROLS and state.hidden("model"):
+def _left_out(setting: Setting[Any]) -> bool:
+    if setting in _MODEL_CONTROLS and state.hidden("model"):
         return True
-    return key != "presenter" and state.hidden("controls")
+    return setting != PRESENTER and state.hidden("controls")
 
 
-def _bound(
-    widget: Callable[..., Any], key: str, default: Any, valid: Callable[[Any], bool], **options: Any
-) -> Any:
-    saved = (
-        getattr(state.scenario(), key) if key in SCENARIO_FIELDS else state.scenario().setting(key, default)
-    )
-    value = saved if valid(saved) else default
-    if _folded.get() or _left_out(key):
+def _widget_name(setting: Setting[Any]) -> str:
+    return setting.key.replace(".", "-")
+
+
+def entered(setting: Setting[T]) -> T:
+    """For a button's callback: what the setting's widget holds now, which may not be saved yet."""
+    return st.session_state[_widget_name(setting)]
+
+
+def _bound(widget: Callable[..., Any], setting: Setting[T], value: T, **options: Any) -> T:
+    """Show `value`, and save what the user makes of it."""
+    if _folded.get() or _left_out(setting):
         return value
-    name = key.replace(".", "-")
+    name = _widget_name(setting)
 
     def store() -> None:
-        if not moved(name):
-            return
-        if key in SCENARIO_FIELDS:
-            state.update(**{key: st.session_state[name]})
-        else:
-            state.set_setting(key, st.session_state[name])
+        if moved(name):
+            state.set_setting(setting, entered(setting))
 
     put(widget, name, list(value) if isinstance(value, tuple) else value, on_change=store, **options)
     return value
 
 
-def toggle(key: str, label: str, default: bool = False, **options: Any) -> bool:
-    return _bound(st.toggle, key, default, lambda value: isinstance(value, bool), label=label, **options)
+def toggle(setting: Setting[bool], label: str, **options: Any) -> bool:
+    return _bound(st.toggle, setting, state.scenario().value(setting), label=label, **options)
 
 
 def _ranged(
-    widget: Callable[..., Any], key: str, default: Number, low: Number, high: Number, **options: Any
+    widget: Callable[..., Any], setting: Setting[Number], low: Number, high: Number, **options: Any
 ) -> Number:
-    def valid(value: Any) -> bool:
-        return type(value) is type(default) and low <= value <= high
-
-    return _bound(widget, key, default, valid, min_value=low, max_value=high, **options)
-
-
-def number(key: str, label: str, default: Number, low: Number, high: Number, **options: Any) -> Number:
-    return _ranged(st.number_input, key, default, low, high, label=label, **{"width": 150, **options})
+    saved = state.scenario().value(setting)
+    value = saved if low <= saved <= high else setting.usual
+    return _bound(widget, setting, value, min_value=low, max_value=high, **options)
 
 
-def slider(key: str, label: str, default: Number, low: Number, high: Number, **options: Any) -> Number:
-    return _ranged(st.slider, key, default, low, high, label=label, **options)
+def number(setting: Setting[Number], label: str, low: Number, high: Number, **options: Any) -> Number:
+    return _ranged(st.number_input, setting, low, high, label=label, **{"width": 150, **options})
 
 
-def _one_of(
-    widget: Callable[..., Any], key: str, choices: Mapping[T, str], default: T | None, **options: Any
-) -> T:
+def slider(setting: Setting[Number], label: str, low: Number, high: Number, **options: Any) -> Number:
+    return _ranged(st.slider, setting, low, high, label=label, **options)
+
+
+def _one_of(widget: Callable[..., Any], setting: Setting[T], choices: Mapping[T, str], **options: Any) -> T:
     choices = dict(choices)  # Streamlit keeps the labels' look-up past this run
-    first = next(iter(choices)) if default is None else default
-    return _bound(
-        widget, key, first, choices.__contains__, options=list(choices), format_func=choices.get, **options
-    )
+    value = state.scenario().choice(setting, choices)
+    return _bound(widget, setting, value, options=list(choices), format_func=choices.get, **options)
 
 
-def select(key: str, label: str, choices: Mapping[T, str], default: T | None = None, **options: Any) -> T:
+def select(setting: Setting[T], label: str, choices: Mapping[T, str], **options: Any) -> T:
     """A drop-down list. Its labels are plain text, so they may be users' names."""
     width, longest = options.pop("width", 220), max(map(len, choices.values()), default=0)
     if isinstance(width, int) and longest > 22:  # or names that differ only at the end are cut alike
         width = max(width, min(9 * longest + 30, 640))
-    return _one_of(st.selectbox, key, choices, default, label=label, width=width, **options)
+    return _one_of(st.selectbox, setting, choices, label=label, width=width, **options)
 
 
-def segments(key: str, label: str, choices: Mapping[T, str], default: T | None = None, **options: Any) -> T:
+def segments(setting: Setting[T], label: str, choices: Mapping[T, str], **options: Any) -> T:
     """A row of buttons. Its labels are Markdown."""
-    return _one_of(st.segmented_control, key, choices, default, label=label, required=True, **options)
+    return _one_of(st.segmented_control, setting, choices, label=label, required=True, **options)
 
 
-def steps(key: str, label: str, choices: Mapping[T, str], default: T | None = None, **options: Any) -> T:
+def steps(setting: Setting[T], label: str, choices: Mapping[T, str], **options: Any) -> T:
     """A slider over listed values."""
-    return _one_of(st.select_slider, key, choices, default, label=label, **options)
+    return _one_of(st.select_slider, setting, choices, label=label, **options)
+
+
+def _some_of(
+    widget: Callable[..., Any], setting: Setting[tuple[T, ...]], choices: Mapping[T, str], **options: Any
+) -> tuple[T, ...]:
+    saved = state.scenario().setting(setting)
+    value = saved if isinstance(saved, tuple) and all(item in choices for item in saved) else setting.usual
+    return _bound(widget, setting, value, options=list(choices), format_func=choices.get, **options)
 
 
 def several(
-    key: str, label: str, choices: Mapping[T, str], default: Sequence[T], **options: Any
+    setting: Setting[tuple[T, ...]], label: str, choices: Mapping[T, str], **options: Any
 ) -> tuple[T, ...]:
-    def valid(value: Any) -> bool:
-        return isinstance(value, tuple) and all(item in choices for item in value)
-
-    options = {"options": list(choices), "format_func": choices.get, **options}
-    return _bound(st.multiselect, key, tuple(default), valid, label=label, **options)
+    return _some_of(st.multiselect, setting, choices, label=label, **options)
 
 
-def pills(key: str, label: str, choices: Mapping[T, str], **options: Any) -> tuple[T, ...]:
-    """Buttons that each switch on and off, all off at first. Their labels are Markdown."""
-
-    def valid(value: Any) -> bool:
-        return isinstance(value, tuple) and all(item in choices for item in value)
-
-    options = {"options": list(choices), "format_func": choices.get, "selection_mode": "multi", **options}
-    return _bound(st.pills, key, (), valid, label=label, **options)
+def pills(
+    setting: Setting[tuple[T, ...]], label: str, choices: Mapping[T, str], **options: Any
+) -> tuple[T, ...]:
+    """Buttons that each switch on and off. Their labels are Markdown."""
+    return _some_of(st.pills, setting, choices, label=label, selection_mode="multi", **options)
 
 
-def view(page: str, choices: Mapping[str, str]) -> str:
+def view(setting: Setting[str], choices: Mapping[str, str]) -> str:
     """The page's switch between views. Only the chosen view is computed."""
-    return segments(f"{page}.view", "View", choices, label_visibility="collapsed", wrap=True)
+    return segments(setting, "View", choices, label_visibility="collapsed", wrap=True)
 
 
 @contextmanager

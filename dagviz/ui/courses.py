@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from dagviz.lessons.course import FROM_DRAFT, ID, Course, Exercise, Item, turned_to
+from dagviz.lessons.course import Course, Exercise, Item, turned_to
 from dagviz.models.scenario import Scenario
+from dagviz.models.settings import LESSON_DRAFT, LESSON_ID
 from dagviz.ui import site, state
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def join_address() -> str:
 
 
 def previewing() -> bool:
-    return state.scenario().setting(FROM_DRAFT) is True
+    return state.scenario().value(LESSON_DRAFT)
 
 
 def course() -> Course:
@@ -43,7 +44,7 @@ def course() -> Course:
 
 def open_item(scenario: Scenario) -> Item | None:
     """A link to a built-in lesson opens it on any server."""
-    if (wanted := scenario.setting(ID)) is None:
+    if (wanted := scenario.saved(LESSON_ID)) is None:
         return None
     from dagviz.lessons.reading import built_in
 
@@ -56,7 +57,7 @@ def shareable(scenario: Scenario) -> Scenario | None:
     hidden = [item.model.model_key for item in held if isinstance(item, Exercise) and item.model]
     if scenario.diagram.model_key in hidden:
         return None
-    item = next((item for item in held if item.id == scenario.setting(ID)), None)
+    item = next((item for item in held if item.id == scenario.saved(LESSON_ID)), None)
     return turned_to(scenario, item) if item else scenario
 
 

@@ -4,21 +4,19 @@ import streamlit as st
 
 from dagviz.models.families import FAMILIES
 from dagviz.models.noise import NOISES
-from dagviz.models.scenario import NOISE_SETTING
+from dagviz.models.settings import DATA_NOISE, MODEL_FAMILY
 from dagviz.ui import controls, show, state
 
 
 def choose() -> None:
     """Call it inside a bar of controls."""
-    controls.select("family", "Model", {family.name: family.label for family in FAMILIES}, width=180)
+    controls.select(MODEL_FAMILY, "Model", {family.name: family.label for family in FAMILIES}, width=180)
 
 
 def choose_noise() -> None:
     """Call it inside a bar of controls. Only a simulated linear model has the choice."""
     if state.study().sem:
-        controls.select(
-            NOISE_SETTING, "Noise", {name: noise.label for name, noise in NOISES.items()}, width=150
-        )
+        controls.select(DATA_NOISE, "Noise", {name: noise.label for name, noise in NOISES.items()}, width=150)
 
 
 def explain() -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.scenarios import link_text, parse_scenario, scenario_json
+from dagviz.models.settings import HIDE
 from dagviz.ui import authoring, courses, show, state
 from dagviz.ui.site import JOIN_ADDRESS
 from dagviz.ui.tab_memory import PARAMETER
@@ -50,7 +51,7 @@ def menu(page: str, page_file: Callable[[str], Path]) -> None:
             selection_mode="multi",
             format_func=HIDEABLE.__getitem__,
         )
-        if link := link_text(scenario.with_setting("hide", hide) if hide else scenario):
+        if link := link_text(scenario.with_setting(HIDE, tuple(hide)) if hide else scenario):
             address = f"{join}/{page}" if join else st.context.url
             st.code(f"{address}?{PARAMETER}={link}", language=None)
             show.caption("The link holds this page, the model, the seed and every setting.")

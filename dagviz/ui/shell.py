@@ -2,7 +2,6 @@
 
 import logging
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
@@ -12,6 +11,8 @@ from dagviz.lessons.route import PAGES, SECTIONS
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.presets import EXAMPLES
+from dagviz.models.setting import Setting
+from dagviz.models.settings import PRESENTER
 from dagviz.models.stories import STORIES
 from dagviz.models.study import Study
 from dagviz.ui import authoring, controls, jobs, lesson_banner, sharing, show, state, tab_memory, warm_up
@@ -87,7 +88,7 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         st.title(title, anchor=False, width="stretch")
         if not state.hidden("model"):
             _example_picker()
-        controls.toggle("presenter", "Present", help="Large type, and the main figure alone")
+        controls.toggle(PRESENTER, "Present", help="Large type, and the main figure alone")
         if not state.hidden("controls"):
             sharing.menu(st.session_state.page, page_file)
     with st.container(key="idea"):
@@ -142,11 +143,10 @@ def link(name: str, label: str) -> None:
         st.page_link(page_file(name), label=label, icon=":material/arrow_forward:")
 
 
-def button_to(name: str, label: str, settings: dict[str, Any]) -> None:
-    """A link that also sets that page's controls."""
+def button_to(name: str, label: str, setting: Setting[str], value: str) -> None:
+    """A link that also sets one of that page's controls."""
     if not state.hidden("pages") and st.button(label, icon=":material/arrow_forward:"):
-        for key, value in settings.items():
-            state.set_setting(key, value)
+        state.set_setting(setting, value)
         st.switch_page(page_file(name))
 
 

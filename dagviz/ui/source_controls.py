@@ -7,6 +7,12 @@ import streamlit as st
 
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.models.covariance import Covariance
+from dagviz.models.settings import (
+    EQUIVALENCE_ALPHA,
+    EQUIVALENCE_SOURCE,
+    EQUIVALENCE_THRESHOLD,
+    EQUIVALENCE_ZEROS,
+)
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask
@@ -17,7 +23,6 @@ from dagviz.verdicts.minimality_sentences import rules_note
 _LEVELS = {level: f"{level:g}" for level in (1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.2)}
 _RULES = {"none": "Nothing", "fisher": "Fisher-z test", "threshold": "Threshold"}
 _THRESHOLD_RANGE = 0.01, 0.9
-_ALPHA, _THRESHOLD = 0.01, 0.1
 # Beyond this, two more searches of all orders would hold the page up for a footnote.
 _MOST_COMPARED_VARIABLES = 16
 
@@ -48,32 +53,32 @@ def choose_source() -> Source:
     """Call it inside a bar of controls."""
     study = state.study()
     choices = {"sample": "Sample"} if study.upload else {"population": "Population", "sample": "Sample"}
-    scope = controls.segments("equivalence.source", "Covariance", choices, label_visibility="collapsed")
+    scope = controls.segments(EQUIVALENCE_SOURCE, "Covariance", choices, label_visibility="collapsed")
     if scope == "population":
         return Source(account().population, NO_TEST, (study.key, scope))
     sample = account().sample
     with st.popover("Zeros"):
-        rule = controls.segments("equivalence.zeros", "What makes a weight zero", _RULES, _usual_rule())
+        rule = controls.segments(
+            EQUIVALENCE_ZEROS.with_default(_usual_rule()), "What makes a weight zero", _RULES
+        )
         if rule == "fisher":
-            controls.steps("equivalence.alpha", "Level of the test", _LEVELS, _ALPHA)
+            controls.steps(EQUIVALENCE_ALPHA, "Level of the test", _LEVELS)
         elif rule == "threshold":
-            controls.slider(
-                "equivalence.threshold", "Least partial correlation", _THRESHOLD, *_THRESHOLD_RANGE
-            )
+            controls.slider(EQUIVALENCE_THRESHOLD, "Least partial correlation", *_THRESHOLD_RANGE)
     zeros = saved_zeros()
     return Source(sample, zeros, (study.key, scope, zeros))
 
 
 def saved_zeros() -> Zeros:
     """The rule as its controls show it, also on a page without them."""
-    setting = state.scenario().setting
-    rule, alpha, least = (setting(f"equivalence.{key}") for key in ("zeros", "alpha", "threshold"))
-    rule = rule if rule in _RULES else _usual_rule()
+    scenario = state.scenario()
+    rule = scenario.choice(EQUIVALENCE_ZEROS.with_default(_usual_rule()), _RULES)
     if rule == "fisher":
-        return Zeros(alpha=alpha if alpha in _LEVELS else _ALPHA)
+        return Zeros(alpha=scenario.choice(EQUIVALENCE_ALPHA, _LEVELS))
     if rule == "threshold":
-        usable = isinstance(least, float) and _THRESHOLD_RANGE[0] <= least <= _THRESHOLD_RANGE[1]
-        return Zeros(threshold=least if usable else _THRESHOLD)
+        least = scenario.value(EQUIVALENCE_THRESHOLD)
+        usable = _THRESHOLD_RANGE[0] <= least <= _THRESHOLD_RANGE[1]
+        return Zeros(threshold=least if usable else EQUIVALENCE_THRESHOLD.usual)
     return NO_TEST
 
 

@@ -14,7 +14,9 @@ from dagviz.graphs.layout import layout
 from dagviz.models.diagram import Diagram
 from dagviz.models.history import UNDO_STEPS, Step
 from dagviz.models.linear import LinearSEM
-from dagviz.models.scenario import DATA_SETTINGS, MODEL_SETTINGS, NUMBER_SETTINGS, Scenario, outdated_settings
+from dagviz.models.scenario import Scenario, Settings, outdated_settings
+from dagviz.models.setting import Lifetime, Setting
+from dagviz.models.settings import HIDE, PRESENTER, ending_with
 from dagviz.models.study import Study, Upload
 
 T = TypeVar("T")
@@ -34,7 +36,7 @@ def set_scenario(new: Scenario) -> None:
         return
     whole = replace(left, diagram=new.diagram) != new
     outdated = () if upload() else outdated_settings(left.diagram, new.diagram)
-    inherited = [setting for setting in left.settings if setting[0].startswith(outdated)]
+    inherited = left.settings_among(outdated)
     _advance(replace(new, settings=tuple(s for s in new.settings if s not in inherited)), whole)
 
 
@@ -47,7 +49,7 @@ def open_scenario(new: Scenario) -> None:
 
 def drawn_scenario() -> Scenario:
     """The scenario without what was chosen for an upload, to be kept or passed on without that upload."""
-    return scenario().without_settings(DATA_SETTINGS) if upload() else scenario()
+    return scenario().without_settings(ending_with(Lifetime.DATA)) if upload() else scenario()
 
 
 def _advance(new: Scenario, whole: bool) -> None:
@@ -72,12 +74,16 @@ def load_diagram(diagram: Diagram) -> None:
     except InputError as error:
         return refuse(error)
     if diagram != scenario().diagram:
-        _advance(new.without_settings(MODEL_SETTINGS), whole=False)
+        _advance(new.without_settings(ending_with(Lifetime.GRAPH)), whole=False)
     set_upload(None)
 
 
-def set_setting(key: str, value: Any) -> None:
-    st.session_state.scenario = scenario().with_setting(key, value)
+def set_setting(setting: Setting[T], value: T | None) -> None:
+    """None brings back the default. A refused value leaves the scenario alone, and the page says why."""
+    try:
+        st.session_state.scenario = scenario().with_setting(setting, value)
+    except InputError as error:
+        refuse(error)
 
 
 def history(direction: str) -> list[Step]:
@@ -95,7 +101,9 @@ def travel(direction: str) -> None:
             new = ahead[-1].taken_from(now)
         except InputError as error:
             return refuse(error)
-        st.session_state.scenario = new.with_settings_of(now, DATA_SETTINGS) if upload() else new
+        if upload():
+            new = new.with_settings_of(now, ending_with(Lifetime.DATA))
+        st.session_state.scenario = new
         behind.append(Step(left, ahead.pop().whole))
 
 
@@ -116,17 +124,17 @@ def set_upload(new: Upload | None) -> None:
         st.session_state.scenario = scenario().without_settings(outdated)
 
 
-def _outdated_by(new: Upload | None) -> tuple[str, ...]:
+def _outdated_by(new: Upload | None) -> Settings:
     old = upload()
     if freed := freed_upload():
-        return () if new and new.filename == freed.filename else DATA_SETTINGS
+        return () if new and new.filename == freed.filename else ending_with(Lifetime.DATA)
     if old is None or new is None:
-        return () if old is new else DATA_SETTINGS
+        return () if old is new else ending_with(Lifetime.DATA)
     if (old.filename, old.table.names) != (new.filename, new.table.names):
-        return DATA_SETTINGS
+        return ending_with(Lifetime.DATA)
     if not np.array_equal(np.asarray(old.reference), np.asarray(new.reference)):
-        return MODEL_SETTINGS
-    return () if old.table is new.table else NUMBER_SETTINGS
+        return ending_with(Lifetime.GRAPH)
+    return () if old.table is new.table else ending_with(Lifetime.NUMBERS)
 
 
 class UploadName(NamedTuple):
@@ -172,10 +180,9 @@ def drawing(graph: np.ndarray | LinearSEM, **details: Any) -> Drawing:
 
 
 def presenting() -> bool:
-    return scenario().setting("presenter") is True
+    return scenario().value(PRESENTER)
 
 
 def hidden(part: Literal["model", "controls", "pages"]) -> bool:
     """Whether a teacher's link leaves out the model's controls, the pages' controls or the other pages."""
-    parts = scenario().setting("hide")
-    return isinstance(parts, tuple) and part in parts
+    return part in scenario().value(HIDE)

@@ -8,6 +8,8 @@ import numpy as np
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.members import member_count, members
+from dagviz.models.setting import Setting
+from dagviz.models.settings import PATHS_GRAPH
 from dagviz.solvers.fit import watched_fit
 from dagviz.solvers.methods import AUTO
 from dagviz.solvers.monitor import Monitor
@@ -56,7 +58,7 @@ def choose() -> bool:
     choices = {"truth": "True graph", "learned": "Learned"}
     if study.upload:
         choices = {"learned": "Learned", "truth": "Reference"}
-    return controls.segments("paths.graph", "Graph", choices) == "learned"
+    return controls.segments(PATHS_GRAPH, "Graph", choices) == "learned"
 
 
 def subject(learned: bool) -> Subject:
@@ -68,22 +70,26 @@ def subject(learned: bool) -> Subject:
     )
 
 
-def choose_member(key: str, of: Subject) -> int:
+def choose_member(setting: Setting[int], of: Subject) -> int:
     """Call it inside a bar of controls. Returns a place in `first_members`."""
     most = min(of.size or MOST_BROWSED, MOST_BROWSED)
-    return controls.number(key, "Member of the class", 1, 1, most) - 1 if most > 1 else 0
+    return controls.number(setting, "Member of the class", 1, most) - 1 if most > 1 else 0
 
 
-def choose_pair(keys: tuple[str, str], labels: tuple[str, str], usual: tuple[int, int]) -> tuple[int, int]:
+def choose_pair(
+    ends: tuple[Setting[int], Setting[int]], labels: tuple[str, str], usual: tuple[int, int]
+) -> tuple[int, int]:
     """Call it inside a bar of controls. DAGitty's exposure and outcome go before the usual pair."""
     upload, names = state.upload(), dict(enumerate(state.study().names))
     marked = {
         role: node for node, role in reversed(upload.roles if upload else state.scenario().diagram.roles)
     }
-    first = controls.select(keys[0], labels[0], names, marked.get("exposure", usual[0]), width=150)
+    first = controls.select(
+        ends[0].with_default(marked.get("exposure", usual[0])), labels[0], names, width=150
+    )
     del names[first]
     wanted = next((node for node in (marked.get("outcome"), *reversed(usual)) if node in names), None)
-    return first, controls.select(keys[1], labels[1], names, wanted, width=150)
+    return first, controls.select(ends[1].with_default(wanted), labels[1], names, width=150)
 
 
 def first_line(of: Subject) -> tuple[int, int]:

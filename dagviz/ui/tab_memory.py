@@ -13,9 +13,10 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.scenarios import link_text, parse_link, parse_steps, steps_text
-from dagviz.lessons.course import ID, turned_to
+from dagviz.lessons.course import turned_to
 from dagviz.models.history import UNDO_STEPS, Step
 from dagviz.models.scenario import Scenario
+from dagviz.models.settings import DATA_VIEW, LESSON_ID
 from dagviz.ui import components, courses, show, state
 
 PARAMETER = "s"
@@ -108,7 +109,7 @@ def _replaced_by_lesson() -> Step | None:
     """The step to the user's own model, if only lessons have replaced it since."""
     now = state.scenario()
     for step in reversed(state.history("past")):
-        if not (step.whole and now.setting(ID) and _is_a_lessons_model(now)):
+        if not (step.whole and now.saved(LESSON_ID) is not None and _is_a_lessons_model(now)):
             break
         if not _is_a_lessons_model(now := step.scenario):
             return step
@@ -118,14 +119,14 @@ def _replaced_by_lesson() -> Step | None:
 def _is_a_lessons_model(scenario: Scenario) -> bool:
     if scenario.diagram.preset_name:
         return True
-    lessons = courses.course().lessons if scenario.setting(ID) else ()
+    lessons = courses.course().lessons if scenario.saved(LESSON_ID) else ()
     return any(lesson.set_up.diagram.model_key == scenario.diagram.model_key for lesson in lessons)
 
 
 def _revisit(entry: dict[str, Any]) -> None:
     """Back turns the page and keeps the work. But Back out of a lesson returns the user's own model."""
     with suppress(InputError):
-        if (step := _replaced_by_lesson()) and not parse_link(entry["link"]).setting(ID):
+        if (step := _replaced_by_lesson()) and not parse_link(entry["link"]).saved(LESSON_ID):
             state.open_scenario(turned_to(step.taken_from(state.scenario()), None))
     st.session_state.revisited = entry["stamp"]
 
@@ -149,8 +150,8 @@ def notices(data_page: Path) -> None:
             "Until you upload it again, the pages show simulated data.",
             "warn",
         )
-        at_uploader = st.session_state.page == "data" and state.scenario().setting("data.view") == "upload"
+        at_uploader = st.session_state.page == "data" and state.scenario().value(DATA_VIEW) == "upload"
         if not at_uploader and st.button("Upload it again", type="primary"):
-            state.set_setting("data.view", "upload")
+            state.set_setting(DATA_VIEW, "upload")
             st.switch_page(data_page)
         st.button("Go on without it", on_click=state.set_upload, args=(None,))

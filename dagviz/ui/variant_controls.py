@@ -3,13 +3,31 @@
 from collections.abc import Collection
 from typing import Any
 
-from dagviz.models.variant import OPTIONS, PAPER_WEIGHTS, WEIGHT_LIMITS
+from dagviz.models.settings import (
+    BUILD_EQUAL_NOISE,
+    BUILD_ISCM,
+    BUILD_WEIGHT_HIGH,
+    BUILD_WEIGHT_LOW,
+    EXPERIMENTS_EQUAL_NOISE,
+    EXPERIMENTS_ISCM,
+    EXPERIMENTS_WEIGHT_HIGH,
+    EXPERIMENTS_WEIGHT_LOW,
+)
+from dagviz.models.variant import OPTIONS, WEIGHT_LIMITS
 from dagviz.ui import controls
 
+_SETTINGS = {
+    "build": (BUILD_WEIGHT_LOW, BUILD_WEIGHT_HIGH, BUILD_EQUAL_NOISE, BUILD_ISCM),
+    "experiments": (
+        EXPERIMENTS_WEIGHT_LOW,
+        EXPERIMENTS_WEIGHT_HIGH,
+        EXPERIMENTS_EQUAL_NOISE,
+        EXPERIMENTS_ISCM,
+    ),
+}
 _SWITCHES = {
-    "equal_noise": ("equal-noise", "Equal noise", "Every noise variance is 1, before any standardizing."),
+    "equal_noise": ("Equal noise", "Every noise variance is 1, before any standardizing."),
     "internally_standardized": (
-        "iscm",
         "Internally standardized",
         "Each variable is scaled to variance 1 before its children use it (an iSCM), so that variances "
         "cannot give the causal order away.",
@@ -19,15 +37,15 @@ _SWITCHES = {
 
 def variant_options(page: str, offered: Collection[str] = tuple(OPTIONS)) -> dict[str, Any]:
     """Draws the offered controls, and returns their values as keywords, unchecked."""
+    low, high, equal_noise, iscm = _SETTINGS[page]
     chosen: dict[str, Any] = {}
     with controls.bar("variant"):
         if "weight_range" in offered:
-            ends = zip(("low", "high"), ("Smallest weight", "Largest weight"), PAPER_WEIGHTS, strict=True)
             chosen["weight_range"] = tuple(
-                controls.number(f"{page}.weight-{end}", label, default, *WEIGHT_LIMITS, step=0.1, format="%g")
-                for end, label, default in ends
+                controls.number(setting, label, *WEIGHT_LIMITS, step=0.1, format="%g")
+                for setting, label in ((low, "Smallest weight"), (high, "Largest weight"))
             )
-        for option, (key, label, about) in _SWITCHES.items():
+        for setting, (option, (label, about)) in zip((equal_noise, iscm), _SWITCHES.items(), strict=True):
             if option in offered:
-                chosen[option] = controls.toggle(f"{page}.{key}", label, help=about)
+                chosen[option] = controls.toggle(setting, label, help=about)
     return chosen

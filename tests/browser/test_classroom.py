@@ -5,10 +5,10 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
-from dagviz.lessons.course import ANSWER, EXPERIMENTS, ID, SHOWN
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.reading import parse_course
 from dagviz.models.scenario import Scenario
+from dagviz.models.settings import LESSON_ANSWER, LESSON_EXPERIMENTS, LESSON_ID, LESSON_SHOWN
 from dagviz.ui.courses import LEADER_COOKIE
 from tests.browser.classroom import COURSE, Lecturer, Student, beside_cuts, lecture
 from tests.browser.driver import free_port
@@ -137,9 +137,14 @@ def test_a_student_receives_no_answer_and_no_secret_and_cannot_lead(browser, tmp
         student.received.append(student.context.request.get(f"{address}/join/data.csv").body())
 
         forged = (
-            Scenario().with_setting(SHOWN, True).with_setting(EXPERIMENTS, (0, 1)).with_setting(ANSWER, "")
+            Scenario()
+            .with_setting(LESSON_SHOWN, True)
+            .with_setting(LESSON_EXPERIMENTS, (0, 1))
+            .with_setting(LESSON_ANSWER, "")
         )
-        student.visit(forged.with_setting(ID, "harvest"), "lessons").reads("Your graph").sees("marked when")
+        student.visit(forged.with_setting(LESSON_ID, "harvest"), "lessons").reads("Your graph").sees(
+            "marked when"
+        )
         student.press("Day 2").reads("A random model").test("X1", "X2").reads("X1 and X2: ")
         with student.page.expect_download() as download:
             student.press("Download the data as CSV")

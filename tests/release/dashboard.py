@@ -29,9 +29,9 @@ def open_address(monkeypatch, page, link):
     """The scenario that a link opens, and the value that each control of its page gives."""
     bind, values = controls._bound, {}
 
-    def watched(widget, key, *arguments, **options):
-        values[key] = bind(widget, key, *arguments, **options)
-        return values[key]
+    def watched(widget, setting, *arguments, **options):
+        values[setting.key] = bind(widget, setting, *arguments, **options)
+        return values[setting.key]
 
     monkeypatch.setattr(controls, "_bound", watched)
     monkeypatch.setattr(warm_up, "begin", lambda: None)

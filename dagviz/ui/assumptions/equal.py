@@ -7,6 +7,7 @@ from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
+from dagviz.models.settings import ASSUMPTIONS_LEVELLED, ASSUMPTIONS_STANDARDIZED
 from dagviz.ui import controls, shell, show, state, subject
 from dagviz.words import count, number
 
@@ -18,8 +19,8 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
     study = state.study()
     unequal = not study.upload and len(set(study.drawn.noise_variances)) > 1
     with bar:
-        standardized = controls.toggle("assumptions.standardized", "Standardize")
-        levelled = unequal and controls.toggle("assumptions.levelled", "Set every noise variance to 1", True)
+        standardized = controls.toggle(ASSUMPTIONS_STANDARDIZED, "Standardize")
+        levelled = unequal and controls.toggle(ASSUMPTIONS_LEVELLED, "Set every noise variance to 1")
     shell.note_if_not_linear("Equal noise is shown")
     data = study.covariance if study.upload else study.population
     if levelled:

@@ -16,6 +16,7 @@ from dagviz.figures import panels, plane
 from dagviz.figures.svg import graph_svg
 from dagviz.inference.dependence import complete_values
 from dagviz.models.noise import NOISES
+from dagviz.models.settings import ASSUMPTIONS_LINGAM, ASSUMPTIONS_MEMBER
 from dagviz.ui import controls, family_controls, jobs, show, state, subject
 from dagviz.words import count, p_value
 
@@ -27,7 +28,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
     study = state.study()
     with bar:
         family_controls.choose_noise()
-        place = subject.choose_member("assumptions.member", shown)
+        place = subject.choose_member(ASSUMPTIONS_MEMBER, shown)
     _ = study.covariance  # refuses what cannot be regressed
     values = state.memo(
         "complete", study.key, lambda: complete_values(study.table, range(study.p))[:_MOST_ROWS]
@@ -81,7 +82,7 @@ def _lingam(values: np.ndarray) -> None:
     if study.p > MOST_LINGAM_VARIABLES:
         return show.caption(f"This search for the one DAG takes at most {MOST_LINGAM_VARIABLES} variables.")
     with controls.bar("lingam"):
-        if not controls.toggle("assumptions.lingam", "Search for the DAG with independent residuals"):
+        if not controls.toggle(ASSUMPTIONS_LINGAM, "Search for the DAG with independent residuals"):
             return
     found = jobs.compute("lingam", study.key, "Running DirectLiNGAM", lambda _: direct_lingam(values))
     truth = None if study.true_arrows is None else study.true_arrows != 0

@@ -6,6 +6,16 @@ from dagviz.errors import InputError
 from dagviz.models.diagram import MAX_NODES, Diagram
 from dagviz.models.linear import random_sem
 from dagviz.models.scenario import MAX_SEED
+from dagviz.models.settings import (
+    BUILD_EQUAL_NOISE,
+    BUILD_ISCM,
+    BUILD_K,
+    BUILD_KIND,
+    BUILD_P,
+    BUILD_SEED,
+    BUILD_WEIGHT_HIGH,
+    BUILD_WEIGHT_LOW,
+)
 from dagviz.ui import controls, state
 from dagviz.ui.variant_controls import variant_options
 
@@ -14,10 +24,10 @@ _KINDS = {"ER": "Erdős–Rényi (ER)", "SF": "Scale-free (SF)", "SF-in": "SF-in
 
 def _generate() -> None:
     # From the widgets themselves, since a number typed just before the click arrives with it.
-    p, k, kind, seed = (st.session_state[f"build-{name}"] for name in ("p", "k", "kind", "seed"))
-    low, high, equal, iscm = (
-        st.session_state[f"build-{name}"] for name in ("weight-low", "weight-high", "equal-noise", "iscm")
-    )
+    p, k = controls.entered(BUILD_P), controls.entered(BUILD_K)
+    kind, seed = controls.entered(BUILD_KIND), controls.entered(BUILD_SEED)
+    low, high = controls.entered(BUILD_WEIGHT_LOW), controls.entered(BUILD_WEIGHT_HIGH)
+    equal, iscm = controls.entered(BUILD_EQUAL_NOISE), controls.entered(BUILD_ISCM)
     try:
         sem = random_sem(
             p, k, kind, seed, weight_range=(low, high), equal_noise=equal, internally_standardized=iscm
@@ -33,11 +43,11 @@ def render() -> None:
     if not panel.open:
         return
     with panel:
-        controls.segments("build.kind", "Kind", _KINDS)
+        controls.segments(BUILD_KIND, "Kind", _KINDS)
         with controls.bar("random"):
-            controls.number("build.p", "Nodes p", 6, 1, MAX_NODES)
-            controls.number("build.k", "Edges per node k", 1.0, 0.0, 100.0, step=0.5, format="%g")
-            controls.number("build.seed", "Graph seed", 0, 0, MAX_SEED)
+            controls.number(BUILD_P, "Nodes p", 1, MAX_NODES)
+            controls.number(BUILD_K, "Edges per node k", 0.0, 100.0, step=0.5, format="%g")
+            controls.number(BUILD_SEED, "Graph seed", 0, MAX_SEED)
         variant_options("build")
         st.caption(
             "ER joins all pairs with the same chance. SF grows hubs that are causes, and the paper's SF-in "

@@ -7,6 +7,7 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.io.graphs.files import FORMATS, MAX_MEGABYTES, Graph, graph_text, parse_graph
 from dagviz.models.diagram import Diagram
+from dagviz.models.settings import BUILD_FORMAT
 from dagviz.ui import controls, show, state
 from dagviz.ui.files import File
 
@@ -96,7 +97,7 @@ def files() -> None:
 
 
 def _save() -> None:
-    format = controls.select("build.format", "Format", _LABELS, width=280)
+    format = controls.select(BUILD_FORMAT, "Format", _LABELS, width=280)
     try:
         text = graph_text(Graph.of(state.scenario().diagram), format)
     except InputError as error:

@@ -10,6 +10,13 @@ from dagviz.demonstrations.small_optima import MAX_SMALL_VARIABLES
 from dagviz.errors import InputError
 from dagviz.models.families import LINEAR
 from dagviz.models.presets import preset
+from dagviz.models.settings import (
+    CONSISTENCY_LAM,
+    CONSISTENCY_MODEL,
+    CONSISTENCY_REPEATS,
+    CONSISTENCY_SOLVER,
+    CONSISTENCY_STARTS,
+)
 from dagviz.solvers.methods import methods_of
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import components, controls, jobs, show, state
@@ -29,7 +36,7 @@ def samples(bar: Any) -> None:
     target, scenario = _target(), state.scenario()
     with bar:
         choices = {number: f"{number} repeats" for number in (40, 100, consistency.MAX_REPEATS)}
-        repeats = controls.segments("consistency.repeats", "Repeats", choices, label_visibility="collapsed")
+        repeats = controls.segments(CONSISTENCY_REPEATS, "Repeats", choices, label_visibility="collapsed")
     penalty_sliders()
     key = target, repeats, scenario.seed
     drawn = state.memo("consistency-samples", key, lambda: consistency.Samples(*key))
@@ -78,14 +85,14 @@ def delta(bar: Any) -> None:
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     with bar:
         models = {name: name.capitalize() for name in delta_study.MODELS}
-        name = controls.segments("consistency.model", "Model", models, **hidden)
+        name = controls.segments(CONSISTENCY_MODEL, "Model", models, **hidden)
     with controls.bar("delta"):
         solvers = {name: each.label for name, each in methods_of(LINEAR).items() if each.in_rounds}
-        method = controls.segments("consistency.solver", "Solver", solvers, **hidden)
+        method = controls.segments(CONSISTENCY_SOLVER, "Solver", solvers, **hidden)
         lams = {lam: f"λ = {lam}" for lam in (0.02, 0.1, 0.4)}
-        lam = controls.segments("consistency.lam", "λ", lams, 0.4, **hidden)
+        lam = controls.segments(CONSISTENCY_LAM, "λ", lams, **hidden)
         counts = {number: f"{number} starts" for number in (20, 50, 200)}
-        starts = controls.segments("consistency.starts", "Starts", counts, **hidden)
+        starts = controls.segments(CONSISTENCY_STARTS, "Starts", counts, **hidden)
     settings = lam, starts, method, state.scenario().seed
     study = _compute(
         f"delta-{name}",

@@ -14,7 +14,8 @@ from dagviz.lessons.route import PAGES
 from dagviz.lessons.sheet import figures_html
 from dagviz.lessons.tasks import model_figures
 from dagviz.models.scenario import Scenario
-from dagviz.ui import authoring, jobs, lesson_banner, shell, show, state
+from dagviz.models.settings import COURSE_SETTING_UP
+from dagviz.ui import jobs, lesson_banner, shell, show, state
 from dagviz.ui.course import fields
 from dagviz.ui.course_text import markdown
 
@@ -37,7 +38,7 @@ def render(entry: Entry) -> None:
             show.caption(f"An answer opens {PAGES[entry['page']]}.")
             if st.button("Change the set-up"):
                 state.open_scenario(
-                    shown_like(state.scenario(), set_up).with_setting(authoring.SETTING_UP, entry["id"])
+                    shown_like(state.scenario(), set_up).with_setting(COURSE_SETTING_UP, entry["id"])
                 )
                 st.switch_page(shell.page_file(entry["page"]))
         if upload := state.upload():

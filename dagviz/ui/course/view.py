@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 
 from dagviz.lessons import reading
-from dagviz.lessons.course import FROM_DRAFT, turned_to
+from dagviz.lessons.course import turned_to
 from dagviz.lessons.draft import Draft, Entry, problem
+from dagviz.models.settings import LESSON_DRAFT
 from dagviz.ui import authoring, controls, draft_memory, shell, show, state
 from dagviz.ui.course import exercise_form, fields, lesson_form, menus
 
@@ -101,6 +102,6 @@ def _contents(draft: Draft, entry: Entry) -> None:
             show.say(f"Finish it first. {unfinished}", "warn")
         else:
             state.set_scenario(
-                turned_to(state.scenario(), reading.item_of(entry)).with_setting(FROM_DRAFT, True)
+                turned_to(state.scenario(), reading.item_of(entry)).with_setting(LESSON_DRAFT, True)
             )
             st.switch_page(shell.page_file("lessons"))

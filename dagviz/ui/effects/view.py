@@ -18,6 +18,7 @@ from dagviz.inference.total_effects import (
     true_effect,
 )
 from dagviz.models.covariance import Covariance
+from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_DO, EFFECTS_OUTCOME, EFFECTS_SOURCE
 from dagviz.ui import controls, jobs, show, state, subject
 from dagviz.words import count, number
 
@@ -33,17 +34,15 @@ def render() -> None:
         learned = subject.choose()
     shown = subject.subject(learned)
     with bar:
-        keys = "effects.cause", "effects.outcome"
-        cause, outcome = subject.choose_pair(keys, ("Cause", "Outcome"), subject.first_line(shown))
+        ends = EFFECTS_CAUSE, EFFECTS_OUTCOME
+        cause, outcome = subject.choose_pair(ends, ("Cause", "Outcome"), subject.first_line(shown))
         scopes = {"population": "Population", "sample": "Sample"}
         scope = (
-            controls.segments("effects.source", "Weights from", scopes)
+            controls.segments(EFFECTS_SOURCE, "Weights from", scopes)
             if study.sem and not learned
             else "sample"
         )
-        shift = controls.slider(
-            "effects.do", "do(): standard deviations", 2.0, -3.0, 3.0, step=0.25, width=230
-        )
+        shift = controls.slider(EFFECTS_DO, "do(): standard deviations", -3.0, 3.0, step=0.25, width=230)
     data = study.population if scope == "population" else study.covariance
     key = shown.key, cause, outcome, scope
     found = jobs.compute(

@@ -13,6 +13,15 @@ from dagviz.figures import panels
 from dagviz.figures.markup import joined
 from dagviz.figures.svg import graph_svg
 from dagviz.io.csv_export import write_csv
+from dagviz.models.settings import (
+    EQUIVALENCE_EDGES,
+    EQUIVALENCE_HAVING,
+    EQUIVALENCE_LACKING,
+    EQUIVALENCE_ORDER,
+    EQUIVALENCE_PAGE,
+    EQUIVALENCE_SORT,
+    EQUIVALENCE_VIEW,
+)
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.source_controls import Source
 from dagviz.verdicts.distribution import MOST_WINNERS
@@ -45,7 +54,7 @@ def render(source: Source) -> None:
     with controls.bar("members"):
         st.subheader(title, anchor=False, width="stretch")
         with st.popover("Sort and filter"):
-            sort = controls.select("equivalence.sort", "Sort", SORTS, width=300)
+            sort = controls.select(EQUIVALENCE_SORT, "Sort", SORTS, width=300)
             filters = _filters(members, names)
         rows = state.memo(
             "member-rows", (source.key, sort, filters), lambda: select_rows(members, sort, *filters)
@@ -94,15 +103,15 @@ def _filters(
     sizes = {-1: "Any number"} | {
         edges: count(edges, "edge") for edges in np.unique(members.edge_counts).tolist()
     }
-    size = controls.select("equivalence.edges", "Edge count", sizes, width=300)
+    size = controls.select(EQUIVALENCE_EDGES, "Edge count", sizes, width=300)
     pairs = permutations(range(len(names)), 2) if len(names) <= _MOST_FOR_EDGE_FILTERS else ()
     ends = {f"{i}>{j}": (i, j) for i, j in pairs}
     labels = {key: f"{names[i]} → {names[j]}" for key, (i, j) in ends.items()}
     having, lacking = (
-        tuple(ends[edge] for edge in controls.several(key, label, labels, (), width=300)) if ends else ()
-        for key, label in (
-            ("equivalence.having", "With the edges"),
-            ("equivalence.lacking", "Without the edges"),
+        tuple(ends[edge] for edge in controls.several(setting, label, labels, width=300)) if ends else ()
+        for setting, label in (
+            (EQUIVALENCE_HAVING, "With the edges"),
+            (EQUIVALENCE_LACKING, "Without the edges"),
         )
     )
     return None if size < 0 else size, having, lacking
@@ -111,11 +120,11 @@ def _filters(
 def _page(pages: int, listing: object) -> int:
     """Another listing starts on its first page, but a link opens on the page that it names."""
     if st.session_state.get("member_listing", listing) != listing:
-        state.set_setting("equivalence.page", None)
+        state.set_setting(EQUIVALENCE_PAGE, None)
     st.session_state.member_listing = listing
     if pages <= 1:
         return 1
-    return controls.number("equivalence.page", "Page", 1, 1, pages, label_visibility="collapsed")
+    return controls.number(EQUIVALENCE_PAGE, "Page", 1, pages, label_visibility="collapsed")
 
 
 def _sections(
@@ -156,5 +165,5 @@ def _card(members: Catalogue, row: int, sort: str) -> str:
 
 
 def _open(members: Catalogue, row: str) -> None:
-    state.set_setting("equivalence.order", members.orders[int(row)].tolist())
-    state.set_setting("equivalence.view", "order")
+    state.set_setting(EQUIVALENCE_ORDER, tuple(members.orders[int(row)].tolist()))
+    state.set_setting(EQUIVALENCE_VIEW, "order")

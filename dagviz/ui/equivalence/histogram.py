@@ -5,6 +5,7 @@ import streamlit as st
 from dagviz.equivalence.equivalence_class import MAX_HISTOGRAM_VARIABLES
 from dagviz.equivalence.listing import orders_by_edge_count
 from dagviz.errors import MAX_SUBSET_VARIABLES
+from dagviz.models.settings import EQUIVALENCE_LOG
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.equivalence.charts import histogram
 from dagviz.ui.equivalence.gallery import members_of
@@ -42,7 +43,7 @@ def render(source: Source) -> None:
             )
             st.subheader(title, anchor=False, width="stretch")
             log = controls.toggle(
-                "equivalence.log", "Log scale", max(orders.values()) > 200 * min(orders.values())
+                EQUIVALENCE_LOG.with_default(max(orders.values()) > 200 * min(orders.values())), "Log scale"
             )
         st.markdown(show.literal(facts))
         show.chart("edge-counts", histogram(orders, sampled, fewest, true_edges, log), 350)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from dagviz.equivalence.construction import Construction, construct, usable_order
 from dagviz.figures import panels
+from dagviz.models.settings import EQUIVALENCE_ORDER, EQUIVALENCE_STEP
 from dagviz.ui import components, controls, show, state
 from dagviz.ui.equivalence.step_cards import STEPS, member_card, step_cards, step_sentence
 from dagviz.ui.source_controls import Source
@@ -13,12 +14,12 @@ _MOST_BESIDE_TWO_MATRICES = 6
 
 def chosen_construction(source: Source) -> Construction:
     study = state.study()
-    order = usable_order(state.scenario().setting("equivalence.order"), study.p)
+    order = usable_order(state.scenario().saved(EQUIVALENCE_ORDER), study.p)
     return state.memo("construction", (source.key, order), lambda: construct(source.eq, order, study.truth))
 
 
 def choose_order(order: list[int]) -> None:
-    state.set_setting("equivalence.order", usable_order(tuple(order), state.study().p))
+    state.set_setting(EQUIVALENCE_ORDER, usable_order(tuple(order), state.study().p))
 
 
 def render(source: Source) -> None:
@@ -28,7 +29,7 @@ def render(source: Source) -> None:
             with st.container(width="stretch"):
                 strip = {"names": list(study.names), "order": list(built.order)}
                 components.mount("equivalence/order", "order-strip", strip, reorder=choose_order)
-            step = controls.segments("equivalence.step", "Step", STEPS, label_visibility="collapsed")
+            step = controls.segments(EQUIVALENCE_STEP, "Step", STEPS, label_visibility="collapsed")
         cards = step_cards(built, step, study.names)
         if study.p <= _MOST_BESIDE_TWO_MATRICES or step in ("precision", "member"):
             cards.append(member_card(built, state.drawing(built.member), study.truth is not None))

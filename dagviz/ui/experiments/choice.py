@@ -8,6 +8,7 @@ from dagviz.experiments.grid import Grid, Record
 from dagviz.experiments.presets import PRESETS, choose_grid
 from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.io.results import parse_results
+from dagviz.models import settings
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import family_named, family_names
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
@@ -24,39 +25,43 @@ def choose_source() -> str:
     titles = {name: preset.title for name, preset in PRESETS.items()}
     choices = titles | {OWN: "Your own grid", FILE: "A saved file"}
     return controls.select(
-        "experiments.preset", "Experiment", choices, width=270, label_visibility="collapsed"
+        settings.EXPERIMENTS_PRESET, "Experiment", choices, width=270, label_visibility="collapsed"
     )
 
 
 def preset_grid(name: str) -> Grid:
     sizes = {"classroom": "Classroom", "paper": "Paper's size"}
     return choose_grid(
-        name, controls.segments("experiments.size", "Size", sizes, label_visibility="collapsed")
+        name, controls.segments(settings.EXPERIMENTS_SIZE, "Size", sizes, label_visibility="collapsed")
     )
 
 
 def own_grid() -> Grid:
     with st.popover("Set the grid"):
-        model = controls.segments("experiments.model", "Model", {name: name for name in family_names()})
+        model = controls.segments(
+            settings.EXPERIMENTS_MODEL, "Model", {name: name for name in family_names()}
+        )
         family = family_named(model)
         offered = {name: each.label for name, each in contenders_of(family).items()}
         methods = controls.several(
-            f"experiments.{model}-methods", "Methods", offered, usual_contenders(family)
+            settings.EXPERIMENTS_METHODS.of(model).with_default(tuple(usual_contenders(family))),
+            "Methods",
+            offered,
         )
         with controls.bar("graphs"):
-            p = controls.several("experiments.p", "Variables p", _SIZES, [8, 10, 15], width=320)
-            k = controls.several("experiments.k", "Edges a variable k", _DENSITIES, [2.0], width=220)
+            p = controls.several(settings.EXPERIMENTS_P, "Variables p", _SIZES, width=320)
+            k = controls.several(settings.EXPERIMENTS_K, "Edges a variable k", _DENSITIES, width=220)
         with controls.bar("data"):
-            graph = controls.several("experiments.graph", "Graphs", _GRAPHS, ["ER"], width=320)
+            graph = controls.several(settings.EXPERIMENTS_GRAPH, "Graphs", _GRAPHS, width=320)
             units = {name: name for name in SCALINGS if name == "raw" or family.has_units}
-            scaling = controls.several("experiments.scaling", "Scaling", units, ["raw"], width=220)
+            scaling = controls.several(settings.EXPERIMENTS_SCALING, "Scaling", units, width=220)
         variant = variant_options("experiments", family.variant_options)
         with controls.bar("repeats"):
-            rows = family.paper_rows
-            n = controls.number(f"experiments.{model}-n", "Rows n", rows, 2, MAX_ROWS, width=125)
-            repeats = controls.number("experiments.repeats", "Repeats", 5, 1, 100, width=125)
-            seed = controls.number("experiments.seed", "First seed", 0, 0, MAX_SEED, width=125)
-            limit = controls.number("experiments.limit", "Seconds a run", 20.0, 0.001, 3600.0, format="%g")
+            rows = settings.EXPERIMENTS_N.of(model).with_default(family.paper_rows)
+            n = controls.number(rows, "Rows n", 2, MAX_ROWS, width=125)
+            repeats = controls.number(settings.EXPERIMENTS_REPEATS, "Repeats", 1, 100, width=125)
+            seed = controls.number(settings.EXPERIMENTS_SEED, "First seed", 0, MAX_SEED, width=125)
+            limit = controls.number(settings.EXPERIMENTS_LIMIT, "Seconds a run", 0.001, 3600.0, format="%g")
     return Grid(model, p, k, graph, scaling, methods, repeats, n, limit, seed, **variant)
 
 

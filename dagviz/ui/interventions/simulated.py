@@ -11,6 +11,7 @@ from dagviz.graphs.meek import added_arrows
 from dagviz.graphs.members import member_count
 from dagviz.graphs.metrics import shd
 from dagviz.models.conditions import ASSUMPTION, experiment_rows
+from dagviz.models.settings import INTERVENTIONS_TARGETS
 from dagviz.models.study import Study
 from dagviz.models.table import Table
 from dagviz.solvers.fit import fit
@@ -20,7 +21,6 @@ from dagviz.ui.job_queue import Job
 from dagviz.verdicts.refutations import refutation, refuted_edges
 from dagviz.words import count, number
 
-_TARGETS = "interventions.targets"
 _MOST_EXPERIMENTS, _MOST_ROWS = 10, 10_000
 _MOST_DRAWN, _MOST_PLOTTED = 4, 3
 
@@ -29,7 +29,7 @@ def render() -> None:
     study, shown = state.study(), subject.subject(learned=False)
     with (bar := controls.bar()):
         names = dict(enumerate(study.names))
-        chosen = controls.several(_TARGETS, "One experiment on each of", names, (), width=420)
+        chosen = controls.several(INTERVENTIONS_TARGETS, "One experiment on each of", names, width=420)
     targets = list(dict.fromkeys(chosen))[:_MOST_EXPERIMENTS]
     essential = state.memo(
         "essential", (shown.key, *targets), lambda: cpdag(shown.dag, [[node] for node in targets])
@@ -37,8 +37,10 @@ def render() -> None:
     best, advice = best_experiment(essential)
 
     def toggle(value: str | int) -> None:
-        kept = [node for node in targets if node != int(value)]
-        state.set_setting(_TARGETS, (kept if int(value) in targets else [*kept, int(value)]) or None)
+        kept = tuple(node for node in targets if node != int(value))
+        state.set_setting(
+            INTERVENTIONS_TARGETS, (kept if int(value) in targets else (*kept, int(value))) or None
+        )
 
     if best is not None and len(targets) < _MOST_EXPERIMENTS:
         bar.button(show.literal(f"Set {study.names[best]}, as suggested"), on_click=toggle, args=(best,))

@@ -11,6 +11,7 @@ from dagviz.graphs.members import member_count
 from dagviz.graphs.metrics import shd
 from dagviz.models.column_checks import column_warnings
 from dagviz.models.conditions import ASSUMPTION, MOST_CONDITIONS
+from dagviz.models.settings import INTERVENTIONS_COLUMN, INTERVENTIONS_SET
 from dagviz.solvers.fit import fit
 from dagviz.ui import controls, jobs, show, state, subject
 from dagviz.ui.interventions.advice import best_experiment
@@ -76,14 +77,13 @@ def _conditions() -> tuple[str, dict[str, list[str]]]:
         )
         return "", {}
     with controls.bar():
-        place = controls.select("interventions.column", "Column of conditions", dict(enumerate(columns)))
+        place = controls.select(INTERVENTIONS_COLUMN, "Column of conditions", dict(enumerate(columns)))
         names, column = dict(enumerate(study.names)), columns[place]
         chosen = {
             label: controls.several(
-                f"interventions.set{place}-{row}",
+                INTERVENTIONS_SET.of(place, row),
                 show.literal(f"{label} sets"),
                 names,
-                (),
                 width=190,
                 placeholder="nothing",
             )

@@ -3,20 +3,23 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.lessons import sheet
-from dagviz.lessons.course import ANSWER, EXPERIMENTS, ID, SHOWN, VARIANT, WORK, Exercise, Item, turned_to
+from dagviz.lessons.course import WORK, Exercise, Item, turned_to
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.find_graph import FindGraph
 from dagviz.lessons.tasks import Task
 from dagviz.models.linear import generator
 from dagviz.models.scenario import MAX_SEED
+from dagviz.models.setting import Setting
+from dagviz.models.settings import LESSON_ANSWER, LESSON_EXPERIMENTS, LESSON_ID, LESSON_SHOWN, LESSON_VARIANT
 from dagviz.ui import components, courses, shell, show, state
 
+T = TypeVar("T")
 _MOST_VARIANTS = 10**6
 
 
@@ -37,8 +40,8 @@ def turn_to(item: Item) -> None:
 
 
 def render(exercise: Exercise) -> None:
-    held, variant = courses.is_held(exercise), state.scenario().setting(VARIANT)
-    if held or exercise.model or type(variant) is not int or not 0 < variant < _MOST_VARIANTS:
+    held, variant = courses.is_held(exercise), state.scenario().value(LESSON_VARIANT)
+    if held or exercise.model or not 0 < variant < _MOST_VARIANTS:
         variant = 0
     seed = int(generator(exercise.seed, variant).integers(MAX_SEED)) if variant else exercise.seed
     task = state.memo("task", (exercise.text, seed), lambda: task_of(replace(exercise, seed=seed)))
@@ -49,7 +52,7 @@ def render(exercise: Exercise) -> None:
     if held and "lab" in view:
         view["status"] = "You draw your answer in class."
         view["lab"]["budget"] = 0  # the experiments are spent in class
-    solved = not held and state.scenario().setting(SHOWN) is True
+    solved = not held and state.scenario().value(LESSON_SHOWN)
     if answer is not None:
         solved = solved or task.form == "one" or task.is_right(answer, experiments)
         view["result"] = sheet.mark_html(task, answer, experiments)
@@ -61,7 +64,7 @@ def render(exercise: Exercise) -> None:
         held_notice("This exercise is answered in class, and marked when your lecturer reveals it.")
     with st.container(horizontal=True):
         if not (held or solved):
-            st.button("Show the answer", on_click=_set, args=(exercise, SHOWN, True))
+            st.button("Show the answer", on_click=_set, args=(exercise, LESSON_SHOWN, True))
         if not (held or exercise.model):
             st.button("Another like it", on_click=_vary, args=(exercise, variant + 1))
         if isinstance(task, FindGraph):
@@ -73,25 +76,25 @@ def render(exercise: Exercise) -> None:
 
 def _answer(task: Task) -> str | None:
     with suppress(InputError):
-        return task.checked(state.scenario().setting(ANSWER))
+        return task.checked(state.scenario().saved(LESSON_ANSWER))
     return None
 
 
 def _experiments(task: Task) -> list[int]:
-    saved = state.scenario().setting(EXPERIMENTS)
-    if isinstance(task, FindGraph) and isinstance(saved, tuple):
+    saved = state.scenario().value(LESSON_EXPERIMENTS)
+    if isinstance(task, FindGraph):
         with suppress(InputError):
             return list(dict.fromkeys(map(task.node, saved)))[: task.budget]
     return []
 
 
-def _set(exercise: Exercise, key: str, value: Any) -> None:
-    state.set_setting(ID, exercise.id)
-    state.set_setting(key, value)
+def _set(exercise: Exercise, setting: Setting[T], value: T) -> None:
+    state.set_setting(LESSON_ID, exercise.id)
+    state.set_setting(setting, value)
 
 
 def _vary(exercise: Exercise, variant: int) -> None:
-    state.set_scenario(turned_to(state.scenario(), exercise).with_setting(VARIANT, variant))
+    state.set_scenario(turned_to(state.scenario(), exercise).with_setting(LESSON_VARIANT, variant))
 
 
 def _act(exercise: Exercise, task: Task, action: dict[str, Any]) -> None:
@@ -101,10 +104,10 @@ def _act(exercise: Exercise, task: Task, action: dict[str, Any]) -> None:
         elif "experiment" in action:
             _set(
                 exercise,
-                EXPERIMENTS,
-                [*_experiments(task), sheet.laboratory(task).node(action["experiment"])],
+                LESSON_EXPERIMENTS,
+                (*_experiments(task), sheet.laboratory(task).node(action["experiment"])),
             )
         else:
-            _set(exercise, ANSWER, task.checked(action.get("answer")))
+            _set(exercise, LESSON_ANSWER, task.checked(action.get("answer")))
     except InputError as error:
         state.refuse(error)

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from dagviz.lessons.course import ID, Course, Exercise, Item, Lesson
+from dagviz.lessons.course import Course, Exercise, Item, Lesson
 from dagviz.lessons.sheet import figures_html
 from dagviz.lessons.tasks import model_figures
+from dagviz.models.settings import LESSON_ID
 from dagviz.ui import courses, draft_memory, lesson_banner, shell, show, state
 from dagviz.ui.course_text import markdown
 from dagviz.ui.lessons import practice
@@ -19,7 +20,7 @@ def render() -> None:
         if draft_memory.is_recalled():
             show.say("This browser holds no finished lesson of yours. A draft does not travel in a link.")
         return
-    if opened is None and state.scenario().setting(ID):
+    if opened is None and state.scenario().saved(LESSON_ID) is not None:
         show.say(f"The link's lesson is not in this course, “{course.title}”.", "warn")
     item = opened or course.items[0]
     with show.main_figure():

@@ -21,6 +21,7 @@ from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import Edge, edges
 from dagviz.models.diagram import Diagram
 from dagviz.models.linear import LinearSEM
+from dagviz.models.settings import MINIMALITY_EDGE, MINIMALITY_WEIGHT
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.account import account
 from dagviz.ui.minimality import figures
@@ -30,7 +31,6 @@ from dagviz.verdicts import minimality_sentences as verdicts
 from dagviz.verdicts.distribution import Population
 from dagviz.words import count, number
 
-_EDGE, _WEIGHT = "minimality.edge", "minimality.weight"
 _TERMS = """
 A ⊥ B | C says that A and B are independent given C. The graph implies it if C **d-separates** them, blocking
 every path between them. The distribution has it if their **partial correlation**, what is left after
@@ -132,7 +132,12 @@ def _choose_edge(sem: LinearSEM) -> Edge:
     by_name = {f"{i},{j}": (i, j) for i, j in edges(sem.weights)}
     labels = {name: f"{sem.names[i]} → {sem.names[j]}" for name, (i, j) in by_name.items()}
     return by_name[
-        controls.select(_EDGE, "Edge", labels, "{},{}".format(*default), label_visibility="collapsed")
+        controls.select(
+            MINIMALITY_EDGE.with_default("{},{}".format(*default)),
+            "Edge",
+            labels,
+            label_visibility="collapsed",
+        )
     ]
 
 
@@ -152,14 +157,18 @@ def _choose_weight(sem: LinearSEM, edge: Edge) -> tuple[float, str]:
         name: number(w, digits) + (" (cancels)" if w in cancelling else "") for w, name in names.items()
     }
     with controls.bar("weight"):
-        chosen = controls.steps(_WEIGHT, "Preview another weight", labels, names[own], width="stretch")
+        chosen = controls.steps(
+            MINIMALITY_WEIGHT.with_default(names[own]), "Preview another weight", labels, width="stretch"
+        )
         for weight in cancelling:
             st.button(
                 f"Cancel at {number(weight, digits)}",
                 on_click=state.set_setting,
-                args=(_WEIGHT, names[weight]),
+                args=(MINIMALITY_WEIGHT, names[weight]),
             )
-        st.button("Reset", on_click=state.set_setting, args=(_WEIGHT, None), disabled=chosen == names[own])
+        st.button(
+            "Reset", on_click=state.set_setting, args=(MINIMALITY_WEIGHT, None), disabled=chosen == names[own]
+        )
     places = "; ".join(f"{number(c.weight, 10)} gives {c.statement.text(sem.names)}" for c in found)
     hint = (
         f"Among the weights that cancel: {places}."

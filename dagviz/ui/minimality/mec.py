@@ -11,13 +11,13 @@ from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import covered_edges, cpdag, v_structures
 from dagviz.graphs.dag import edges, find_cycle
 from dagviz.graphs.markov import markov_class, markov_class_size
+from dagviz.models.settings import MINIMALITY_PAGE, MINIMALITY_REVERSED
 from dagviz.ui import controls, reference, show, state
 from dagviz.words import count
 
 _PAGE_SIZE = 4
 _MOST_PAGES = 1000
 _MOST_NAMED = 8
-_REVERSED = "minimality.reversed"
 
 
 def render(bar: DeltaGenerator) -> None:
@@ -33,7 +33,7 @@ def render(bar: DeltaGenerator) -> None:
         label = "Back to the first DAG" if study.truth_is_class else "Back to the true graph"
         st.button(label, on_click=_go_to, args=(truth, truth), disabled=at_truth)
         if pages > 1:
-            page = controls.number("minimality.page", "Page of DAGs", 1, 1, pages)
+            page = controls.number(MINIMALITY_PAGE, "Page of DAGs", 1, pages)
     first = (page - 1) * _PAGE_SIZE
     listed = state.memo(
         "mec-page",
@@ -112,10 +112,10 @@ def _turned(dag: np.ndarray, reversed_edges: list[tuple[int, int]]) -> np.ndarra
 
 def _walked(truth: np.ndarray, pattern: np.ndarray) -> np.ndarray:
     """The DAG that the user has reached, or the true one if the saved reversals leave its class."""
-    saved = set(str(state.scenario().setting(_REVERSED, "")).split())
+    saved = set(state.scenario().value(MINIMALITY_REVERSED).split())
     dag = _turned(truth, [(i, j) for i, j in edges(truth) if f"{i},{j}" in saved])
     return truth if find_cycle(dag) or not np.array_equal(cpdag(dag), pattern) else dag
 
 
 def _go_to(dag: np.ndarray, truth: np.ndarray) -> None:
-    state.set_setting(_REVERSED, " ".join(f"{i},{j}" for i, j in edges(truth & ~dag)) or None)
+    state.set_setting(MINIMALITY_REVERSED, " ".join(f"{i},{j}" for i, j in edges(truth & ~dag)) or None)

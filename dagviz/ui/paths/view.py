@@ -10,11 +10,11 @@ from dagviz.figures import panels, plane
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.separation import implied_independences, open_path, path_edges, shortest_paths
 from dagviz.inference.dependence import complete_values, partial_correlation, residuals, zero_p_value
+from dagviz.models.settings import MINIMALITY_VIEW, PATHS_FIRST, PATHS_GIVEN, PATHS_MEMBER, PATHS_SECOND
 from dagviz.ui import controls, shell, show, state, subject
 from dagviz.verdicts.path_sentences import path_text, reason, verdict
 from dagviz.words import count, number, p_value, statement
 
-_GIVEN = "paths.given"
 _MOST_PATHS, _MOST_INDEPENDENCES = 8, 30
 
 
@@ -26,17 +26,16 @@ def render() -> None:
         learned = subject.choose()
     shown = subject.subject(learned)
     with bar:
-        keys, labels = ("paths.first", "paths.second"), ("Between", "And")
-        pair = subject.choose_pair(keys, labels, _usual_pair(shown))
-        chosen = controls.several(_GIVEN, "Given", dict(enumerate(study.names)), (), width=280)
-        place = subject.choose_member("paths.member", shown)
+        ends, labels = (PATHS_FIRST, PATHS_SECOND), ("Between", "And")
+        pair = subject.choose_pair(ends, labels, _usual_pair(shown))
+        chosen = controls.several(PATHS_GIVEN, "Given", dict(enumerate(study.names)), width=280)
+        place = subject.choose_member(PATHS_MEMBER, shown)
     given = sorted(set(chosen) - set(pair))
     place, dag = shown.member(place)
 
     def pick(value: str) -> None:
-        now = state.scenario().setting(_GIVEN, ())
-        kept = {node for node in (now if isinstance(now, tuple) else ()) if node in range(study.p)}
-        state.set_setting(_GIVEN, sorted(kept ^ {int(value)}) or None)
+        kept = {node for node in state.scenario().value(PATHS_GIVEN) if node in range(study.p)}
+        state.set_setting(PATHS_GIVEN, tuple(sorted(kept ^ {int(value)})) or None)
 
     witness = open_path(dag, *pair, given)
     paths = list(islice(shortest_paths(dag, *pair), _MOST_PATHS + 1))
@@ -67,7 +66,7 @@ def render() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.say(said.text, said.tone)
             if said.unfaithful:
-                shell.button_to("minimality", "See Faithfulness", {"minimality.view": "faithfulness"})
+                shell.button_to("minimality", "See Faithfulness", MINIMALITY_VIEW, "faithfulness")
         show.picture("paths", panels.row([*cards, _evidence(*pair, given, population)], 40), pick)
     if not study.family.gaussian:
         show.caption("A partial correlation sees only linear dependence. The paths hold for any model.")

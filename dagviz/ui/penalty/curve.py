@@ -12,6 +12,7 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.figures.geometry.names import short_names
 from dagviz.models.linear import LinearSEM, standardized_weights
+from dagviz.models.settings import PENALTY_COMPARE, PENALTY_SCALING, PENALTY_ZOOM
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask, glance
@@ -42,10 +43,10 @@ def render(bar: Any) -> None:
     study = state.study()
     with bar:
         st.space("stretch")
-        rivals = controls.pills("penalty.compare", "Compare with", _RIVALS, label_visibility="collapsed")
-        zoom = controls.toggle("penalty.zoom", "Zoom to δ")
+        rivals = controls.pills(PENALTY_COMPARE, "Compare with", _RIVALS, label_visibility="collapsed")
+        zoom = controls.toggle(PENALTY_ZOOM, "Zoom to δ")
         scaling = study.sem and controls.segments(
-            "penalty.scaling", "Weights", _SCALINGS, label_visibility="collapsed"
+            PENALTY_SCALING, "Weights", _SCALINGS, label_visibility="collapsed"
         )
     pair = state.scenario().lam, state.scenario().delta
     questions: dict[str, tuple[Hashable, Callable[[Account, Monitor], object]]] = {

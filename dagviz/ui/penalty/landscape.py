@@ -7,6 +7,7 @@ import streamlit as st
 from dagviz.demonstrations.landscape import REACH, four_landscapes, pair_covariance
 from dagviz.graphs.dag import edges
 from dagviz.models.families import LINEAR
+from dagviz.models.settings import PENALTY_FIRST, PENALTY_H, PENALTY_SECOND, PENALTY_SOLVER, PENALTY_START
 from dagviz.models.study import Study
 from dagviz.solvers.methods import methods_of
 from dagviz.ui import components, controls, jobs, show, state
@@ -15,7 +16,6 @@ from dagviz.ui.penalty.landscape_panel import landscape_panel
 from dagviz.ui.penalty_controls import penalty_sliders
 
 _H_WEIGHTS = {1: "Light h", 100: "Heavy h"}
-_DEFAULT_START = (-0.6, 1.2)
 _TERMS = """
 The two variables are taken on their own, from the {source} covariance. **B₁₂** is the weight from the first
 to the second, and **B₂₁** the weight back. **h** measures cycles: it is 0 just on the two axes, where one
@@ -40,10 +40,10 @@ def render(bar: Any) -> None:
         labels = {
             name: each.label for name, each in reversed(methods.items()) if each.rival and not each.in_rounds
         }
-        solver = methods[controls.segments("penalty.solver", "Solver", labels, label_visibility="collapsed")]
-        h_weight = controls.segments("penalty.h", "Weight on h", _H_WEIGHTS, label_visibility="collapsed")
+        solver = methods[controls.segments(PENALTY_SOLVER, "Solver", labels, label_visibility="collapsed")]
+        h_weight = controls.segments(PENALTY_H, "Weight on h", _H_WEIGHTS, label_visibility="collapsed")
     data = pair_covariance(study.population if study.sem else study.covariance, *pair)
-    start = _valid_start(scenario.setting("penalty.start"))
+    start = _valid_start(scenario.setting(PENALTY_START))
 
     def descend(job: Job) -> list[dict[str, Any]]:
         panels = []
@@ -70,10 +70,10 @@ def _choose_pair(study: Study) -> tuple[int, int]:
     ends = (0, 1) if study.truth is None else next(iter(edges(study.truth)), (0, 1))
     names = dict(enumerate(study.names))
     look: dict[str, Any] = {"width": 130, "label_visibility": "collapsed"}
-    first = controls.select("penalty.first", "First variable", names, ends[0], **look)
+    first = controls.select(PENALTY_FIRST.with_default(ends[0]), "First variable", names, **look)
     del names[first]
     other = ends[0] if first == ends[1] else ends[1]
-    return first, controls.select("penalty.second", "Second variable", names, other, **look)
+    return first, controls.select(PENALTY_SECOND.with_default(other), "Second variable", names, **look)
 
 
 def _valid_start(start: Any) -> tuple[float, float]:
@@ -81,8 +81,8 @@ def _valid_start(start: Any) -> tuple[float, float]:
     match start:
         case [int() | float() as x, int() | float() as y] if abs(x) <= REACH and abs(y) <= REACH:
             return float(x), float(y)
-    return _DEFAULT_START
+    return PENALTY_START.usual
 
 
 def _set_start(start: Any) -> None:
-    state.set_setting("penalty.start", _valid_start(start))
+    state.set_setting(PENALTY_START, _valid_start(start))

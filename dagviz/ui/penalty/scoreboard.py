@@ -6,6 +6,7 @@ import streamlit as st
 
 from dagviz.equivalence.scoreboard import CRITERIA
 from dagviz.errors import MAX_SUBSET_VARIABLES
+from dagviz.models.settings import PENALTY_RANK
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask
@@ -62,7 +63,7 @@ def render(bar: Any) -> None:
             "and others may score better."
         )
     st.caption(_TERMS)
-    criterion = controls.segments("penalty.rank", "Rank by", CRITERIA, "quasi-mcp")
+    criterion = controls.segments(PENALTY_RANK, "Rank by", CRITERIA)
     show.picture("ranking", ranking(board, criterion, study.names))
     if len(board.members) > MAX_ROWS:
         tried = " tried, ranked among themselves" if members.sampled else ""

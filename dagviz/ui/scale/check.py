@@ -10,6 +10,7 @@ from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.models.families import LINEAR
+from dagviz.models.settings import SCALE_CHECKED
 from dagviz.solvers.methods import AUTO, LEAST_SQUARES, methods_of
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
@@ -24,7 +25,9 @@ def check(bar: Any) -> None:
     labels = learners | {AUTO: "auto (ours)"} | {name: each.label for name, each in methods.items()}
     usual = next(iter(learners), LEAST_SQUARES.name if LEAST_SQUARES.name in labels else AUTO)
     with bar:
-        name = controls.select("scale.checked", "Method", labels, usual, label_visibility="collapsed")
+        name = controls.select(
+            SCALE_CHECKED.with_default(usual), "Method", labels, label_visibility="collapsed"
+        )
     table = study.table
 
     def work(monitor: Monitor) -> ScaleCheck:

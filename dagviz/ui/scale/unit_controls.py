@@ -8,6 +8,8 @@ import streamlit as st
 
 from dagviz.demonstrations.unit_rates import Factors
 from dagviz.demonstrations.units import FACTORS, reversing_factors, standardizing_factors
+from dagviz.models.setting import Setting
+from dagviz.models.settings import SCALE_FACTOR, SCALE_UNITS, SCALE_VARIABLE
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.job_queue import Job
@@ -21,7 +23,7 @@ _MOST_SLIDERS = 6
 
 
 def choose_units() -> str:
-    return controls.segments("scale.units", "Units", _UNITS, label_visibility="collapsed")
+    return controls.segments(SCALE_UNITS, "Units", _UNITS, label_visibility="collapsed")
 
 
 def factors_for(units: str) -> np.ndarray:
@@ -29,25 +31,22 @@ def factors_for(units: str) -> np.ndarray:
     study = state.study()
     if units in RULES:
         return RULES[units](study.covariance)
-    defaults = [10.0] + [1.0] * (study.p - 1)
+    sliders = [SCALE_FACTOR.of(j) for j in range(study.p)]
+    sliders[0] = sliders[0].with_default(10.0)  # so that the units differ from the start
     with controls.bar("factors"):
         for j in range(study.p) if study.p <= _MOST_SLIDERS else [choose_variable()]:
-            factor_slider(f"scale.factor{j}", j, FACTORS, defaults[j])
-    saved = [state.scenario().setting(f"scale.factor{j}") for j in range(study.p)]
-    return np.array(
-        [s if s in FACTORS else default for s, default in zip(saved, defaults, strict=True)], float
-    )
+            factor_slider(sliders[j], j, FACTORS)
+    return np.array([state.scenario().choice(slider, FACTORS) for slider in sliders])
 
 
-def choose_variable(key: str = "scale.variable", default: int = 0) -> int:
-    return controls.select(
-        key, "Variable to rescale", dict(enumerate(state.study().names)), default, width=180
-    )
+def choose_variable() -> int:
+    names = dict(enumerate(state.study().names))
+    return controls.select(SCALE_VARIABLE, "Variable to rescale", names, width=180)
 
 
-def factor_slider(key: str, variable: int, factors: Sequence[float], default: float) -> float:
+def factor_slider(setting: Setting[float], variable: int, factors: Sequence[float]) -> float:
     label = f"Factor on {show.literal(state.study().names[variable])}"
-    return controls.steps(key, label, {factor: number(factor) for factor in factors}, default)
+    return controls.steps(setting, label, {factor: number(factor) for factor in factors})
 
 
 def compute(key: Hashable, doing: str, work: Callable[[Monitor], T]) -> T:

@@ -8,6 +8,7 @@ import streamlit as st
 from dagviz.demonstrations import units
 from dagviz.demonstrations.unit_rates import Rates
 from dagviz.errors import MAX_SUBSET_VARIABLES, check_size
+from dagviz.models.settings import SCALE_DECADES, SCALE_LIMIT_FACTOR, SCALE_PARTNER
 from dagviz.solvers.fit import watched_fit
 from dagviz.solvers.methods import GRADIENT_LIMIT
 from dagviz.solvers.monitor import Monitor
@@ -86,9 +87,12 @@ def sweep(bar: Any) -> None:
         variable = choose_variable()
         others = {j: name for j, name in enumerate(study.names) if j != variable}
         partner = controls.select(
-            "scale.partner", "Its arrow with", others, units.closest_partner(data, variable), width=180
+            SCALE_PARTNER.with_default(units.closest_partner(data, variable)),
+            "Its arrow with",
+            others,
+            width=180,
         )
-        decades = controls.select("scale.decades", "Factors", {1: "0.1 to 10", 6: "1e−6 to 1e6"}, width=170)
+        decades = controls.select(SCALE_DECADES, "Factors", {1: "0.1 to 10", 6: "1e−6 to 1e6"}, width=170)
     factors = np.logspace(-decades, decades, 25 if study.p <= _MOST_FOR_FINE_SWEEPS else 7).tolist()
     found = compute(
         ("sweep", variable, partner, decades),
@@ -144,7 +148,7 @@ def limit(bar: Any) -> None:
     factors = units.FACTORS[:: 1 if study.p <= _MOST_FOR_FINE_SWEEPS else 4]
     with bar:
         variable = choose_variable()
-        factor = factor_slider("scale.limit-factor", variable, factors, 100.0)
+        factor = factor_slider(SCALE_LIMIT_FACTOR, variable, factors)
     penalty_sliders()
     points = compute(
         ("limit", variable, lam, delta),

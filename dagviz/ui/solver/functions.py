@@ -4,6 +4,7 @@ import streamlit as st
 
 from dagviz.graphs.dag import edges
 from dagviz.models.neural import NeuralSEM
+from dagviz.models.settings import SOLVER_FUNCTIONS
 from dagviz.ui import controls, show, state
 from dagviz.ui.solver.function_charts import function_chart, in_raw_units
 from dagviz.ui.solver.runs import Side
@@ -30,7 +31,7 @@ def render(sides: list[Side]) -> None:
     first = 0
     if len(shown) > _AT_ONCE:
         pages = {k: f"{k + 1} to {min(k + _AT_ONCE, len(shown))}" for k in range(0, len(shown), _AT_ONCE)}
-        first = controls.select("solver.functions", "Edges", pages)
+        first = controls.select(SOLVER_FUNCTIONS, "Edges", pages)
     show.chart(
         "functions", function_chart(predictors, values, study.names, shown[first : first + _AT_ONCE]), 330
     )

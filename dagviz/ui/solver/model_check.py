@@ -7,6 +7,7 @@ from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.arguments import as_graph
 from dagviz.inference.model_check import LEVEL, OPTIMISM, ModelCheck, check_fit
+from dagviz.models.settings import SOLVER_CHECK, SOLVER_CHECKED
 from dagviz.ui import controls, show, state
 from dagviz.ui.solver.outcomes import Takeaway
 from dagviz.words import count, number, statement
@@ -28,10 +29,10 @@ def render(chosen: Takeaway | None) -> None:
         return
     st.subheader("Does the graph fit?", anchor=False)
     with controls.bar("check"):
-        if not controls.toggle("solver.check", "Test it on the sample", bool(study.upload)):
+        if not controls.toggle(SOLVER_CHECK.with_default(bool(study.upload)), "Test it on the sample"):
             return
         which = controls.select(
-            "solver.checked", "Graph", {key: label for key, (label, _) in graphs.items()}, width=360
+            SOLVER_CHECKED, "Graph", {key: label for key, (label, _) in graphs.items()}, width=360
         )
     if study.reference and study.reference.fault:
         show.caption(f"{study.reference.fault}, so it cannot be tested.")

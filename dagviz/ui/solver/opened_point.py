@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dagviz.experiments.point import SETTING, Point, point_in
+from dagviz.experiments.point import Point, point_in
 from dagviz.experiments.trial import Trial, class_of, mean_shd
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
+from dagviz.models.settings import SOLVER_POINT
 from dagviz.ui import jobs, show, state
 from dagviz.ui.job_queue import Job
 from dagviz.words import count
@@ -61,7 +62,7 @@ def render(job: Job | None) -> None:
             icon=":material/close:",
             type="tertiary",
             on_click=state.set_setting,
-            args=(SETTING, None),
+            args=(SOLVER_POINT, None),
         )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.models.covariance import Covariance
+from dagviz.models.settings import SOLVER_CONTINUE
 from dagviz.models.table import as_covariance
 from dagviz.solvers.fit import fit
 from dagviz.solvers.gradient.pruning import prune
@@ -17,7 +18,7 @@ from dagviz.solvers.result import DroppedEdge, Frame, Result
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.solver.replay import still_of
-from dagviz.ui.solver.settings import CONTINUE, SolverSettings
+from dagviz.ui.solver.settings import SolverSettings
 
 
 class Side(NamedTuple):
@@ -153,7 +154,7 @@ def finish_soon(sides: list[Side]) -> bool:
 
 def stop(sides: list[Side], point: Job | None) -> None:
     if not any(side.sequel for side in sides):  # or the order search would begin as the descents end
-        state.set_setting(CONTINUE, None)
+        state.set_setting(SOLVER_CONTINUE, None)
     for job in [*running(sides), point]:
         if job and not job.finished.is_set():
             job.cancelled = True

@@ -12,6 +12,7 @@ from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.io.graphs.files import FORMATS, Graph, graph_text
+from dagviz.models.settings import SOLVER_BOOTSTRAP, SOLVER_FIGURE, SOLVER_FORMAT, SOLVER_SAVE, SOLVER_SAVE_AS
 from dagviz.models.study import Study
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
 from dagviz.solvers.methods import AUTO, method_named
@@ -38,7 +39,7 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
     chosen = _save(worth_saving(found))
     code = st.expander("Python that reproduces these results", key="recipe", on_change="rerun")
     st.subheader("Which edges to trust", anchor=False)
-    resamples = controls.segments("solver.bootstrap", "Bootstrap", _RESAMPLES, label_visibility="collapsed")
+    resamples = controls.segments(SOLVER_BOOTSTRAP, "Bootstrap", _RESAMPLES, label_visibility="collapsed")
     options = {name: value for name, value in settings.options.items() if name == "intercepts"}
     if code.open:
         fits = {outcome.name: outcome.options for outcome in found}
@@ -62,7 +63,7 @@ def _figure(chosen: Takeaway, shares: EdgeFrequencies | None) -> None:
     if study.family.gaussian:
         resampled = chosen.name.endswith("optimum")
     with controls.bar("figure"):
-        if not controls.toggle("solver.figure", "Show it", bool(state.upload())):
+        if not controls.toggle(SOLVER_FIGURE.with_default(bool(state.upload())), "Show it"):
             return
         figure = chosen.result.figure(shares if resampled else None)
         st.download_button("SVG", lambda: figure.svg, "figure.svg", "image/svg+xml", on_click="ignore")
@@ -83,11 +84,9 @@ def _save(found: list[Takeaway]) -> Takeaway | None:
     kinds = _KINDS | ({"pdag": "CPDAG with knowledge"} if state.study().knowledge else {})
     with controls.bar("save", essential=True):
         labels = {each.name: f"{each.label}: {count(np.count_nonzero(each.dag), 'edge')}" for each in found}
-        name = controls.select("solver.save", "Result", labels, width=360)
-        kind = controls.segments("solver.save-as", "As", kinds, help=_KINDS_HELP)
-        form = controls.select(
-            "solver.format", "Format", {key: entry.label for key, entry in FORMATS.items()}
-        )
+        name = controls.select(SOLVER_SAVE, "Result", labels, width=360)
+        kind = controls.segments(SOLVER_SAVE_AS, "As", kinds, help=_KINDS_HELP)
+        form = controls.select(SOLVER_FORMAT, "Format", {key: entry.label for key, entry in FORMATS.items()})
         chosen = next(each for each in found if each.name == name)
         matrix = {"dag": chosen.dag, "cpdag": chosen.result.cpdag, "pdag": chosen.result.pdag}[kind]
         graph = Graph(matrix, state.study().names, np.array(state.positions()))
