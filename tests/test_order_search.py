@@ -11,6 +11,7 @@ from dagviz.graphs.dag import find_cycle
 from dagviz.graphs.random import random_dag
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import edge_count_score
+from dagviz.scores.gaussian import GaussianScore
 from dagviz.solvers.exact.solver import exact
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.order_search.solver import order_search
@@ -28,7 +29,8 @@ def test_sweeps_agree_with_least_squares():
     rng = np.random.default_rng(0)
     values = rng.standard_normal((60, 9)) @ rng.standard_normal((9, 9))
     values = (values - values.mean(axis=0)) / values.std(axis=0)
-    tables = Tables.empty(Covariance(np.corrcoef(values.T)), np.arange(9), Constraints.none(9), 0.01)
+    score = GaussianScore(Covariance(np.corrcoef(values.T)), 0.01)
+    tables = Tables.empty(score, np.arange(9), Constraints.none(9), 0.01)
     load(tables, 0, np.zeros((1, 10), dtype=np.uint32), 0)
     chosen = set()
     for parent in rng.integers(1, 9, 80).tolist():

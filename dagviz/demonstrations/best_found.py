@@ -13,7 +13,7 @@ from dagviz.graphs.dag import bits, to_parents
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import edge_count_score, quasi_mcp_score
-from dagviz.solvers.exact.kernels import polish
+from dagviz.scores.quasi_mcp import polish
 from dagviz.solvers.result import Result
 
 _SWEEPS = 5000

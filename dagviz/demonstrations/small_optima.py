@@ -2,6 +2,10 @@
 
 Every variable is fitted on every set of parents, by coordinate descent from its least-squares weights,
 and every order of the variables is scored. A graph is one integer, with bit j·p + i set for i → j.
+
+The regressions and the descent are those of the exact search. That search cannot stand in for the rest: it
+takes one matrix at a time where a slider needs thousands, and here a fit may end on fewer parents than it
+began with, under least squares and ℓ1 too.
 """
 
 import math
@@ -14,12 +18,13 @@ import numpy as np
 
 from dagviz.errors import check_size
 from dagviz.graphs.dag import from_parents, to_parents
+from dagviz.graphs.subsets import sweep_to
 from dagviz.jit import kernel
-from dagviz.scores.proximal import penalty, shrink
+from dagviz.scores.proximal import descend, penalty
 
 MAX_SMALL_VARIABLES = 6
 TIE = 1e-10
-_MOST_SWEEPS = 300
+_DESCENT_LIMITS = 300, 300, 1e-14
 
 
 def encode(dags: Iterable[np.ndarray]) -> np.ndarray:
@@ -47,22 +52,13 @@ class Optima(NamedTuple):
 
 
 class SubsetFits:
-    """What does not depend on the penalty, for a stack of covariance matrices."""
+    """A stack of covariance matrices, whose optima are wanted under many penalties."""
 
     def __init__(self, covariances: np.ndarray):
-        count, p, _ = covariances.shape
+        p = covariances.shape[1]
         check_size(p, MAX_SMALL_VARIABLES, "Scoring every order of the variables")
         self.covariances = np.array(covariances, dtype=float, order="C")
         variances = np.einsum("mii->mi", self.covariances)
-        # Row j of a set holds j's weights on it. The diagonal holds j's residual variance.
-        self._fits = np.zeros((count, 1 << p, p, p))
-        self._fits[:, 0] = self.covariances
-        for subset in range(1, 1 << p):
-            k = subset.bit_length() - 1
-            before = self._fits[:, subset ^ 1 << k]
-            slopes = before[:, :, k] / before[:, k, k, None]
-            self._fits[:, subset] = before - slopes[:, :, None] * before[:, None, k]
-            self._fits[:, subset, :, k] = slopes
         # As `certificate_bound`, for each matrix.
         curvature = variances[:, :, None] * np.einsum("mii->mi", np.linalg.inv(self.covariances))[:, None]
         self.certificate_bounds = (curvature * (1 - np.eye(p))).max(axis=(1, 2))
@@ -83,7 +79,7 @@ class SubsetFits:
         costs = np.empty((len(which), 1 << p, p))
         parents = np.empty(costs.shape, dtype=np.int64)
         pairs = np.column_stack([lams, deltas]).astype(float)
-        _best_parents(covariances, self._fits[rows], which, pairs, likelihood, costs, parents)
+        _best_parents(covariances, which, pairs, likelihood, costs, parents)
         earlier = _predecessors(p)
         scores = sum(costs[:, earlier[:, j], j] for j in range(p))
         graphs = sum(parents[:, earlier[:, j], j] << j * p for j in range(p))
@@ -108,7 +104,6 @@ def _predecessors(p: int) -> np.ndarray:
 @kernel
 def _best_parents(
     covariances: np.ndarray,
-    fits: np.ndarray,
     which: np.ndarray,
     pairs: np.ndarray,
     likelihood: bool,
@@ -117,31 +112,31 @@ def _best_parents(
 ) -> None:
     """For each problem, set and variable outside it: the best parents within the set, and their cost."""
     p = covariances.shape[1]
-    slopes, gradient = np.empty(p), np.empty(p)
+    slopes, gradient, stack = np.empty(p), np.empty(p), np.empty((p + 1, p, p))
     for row in range(len(which)):
         covariance, lam, delta = covariances[which[row]], pairs[row, 0], pairs[row, 1]
+        for i in range(p):
+            for j in range(p):
+                stack[0, i, j] = covariance[i, j]
         for subset in range(1 << p):
+            size = sweep_to(stack, subset) if subset else 0
             for j in range(p):
                 if subset >> j & 1:
                     continue
                 for i in range(p):
-                    slopes[i], gradient[i] = fits[which[row], subset, j, i], 0.0
-                residual = slopes[j]
-                for _ in range(_MOST_SWEEPS):
-                    largest = 0.0
-                    for i in range(p):
-                        if subset >> i & 1:
-                            # The logarithm lies below its tangent, so no step raises the score.
-                            own = covariance[i, i]
-                            curvature = own / residual if likelihood else own
-                            moved = shrink(slopes[i] - gradient[i] / own, curvature, lam, delta)
-                            step, slopes[i] = moved - slopes[i], moved
-                            residual += step * (2 * gradient[i] + step * own)
-                            for k in range(p):
-                                gradient[k] += step * covariance[i, k]
-                            largest = max(largest, own * step * step)
-                    if largest < 1e-14 * residual:
-                        break
+                    slopes[i], gradient[i] = stack[size, j, i], 0.0
+                residual = descend(
+                    covariance,
+                    slopes,
+                    gradient,
+                    slopes[j],
+                    subset,
+                    0,
+                    lam,
+                    delta,
+                    likelihood,
+                    _DESCENT_LIMITS,
+                )
                 cost, kept = (math.log(residual) if likelihood else residual) / 2, 0
                 for i in range(p):
                     if subset >> i & 1 and slopes[i] != 0:

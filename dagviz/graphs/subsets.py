@@ -18,6 +18,10 @@ from dagviz.jit import kernel
 MAX_TIED_CLASSES = 200
 
 
+def empty_table(p: int) -> np.ndarray:
+    return np.zeros((p, 1 << p - 1))
+
+
 @kernel
 def slot(subset: int, j: int) -> int:
     """The column of `subset` in row j: the mask with bit j cut out."""

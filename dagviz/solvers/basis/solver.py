@@ -10,29 +10,21 @@ nor the order of the columns can change the graph. The optimum is of this score,
 4 parents a variable; it need not be the truth.
 
 Source: the splines are those of Hastie, Tibshirani and Friedman, "The Elements of Statistical Learning",
-section 5.2.1. The search is that of graphs/subsets.py.
+section 5.2.1. The search is that of solvers/exact/.
 """
-
-import math
-from itertools import combinations
 
 import numpy as np
 
 from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
-from dagviz.graphs.subsets import slots
 from dagviz.models.table import Table
-from dagviz.solvers.basis.regressions import FittedCurve, FittedCurves, regress
-from dagviz.solvers.basis.search import cheapest_dag
-from dagviz.solvers.basis.terms import Gram, columns, gram_of, knots_of, term_count
+from dagviz.solvers.basis.regressions import FittedCurve, FittedCurves
+from dagviz.solvers.basis.score import MOST_PARENTS, SplineScore
+from dagviz.solvers.basis.terms import gram_of, knots_of, term_count
+from dagviz.solvers.exact.search import ExactSearch
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result
 from dagviz.words import count
-
-MOST_PARENTS = 4
-# Below this a residual is rounding error, and all perfect fits should tie.
-_LEAST_RESIDUAL = 1e-7
-_RANKING_ROWS = 64
 
 
 def basis(data: Table, constraints: Constraints, monitor: Monitor) -> Result:
@@ -46,23 +38,23 @@ def basis(data: Table, constraints: Constraints, monitor: Monitor) -> Result:
     knots = knots_of(standard)
     if (gram := gram_of(standard, knots, monitor)) is None:
         return Result(constraints.required * 1.0, data.names, "stopped", "Stopped before the search began.")
-    rank = np.lexsort(np.abs(standard[:_RANKING_ROWS]).round(6)).argsort()
+    score = SplineScore(data.names, standard, gram, constraints.required)
 
     def fitted(dag: np.ndarray) -> FittedCurves:
         curves = [FittedCurve.fitted(gram, knots, j, np.flatnonzero(dag[:, j])) for j in range(p)]
         return FittedCurves(curves, means, scales)
 
-    costs, most = np.full((p, 1 << (p - 1)), np.inf), min(MOST_PARENTS, p - 1)
-    for size in range(most + 1):
-        _price_families(costs, size, gram, n, constraints)
-        if size < needed:
-            continue
+    # Each number of parents gives a watcher a graph, and a stopped search its result.
+    most = score.most_parents
+    for size in range(needed, most + 1):
         stopped = size < most and monitor.stopped()
         if monitor.watching or stopped or size == most:
-            dag, score = cheapest_dag(costs, rank)
-            curves = fitted(dag)
-            weights = curves.weights(standard)
-            monitor.report(Frame(f"up to {count(size, 'parent')}", (size + 1) / (most + 1), weights, score))
+            search = ExactSearch(score.up_to(size), constraints)
+            for _ in search.steps():
+                pass
+            curves = fitted(search.best_dag())
+            weights, phase = curves.weights(standard), f"up to {count(size, 'parent')}"
+            monitor.report(Frame(phase, (size + 1) / (most + 1), weights, search.best_score))
         if stopped:
             message = f"Stopped after trying up to {count(size, 'parent')} a variable."
             return Result(weights, data.names, "stopped", message, predict=curves)
@@ -78,23 +70,6 @@ def _required_parents(constraints: Constraints, names: tuple[str, ...]) -> int:
             f"requires {counts.max()} for '{names[counts.argmax()]}'."
         )
     return int(counts.max())
-
-
-def _price_families(costs: np.ndarray, size: int, gram: Gram, n: int, constraints: Constraints) -> None:
-    """Fill in each variable's cost with each set of `size` parents that it may have."""
-    p = len(costs)
-    sets = list(combinations(range(p), size))
-    fits = [regress(gram.correlation, np.array(columns(parents, p), np.int64), p) for parents in sets]
-    terms, left = np.array([kept.sum() for kept, _ in fits]), np.array([left for _, left in fits])
-    cost = np.log(np.maximum(left, _LEAST_RESIDUAL)) / 2 + terms[:, None] * math.log(n) / (2 * n)
-    masks, bits = np.array([sum(1 << i for i in parents) for parents in sets]), 1 << np.arange(p)
-    for j, (allowed, required) in enumerate(
-        zip(bits @ constraints.allowed, bits @ constraints.required, strict=True)
-    ):
-        # With nearly as many terms as rows, any parents would fit perfectly.
-        modest = (terms <= n // 2) | (masks == required)
-        open_ = modest & (masks & ~allowed == 0) & (masks & required == required)
-        costs[j, slots(masks[open_], j)] = cost[open_, j]
 
 
 def _claim(n: int, most: int, constraints: Constraints) -> str:

@@ -19,8 +19,9 @@ from dagviz.graphs.dag import to_parents, topological_order
 from dagviz.models.covariance import Covariance, variance_inflation
 from dagviz.models.table import Data, as_covariance
 from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, quasi_mcp_score
-from dagviz.solvers.exact.kernels import polish
-from dagviz.solvers.exact.search import ExactSearch, Pricing, choose_pricing
+from dagviz.scores.quasi_mcp import polish
+from dagviz.solvers.exact.pricing import Pricing, choose_pricing
+from dagviz.solvers.exact.search import ExactSearch
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result
 
@@ -40,7 +41,7 @@ def exact(
 ) -> Result:
     """An optimal DAG at `price` for each edge, or under quasi-MCP in the data's own units."""
     pricing = choose_pricing(data, price, lam, delta)
-    search = ExactSearch(data, constraints, pricing)
+    search = ExactSearch(pricing.score(data), constraints)
     for done in search.steps():
         if monitor.watching:
             monitor.report(Frame(_PHASE, done, lam=lam, delta=delta))
@@ -84,7 +85,7 @@ def optimal_dags(
     """
     covariance = as_covariance(data)
     pricing = choose_pricing(covariance, price, lam, delta)
-    search = ExactSearch(covariance, Constraints.none(len(covariance.names)), pricing, ties=True)
+    search = ExactSearch(pricing.score(covariance), Constraints.none(len(covariance.names)), ties=True)
     for _ in search.steps():
         pass
     return search.best_dags()

@@ -7,10 +7,9 @@ from itertools import chain
 import numpy as np
 
 from dagviz.graphs.constraints import Constraints
-from dagviz.graphs.dag import topological_order
-from dagviz.models.covariance import Covariance
-from dagviz.solvers.order_search.moves import TOLERANCE, Walk, advance
-from dagviz.solvers.order_search.tables import Tables, cost, load, resize
+from dagviz.scores.local import LocalScore
+from dagviz.solvers.order_search.moves import TOLERANCE
+from dagviz.solvers.order_search.walks import walk_for
 
 # Temperatures, and the loss at which a move gives up on a direction, are in prices.
 _HOT, _COOL, _COLD = 1.8, 0.25, 0.02
@@ -24,49 +23,45 @@ _VARIABLES_IN_ALL_ROUNDS, _ROUNDS_RANGE = 800, (3, 8)
 _AGREEING_ROUNDS = 3
 # In multiplications, roughly. It bounds the time on large, dense graphs.
 _WORK_PER_RUN = 1e9
-# Under this range every edge pays, and above it none does.
-_PRICE_RANGE = (1e-12, 18.0)
 
 
 class Annealing:
-    """A search from `start`. Iterate over `steps()`, and ask for `best_dag()` at any time.
+    """A search for a low local score. Iterate over `steps()`, and ask for `best_dag()` at any time.
 
-    It sees the data's variables in `order`. The constraints, `start` and its DAGs are in that order.
+    `start` is a DAG that obeys the constraints: at the least, their required edges.
     """
 
     def __init__(
         self,
-        data: Covariance,
-        order: np.ndarray,
+        score: LocalScore,
         constraints: Constraints,
         start: np.ndarray,
-        price: float,
-        effort: float,
         rng: np.random.Generator,
+        effort: float = 1.0,
     ):
-        self._p, self._price, self._rng = len(start), float(np.clip(price, *_PRICE_RANGE)), rng
+        self._p, self._rng = len(start), rng
         self._effort, self._constrained = effort, constraints.binding
-        self._tables, self._walk = Tables.empty(data, order, constraints, self._price), Walk.empty(self._p)
-        self._best_parents = _parent_lists(start)
-        self.best_score = np.inf
+        self._walk = walk_for(score, constraints, start)
+
+    @property
+    def best_score(self) -> float:
+        return self._walk.best_score
 
     def best_dag(self) -> np.ndarray:
-        listed = np.arange(self._p) < self._best_parents[:, :1]
-        dag = np.zeros((self._p, self._p), dtype=bool)
-        dag[self._best_parents[:, 1:][listed], listed.nonzero()[0]] = True
-        return dag
+        places = np.argsort(self._walk.numbering)
+        return self._walk.best_dag()[np.ix_(places, places)]
 
     def steps(self) -> Iterator[float]:
         """Yields the share done, every few hundredths of a second at most."""
-        for _ in self._resume(self.best_dag()):
+        for _ in self._walk.resume():
             yield 0.0
-        self.best_score = float(self._walk.costs.sum())
+        self._walk.best_score = self._walk.total()
         yield 0.0
         # Small batches let a watcher see the first improvements one by one.
         for _ in self._descend(batch=max(1, self._p // 4)):
             yield 0.0
         yield from self._rounds()
-        for _ in chain(self._resume(self.best_dag()), self._descend(batch=self._p)):
+        for _ in chain(self._walk.resume(), self._descend(batch=self._p)):
             yield 1.0
 
     def _rounds(self) -> Iterator[float]:
@@ -84,20 +79,10 @@ class Annealing:
                     yield (round_ + level / _LEVELS) / rounds
             for _ in self._descend(batch=self._p):
                 yield (round_ + 1) / rounds
-            scores.append(self._walk.costs.sum())
-            good_enough = self.best_score + 2 * TOLERANCE * self._price
+            scores.append(self._walk.total())
+            good_enough = self.best_score + 2 * TOLERANCE * self._walk.price
             if sum(score <= good_enough for score in scores) >= _AGREEING_ROUNDS:
                 return
-
-    def _resume(self, dag: np.ndarray) -> Iterator[None]:
-        self._walk.order[:] = topological_order(dag)
-        lists = _parent_lists(dag)
-        for node in range(self._p):
-            resize(self._tables, node, 0)
-        for node in range(self._p):
-            load(self._tables, node, lists, node)
-            self._walk.costs[node] = cost(self._tables, node, node, self._price)
-            yield
 
     def _descend(self, batch: int) -> Iterator[None]:
         """Exchange parents, move every variable twice to about its best place, and exchange again."""
@@ -113,22 +98,6 @@ class Annealing:
         chances = self._rng.random(len(nodes))
         budget = _WORK_PER_RUN * max(self._effort, 1)
         while len(nodes) and budget > 0:
-            done, work, self.best_score = advance(
-                self._tables,
-                self._walk,
-                nodes,
-                chances,
-                self._price,
-                heat,
-                reach,
-                self._best_parents,
-                self.best_score,
-            )
+            done, work = self._walk.advance(nodes, chances, heat, reach)
             nodes, chances, budget = nodes[done:], chances[done:], budget - work
             yield
-
-
-def _parent_lists(dag: np.ndarray) -> np.ndarray:
-    """A row for each variable: its number of parents, then the parents."""
-    lists = np.column_stack([dag.sum(axis=0), np.argsort(~dag.T, axis=1, kind="stable")])
-    return lists.astype(np.uint32, order="C")

@@ -1,4 +1,4 @@
-"""The two steps of the order search: move a variable through the order, and exchange its parents."""
+"""The two steps of the Gaussian order search: move a variable through the order, and exchange its parents."""
 
 import math
 from typing import NamedTuple
@@ -26,7 +26,7 @@ TOLERANCE = 1e-4
 WORK_PER_CALL = 3e7
 
 
-class Walk(NamedTuple):
+class Places(NamedTuple):
     """The current order, and what each place tried for the moving variable would bring."""
 
     order: np.ndarray
@@ -42,7 +42,7 @@ class Walk(NamedTuple):
     """By place: whether each of the two lists above was written."""
 
     @classmethod
-    def empty(cls, p: int) -> "Walk":
+    def empty(cls, p: int) -> "Places":
         lists = np.zeros((2, p, p + 1), dtype=np.uint32)
         order, changed = np.arange(p, dtype=np.uint32), np.zeros((p, 2), dtype=bool)
         return cls(order, np.zeros(p), np.zeros(p), lists[0], lists[1], changed)
@@ -57,7 +57,7 @@ def _shift(order: np.ndarray, source: int, target: int) -> None:
 
 
 @lean_kernel
-def _explore(t: Tables, w: Walk, home: int, step: int, price: float, reach: float) -> tuple[int, float]:
+def _explore(t: Tables, w: Places, home: int, step: int, price: float, reach: float) -> tuple[int, float]:
     """Try places in one direction until the loss passes `reach`. Returns the last one, and the work."""
     p = len(w.order)
     node, place = as_index(w.order[home]), home
@@ -101,7 +101,7 @@ def _explore(t: Tables, w: Walk, home: int, step: int, price: float, reach: floa
 
 
 @lean_kernel
-def _draw(losses: np.ndarray, first: int, last: int, temperature: float, chance: float) -> int:
+def draw_place(losses: np.ndarray, first: int, last: int, temperature: float, chance: float) -> int:
     """A place from first to last, with odds exp(−loss / temperature). Overwrites the losses."""
     least = 0.0
     for place in range(first, last + 1):
@@ -119,12 +119,12 @@ def _draw(losses: np.ndarray, first: int, last: int, temperature: float, chance:
 
 
 @lean_kernel
-def _move(t: Tables, w: Walk, home: int, price: float, heat: float, reach: float, chance: float) -> float:
+def _move(t: Tables, w: Places, home: int, price: float, heat: float, reach: float, chance: float) -> float:
     node = as_index(w.order[home])
     first, work = _explore(t, w, home, as_index(-1), price, reach * price)
     last, more_work = _explore(t, w, home, as_index(1), price, reach * price)
     w.losses[home] = 0.0
-    target = _draw(w.losses, first, last, heat * price, chance)
+    target = draw_place(w.losses, first, last, heat * price, chance)
     mover_done = False
     for place in range(target, home, 1 if target < home else -1):
         if w.changed[place, 0] and not mover_done:
@@ -139,7 +139,7 @@ def _move(t: Tables, w: Walk, home: int, price: float, heat: float, reach: float
 
 
 @lean_kernel
-def _exchange(t: Tables, w: Walk, place: int, price: float) -> float:
+def _exchange(t: Tables, w: Places, place: int, price: float) -> float:
     """Settle a variable's parents, then see whether others would do better than any one of them."""
     p, node = len(w.order), as_index(w.order[place])
     work, k = 0.0, 0
@@ -165,7 +165,7 @@ def _exchange(t: Tables, w: Walk, place: int, price: float) -> float:
 @lean_kernel
 def advance(
     t: Tables,
-    w: Walk,
+    w: Places,
     nodes: np.ndarray,
     chances: np.ndarray,
     price: float,

@@ -15,10 +15,11 @@ from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import break_cycles, check_dag
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import default_price
+from dagviz.scores.gaussian import GaussianScore
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.order_search.annealing import Annealing
 from dagviz.solvers.result import Frame, Result, Status
-from dagviz.solvers.unit_free import choose_price, pivoted_order
+from dagviz.solvers.unit_free import choose_price
 
 _PHASE = "order search"
 # So many improvements get a frame each; later frames are spread evenly over the run.
@@ -40,13 +41,11 @@ def order_search(
     """The best DAG found at `price`, or λδ/2, for each edge. It never scores worse than `start`."""
     price = choose_price(data, price, lam, delta)
     first = _admissible(start, data, constraints)
-    order = pivoted_order(data.correlation)
-    inward, outward = np.ix_(order, order), np.ix_(np.argsort(order), np.argsort(order))
-    search = Annealing(data, order, constraints.permuted(order), first[inward], price, effort, rng)
+    search = Annealing(GaussianScore(data, price), constraints, first, rng, effort)
 
     def report(done: float) -> None:
         if monitor.watching:
-            monitor.report(Frame(_PHASE, done, *_refit(data, search.best_dag()[outward], price)))
+            monitor.report(Frame(_PHASE, done, *_refit(data, search.best_dag(), price)))
 
     report(0.0)
     status: Status = "converged"
@@ -63,7 +62,7 @@ def order_search(
     else:
         report(1.0)
 
-    weights, score = _refit(data, search.best_dag()[outward], default_price(data.n))
+    weights, score = _refit(data, search.best_dag(), default_price(data.n))
     message = _message(status, price, lam is not None)
     return Result(weights, data.names, status, message, score=score)
 

@@ -1,4 +1,4 @@
-"""SubsetFits that gain or lose one parent in O(parents · p), and rate any such change by a look-up.
+"""Regressions that gain or lose one parent in O(parents · p), and rate any such change by a look-up.
 
 A slot holds one variable's regression: the parts of the correlation matrix, swept on its parents, that
 later sweeps need. These are the diagonal, the variable's own row and the parents' rows. Adding or
@@ -14,7 +14,7 @@ import numpy as np
 
 from dagviz.graphs.constraints import FORBIDDEN, REQUIRED, Constraints
 from dagviz.jit import lean_kernel
-from dagviz.models.covariance import Covariance
+from dagviz.scores.gaussian import GaussianScore
 
 DIAGONAL, OWN, FIRST_PARENT = 0, 1, 2
 # A smaller residual variance is rounding error.
@@ -50,14 +50,16 @@ class Tables(NamedTuple):
     pivot: np.ndarray
 
     @classmethod
-    def empty(cls, data: Covariance, order: np.ndarray, constraints: Constraints, price: float) -> "Tables":
+    def empty(
+        cls, score: GaussianScore, order: np.ndarray, constraints: Constraints, price: float
+    ) -> "Tables":
         """For the variables taken in `order`, as the constraints already are."""
-        p, groups = len(order), data.groups()
+        p = len(order)
         slots = p + 2
-        correlations = np.array([base.correlation[np.ix_(order, order)] for base, _, _ in groups])
+        correlations = np.array([each[np.ix_(order, order)] for each in score.correlations])
         bases = np.zeros(slots, dtype=np.uint32)
-        bases[:p] = np.argmax([nodes[order] for _, _, nodes in groups], axis=0)
-        row_shares = np.array([share for _, share, _ in groups])[bases[:p]]
+        bases[:p] = score.bases[order]
+        row_shares = score.row_shares[order]
         bars = -np.expm1(-np.minimum(2 * price / row_shares, _HIGHEST_BAR))
         fixed = FIRST_PARENT * slots
         size = fixed + p * (p + 7) // 2
