@@ -5,10 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from dagviz.errors import InputError, quoted
+from dagviz.models.levels import is_missing
 
-MISSING = frozenset(
-    {"", "*", "?", ".", "-", "–", "—", "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "#n/a", "<na>"}
-)
 _SIGNS = str.maketrans("−–’", "--'")
 
 
@@ -19,10 +17,6 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
-
-
-def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in MISSING
 
 
 def to_number(cell: str, decimal: str) -> float | None:

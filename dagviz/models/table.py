@@ -28,6 +28,7 @@ from dagviz.models.moments import (
     estimate,
     storage_error,
 )
+from dagviz.models.two_levels import frame_values
 from dagviz.words import count
 
 MISSING = ("drop", "em")
@@ -65,7 +66,7 @@ class Table:
     left_out: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        values, names = _named_values(self.values, self.names)
+        values, names, coding = _named_values(self.values, self.names)
         check_choice(self.missing, "missing", MISSING)
         if self.sample_size is not None:
             check_integer(self.sample_size, "The sample size n", 1)
@@ -75,7 +76,7 @@ class Table:
         adjust_for = tuple(map(str, check_list(self.adjust_for, "adjust_for")))
         if unknown := [name for name in adjust_for if name not in categories]:
             raise InputError(f"adjust_for names {quoted(unknown)}, which is not among the categories.")
-        notes = tuple(check_list(self.notes, "The notes"))
+        notes = (*check_list(self.notes, "The notes"), *coding)
         vars(self).update(
             values=values, names=names, notes=notes, categories=categories, adjust_for=adjust_for
         )
@@ -219,20 +220,19 @@ def _labels(labels: Any, name: object, rows: int) -> np.ndarray:
     return labels
 
 
-def _named_values(data: Any, names: Sequence[str] | None) -> tuple[np.ndarray, tuple[str, ...]]:
+def _named_values(data: Any, names: Sequence[str] | None) -> tuple[np.ndarray, tuple[str, ...], list[str]]:
+    coding: list[str] = []
     if hasattr(data, "columns") and hasattr(data, "dtypes") and hasattr(data, "iloc"):
-        if text := [name for name, dtype in data.dtypes.items() if dtype.kind not in "biuf"]:
-            raise InputError(f"Column {quoted(text)} is not numeric. Leave it out, or name it in adjust_for.")
         own = [str(name) for name in data.columns]
         names = check_names(own if names is None else names, len(own))
         if set(names) == set(own):
             data = data.iloc[:, [own.index(name) for name in names]]
-        data = data.to_numpy(dtype=float, na_value=np.nan)
+        data, coding = frame_values(data, names)
     values = real_array(data, "The data must be a table of real numbers")
     if values.ndim != 2 or not values.shape[1]:
         raise InputError(f"The data must have rows and columns, not the shape {values.shape}.")
     check_size(values.shape[1], MAX_VARIABLES, "dagviz")
-    return values, check_names(names, values.shape[1])
+    return values, check_names(names, values.shape[1]), coding
 
 
 Data: TypeAlias = ArrayLike | Table | Covariance

@@ -3,13 +3,14 @@
 import re
 
 from dagviz.errors import MAX_VARIABLES, InputError, quoted
-from dagviz.io.cells import is_missing, is_number
+from dagviz.io.cells import is_number
 from dagviz.io.csv_export import unguard, write_csv
 from dagviz.io.graphs.builder import GraphBuilder, number
 from dagviz.io.graphs.graph import Graph, links
 from dagviz.io.graphs.grid import check_cells, decimal_mark, grid
 from dagviz.io.graphs.marks import FORWARD, UNDIRECTED, typed
 from dagviz.io.separators import Row
+from dagviz.models.levels import is_missing
 
 _MAX_ROWS = MAX_VARIABLES**2 + 100
 _ENDS = (

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dagviz.errors import InputError, quoted
-from dagviz.io.cells import is_missing, is_number, to_number
+from dagviz.io.cells import is_number, to_number
 from dagviz.io.tables.layout import Layout
-from dagviz.io.tables.levels import Levels
 from dagviz.io.text import MAX_BYTES
+from dagviz.models.levels import Levels, is_missing
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from dagviz.errors import InputError, quoted
-from dagviz.io.cells import is_missing, is_number, is_text
+from dagviz.io.cells import is_number, is_text
 from dagviz.io.csv_export import unguard
 from dagviz.io.separators import SEPARATORS, Row, sample_rows, split_rows, usual_width, width_of_words
+from dagviz.models.levels import is_missing
 
 MAX_COLUMNS = 2**14  # As in a spreadsheet.
 

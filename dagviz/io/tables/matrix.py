@@ -7,9 +7,10 @@ import re
 import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_size, quoted
-from dagviz.io.cells import is_missing, is_number, is_text
+from dagviz.io.cells import is_number, is_text
 from dagviz.io.separators import SEPARATORS, Row, split_rows
 from dagviz.io.tables.layout import Layout
+from dagviz.models.levels import is_missing
 
 _SAMPLE_SIZE = re.compile(r"(?i)(?:n\s*[=:]?\s*)?([0-9]{1,15})")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_names, quoted
 from dagviz.io.tables.blanks import flattening, rows_to_keep
-from dagviz.io.tables.levels import Levels
+from dagviz.models.levels import Levels, coding_notes
 from dagviz.models.table import Table
 
 _IDS = "IDs or dates"
@@ -80,10 +80,7 @@ class FileColumns:
             return Table(self._submatrix(names), names, tuple(notes), self.sample_size, left_out=left_out)
         levels = {**self._levels, **labelled}
         chosen = {name: self._numbers(name, levels) for name in names}
-        if coded := [
-            f"{quoted([name])} is 1 for {_coding(levels[name])}" for name in names if name in levels
-        ]:
-            notes.append(f"Two levels became numbers: {'; '.join(coded)}.")
+        notes += coding_notes({name: levels[name] for name in names if name in levels})
         if grouping := [name for name in labelled if name not in names and name not in excluded]:
             notes.append(f"Read as categories, which a fit can adjust for: {quoted(grouping, 20)}.")
         if len(names) == 1 and columns is None and (others := [n for n in self.all_names if n not in names]):
@@ -212,7 +209,3 @@ class FileColumns:
             pair = quoted(names[i] for i in np.argwhere(np.isnan(matrix))[0])
             raise InputError(f"The matrix has no entry for {pair}.")
         return matrix
-
-
-def _coding(levels: Levels) -> str:
-    return f"{quoted(levels.names[1:])} and 0 for {quoted(levels.names[:1])}"

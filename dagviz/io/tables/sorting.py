@@ -7,9 +7,9 @@ import numpy as np
 from dagviz.errors import InputError, quoted
 from dagviz.io.tables.columns import Column, fault
 from dagviz.io.tables.layout import Layout, title_notes
-from dagviz.io.tables.levels import Levels
 from dagviz.io.tables.matrix import matrix_sample_size
 from dagviz.io.tables.sheet import FileColumns
+from dagviz.models.levels import Levels
 
 _PREVIEW_ROWS = 8
 _ID_NAME = re.compile(

@@ -1,12 +1,16 @@
 """Columns of labels: which cells are blank, and which of two levels counts as 1."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from dagviz.io.cells import is_missing
+from dagviz.errors import quoted
 
+_MISSING = frozenset(
+    {"", "*", "?", ".", "-", "–", "—", "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "#n/a", "<na>"}
+)
 _NO_AND_YES = (
     *(("no", "yes"), ("false", "true"), ("n", "y"), ("f", "t"), ("-", "+"), ("off", "on")),
     *(("absent", "present"), ("nein", "ja"), ("falsch", "wahr"), ("non", "oui"), ("faux", "vrai")),
@@ -18,6 +22,10 @@ _OPEN_ENDED = re.compile(
 _MOST_STEPS = 12
 
 
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in _MISSING
+
+
 @dataclass(frozen=True, eq=False)
 class Levels:
     """`codes` has each row's place in `names`, or −1 for a blank. Of two levels, the second counts as 1."""
@@ -26,8 +34,8 @@ class Levels:
     codes: np.ndarray
 
     @classmethod
-    def of_cells(cls, cells: list[str], codes: np.ndarray) -> "Levels":
-        """Row i holds `cells[codes[i]]`. Cells may repeat."""
+    def of_cells(cls, cells: list[str], codes: np.ndarray, ranked: bool = False) -> "Levels":
+        """Row i holds `cells[codes[i]]`. Cells may repeat. If they are `ranked`, the lowest comes first."""
         cells = [cell.lower() if cell.lower() in _TRUTH_WORDS else cell for cell in cells]
         present = {cells[code] for code in np.flatnonzero(np.bincount(codes)).tolist()}
         names = {cell for cell in present if not is_missing(cell)}
@@ -36,7 +44,11 @@ class Levels:
             names |= present & {"-"}
         if not _as_no_and_yes(names):
             names |= {cell for cell in present if cell.lower() == "none"}
-        ordered = _as_no_and_yes(names) or sorted(names, key=lambda name: (name.lower() != "none", name))
+        ordered = _as_no_and_yes(names) or (
+            [cell for cell in dict.fromkeys(cells) if cell in names]
+            if ranked
+            else sorted(names, key=lambda name: (name.lower() != "none", name))
+        )
         places = {name: place for place, name in enumerate(ordered)}
         return cls(tuple(ordered), np.array([places.get(cell, -1) for cell in cells], dtype=np.int32)[codes])
 
@@ -59,6 +71,15 @@ class Levels:
         """A short scale such as 2, 3, 4, 5more, whose text is no slip of the hand."""
         ends = [name for name in self.names if not name.isdecimal()]
         return len(self.names) <= _MOST_STEPS and bool(ends) and all(map(_OPEN_ENDED.fullmatch, ends))
+
+
+def coding_notes(columns: Mapping[str, Levels]) -> list[str]:
+    """Which of each column's two levels became 1."""
+    codings = [
+        f"{quoted([name])} is 1 for {quoted(levels.names[1:])} and 0 for {quoted(levels.names[:1])}"
+        for name, levels in columns.items()
+    ]
+    return [f"Two levels became numbers: {'; '.join(codings)}."] if codings else []
 
 
 def _as_no_and_yes(names: set[str]) -> list[str]:
