@@ -19,6 +19,25 @@ _SPELLINGS = {
     "latent": ("latent", "unobserved", "l", "u"),
 }
 _OPENING = re.compile(rf'(?>\s|{COMMENT})*+(?:strict\s+)?(?:{"|".join(_KINDS)})\b[\w\s"]*\{{', re.I | re.S)
+_SPACED_NAME = re.compile(r"(?m)^ *(\w++(?: \w++)++) *(?:->|<-)|(?:->|<-) *(\w++(?: \w++)++) *$")
+_NAME = r"""(?:[\w.]++|"[^"\n]*+"|'[^'\n]*+')"""
+_TOP = rf"(?>\s|(?s:{COMMENT}))*+"
+_GAP = rf"(?>[\s;]|(?<=\s)(?s:{COMMENT}))*+"
+_ROLE = "|".join(word for words in _SPELLINGS.values() for word in words if len(word) > 1)
+# The names of an edge list may end in units, as in `rain [mm]`, but no arrow follows those.
+_UP_TO_AN_ARROW = re.compile(
+    rf"{_TOP}(?:(?:{_NAME}|[{{}}=]|\[[^][]*+\],?+(?!\s*+(?:->|<-|--))){_GAP})++"
+    r"(?:->|<-|@-[>@-]|--(?:[\s@]|[\w.]++ *(?:; |;?$)))",
+    re.MULTILINE,
+)
+_MARKED_NODE = re.compile(
+    rf"{_TOP}(?:(?:{_NAME}|=){_GAP})++\[\s*(?=(?:{_ROLE})\s*[],]|(?:pos|eps)\s*=)[^]]*+\](?![,;\t]\S)"
+)
+
+
+def is_bare(text: str) -> bool:
+    """Whether the text starts as statements do that have no `dag { }` around them."""
+    return bool(_UP_TO_AN_ARROW.match(text) or _MARKED_NODE.match(text))
 
 
 def read(text: str) -> GraphBuilder:
@@ -40,6 +59,10 @@ def read(text: str) -> GraphBuilder:
         builder.roles |= {(name, role) for role, words in _SPELLINGS.items() if attributes.keys() & words}
     for left, arrow, right, marks, where in found.edges:
         builder.edge(left, right, where, marks.get("beta"), typed(arrow) or Mark("unknown", sign=arrow))
+    if wrapped is not text and (split := _SPACED_NAME.search(text)):
+        builder.notes.append(
+            f"{quoted([split[1] or split[2]])} was read as several nodes. Put a name with spaces in quotes."
+        )
     if unknown := sorted({key for edge in found.edges for key in edge[3]} - {"beta", "pos"}):
         builder.notes.append(f"Ignored on edges: {quoted(unknown)}. A weight is written [beta=0.5].")
     if latent := [name for name in found.nodes if (name, "latent") in builder.roles]:

@@ -66,6 +66,8 @@ def read(text: str) -> GraphBuilder:
     if header := find_header(rows):
         index, columns = header
         titles, rows = rows[index].cells, rows[index + 1 :]
+        if rows and all(re.fullmatch(r":?-{2,}:?", cell) for cell in rows[0].cells):
+            rows = rows[1:]  # the rule below the header of a Markdown table
         if re.fullmatch(r"(?i:V|X|Var)[12]|[01]", titles[0]):
             builder.notes.append(f"{quoted(titles)} was taken as a header, not as an edge.")
         if rows and all(len(row.cells) == len(titles) + 1 and row.cells[0].isdigit() for row in rows):

@@ -11,7 +11,18 @@ from dagviz.atomic import write_atomically
 from dagviz.errors import InputError, check_choice, check_names, check_square, quoted
 from dagviz.graphs.arguments import as_graph
 from dagviz.graphs.dag import check_dag
-from dagviz.io.graphs import bnlearn, dagitty, dot, edge_list, gml, graphml, matrix, old_dagitty, tetrad
+from dagviz.io.graphs import (
+    bnlearn,
+    dagitty,
+    dot,
+    edge_list,
+    gml,
+    graphml,
+    matrix,
+    old_dagitty,
+    other_notations,
+    tetrad,
+)
 from dagviz.io.graphs.builder import check_nodes
 from dagviz.io.graphs.graph import Graph, links
 from dagviz.io.graphs.statements import COMMENT
@@ -49,7 +60,6 @@ _SIGNATURES = {
     "gml": _START + r"(?:(?:creator|version)\b.*\s+)*+graph\s*\[",
     "bnlearn": r'\A\s*(?:\[1\] )?"?\[[^][]*\]\s*(?:\[|"?\s*\Z)',
 }
-_BARE_STATEMENT = _START + r"""(?:(?:[\w.]++|"[^"\n]*+"|'[^'\n]*+')[\s;]*+)++(?:->|<-|--\s)"""
 # DAGitty's grammar would take the circle of `A o-> B` for a node.
 _TETRAD_EDGE = r"(?m)^[\w.]++[ \t;]++(?:-->|<--|---|o-[->o]|[-<]-o)[ \t;]++[\w.]"
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -96,20 +106,24 @@ def parse_graph(
 
 def _detect(text: str, filename: str) -> str:
     head = text[:100_000]
+    other_notations.refuse_known(head)
     for format, signature in _SIGNATURES.items():
         if re.search(signature, head, re.IGNORECASE | re.MULTILINE):
             return format
     if (named := _named_format(filename)) in ("dagitty", "dot", "gml", "graphml", "bnlearn"):
         return named
-    if head.startswith("%%MatrixMarket"):
-        raise InputError("Matrix Market files are not read. Save the graph as a CSV matrix or an edge list.")
     if re.search(_TETRAD_EDGE, head):
-        return "edges"
-    if re.match(_BARE_STATEMENT, head) or old_dagitty.matches(head):
+        return _checked_edge_list(text)
+    if dagitty.is_bare(head) or old_dagitty.matches(head):
         return "dagitty"
     if re.match(r"\s*/knowledge", head):
         raise InputError("This is a file of background knowledge, not a graph.")
-    return "matrix" if matrix.is_matrix(text) else "edges"
+    return "matrix" if matrix.is_matrix(text) else _checked_edge_list(text)
+
+
+def _checked_edge_list(text: str) -> str:
+    other_notations.refuse_unknown(text)
+    return "edges"
 
 
 def _named_format(filename: str) -> str | None:
