@@ -11,6 +11,7 @@ from dagviz.ui.files import File
 from dagviz.ui.solver.recipe import recipe
 from tests.awkward import SCENARIOS
 from tests.shared import ROOT, shared_file
+from tests.test_stata import stata
 
 pytestmark = pytest.mark.slow
 SAMPLES = ROOT / "tests/samples/tables"
@@ -43,6 +44,10 @@ def press(app, label):
     return app.session_state.upload
 
 
+def column_choice(app):
+    return next(box for box in app.multiselect if box.label == "Columns")
+
+
 def assert_the_recipe_reads_it(upload):
     exec(recipe(Study(next(iter(SCENARIOS.values())), upload), {}), made := {})
     assert made["table"].names == upload.table.names
@@ -63,6 +68,22 @@ def test_the_way_out_is_one_click(opened, name, label, names):
     assert_the_recipe_reads_it(upload)
 
 
+def test_a_likely_missing_code_is_read_as_missing_in_one_click(opened):
+    app = opened(SAMPLES.parent / "questions/missing-code.csv")
+    assert "Codes for missing values" in app.warning[0].value
+    upload = press(app, "Read -999 as missing")
+    assert (len(upload.table.values), upload.reading["missing_codes"]) == (190, [-999])
+    assert not app.warning
+    assert_the_recipe_reads_it(upload)
+
+
+def test_a_stata_file_is_taken(opened, tmp_path):
+    (path := tmp_path / "survey.dta").write_bytes(stata())
+    upload = press(opened(path), "Use 'female'")
+    assert upload.table.names == ("pay", "age", "female")
+    assert_the_recipe_reads_it(upload)
+
+
 def test_the_choice_outlasts_a_visit_to_another_view(opened):
     app = opened(SAMPLES / "yes-no.csv")
     upload = press(app, "Use 'smoker'")
@@ -70,12 +91,12 @@ def test_the_choice_outlasts_a_visit_to_another_view(opened):
         app.session_state.elsewhere = elsewhere
         app.run()
     assert app.session_state.upload is upload
-    assert app.multiselect[0].value == ["smoker", "stain", "cough"]
+    assert column_choice(app).value == ["smoker", "stain", "cough"]
 
 
 def test_a_wide_file_waits_for_a_choice(opened):
     app = opened(SAMPLES / "wide.csv")
-    app.multiselect[0].set_value(["g1", "g500"]).run()
+    column_choice(app).set_value(["g1", "g500"]).run()
     assert app.session_state.upload.table.names == ("g1", "g500")
 
 

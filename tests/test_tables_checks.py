@@ -1,8 +1,14 @@
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
+from dagviz import random_sem
 from dagviz.models.column_checks import column_warnings
+from dagviz.models.labels_as_numbers import label_kind
+from dagviz.models.noise import NOISES
 from dagviz.models.table import Table
 
 A, B, C = np.random.default_rng(0).normal(size=(3, 400))
@@ -49,3 +55,60 @@ def test_every_dependent_column_is_named():
 def test_too_few_rows_and_singular_matrices():
     assert "too few" in warnings_for(a=A[:2], b=B[:2])[0]
     assert "'b' duplicates" in column_warnings(Table(np.ones((2, 2)), ("a", "b"), sample_size=9))[0]
+
+
+DAYS = np.random.default_rng(1).integers(0, 700, 400)
+DATES = pd.Timestamp("2021-03-01") + pd.to_timedelta(DAYS, "D")
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "form"),
+    [
+        ("visit", (DATES - pd.Timestamp("1899-12-30")).days, "days since 1900"),
+        ("t", 36526 + 30.5 * np.arange(400), "days since 1900"),
+        ("visit", DATES.strftime("%Y%m%d").astype(int), "year, month and day"),
+        ("logged", (DATES - pd.Timestamp("1970-01-01")).total_seconds(), "seconds since 1970"),
+        ("logged", (DATES - pd.Timestamp("1970-01-01")).total_seconds() * 1000, "milliseconds since 1970"),
+        ("birthDate", 12000 + 20 * DAYS, "days since some fixed day"),
+    ],
+)
+def test_serial_dates_are_pointed_out(name, column, form):
+    (warning,) = warnings_for(a=A, **{name: np.asarray(column)})
+    assert f"dates that are stored as numbers: '{name}' ({form}" in warning
+
+
+@pytest.mark.parametrize(
+    ("name", "column"),
+    [
+        ("salary", (42000 + 2500 * C).round()),
+        ("salary", 40000 + 100 * (DAYS % 15)),
+        ("year", np.arange(1601, 2001)),
+        ("t", np.arange(400)),
+        ("rating", np.clip(A + C + 3, 1, 5).round()),
+        ("hours", DAYS % 12),
+        ("class_size", DAYS % 20 + 10),
+        ("speed", np.resize([31.7, 39.6, 55.5], 400)),
+    ],
+)
+def test_measurements_are_not_called_dates_ids_or_codes(name, column):
+    assert not re.search("dates|ID|codes", " ".join(warnings_for(a=A, b=B, **{name: column})))
+
+
+def test_codes_show_by_their_name_or_by_means_that_jump_about():
+    codes = DAYS % 6
+    for columns in (
+        {"a": A, "siteCode": 10 * codes},
+        {"a": A + np.array([0, 2, -1, 1, -2, 1])[codes], "q": codes},
+    ):
+        (warning,) = warnings_for(**columns)
+        assert f"may be codes for categories: '{list(columns)[1]}'" in warning
+
+
+@pytest.mark.parametrize("noise", NOISES)
+def test_ratings_are_seldom_called_codes(noise):
+    called = []
+    for seed, n in enumerate([25, 100, 1000] * 2):
+        rows = random_sem(12, 2, seed=seed).sample(n, seed, noise)
+        ratings = np.clip(rows / rows.std(axis=0) + 3, 1, 5).round()
+        called += [label_kind("item", ratings, j) for j in range(12)]
+    assert called.count("codes") <= 1

@@ -78,7 +78,7 @@ def _table(options: argparse.Namespace) -> "Table":
     if options.file is not None:
         return read_table(options.file, **reading)
     if reading:
-        raise InputError(f"--{next(iter(reading))} needs a FILE.")
+        raise InputError(f"--{next(iter(reading)).replace('_', '-')} needs a FILE.")
     family = family_named(options.model)
     drawn = family.paper_sem(10, 2, "ER", options.seed)
     return as_table(family.model(drawn, options.seed).sample(1000, options.seed))

@@ -26,7 +26,9 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         description="Learns a DAG from FILE and prints it. Notes and warnings go to standard error.",
         allow_abbrev=False,
     )
-    parser.add_argument("file", metavar="FILE", help="CSV, TSV, spaced text, xlsx or a covariance matrix")
+    parser.add_argument(
+        "file", metavar="FILE", help="CSV, TSV, spaced text, xlsx, Stata or a covariance matrix"
+    )
 
     add_preparing_flags(reading := add_reading_flags(parser))
     add = reading.add_argument
@@ -75,6 +77,7 @@ def run(options: argparse.Namespace) -> int:
     from dagviz.errors import InputError, check_integer
     from dagviz.graphs.arguments import node_named
     from dagviz.models.conditions import with_conditions
+    from dagviz.models.missing_codes import missing_code_warnings
     from dagviz.solvers.bootstrap import MAX_RESAMPLES
     from dagviz.solvers.fit import fit
 
@@ -114,7 +117,8 @@ def run(options: argparse.Namespace) -> int:
     # Before anything is printed, so that a closed pipe or an interrupted bootstrap cannot cost the file.
     if options.out is not None:
         fit_output.save(result, options.out)
-    warnings = list(result.warnings)
+    # Standardizing hides a code such as −999 from the fit.
+    warnings = list(dict.fromkeys([*missing_code_warnings(table), *result.warnings]))
     shares = None
     if options.bootstrap is not None:
         shares = _bootstrap(data, options.bootstrap, arguments)

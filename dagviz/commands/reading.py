@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from dagviz.models.table import Table
 
-_OPTIONS = ("columns", "exclude", "categories", "log", "sep", "decimal", "encoding", "sheet", "header", "n")
+_OPTIONS = (
+    *("columns", "exclude", "categories", "log", "missing_codes"),
+    *("sep", "decimal", "encoding", "sheet", "header", "n"),
+)
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
@@ -21,6 +24,12 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> "argparse._ArgumentGro
         help="columns of labels; two levels become 0 and 1 (with no NAME: all text columns of two levels)",
     )
     add("--log", nargs="+", metavar="NAME", help="columns to replace by their logarithm")
+    add(
+        "--missing-codes",
+        nargs="+",
+        metavar="CODE",
+        help="numbers that stand for a missing value, such as -999, or age=99 for one column",
+    )
     add("--sep", metavar="MARK", help="what parts the cells, such as ';', tab or space (default: detected)")
     add("--decimal", metavar="MARK", help=". or , (default: what the cells show)")
     add("--encoding", metavar="NAME", help="such as cp1250 or shift_jis (default: detected)")

@@ -1,20 +1,18 @@
 """Warnings about columns that the linear Gaussian model fits badly, or not at all."""
 
-import re
-
 import numpy as np
 
 from dagviz.errors import InputError, quoted
 from dagviz.models.covariance import Covariance
+from dagviz.models.labels_as_numbers import date_form, label_kind
+from dagviz.models.missing_codes import missing_code_warnings, suspects
 from dagviz.models.table import Table
 
 _FEW_VALUES = 7
 _HEAVY_SKEW = 2.0
-_MOST_CODES = 30
-_IF_CODES = "If their order means nothing, adjust for them (the option adjust_for) or exclude them."
-_NAME_OF_ID = re.compile(
-    r"(?i)unnamed: \d+(?:\.\d+)?|(?:subj(?:ect)?|participant|patient|respondent|person|case|record|household)"
-    r"[\W_]?(?:id|no|nr|number)?|(?:.*[\W_])?(?:id|code|zip|zipcode|postcode)"
+_DATES = (
+    "May be dates that are stored as numbers: {}. A fit takes a date for a measurement, and may draw an "
+    "arrow into it. Leave it out (the option exclude), or keep it as a trend in time that nothing can cause."
 )
 
 
@@ -28,12 +26,18 @@ def column_warnings(table: Table) -> list[str]:
     groups: dict[str, list[str]] = {
         key: [] for key in ("broken", "constant", "binary", "few", "right", "skewed", "id", "codes")
     }
-    varying = []
+    varying, dates, coded = [], [], {suspect.column for suspect in suspects(table)}
     for j, name in enumerate(table.names):
         column = _seen(table, j)
         kind = _kind(column)
         if kind not in ("broken", "constant", "binary"):
-            kind = _label_kind(name, column, kind) or kind
+            if form := date_form(name, column):
+                dates.append(f"{quoted([name])} ({form})")
+                kind = None
+            elif name in coded and kind != "few":
+                kind = None  # The code is what skews it.
+            else:
+                kind = label_kind(name, table.values, j) or kind
         if kind:
             groups[kind].append(name)
         if kind not in ("broken", "constant"):
@@ -51,15 +55,20 @@ def column_warnings(table: Table) -> list[str]:
             if p == 1
             else []
         ),
+        *missing_code_warnings(table),
+        *([_DATES.format(", ".join(dates[:20]))] if dates else []),
         *sentence("id", "May be an ID, and no measurement: {}. If so, leave it out (the option exclude)."),
-        *sentence("codes", f"Whole numbers that may be codes for categories: {{}}. {_IF_CODES}"),
+        *sentence(
+            "codes",
+            "Whole numbers that may be codes for categories: {}. If their order means nothing, adjust for "
+            "them (the option adjust_for) or exclude them.",
+        ),
         *sentence(
             "binary", "Binary: {}. The Gaussian model assumes continuous values, so doubt their edges."
         ),
         *sentence(
             "few",
-            f"At most {_FEW_VALUES} distinct values: {{}}. The Gaussian model assumes continuous ones. "
-            f"They may be codes for categories. {_IF_CODES}",
+            f"At most {_FEW_VALUES} distinct values: {{}}. The Gaussian model assumes continuous ones.",
         ),
         *sentence("right", "Heavily skewed: {}. Their logarithms may suit the Gaussian model better."),
         *sentence(
@@ -81,24 +90,6 @@ def redundant_columns(table: Table) -> list[str]:
 def _seen(table: Table, j: int) -> np.ndarray:
     column = np.ascontiguousarray(table.values[:, j], dtype=float)
     return column[~np.isnan(column)] if table.has_blanks else column
-
-
-def _label_kind(name: str, column: np.ndarray, kind: str | None) -> str | None:
-    """Whether whole numbers look like an ID, or like codes, by the name or by filling their range."""
-    if (column[:100] % 1).any() or (column % 1).any():
-        return None
-    if _NAME_OF_ID.fullmatch(name):
-        return "id"
-    n, low, span = len(column), column.min(), column.max() - column.min() + 1
-    if kind == "few" or n < 20 or span > 1.25 * n:
-        return None
-    counts = np.bincount((column - low).astype(int))
-    distinct = np.count_nonzero(counts)
-    if distinct == n:
-        return "id"
-    # Counts and scores thin out at their ends, and codes need not.
-    filled = low in (0, 1) and distinct == span and min(counts[0], counts[-1]) >= n / span / 4
-    return "codes" if filled and span <= min(_MOST_CODES, n / 4) else None
 
 
 def _centred(column: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from dagviz.io.cells import is_number, to_number
 from dagviz.io.tables.layout import Layout
 from dagviz.io.text import MAX_BYTES
 from dagviz.models.levels import Levels, is_missing
+from dagviz.models.missing_codes import Code
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +37,19 @@ class Column:
     other_mark: int = 0
     first_text: tuple[int, str] = (0, "")
     first_grouped: tuple[int, str] | None = None
+    ranked: bool = False
+    """Whether the cells in `words` are in order, as Stata's value labels are."""
+
+    def blank(self, code: Code) -> int:
+        """Empties the cells that hold the code, and counts them."""
+        before = self.numbers
+        for place, piece in enumerate(self.pieces):
+            coded = code.cells(piece)
+            piece[coded] = np.nan
+            if place in self.words:
+                self.words[place][1][coded] = -1
+            self.numbers -= int(coded.sum())
+        return before - self.numbers
 
     def take_values(self) -> np.ndarray:
         values, self.pieces = np.concatenate(self.pieces), []
@@ -52,7 +66,7 @@ class Column:
                 distinct, found = [*numbers.names, ""], numbers.codes
             codes.append(found % len(distinct) + len(cells))
             cells += distinct
-        return Levels.of_cells(cells, np.concatenate(codes))
+        return Levels.of_cells(cells, np.concatenate(codes), self.ranked)
 
 
 def read_columns(body: bytes, layout: Layout, decimal: str) -> tuple[list[Column], np.ndarray]:

@@ -1,11 +1,11 @@
-"""Reading data as people save it: CSV, TSV, spaced text, xlsx, or a covariance matrix.
+"""Reading data as people save it: CSV, TSV, spaced text, xlsx, Stata, or a covariance matrix.
 
 Whatever is skipped or assumed goes into the notes. Where two readings are about equally likely,
 the file is refused with the option that settles it.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dagviz.errors import InputError, check_choice, check_integer, quoted
 from dagviz.io.cells import find_decimal
@@ -22,8 +22,10 @@ from dagviz.io.tables.layout import find_layout, table_body
 from dagviz.io.tables.matrix import filled_triangle
 from dagviz.io.tables.sheet import FileColumns
 from dagviz.io.tables.sorting import sorted_sheet
+from dagviz.io.tables.stata import is_stata, stata_sheet
 from dagviz.io.tables.workbook import is_workbook, workbook_text
 from dagviz.io.text import check_bytes, decode, read_bytes
+from dagviz.models.missing_codes import Code, parse_codes
 from dagviz.models.table import Table
 
 __all__ = ["FileColumns", "parse_sheet", "read_table"]
@@ -43,6 +45,7 @@ def read_table(
     sheet: str | int | None = None,
     categories: Iterable[str] | bool = False,
     missing: str = "drop",
+    missing_codes: Iterable[float | str] | None = None,
 ) -> Table:
     """Read a file's columns as variables: by default the numeric ones, without rows that miss a cell.
 
@@ -60,6 +63,8 @@ def read_table(
         categories: the names of columns that hold labels. Those of two levels become variables of 0
             and 1, and the others go to `.categories`. True names every text column of two levels.
         missing: "drop" drops the rows that miss a cell; "em" keeps them, with NaN, for a fit by EM.
+        missing_codes: numbers that stand for a missing value, such as [-999]. Cells that hold one are read
+            as blank. Text such as "age=99" names a code for one column only.
 
     Returns:
         A Table, whose `.notes` say what was skipped or assumed.
@@ -80,6 +85,7 @@ def read_table(
         sep=sep,
         encoding=encoding,
         sheet=sheet,
+        missing_codes=missing_codes,
     )
     return parsed.table(columns, log, exclude=exclude, categories=categories, missing=missing)
 
@@ -94,6 +100,7 @@ def parse_sheet(
     sep: str | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    missing_codes: Iterable[float | str] | None = None,
 ) -> FileColumns:
     """A file's columns, ready to be picked. The options are those of `read_table`."""
     if decimal is not None:
@@ -101,13 +108,20 @@ def parse_sheet(
     if header is not None and not isinstance(header, bool):
         raise InputError(f"The option header must be true or false, not {quoted([header])}.")
     n = None if n is None else check_integer(n, "The sample size n", 1)
+    codes = [] if missing_codes is None else parse_codes(missing_codes)
+    check_bytes(len(content))
+    if is_stata(content):
+        given = {"decimal": decimal, "header": header, "sep": sep, "encoding": encoding, "sheet": sheet}
+        if needless := [name for name, value in given.items() if value is not None]:
+            raise InputError(f"A Stata file states its own layout, so leave out the option {needless[0]}.")
+        return stata_sheet(content, n, codes)
     text, separator, decimal, notes = _as_text(content, filename, decimal, sep, encoding, sheet)
     if square := filled_triangle(text, separator if sep else None):
         # The last rows of a short table can also look like a triangle, if they have gaps.
-        matrix = _parse_text(square, separator, decimal, header, n, list(notes))
+        matrix = _parse_text(square, separator, decimal, header, n, codes, list(notes))
         if matrix.is_matrix:
             return matrix
-    return _parse_text(text, separator, decimal, header, n, notes)
+    return _parse_text(text, separator, decimal, header, n, codes, notes)
 
 
 def _parse_text(
@@ -116,6 +130,7 @@ def _parse_text(
     decimal: str | None,
     header: bool | None,
     n: int | None,
+    codes: Sequence[Code],
     notes: list[str],
 ) -> FileColumns:
     if separator is None:
@@ -130,7 +145,7 @@ def _parse_text(
     body = text.encode(errors="replace")
     columns, row_numbers = read_columns(body, layout, decimal)
     notes += [*layout.notes, *skipped, *grouping_notes(columns, decimal)]
-    return sorted_sheet(columns, row_numbers, layout, decimal, n, notes)
+    return sorted_sheet(columns, row_numbers, layout, decimal, n, codes, notes)
 
 
 def _as_text(
@@ -142,7 +157,6 @@ def _as_text(
     sheet: str | int | None,
 ) -> tuple[str, str | None, str | None, list[str]]:
     """The text, its separator and decimal mark if known, and notes. Content decides, not the extension."""
-    check_bytes(len(content))
     if is_workbook(content):
         if sep is not None or encoding is not None:
             raise InputError("The options sep and encoding are for text, and this file is a workbook.")

@@ -9,9 +9,11 @@ import numpy as np
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_names, quoted
 from dagviz.io.tables.blanks import flattening, rows_to_keep
 from dagviz.models.levels import Levels, coding_notes
+from dagviz.models.missing_codes import suspect_in
 from dagviz.models.table import Table
 
 _IDS = "IDs or dates"
+_IF_MISSING = "If that number stands for a missing value, name it in the option missing_codes."
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +93,9 @@ class FileColumns:
             values[:, j] = self._logarithm(name, chosen[name], keep) if name in logged else chosen[name][keep]
         if logged:
             found.append(f"Natural logarithms were taken of {quoted(logged)}.")
+            # Afterwards no check could tell a code by its number.
+            hidden = filter(None, (suspect_in(name, chosen[name][keep]) for name in logged))
+            found += [f"Before that, {suspect}. {_IF_MISSING}" for suspect in hidden]
         spare = [name for name in self.all_names if name not in chosen and name not in excluded]
         labels = {
             name: (levels.get(name) or self._levels_of(name)).labels()[keep]
@@ -199,7 +204,8 @@ class FileColumns:
     def _logarithm(self, name: str, column: np.ndarray, keep: np.ndarray) -> np.ndarray:
         if (bad := keep & (column <= 0)).any():
             value, row = column[bad.argmax()], self._row_numbers[bad.argmax()]
-            raise InputError(f"Column {quoted([name])} has {value:g} in row {row}, which has no logarithm.")
+            refusal = f"Column {quoted([name])} has {value:g} in row {row}, which has no logarithm."
+            raise InputError(f"{refusal} {_IF_MISSING}" if value < 0 else refusal)
         return np.log(column[keep])
 
     def _submatrix(self, names: tuple[str, ...]) -> np.ndarray:

@@ -1,17 +1,20 @@
 """Sorts a file's columns into variables, IDs, categories and the rest."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from dagviz.errors import InputError, quoted
+from dagviz.io.tables.codes import blank_codes, counts_rows
 from dagviz.io.tables.columns import Column, fault
 from dagviz.io.tables.layout import Layout, title_notes
 from dagviz.io.tables.matrix import matrix_sample_size
 from dagviz.io.tables.sheet import FileColumns
 from dagviz.models.levels import Levels
+from dagviz.models.missing_codes import Code
 
-_PREVIEW_ROWS = 8
+PREVIEW_ROWS = 8
 _ID_NAME = re.compile(
     r"(?i:^(?:.*[\W_])?id$|^id[\W_]|^(?:index|row|rownames?|obs|nr\.?|no\.|#)$)|[a-z]I[dD]$"
 )
@@ -25,13 +28,16 @@ def sorted_sheet(
     layout: Layout,
     decimal: str,
     n: int | None,
+    codes: Sequence[Code],
     notes: list[str],
 ) -> FileColumns:
     values: dict[str, np.ndarray] = {}
     levels: dict[str, Levels] = {}
     faults: dict[str, str] = {}
     aside: dict[str, str] = {}
-    for name, column in _named(columns, layout, notes):
+    named = _named(columns, layout, notes)
+    notes += blank_codes(named, codes)
+    for name, column in named:
         found = column.levels() if column.texts else None
         numbers = column.numbers + column.other_mark
         numeric = numbers and 2 * numbers >= column.numbers + column.texts
@@ -66,7 +72,7 @@ def sorted_sheet(
     if not sample_size:
         aside |= {name: "IDs or dates" for j, name in enumerate(values) if _is_id(name, values[name], j == 0)}
     width = len(layout.names)
-    preview = [layout.names, *((row.cells + [""] * width)[:width] for row in layout.rows[:_PREVIEW_ROWS])]
+    preview = [layout.names, *((row.cells + [""] * width)[:width] for row in layout.rows[:PREVIEW_ROWS])]
     in_file = dict.fromkeys(name or f"X{j + 1}" for j, name in enumerate(layout.names))
     return FileColumns(
         names=tuple(values),
@@ -109,5 +115,4 @@ def _is_id(name: str, values: np.ndarray, first: bool) -> bool:
         return True
     if (values % 1 > 0).any():
         return False
-    counts_rows = first and len(values) >= 10 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-    return counts_rows or bool(_ID_NAME.search(name))
+    return (first and counts_rows(values)) or bool(_ID_NAME.search(name))

@@ -7,13 +7,18 @@ import streamlit as st
 
 from dagviz.errors import MAX_VARIABLES, quoted
 from dagviz.io.tables.reader import FileColumns
+from dagviz.io.tables.stata import is_stata
 from dagviz.io.tables.workbook import is_workbook, sheet_names
+from dagviz.models.missing_codes import codes_to_offer, plain_codes, suspects
+from dagviz.models.table import Table
 from dagviz.ui import controls, show, state
 from dagviz.ui.files import File
+from dagviz.words import listed
 
 _DECIMALS = {None: "detect", ".": "point: 1.5", ",": "comma: 1,5"}
 _HEADERS = {None: "detect", True: "names", False: "data"}
 _BLANKS = {"drop": "drop", "em": "keep, by EM"}
+_USUAL_CODES = ("-999", "-99", "-9", "-1", "99", "999", "9999")
 _SEPARATORS = {None: "detect", ",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
 _ENCODINGS = {
     None: "detect",
@@ -39,6 +44,7 @@ _CONTROLS = {
     "header": "The first row holds",
     "log": "Take logarithms of",
     "missing": "Rows with blanks",
+    "missing_codes": "Codes for missing values",
     "sep": "Separator",
     "sheet": "Sheet",
 }
@@ -66,15 +72,25 @@ def parsing_options(file: File) -> dict[str, Any]:
         if is_workbook(file.content):
             titles = state.memo("sheet-names", file, lambda: sheet_names(file.content))
             select("sheet", "Sheet", {None: "detect", **{title: title for title in titles}})
-        else:
+        elif not is_stata(file.content):
             select("sep", "Separator", _SEPARATORS)
             select("encoding", "Encoding", _ENCODINGS)
-        select("decimal", "Decimal mark", _DECIMALS)
-        select("header", "The first row holds", _HEADERS)
+        if not is_stata(file.content):
+            select("decimal", "Decimal mark", _DECIMALS)
+            select("header", "The first row holds", _HEADERS)
         options["n"] = st.number_input(
             "n, for a covariance matrix", min_value=2, value=None, **kept(file, "n")
         )
-    return options
+        codes = st.multiselect(
+            _CONTROLS["missing_codes"],
+            _USUAL_CODES,
+            accept_new_options=True,
+            placeholder="none",
+            help="Cells with such a number are read as blank. Type any number, or age=99 for one column.",
+            wrap=True,
+            **kept(file, "missing-codes"),
+        )
+    return options | {"missing_codes": plain_codes(codes) or None}
 
 
 def column_options(file: File, sheet: FileColumns, categories: tuple[str, ...]) -> dict[str, Any]:
@@ -134,6 +150,18 @@ def offer_to_exclude(file: File, sheet: FileColumns, names: list[str]) -> None:
     chosen = st.session_state[_choice(file, sheet)["key"]]
     if names and (rest := [name for name in chosen if name not in names]):
         _offer(file, sheet, f"Exclude {quoted(names, 4)}", rest)
+
+
+def offer_missing_codes(file: File, table: Table) -> None:
+    """A button that adds the table's likely codes to those that are read as missing."""
+    key = kept(file, "missing-codes")["key"]
+    codes = [code.text for code in codes_to_offer(table, suspects(table))]
+
+    def add() -> None:
+        st.session_state[key] = list(dict.fromkeys([*st.session_state[key], *codes]))
+
+    shown = listed(codes) if len(codes) <= 4 else f"these {len(codes)} codes"
+    st.button(show.literal(f"Read {shown} as missing"), on_click=add)
 
 
 def _choice(file: File, sheet: FileColumns) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from dagviz.figures import panels
 from dagviz.io.tables.examples import Example
 from dagviz.io.tables.reader import FileColumns, parse_sheet
 from dagviz.models.column_checks import column_warnings, redundant_columns
+from dagviz.models.missing_codes import missing_code_warnings
 from dagviz.models.preparation import prepared
 from dagviz.models.study import Upload
 from dagviz.models.table import as_table
@@ -94,5 +95,8 @@ def _read(file: File, example: Example | None) -> None:
         for note in upload.table.notes:
             show.say(reading.with_controls(note))
         _say_what_is_attached(before)
-    for warning in warnings if state.study().family.gaussian else ():
+    about_codes = missing_code_warnings(upload.table)
+    for warning in warnings if state.study().family.gaussian else about_codes:
         show.say(reading.with_controls(warning), "warn")
+        if warning in about_codes:
+            reading.offer_missing_codes(file, upload.table)
