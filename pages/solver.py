@@ -5,6 +5,7 @@ from dagviz.solvers.methods import GRADIENT_LIMIT
 from dagviz.ui import controls, family_controls, shell, state
 from dagviz.ui.penalty_controls import penalty_sliders
 from dagviz.ui.solver import functions, opened_point, player, results, runs, takeaway
+from dagviz.ui.solver.about import about
 from dagviz.ui.solver.settings import choose_settings
 
 shell.begin_page(
@@ -34,8 +35,8 @@ with buttons:
 opened_point.render(point)
 results.learner_failures(sides)
 player.render(sides, settings.threshold, live=not finished)
-if settings.method.about:
-    st.markdown(settings.method.about)
+if description := about(settings.method):
+    st.markdown(description)
 if finished:
     results.render(sides, settings)
     if family.curved:

@@ -11,7 +11,7 @@ from dagviz.cli import main
 from dagviz.io.results import parse_results
 from dagviz.models.families import FAMILIES, LINEAR, Family
 from dagviz.models.scenario import Scenario
-from dagviz.solvers.methods import METHODS, Card, Method
+from dagviz.solvers.methods import METHODS, Method
 from dagviz.solvers.result import Frame, Result
 from dagviz.ui import show, warm_up
 from tests.shared import ROOT
@@ -39,9 +39,7 @@ def family(request, monkeypatch):
     toy = Family("rounded", "Whole numbers", Rounded, "LinearSEM(B, {noise})", "Rounded to whole numbers.")
     home = LINEAR if request.param == "linear" else toy
     FAMILIES.append(toy)
-    METHODS.append(
-        Method("chain", home, "A chain", chain, replayable=True, card=Card(9, "Toy", "It is blind."))
-    )
+    METHODS.append(Method("chain", home, "A chain", chain, replayable=True))
     yield home.name
     FAMILIES.pop(), METHODS.pop()
 
@@ -80,4 +78,3 @@ def test_the_pages_find_them(family, monkeypatch):
     assert "Whole numbers" in app.switch_page("pages/data.py").run().selectbox(key="family").options
     assert "A chain" in app.switch_page("pages/experiments.py").run().multiselect[0].options
     assert not app.switch_page("pages/scale.py").run().error
-    assert ("It is blind." in pictures["scale-grid"]) == (family == "linear")

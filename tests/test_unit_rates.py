@@ -71,7 +71,7 @@ def test_the_cards_come_first_and_the_count_can_be_stopped_and_begun_again(monke
     app.session_state.scenario = COLLIDER.with_setting("scale.units", "reverse")
     app.session_state.upload = Upload("own.csv", Table(preset("collider").sample(500), ("a", "b", "c")))
     app.switch_page("pages/scale.py").run()
-    assert pictures["scale-grid"].count("No resamples counted yet.") == len(units.compared(3))
+    assert pictures["scale-grid"].count("No resamples counted yet.") == len(units.COMPARED)
     first = app.session_state.jobs["scale-rates"]
     press("Stop counting")
     assert first.cancelled

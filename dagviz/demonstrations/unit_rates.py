@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dagviz.demonstrations.units import compared, fit_all
+from dagviz.demonstrations.units import COMPARED, fit_all
 from dagviz.errors import InputError
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import LINEAR
@@ -34,7 +34,7 @@ class Rates:
 
 def seconds_a_sample(p: int, n: int) -> float:
     """A forecast, for drawing one sample and fitting every method in both units."""
-    fits = sum(method_named(name, LINEAR, p).cost.at(p) for name in compared(p))
+    fits = sum(method_named(name, LINEAR, p).cost.at(p) for name in COMPARED)
     return 2 * fits + _SECONDS_A_VALUE * n * p
 
 

@@ -10,22 +10,15 @@ from dagviz.demonstrations.best_found import best_found
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import LINEAR
 from dagviz.solvers.fit import watched_fit
-from dagviz.solvers.methods import AUTO, EXACT, LEAST_SQUARES, Card, methods_of
+from dagviz.solvers.methods import AUTO, LEAST_SQUARES, LOGLL
 from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.solvers.result import Result
 
 FACTORS = tuple(float(f"{digit}e{power}") for power in range(-6, 7) for digit in (1, 3))[:-1]
 _BISECTIONS = 6
-
-
-def compared(p: int) -> dict[str, Card]:
-    """The methods that are set against each other, with the optimum last."""
-    cards = {method.name: method.card for method in methods_of(LINEAR).values() if method.card}
-    title = "Global optimum" if p <= EXACT.limit else "Best known"
-    optimum = Card(0, f"{title} (ours)", "Invariant by construction: its score uses only correlations.")
-    return dict(sorted(cards.items(), key=lambda item: item[1].place)) | {AUTO: optimum}
+COMPARED = (LEAST_SQUARES.name, "varsort", LOGLL.name, "rotation", AUTO)
+"""The methods that are set against each other, with the optimum last."""
 
 
 def standardizing_factors(data: Covariance) -> np.ndarray:
@@ -47,10 +40,9 @@ def scale_one(data: Covariance, variable: int, factor: float) -> Covariance:
 def fit_all(
     data: Covariance, seed: int = 0, monitor: Monitor = UNWATCHED, knowledge: Knowledge | None = None
 ) -> dict[str, Result]:
-    methods = compared(len(data.names))
     return {
-        method: watched_fit(monitor.part(k, len(methods)), data, method, seed=seed, knowledge=knowledge)
-        for k, method in enumerate(methods)
+        method: watched_fit(monitor.part(k, len(COMPARED)), data, method, seed=seed, knowledge=knowledge)
+        for k, method in enumerate(COMPARED)
     }
 
 

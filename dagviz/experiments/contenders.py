@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice
 from dagviz.models.families import FAMILIES, LINEAR, Family
-from dagviz.solvers.learner import is_learner_name, learner_look, offered
-from dagviz.solvers.methods import AUTO, EXACT, LEAST_SQUARES, LOGLL, Look, Method, method_named, methods_of
+from dagviz.solvers.learner import is_learner_name
+from dagviz.solvers.methods import AUTO, EXACT, LEAST_SQUARES, LOGLL, Method, method_named, methods_of
 
 
 class Contender(NamedTuple):
     name: str
     label: str
-    look: Look
     fits: tuple[str, Family] | None = None
     """The method and the model that it gives to `fit`. None guesses the empty graph."""
     on_population: bool = False
@@ -26,43 +25,28 @@ class Contender(NamedTuple):
         return method.limit if (method := self.method(p)) else MAX_VARIABLES
 
 
-EMPTY = Contender("empty", "empty graph", Look("grey", "bar", "longdash"))
-LINEAR_AUTO = Contender("linear-auto", "linear auto", Look("ink", "star", "dashdot"), (AUTO, LINEAR))
+EMPTY = Contender("empty", "empty graph")
+LINEAR_AUTO = Contender("linear-auto", "linear auto", (AUTO, LINEAR))
 _EXACT = EXACT.name, LINEAR
 # The linear model's references, by the method that they stand before.
 _REFERENCES = {
     LEAST_SQUARES: [
-        Contender(
-            "logll-population",
-            "LOGLL, population",
-            Look("violet", "diamond", "longdash"),
-            (LOGLL.name, LINEAR),
-            on_population=True,
-        )
+        Contender("logll-population", "LOGLL, population", (LOGLL.name, LINEAR), on_population=True)
     ],
     EXACT: [
-        Contender(
-            "exact-population",
-            "Exact-population",
-            Look("green", "triangle-right", "solid"),
-            _EXACT,
-            True,
-            True,
-        ),
-        Contender(
-            "exact-sample", "Exact-sample", Look("rose", "triangle-left", "longdash"), _EXACT, False, True
-        ),
+        Contender("exact-population", "Exact-population", _EXACT, on_population=True, averages_minimal=True),
+        Contender("exact-sample", "Exact-sample", _EXACT, averages_minimal=True),
     ],
 }
 
 
 def contenders_of(family: Family) -> dict[str, Contender]:
     """All that can run on this family's data, in the order of tables and legends."""
-    found = [Contender(AUTO, "auto (ours)", Look("ink", "star", "solid"), (AUTO, family))]
+    found = [Contender(AUTO, "auto (ours)", (AUTO, family))]
     for method in methods_of(family).values():
         found += [
             *_REFERENCES.get(method, ()),
-            Contender(method.name, method.label, method.look, (method.name, family)),
+            Contender(method.name, method.label, (method.name, family)),
         ]
     return {each.name: each for each in (*found, *([LINEAR_AUTO] if not family.gaussian else []), EMPTY)}
 
@@ -84,8 +68,7 @@ def all_contenders(saved: Iterable[str] = ()) -> dict[str, Contender]:
     found: dict[str, Contender] = {}
     for family in FAMILIES:
         found |= {name: each for name, each in contenders_of(family).items() if name not in found}
-    for place, name in enumerate(sorted(set(saved) - set(found)), len(offered())):
-        found[name] = Contender(name, name, learner_look(place))
+    found |= {name: Contender(name, name) for name in sorted(set(saved) - set(found))}
     found[EMPTY.name] = found.pop(EMPTY.name)
     return found
 

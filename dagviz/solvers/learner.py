@@ -22,24 +22,19 @@ from dagviz.models.families import FAMILIES, Family
 from dagviz.models.table import Table
 from dagviz.solvers import learner_process
 from dagviz.solvers.learner_call import answer_of
-from dagviz.solvers.methods import METHODS, Cost, Look, Method
+from dagviz.solvers.methods import METHODS, Cost, Method
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result
 
 Learner = Callable[[np.ndarray], GraphLike]
 _Ask = Callable[[np.ndarray, Callable[[], bool]], GivenGraph | None]
 _NAME = re.compile(r"(?=.{3,100}\Z)\w+(\.\w+)*:\w+(\.\w+)*")
-_COLOURS, _SYMBOLS = ("purple", "gold", "green", "brown", "violet"), ("star", "diamond", "square")
 _FOLDERS: dict[str, str] = {}
 _LOCK = threading.Lock()
 
 
 def is_learner_name(name: str) -> bool:
     return bool(_NAME.fullmatch(name))
-
-
-def learner_look(place: int) -> Look:
-    return Look(_COLOURS[place % len(_COLOURS)], _SYMBOLS[place % len(_SYMBOLS)], "solid")
 
 
 def method_of(function: Learner, family: Family) -> Method:
@@ -58,7 +53,7 @@ def offer(learners: Mapping[str, str]) -> None:
         for name, folder in learners.items():
             if name not in _FOLDERS:
                 ask = partial(_ask_process, name)
-                METHODS.extend(_method(name, family, ask, len(_FOLDERS)) for family in FAMILIES)
+                METHODS.extend(_method(name, family, ask) for family in FAMILIES)
             _FOLDERS[name] = folder
 
 
@@ -85,18 +80,16 @@ def _ask_process(name: str, rows: np.ndarray, stopped: Callable[[], bool]) -> Gi
     return learner_process.ask(learner_process.Program(name, _FOLDERS[name]), (rows,), stopped)
 
 
-def _method(name: str, family: Family, ask: _Ask, place: int = 0) -> Method:
+def _method(name: str, family: Family, ask: _Ask) -> Method:
     return Method(
         name,
         family,
         name,
         partial(_solve, name, ask),
-        obeys_knowledge=False,
-        takes_rows=True,
+        takes=(),
         is_learner=True,
         replayable=True,
         cost=Cost(0.1, 2),
-        look=learner_look(place),
     )
 
 

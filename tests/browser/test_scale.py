@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dagviz import preset, random_sem
-from dagviz.demonstrations.units import compared
+from dagviz.demonstrations.units import COMPARED
 
 
 def upload(tab, path, rows, names):
@@ -53,8 +53,8 @@ def test_a_long_sweep_can_be_stopped(tab, tmp_path):
     upload(tab, tmp_path / "wide.csv", random_sem(20, 2).sample(300), [f"v{j}" for j in range(20)])
     tab.turn_to("Scale invariance")
     tab.page.get_by_text("Sweep", exact=True).click()
-    tab.sees(f"Fitting {len(compared(20))} methods at 7 factors")
+    tab.sees(f"Fitting {len(COMPARED)} methods at 7 factors")
     tab.page.get_by_role("button", name="Stop", exact=True).click()
     tab.settle().sees("Stopped before the result was ready")
     tab.page.get_by_role("button", name="Run again").click()
-    tab.sees(f"Fitting {len(compared(20))} methods at 7 factors")
+    tab.sees(f"Fitting {len(COMPARED)} methods at 7 factors")

@@ -12,6 +12,7 @@ from dagviz.experiments.grid import Record, Run
 from dagviz.experiments.summary import Cell, Setting, summarize
 from dagviz.figures.style import SERIES, SERIES_NAMES
 from dagviz.models.families import family_named
+from dagviz.ui.experiments.looks import looks_of
 
 MAX_PANELS = 24
 _AXIS_LABELS = {"shd": "SHD (lower is better)", "seconds": "CPU seconds"}
@@ -38,7 +39,8 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
     """`planned` fixes the panels and the legend, so that nothing moves as the records arrive."""
     settings = sorted({Setting.of(run) for run in planned})
     present = {run.method for run in planned} - ({EMPTY.name} if measure == "seconds" else set())
-    methods = [each for each in all_contenders(present).values() if each.name in present]
+    contenders = all_contenders(present)
+    looks = looks_of(contenders)
     in_rows = len({s.p for s in settings}) <= 2 and len({s._replace(scaling="") for s in settings}) <= 3
     groups: dict[Setting, list[Setting]] = defaultdict(list)
     for setting in settings:
@@ -64,8 +66,9 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
         "label": _AXIS_LABELS[measure],
         "log": measure == "seconds",
         "methods": [
-            {"id": m.name, "name": m.label, **m.look._asdict(), "colour": _COLOURS[m.look.colour]}
-            for m in methods
+            {"id": name, "name": contenders[name].label, **look._asdict(), "colour": _COLOURS[look.colour]}
+            for name, look in looks.items()
+            if name in present
         ],
         "baseline": EMPTY.name,
         "panels": panels,

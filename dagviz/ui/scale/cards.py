@@ -5,18 +5,31 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from dagviz.demonstrations.unit_rates import Rates
-from dagviz.demonstrations.units import LimitPoint, Shift, Sweep, compared
+from dagviz.demonstrations.units import COMPARED, LimitPoint, Shift, Sweep
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
 from dagviz.graphs.reference import Reference
-from dagviz.solvers.methods import AUTO
+from dagviz.solvers.methods import AUTO, EXACT
 from dagviz.solvers.result import Result
 from dagviz.words import count, number
 
 Draw = Callable[..., Drawing]
+
+
+def described(p: int) -> dict[str, tuple[str, str]]:
+    """For each compared method, its title, and why units do or do not matter to it."""
+    optimum = "Global optimum" if p <= EXACT.limit else "Best known"
+    words = {
+        "dagma": ("Least squares", "Its loss depends on the units."),
+        "varsort": ("VarSort", "Sorts by variance; ties fall by chance."),
+        "logll-dagma": ("LOGLL by gradient", "The paper's method. Its start, δ and threshold have units."),
+        "rotation": ("Rotation (ours)", "A descent that sees only correlations."),
+        AUTO: (f"{optimum} (ours)", "Invariant by construction: its score uses only correlations."),
+    }
+    return {method: words[method] for method in COMPARED}
 
 
 def _differences(graph: np.ndarray, other: np.ndarray) -> frozenset[tuple[int, int]]:
@@ -38,7 +51,7 @@ def grid(
     noun: str,
 ) -> str:
     cards = []
-    for method, (_, title, reason) in compared(len(before[AUTO].names)).items():
+    for method, (title, reason) in described(len(before[AUTO].names)).items():
         old, new = before[method].cpdag, after[method].cpdag
         change = shd(old, new)
         lines = [_rate(rates, method, noun), reason]

@@ -6,11 +6,12 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from dagviz.demonstrations.units import LimitPoint, Sweep, compared
+from dagviz.demonstrations.units import LimitPoint, Sweep
 from dagviz.figures.charts import chart, plain
 from dagviz.figures.geometry.names import short_names
 from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE
 from dagviz.solvers.methods import AUTO
+from dagviz.ui.scale.cards import described
 from dagviz.words import number
 
 # Longer names stack the legend, which squeezes the lanes.
@@ -51,7 +52,7 @@ def sweep_chart(found: Sweep, names: Sequence[str]) -> go.Figure:
     """A lane for each method: its arrow at each factor, over the count of pairs that changed."""
     labels = short_names(names, _LEGEND_NAME)
     name, partner = plain(labels[found.variable]), plain(labels[found.partner])
-    lanes = {method: card.title for method, card in compared(len(names)).items()}
+    lanes = {method: title for method, (title, _) in described(len(names)).items()}
     marks = {
         "out": (f"{name} → {partner}", "triangle-right", BLUE),
         "in": (f"{name} ← {partner}", "triangle-left", ORANGE),

@@ -39,7 +39,7 @@ _WHOSE = (
 
 
 def _methods() -> str:
-    return count(len(units.compared(state.study().p)), "method")
+    return count(len(units.COMPARED), "method")
 
 
 def grid(bar: Any) -> None:
