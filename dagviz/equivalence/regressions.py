@@ -57,7 +57,7 @@ class Regressions:
         # Imported here, so that a single member does not wait for numba.
         from dagviz.equivalence.tables import SubsetTables
 
-        return SubsetTables(self.data, self.cutoffs)
+        return SubsetTables(self.data, self.cutoffs, VANISHING)
 
     @cached_property
     def warning(self) -> str | None:

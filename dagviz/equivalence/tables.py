@@ -12,7 +12,6 @@ from operator import or_
 
 import numpy as np
 
-from dagviz.equivalence.regressions import VANISHING
 from dagviz.graphs.dag import Parents, bits
 from dagviz.graphs.orders import distinct_dags
 from dagviz.graphs.subsets import (
@@ -35,10 +34,11 @@ _TIE = 1e-10
 class SubsetTables:
     """`parents[j, slot(S, j)]` is the mask of j's parents in any order that puts just S before j."""
 
-    def __init__(self, data: Covariance, cutoffs: np.ndarray):
+    def __init__(self, data: Covariance, cutoffs: np.ndarray, vanishing: float):
+        """A partial correlation below `vanishing` is rounding error, whatever the cutoffs."""
         self._data = data
-        self.parents = self._survivors(np.full(len(cutoffs), VANISHING))
-        if cutoffs.max() > VANISHING:
+        self.parents = self._survivors(np.full(len(cutoffs), vanishing))
+        if cutoffs.max() > vanishing:
             # A survivor's weight may vanish once the others are gone; it is then no edge.
             for j, survivors in enumerate(self._survivors(cutoffs)):
                 self.parents[j] = self.parents[j, slots(survivors, j)]

@@ -18,7 +18,7 @@ from dagviz.words import count, number
 
 if TYPE_CHECKING:
     from dagviz.figures.notebook import Figure
-    from dagviz.solvers.bootstrap import EdgeFrequencies
+    from dagviz.solvers.shares import EdgeShares
 
 # Smaller weights are what the acyclicity term has crushed, not what the threshold took.
 VISIBLE_WEIGHT = 1e-3
@@ -131,7 +131,7 @@ class Result(NamedGraph):
             ]
         )
 
-    def figure(self, shares: "EdgeFrequencies | None" = None) -> "Figure":
+    def figure(self, shares: "EdgeShares | None" = None) -> "Figure":
         """The `pdag` with its weights, and with a bootstrap's shares if given.
 
         It draws itself in a notebook, and has `.svg`, `.tikz`, `.caption` and `.save(path)`.
@@ -142,7 +142,7 @@ class Result(NamedGraph):
         shown = self._picture(None)
         return shown._replace(sentences=[*shown.sentences, self.message, *self.warnings])
 
-    def _picture(self, shares: "EdgeFrequencies | None") -> Display:
+    def _picture(self, shares: "EdgeShares | None") -> Display:
         if shares is not None and not hasattr(shares, "adjacent"):
             raise InputError(f"shares must be what bootstrap returns, not {repr(shares)[:40]}.")
         at = places_of(self.names, shares.names, "The bootstrap") if shares else []
