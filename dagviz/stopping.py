@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _WISHES: ContextVar[tuple[Callable[[], object], ...]] = ContextVar("wishes", default=())
+# Some hundredths of a second of arithmetic.
+_OPERATIONS_AT_ONCE = 500_000_000
 
 
 class StoppedError(Exception):
@@ -25,3 +27,11 @@ def checkpoint() -> None:
     """Slow loops call this several times a second."""
     if any(stop() for stop in _WISHES.get()):
         raise StoppedError
+
+
+def row_slices(rows: int, operations: int) -> Iterator[slice]:
+    """Cuts rows that each cost about so many operations into short pieces, with a checkpoint before each."""
+    step = max(_OPERATIONS_AT_ONCE // operations, 1)
+    for first in range(0, rows, step):
+        checkpoint()
+        yield slice(first, first + step)

@@ -35,6 +35,9 @@ def exercise_kernels() -> None:
     dagviz.fit(sem.sample(100), "rotation", progress=lambda _: None)
     dagviz.fit(sem.sample(100), "exact", lam=0.4, delta=0.2)
     dagviz.fit(sem.sample(100), "dagma", "neural", max_iterations=1)
+    gappy = sem.sample(100)
+    gappy[0, 0] = float("nan")
+    dagviz.fit(gappy, "exact", missing="em")
     SubsetFits(sem.covariance()[None]).optima(0.4, 0.2)
 
 
