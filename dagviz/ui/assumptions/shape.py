@@ -18,10 +18,11 @@ from dagviz.inference.dependence import complete_values
 from dagviz.models.noise import NOISES
 from dagviz.models.settings import ASSUMPTIONS_LINGAM, ASSUMPTIONS_MEMBER
 from dagviz.ui import controls, family_controls, jobs, show, state, subject
-from dagviz.words import count, p_value
+from dagviz.words import count, listed, p_value
 
 _MOST_PLOTTED, _MOST_ROWS = 3, 20_000
 _FEWEST_ROWS = 30
+_COMPLETE_ROWS = " So can blanks that depend on another column, because the test uses only the complete rows."
 
 
 def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
@@ -51,9 +52,10 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
         show.say(_verdict(len(failed), shown, place, values), "warn" if failed else "note")
         show.picture("residuals", panels.row(cards, 38))
     show.caption(
-        f"The residuals that depend most on a parent are plotted. On {count(len(values), 'row')}, a test "
-        "correlates their signs and sizes, and its p-values allow for the number of edges. A bent effect "
-        "or a hidden cause fails it too."
+        f"The plots show the residuals that depend most on a parent, on {count(len(values), 'row')}. "
+        "The test asks whether the residual's size or value moves with the parent's, and its p-values allow "
+        "for the number of edges. A curved effect or a hidden cause can make the true DAG fail too."
+        + (_COMPLETE_ROWS if study.table.has_blanks else "")
     )
     _lingam(values)
 
@@ -63,16 +65,20 @@ def _verdict(failures: int, shown: subject.Subject, place: int, values: np.ndarr
     if failures:
         found = f"On the sample, the residuals speak against this DAG on {count(failures, 'edge')}."
         chance = study.sem and (study.is_gaussian or not (place or shown.learned))
-        return found + (f" That is chance, as in about {LEVEL:.0%} of samples." if chance else "")
+        alarm = f" That is a false alarm, which chance raises in up to {LEVEL:.0%} of samples."
+        return found + (alarm if chance else "")
     found = "On the sample, this DAG's residuals look independent of their parents."
     if shown.size == 1:
-        return f"{found} It is alone in its class."
+        return f"{found} No other DAG is in its class."
     if study.is_gaussian:
-        return f"{found} With Gaussian noise so do every member's. Choose another noise."
+        return (
+            f"{found} With Gaussian noise, every member of the class passes this test. "
+            "Choose another noise to tell them apart."
+        )
     if study.upload and looks_gaussian(values):
-        return f"{found} The data look Gaussian, so no member's residuals are likely to give it away."
+        return f"{found} The data look Gaussian, so the other members of the class will probably pass too."
     if study.sem and place and not shown.learned:
-        return f"{found} It is not the true graph, and these rows are too few to show that."
+        return f"{found} Yet this DAG is not the true graph. Raise n: these rows are too few to show that."
     return f"{found} Try another member."
 
 
@@ -86,27 +92,16 @@ def _lingam(values: np.ndarray) -> None:
             return
     found = jobs.compute("lingam", study.key, "Running DirectLiNGAM", lambda _: direct_lingam(values))
     truth = None if study.true_arrows is None else study.true_arrows != 0
-    sentences = [f"It finds {count(found.sum(), 'edge')}."]
-    if truth is not None:
-        whose = "reference" if study.upload else "true"
-        faults = {
-            "reversed": found & truth.T,
-            "extra": found & ~truth & ~truth.T,
-            "missing": truth & ~found & ~found.T,
-        }
-        listed = ", ".join(f"{count(wrong.sum())} {kind}" for kind, wrong in faults.items() if wrong.any())
-        sentences = [
-            f"Against the {whose} DAG, its edges are {listed}." if listed else f"It finds the {whose} DAG."
-        ]
+    sentences = [_lingam_verdict(found, truth, "reference" if study.upload else "true")]
     blind = study.is_gaussian or (bool(study.upload) and looks_gaussian(values))
     if blind:
         sentences.append(
-            f"But the {'data look' if study.upload else 'noise is'} Gaussian, so it cannot tell "
-            "the members of a class apart: any arrow that it gets right beyond the CPDAG is luck."
+            f"But the {'data look' if study.upload else 'noise is'} Gaussian, so DirectLiNGAM cannot "
+            "tell the members of a class apart. It guesses each arrow that the CPDAG leaves open."
         )
     elif study.sem:
         sentences.append(
-            f"The noise is {NOISES[study.noise].label}, so with enough rows it finds the one true DAG."
+            f"The noise is {NOISES[study.noise].label}, so with enough rows DirectLiNGAM finds the true DAG."
         )
     show.say(" ".join(sentences), "warn" if blind else "note")
     show.picture(
@@ -116,3 +111,17 @@ def _lingam(values: np.ndarray) -> None:
         f"From causal-learn, on up to {count(MOST_LINGAM_ROWS, 'row')}. It assumes linear effects, "
         "independent noise that is not Gaussian, and no hidden cause. It does not use your knowledge."
     )
+
+
+def _lingam_verdict(found: np.ndarray, truth: np.ndarray | None, whose: str) -> str:
+    if truth is None:
+        return f"DirectLiNGAM found {count(found.sum(), 'edge')}."
+    faults = {
+        "reversed": found & truth.T,
+        "added": found & ~truth & ~truth.T,
+        "missed": truth & ~found & ~found.T,
+    }
+    deeds = [f"{verb} {count(wrong.sum(), 'edge')}" for verb, wrong in faults.items() if wrong.any()]
+    if not deeds:
+        return f"DirectLiNGAM found the {whose} DAG."
+    return f"Compared with the {whose} DAG, DirectLiNGAM {listed(deeds)}."
