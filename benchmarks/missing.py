@@ -1,5 +1,6 @@
-"""EM with 15% blanks against no blanks, and its cost at ten times the rows: python -m benchmarks.missing"""
+"""EM's accuracy, how its cost grows with the rows, and its hardest cases: python -m benchmarks.missing"""
 
+import time
 import tracemalloc
 
 import numpy as np
@@ -7,12 +8,15 @@ import numpy as np
 import dagviz
 from benchmarks.harness import print_table, timed, verdict
 from dagviz.models.preparation import prepared
+from dagviz.stopping import stoppable
 
 P, N, BLANK_SHARE, SEEDS = 20, 500, 0.15, range(20)
+# Rows, columns and the share of blanks.
+HARD_CASES = (5000, 50, 0.6), (5000, 500, 0.05), (500_000, 20, 0.15)
 
 
-def with_blanks(rows: np.ndarray, seed: int) -> np.ndarray:
-    return np.where(np.random.default_rng(seed).random(rows.shape) < BLANK_SHARE, np.nan, rows)
+def with_blanks(rows: np.ndarray, seed: int, share: float = BLANK_SHARE) -> np.ndarray:
+    return np.where(np.random.default_rng(seed).random(rows.shape) < share, np.nan, rows)
 
 
 def accuracy() -> None:
@@ -41,6 +45,24 @@ def cost(n: int) -> tuple[float, float]:
     return tuple(np.mean(costs, axis=0))
 
 
+def hard_case(n: int, p: int, share: float) -> list[str]:
+    """The CPU seconds of EM and of all its standard errors, and the longest that a stop would wait."""
+    sem = dagviz.random_sem(p, 1, seed=0)
+    rows, dag = with_blanks(sem.sample(n, 0), 0, share), sem.weights != 0
+    parents = {node: np.flatnonzero(dag[:, node]).tolist() for node in range(p) if dag[:, node].any()}
+    polls = [time.process_time()]
+    with stoppable(lambda: polls.append(time.process_time())):
+        data, fitting = timed(lambda: dagviz.Table(rows, sem.names, missing="em").covariance)
+        errors = timed(lambda: [data.slope_errors(*each) for each in parents.items()])[1]
+    wait = np.diff([*polls, time.process_time()]).max()
+    return [
+        f"{n:,} × {p}",
+        f"{share:.0%}",
+        *(f"{each:.2f}" for each in (fitting, errors, wait)),
+        verdict(wait < 1),
+    ]
+
+
 def main() -> None:
     accuracy()
     small, large = cost(N), cost(10 * N)
@@ -49,6 +71,8 @@ def main() -> None:
         for label, few, many in zip(("Seconds", "Peak MB"), small, large, strict=True)
     ]
     print_table(["EM", f"n = {N:,}", f"n = {10 * N:,}", "Ratio", "In proportion"], rows)
+    header = ["Table", "Blanks", "EM, s", "Standard errors, s", "Longest wait, s", "Stops within 1 s"]
+    print_table(header, [hard_case(*case) for case in HARD_CASES])
 
 
 if __name__ == "__main__":

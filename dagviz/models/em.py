@@ -9,13 +9,15 @@ is smaller. With K = Σ⁻¹, the blanks' mean is −K_mm⁻¹ K_mo e_o, which i
 covariance is K_mm⁻¹, which is also Σ_mm − Σ_mo Σ_oo⁻¹ Σ_om.
 
 With hardly any complete rows the likelihood has no maximum, and Σ may collapse onto the plane through them.
-EM then starts again with a ridge prior: one more row's worth of independence (Schafer 1997).
+EM then starts again with a ridge prior: one more row's worth of independence (Schafer 1997). That second
+attempt leaps ahead by SQUAREM (Varadhan and Roland 2008). The first does not, because whether it settles
+within its steps decides whether the prior is used, and so what the estimate is.
 
 After Dempster, Laird and Rubin, "Maximum Likelihood from Incomplete Data via the EM Algorithm" (1977).
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -29,9 +31,11 @@ _ATTEMPTS = ((0, 400), (1, 2000))
 _TOLERANCE = 1e-6
 # The steps invert Σ, so their own rounding reaches a variance this small.
 _SINGULAR = 1e-8
+# Leaps begin once the path is nearly straight, and stay short, so that they lead where plain steps would.
+_STEPS_BEFORE_LEAPS, _LONGEST_LEAP = 20, 16
 
 
-class Solution(NamedTuple):
+class Completion(NamedTuple):
     covariance: np.ndarray
     errors: np.ndarray
     """Each row less its fitted mean. A blank holds what the rest of its row predicts."""
@@ -40,16 +44,16 @@ class Solution(NamedTuple):
 
 def maximise(
     scores: np.ndarray, names: Sequence[str], residuals: Callable[[np.ndarray], np.ndarray], degrees: int
-) -> Solution:
+) -> Completion:
     """From standardized rows with NaN for blanks.
 
     `residuals` takes Zβ out of filled rows, at the cost of `degrees` degrees of freedom beyond the mean's.
     """
     blank = np.isnan(scores)
+    step, start = partial(_step, list(_batches(blank)), residuals), residuals(np.where(blank, 0, scores))
     for prior_rows, most_steps in _ATTEMPTS:
-        last = np.eye(len(names))
-        for solution in islice(_steps(scores, residuals, prior_rows), most_steps):
-            covariance = solution.covariance
+        for last, completion in _path(step, Completion(np.eye(len(names)), start, prior_rows), most_steps):
+            covariance = completion.covariance
             sizes, axes = np.linalg.eigh(covariance)
             if sizes[0] < _SINGULAR:
                 involved = scores[:, np.abs(axes[:, 0]) > 1e-3]
@@ -61,16 +65,49 @@ def maximise(
                 break
             # Measured along Σ's own axes, so that a variance that is still collapsing counts as change.
             whitening = axes / np.sqrt(sizes)
-            if np.abs(whitening.T @ (covariance - last) @ whitening).max() < max(
-                _TOLERANCE, 1e-11 / sizes[0]
-            ):
-                return solution
-            last = covariance
+            change = np.abs(whitening.T @ (covariance - last.covariance) @ whitening).max()
+            if change < max(_TOLERANCE, 1e-11 / sizes[0]):
+                return completion
     emptiest = [names[j] for j in np.argsort(-blank.sum(axis=0), kind="stable")[:3] if blank[:, j].any()]
     raise InputError(
         "EM did not settle: the blanks leave too little to tell how the columns vary together. "
         f"Leave out some of the emptiest, {quoted(emptiest)}."
     )
+
+
+def _path(
+    step: Callable[[Completion], Completion], current: Completion, most_steps: int
+) -> Iterator[tuple[Completion, Completion]]:
+    """Where each step begins and ends. A leap counts as the steps that it stands for."""
+    steps, recent = 0.0, []
+    while steps < most_steps:
+        last, current = current, step(current)
+        yield last, current
+        steps += 1
+        if current.prior_rows and steps > _STEPS_BEFORE_LEAPS:
+            recent.append(current)
+        if len(recent) == 3:
+            current, length = _leap(*recent)
+            steps, recent = steps + 2 * (length - 1), []
+
+
+def _leap(first: Completion, second: Completion, third: Completion) -> tuple[Completion, float]:
+    """Follows the parabola through three points of the path. A leap of length 1 ends at the third."""
+    whitening = np.linalg.inv(np.linalg.cholesky(third.covariance))
+    before, between, identity = (whitening @ each.covariance @ whitening.T for each in (first, second, third))
+    speed, bend = np.linalg.norm(between - before), np.linalg.norm(identity - 2 * between + before)
+    length = float(speed / max(bend, speed / _LONGEST_LEAP))
+    shares = (1 - length) ** 2, 2 * length * (1 - length), length**2
+
+    def ahead(*points: np.ndarray) -> np.ndarray:
+        checkpoint()
+        return shares[0] * points[0] + shares[1] * points[1] + shares[2] * points[2]
+
+    # No variance may change by half, which also keeps Σ positive definite.
+    if length <= 1 or np.linalg.norm(ahead(before, between, identity) - identity, 2) > 0.5:
+        return third, 1
+    covariance = ahead(first.covariance, second.covariance, third.covariance)
+    return Completion(covariance, ahead(first.errors, second.errors, third.errors), third.prior_rows), length
 
 
 def _has_distinct_rows(values: np.ndarray, wanted: int) -> bool:
@@ -103,20 +140,17 @@ def _batches(blank: np.ndarray) -> Iterator[_Batch]:
             yield _Batch(alike[part], cells, (cells % p).reshape(len(alike[part]), size), size < blanks)
 
 
-def _steps(
-    scores: np.ndarray, residuals: Callable[[np.ndarray], np.ndarray], prior_rows: int
-) -> Iterator[Solution]:
-    (n, p), blank = scores.shape, np.isnan(scores)
-    batches = list(_batches(blank))
-    errors, covariance = residuals(np.where(blank, 0, scores)), np.eye(p)
-    while True:
-        spread = _fill(errors, covariance, batches)
-        checkpoint()
-        errors = residuals(errors)
-        scatter = gram(errors) + spread
-        covariance = (scatter + scatter.T) / (2 * (n + prior_rows))
-        np.fill_diagonal(covariance, np.diag(scatter) / n)
-        yield Solution(covariance, errors, prior_rows)
+def _step(
+    batches: list[_Batch], residuals: Callable[[np.ndarray], np.ndarray], last: Completion
+) -> Completion:
+    filled, n = last.errors.copy(), len(last.errors)
+    spread = _fill(filled, last.covariance, batches)
+    checkpoint()
+    errors = residuals(filled)
+    scatter = gram(errors) + spread
+    covariance = (scatter + scatter.T) / (2 * (n + last.prior_rows))
+    np.fill_diagonal(covariance, np.diag(scatter) / n)
+    return Completion(covariance, errors, last.prior_rows)
 
 
 def _fill(errors: np.ndarray, covariance: np.ndarray, batches: list[_Batch]) -> np.ndarray:

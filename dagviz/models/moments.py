@@ -10,7 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dagviz.errors import InputError, quoted
+from dagviz.models.covariance import Covariance
 from dagviz.models.em import gram, maximise
+from dagviz.models.em_covariance import EMCovariance, SeenCells
 from dagviz.stopping import checkpoint
 from dagviz.words import count
 
@@ -42,7 +44,13 @@ class Adjustment:
         self._indicators = sparse.hstack([sparse.csr_array((ones, (rows, code))) for code in codes]).tocsr()
         gram = (self._indicators.T @ self._indicators).toarray()
         self._inverse, rank = linalg.pinvh(gram, rtol=1e-11, return_rank=True)
-        self.degrees = int(rank) - 1
+        self.degrees, self._finest = int(rank) - 1, max(codes, key=np.max)
+
+    def groups(self, rows: int) -> list[np.ndarray]:
+        """The rows in each level of the category that has most levels."""
+        if self._indicators is None:
+            return [np.arange(rows)]
+        return np.split(np.argsort(self._finest), np.bincount(self._finest).cumsum()[:-1])
 
     def residuals(self, values: np.ndarray) -> np.ndarray:
         rest = centred(values)
@@ -57,6 +65,13 @@ class Estimate(NamedTuple):
     n: int
     """The number of complete, unadjusted rows that it is worth."""
     ridged: bool
+    cells: SeenCells | None
+    """After EM, what its standard errors need."""
+
+    def covariance(self, names: Sequence[str]) -> Covariance:
+        if self.cells is None:
+            return Covariance(self.matrix, self.n, names)
+        return EMCovariance(self.matrix, self.n, names, self.cells)
 
 
 def estimate(rest: np.ndarray, names: Sequence[str], categories: Mapping[str, np.ndarray]) -> Estimate:
@@ -75,14 +90,16 @@ def estimate(rest: np.ndarray, names: Sequence[str], categories: Mapping[str, np
     if not (np.isfinite(scales) & (scales > 0)).all():
         raise InputError("The columns' variances are too large or small to compute. Rescale them.")
     if blank.any():
-        solution = maximise(rest / scales, names, adjustment.residuals, adjustment.degrees)
-        matrix, ridged = solution.covariance, bool(solution.prior_rows)
+        completion = maximise(rest / scales, names, adjustment.residuals, adjustment.degrees)
+        matrix, ridged = completion.covariance, bool(completion.prior_rows)
+        cells = SeenCells(completion, blank, adjustment.groups(rows), adjustment.degrees)
     else:
         errors = adjustment.residuals(rest / scales)
-        matrix, ridged = errors.T @ errors / rows, False
+        matrix, ridged, cells = errors.T @ errors / rows, False, None
     if flat := [names[j] for j in np.flatnonzero(np.diag(matrix) < 1e-13).tolist()]:
         raise InputError(f"Column {quoted(flat, p)} is constant after {adjusting}. Leave it out.")
-    return Estimate(matrix * np.outer(scales, scales) * rows / (rows - adjustment.degrees), n, ridged)
+    matrix = matrix * np.outer(scales, scales) * rows / (rows - adjustment.degrees)
+    return Estimate(matrix, n, ridged, cells)
 
 
 def _effective_rows(blank: np.ndarray, names: Sequence[str]) -> int:

@@ -102,11 +102,10 @@ class Table:
         self.check_rows()
         with np.errstate(over="ignore", invalid="ignore"):
             if self.has_blanks or self.adjust_for:
-                matrix, n, _ = self._estimate
+                covariance = self._estimate.covariance(self.names)
             else:
                 rest, n = centred(self.values), len(self.values)
-                matrix = rest.T @ rest / n
-        covariance = Covariance(matrix, n, self.names)
+                covariance = Covariance(rest.T @ rest / n, n, self.names)
         rounding = storage_error(self.values) / covariance.scales
         if rounding.max() > 1e-8 and (fault := collinearity(covariance.correlation, self.names, rounding)):
             raise InputError(fault)
