@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 from statistics import mean
@@ -88,6 +88,22 @@ def light_seconds(address: str, users: int) -> dict[str, list[float]]:
     return seconds
 
 
+def cores_at_work(server: psutil.Process) -> float:
+    """Over one second, with the processes in which PC and GES run."""
+    processes = [server, *server.children(recursive=True)]
+
+    def cores_since_last_asked() -> float:
+        total = 0.0
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                total += process.cpu_percent() / 100
+        return total
+
+    cores_since_last_asked()
+    time.sleep(1)
+    return cores_since_last_asked()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=HEAVY, default=list(HEAVY))
@@ -99,7 +115,7 @@ def main() -> None:
             time.sleep(2)
             idle = light_seconds(address, options.users)
             with two_heavy_tabs(address, visit):
-                cores = server.cpu_percent(1) / 100
+                cores = cores_at_work(server)
                 assert cores > 0.3, "the heavy tabs are not at work"
                 busy = light_seconds(address, options.users)
             for page in idle:
