@@ -101,6 +101,17 @@ def test_callers_beyond_the_limit_wait_for_a_place_and_can_be_stopped(monkeypatc
     assert [each.result().status for each in fits] == ["converged"] * 3
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has classes of priority, and no niceness")
+def test_in_a_server_it_runs_at_a_low_priority(monkeypatch):
+    monkeypatch.setattr(learner_process, "_giving_way", threading.Event())
+    learner_process.end_idle()
+    learner_process.give_way()
+    try:
+        assert ready_process().nice() >= 10
+    finally:
+        learner_process.end_idle()
+
+
 def test_joblib_and_dask_workers_can_start_it():
     distributed = pytest.importorskip("distributed")
     run = Run("linear", "ER", 1.0, 5, 1000, "raw", "ges", 0)

@@ -58,7 +58,7 @@ def thread_seconds() -> float:
 
 
 def give_way() -> None:
-    """From now on, start our own functions at a low priority. A server's queue cannot pause them."""
+    """From now on, run our own functions at a low priority. A server's queue cannot pause them."""
     _giving_way.set()
 
 
@@ -83,7 +83,10 @@ class _Process:
         self.pid = self._child.pid
         """Of the interpreter. On Windows the child may be only its launcher, so the first reply tells it."""
         self._cpu_seconds = 0.0
-        if _giving_way.is_set() and not program.is_learner:
+        self._gives_way = _giving_way.is_set() and not program.is_learner
+
+    def lower_priority(self) -> None:
+        if self._gives_way:
             with suppress(psutil.Error):
                 psutil.Process(self.pid).nice(_LOW_PRIORITY)
 
@@ -140,6 +143,7 @@ class _Process:
 
 
 _IDLE: dict[Program, list[_Process]] = defaultdict(list)
+_LOADED: set[Program] = set()
 _PLACES: dict[Program, threading.Semaphore] = {}
 
 
@@ -150,6 +154,9 @@ def _take(program: Program, stopped: Callable[[], bool]) -> _Process | None:
             process.end()
         return process
     process = _Process(program)
+    # Every experiment waits for a program's first process, so that one loads at the normal priority.
+    if program in _LOADED:
+        process.lower_priority()
     if (reply := process.exchange(None, stopped)) is None:
         return None
     pid, complaint, _ = reply
@@ -157,6 +164,8 @@ def _take(program: Program, stopped: Callable[[], bool]) -> _Process | None:
         process.end()
         raise InputError(complaint)
     process.pid = pid
+    process.lower_priority()
+    _LOADED.add(program)
     return process
 
 
