@@ -12,8 +12,7 @@ from tests.shared import ROOT
 def main() -> None:
     with serve() as (address, _), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
-        tab = Tab(browser, address).visit(Scenario()).sees("fit equally well")
-        tab.page.wait_for_timeout(1000)
+        tab = Tab(browser, address).visit(Scenario()).sees("fit equally well").settle()
         tab.page.screenshot(path=ROOT / "docs" / "screenshot.png")
 
 

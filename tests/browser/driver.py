@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs, urlparse
 
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 from dagviz.io.scenarios import link_text, parse_link
 from dagviz.lessons.route import SECTIONS
@@ -38,6 +38,14 @@ def find_chromium():
     )
 
 
+def wait_until(condition, complaint):
+    """For what happens outside the browser, where Playwright cannot wait."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not condition():
+        assert time.monotonic() < deadline, complaint
+        time.sleep(0.02)
+
+
 @contextmanager
 def serve(command=(*STREAMLIT_RUN, "app.py"), port_flag="--server.port", port=0, **popen):
     """Yields the address and the process of a fresh server, by default on a free port."""
@@ -45,10 +53,8 @@ def serve(command=(*STREAMLIT_RUN, "app.py"), port_flag="--server.port", port=0,
     headless = "--server.headless=true" if port_flag == "--server.port" else "--no-browser"
     process = subprocess.Popen([*command, f"{port_flag}={port}", headless], **{"cwd": ROOT, **popen})
     try:
-        deadline = time.monotonic() + 60
-        while not listening(port):
-            assert process.poll() is None and time.monotonic() < deadline, "the server did not start"
-            time.sleep(0.02)
+        wait_until(lambda: listening(port) or process.poll() is not None, "the server did not start")
+        assert process.poll() is None, "the server ended at once"
         yield f"http://127.0.0.1:{port}", process
     finally:
         process.kill()
@@ -61,16 +67,16 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def listening(port):
+def listening(port, host="127.0.0.1"):
     with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+        return probe.connect_ex((host, port)) == 0
 
 
 class Tab:
     def __init__(self, browser, address, **options):
         self.address = address
         self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
-        self.context.add_init_script(path=Path(__file__).with_name("unanswered.js"))
+        self.context.add_init_script(path=Path(__file__).with_name("settled.js"))
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS / 2)
         self.problems = []
@@ -115,25 +121,12 @@ class Tab:
         return parse_link(parse_qs(urlparse(self.page.url).query)["s"][0])
 
     def settle(self):
-        """Wait until the script has been idle for a moment, and the tab has nothing to hand over.
-
-        The wait for an answer has an end, since the server ignores a fragment that has left the page.
-        """
-        self.page.wait_for_function(
-            """token => {
-                const app = document.querySelector('[data-testid=stApp]');
-                const busy = app?.dataset.testScriptState !== 'notRunning'
-                    || performance.now() - window.unansweredSince < 10_000
-                    || (document.querySelector('h1') && window.dagvizTab?.retry !== null)
-                    || window.dagvizDraft?.retry
-                    || document.querySelector('[data-testid=stSkeleton]');
-                if (busy || window.idle?.token !== token) window.idle = {token, since: performance.now()};
-                return performance.now() - window.idle.since > 250;
-            }""",
-            arg=time.monotonic(),
-            polling=20,
-            timeout=PATIENCE_MS,
-        )
+        """Wait until the page has no work under way. settled.js says what counts as work."""
+        try:
+            self.page.wait_for_function("settled()", timeout=PATIENCE_MS)
+        except TimeoutError as error:
+            error.add_note(f"Still under way: {self.page.evaluate('underWay()')}")
+            raise
         assert not self.page.locator("[data-testid=stException], .st-key-failure").count(), (
             f"an exception reached {self.page.url[:60]}"
         )
@@ -170,8 +163,8 @@ class Tab:
         return self.settle()
 
     def upload(self, path, key="table-file"):
-        self.page.locator(f"[class*=st-key-{key}] input[type=file]").set_input_files(path)
-        self.page.wait_for_timeout(400)
+        with self.page.expect_request(lambda request: request.method == "PUT"):
+            self.page.locator(f"[class*=st-key-{key}] input[type=file]").set_input_files(path)
         return self.settle()
 
     def part(self, key):

@@ -95,10 +95,12 @@ def test_a_tab_that_has_left_the_course_rests_while_another_writes(author):
     author.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     author.open("course").menu("Add", "Find the graph").go("Paths")
     first, author.page, before = author.page, author.context.new_page(), len(sent)
+    first.evaluate("addEventListener('storage', (event) => (window.heard = event.newValue))")
     author.open("course").type("Title", "From the second")
-    first.wait_for_timeout(1200)
-    assert len(sent) == before
     author.page = first
+    first.wait_for_function("window.heard?.includes('From the second')")
+    author.settle()
+    assert len(sent) == before
     author.go("Course").sees("1 · From the second")
 
 

@@ -99,7 +99,8 @@ def test_awkward_names_stay_text_on_the_pages_and_in_the_files(tab, tmp_path):
     offline.on("pageerror", lambda error: heard.append(error))
     offline.goto((tmp_path / "graph.html").as_uri())
     assert offline.evaluate("nodes.map((node) => node.label)")[:3] == NAMES[3:]
-    offline.wait_for_timeout(200)
+    # The first drawing finds the window's size, and the page then fits the graph to it in a timer.
+    offline.evaluate("new Promise((done) => (network.redraw(), setTimeout(done)))")
     point = offline.evaluate("network.canvasToDOM(network.getPosition(1))")
     offline.mouse.move(point["x"], point["y"], steps=2)
     expect(offline.locator(".vis-tooltip")).to_contain_text("<b>x</b>")

@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -19,7 +18,7 @@ from dagviz.launcher import SECRET
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
 from tests.browser.classroom import COURSE, Lecturer, Student, lecture
-from tests.browser.driver import CHROMIUM_FLAGS, find_chromium, free_port, listening
+from tests.browser.driver import CHROMIUM_FLAGS, find_chromium, free_port, listening, wait_until
 from tests.shared import ROOT, lacking
 
 
@@ -39,9 +38,7 @@ def nginx(folder, port, upstream):
     )
     with subprocess.Popen(["nginx", "-p", folder, "-c", folder / "nginx.conf", "-e", "stderr"]) as process:
         try:
-            while not listening(port):
-                assert process.poll() is None, "nginx did not start"
-                time.sleep(0.02)
+            wait_until(lambda: listening(port), "nginx did not start")
             yield
         finally:
             process.kill()
@@ -106,6 +103,8 @@ def two_hosts():
         except (OSError, subprocess.CalledProcessError):
             pytest.skip("network namespaces need iproute2 and root")
         for name, address in zip(names, (SERVER, CLIENT), strict=True):
+            # An IPv6 address would arrive a second later, and Chromium drops its requests at such a change.
+            ip(f"-n {name} link set eth0 addrgenmode none")
             for command in (f"address add {address}/30 dev eth0", "link set eth0 up", "link set lo up"):
                 ip(f"-n {name} {command}")
         yield [["ip", "netns", "exec", name, sys.executable] for name in names]
@@ -113,6 +112,7 @@ def two_hosts():
 
 def from_the_other_host():
     address = f"http://{SERVER}:8501"
+    wait_until(lambda: listening(8501, SERVER), "the server cannot be reached from the other host")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=find_chromium(), args=[*CHROMIUM_FLAGS, "--no-proxy-server"]
@@ -142,8 +142,7 @@ def test_share_serves_another_host(tmp_path):
         with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as server:
             try:
                 assert server.stdout.readline() == f"The dashboard is at http://{SERVER}:8501\n"
-                next(line for line in server.stdout if "URL" in line)
                 visit = f"from {__name__} import from_the_other_host as visit; visit()"
-                subprocess.run([*on_client, "-c", visit], check=True, timeout=200, **options)
+                subprocess.run([*on_client, "-c", visit], check=True, **options)
             finally:
                 server.kill()

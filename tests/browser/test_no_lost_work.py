@@ -4,6 +4,7 @@ import os
 import random
 from contextlib import closing, contextmanager
 from urllib.parse import urlparse
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -14,14 +15,12 @@ from dagviz.lessons.prose import as_text
 from dagviz.lessons.reading import built_in
 from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.scenario import Scenario
-from tests.browser.driver import STREAMLIT_RUN, Tab, serve
+from tests.browser.driver import STREAMLIT_RUN, Tab, serve, wait_until
 from tests.browser.gestures import acknowledged
 from tests.browser.relay import Relay
 
 CHAIN = Scenario(preset_diagram("chain"), n=321)
 TABLE = "secret,other\n1,2\n2,1\n3,5\n5,3\n4,9\n"
-# With 70 or more, sessions last as long as they do for users.
-CUT_SECONDS = float(os.environ.get("DAGVIZ_CUT_SECONDS", 2))
 
 
 def tool(tab, name):
@@ -42,16 +41,25 @@ def connected(tab, wanted=True):
 
 @contextmanager
 def forgetful_server(port=0):
-    options = ["--server.disconnectedSessionTTL=1"] * (CUT_SECONDS < 70)
-    with serve((*STREAMLIT_RUN, "app.py", *options), port=port) as started:
+    """It ends a session as soon as its tab is cut off. A user's server does so after a minute."""
+    with serve((*STREAMLIT_RUN, "app.py", "--server.disconnectedSessionTTL=0"), port=port) as started:
         yield started
 
 
-def cut(tab, relay):
+def has_no_session(address):
+    with urlopen(f"{address}/_stcore/metrics?families=active_sessions") as reply:
+        return b"\nactive_sessions 0" in reply.read()
+
+
+def cut(tab, relay, address):
+    """Until the server has forgotten the tab, and then until a new session has taken over the tab's work."""
+    session = "JSON.parse(sessionStorage['dagviz-work-1']).session"
+    old = tab.page.evaluate(session)
     with relay.cut():
         connected(tab, False)
-        tab.page.wait_for_timeout(1000 * CUT_SECONDS)
+        wait_until(lambda: has_no_session(address), "the server kept the session")
     connected(tab)
+    tab.page.wait_for_function(f"old => {session} !== old", arg=old)
 
 
 @pytest.mark.exhaustive
@@ -62,8 +70,7 @@ def test_a_cut_while_the_solver_runs_changes_no_setting(browser):
         tab.page.goto(f"{relay.address}/solver?s={link_text(slow)}")
         tab.sees("Stop").page.get_by_text("Present", exact=True).click()
         tab.page.wait_for_url(lambda url: not url.endswith(link_text(slow)))
-        cut(tab, relay)
-        tab.page.wait_for_timeout(1500)
+        cut(tab, relay, address)
         assert tab.go("Lessons").scenario() == slow.with_setting("presenter", True)
         tab.context.close()
 
@@ -75,7 +82,7 @@ def test_edits_outlive_a_cut_and_a_restart_and_the_upload_is_asked_for(browser, 
         tab = Tab(browser, relay.address).visit(CHAIN, "data").choose("Worked example", "fork")
         edited = tab.enter("Seed", 11).press("Upload").upload(path).sees("now uses mine.csv").scenario()
         assert (edited.n, edited.seed, edited.diagram.preset_name) == (321, 11, "fork")
-        cut(tab, relay)
+        cut(tab, relay, address)
         assert tab.sees("Your upload mine.csv was freed").settle().scenario() == edited
         expect(tab.page.get_by_role("spinbutton", name="Seed")).to_have_value("11")
 
