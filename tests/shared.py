@@ -36,8 +36,3 @@ def fraction(text):
 def graph_text(graph):
     """A DAG as worked-examples.json writes it."""
     return " ".join(f"X{i + 1}->X{j + 1}" for i, j in np.argwhere(graph))
-
-
-def chiefly(usual, cases):
-    """As parameters, of which those that are not `usual` run only with --exhaustive."""
-    return [pytest.param(case, marks=() if case in usual else pytest.mark.exhaustive) for case in cases]

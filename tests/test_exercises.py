@@ -21,7 +21,6 @@ from dagviz.lessons.reading import built_in
 from dagviz.lessons.tasks import edges_text, graph_of
 from dagviz.models.diagram import Diagram, preset_diagram
 from tests.brute_force import all_dags, class_key, key
-from tests.shared import chiefly
 
 
 def task(kind, seed=0, **changes):
@@ -71,7 +70,8 @@ def check_feedback(said, answer, truth, p, targets):
         assert re.match("Your graph says|The edge|Your experiment refutes", sentence)
 
 
-@pytest.mark.parametrize("seed", chiefly(range(12), range(80)))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(80))
 def test_marking_agrees_with_brute_force(seed):
     rng, p = np.random.default_rng(seed), 2 + seed % 4
     # Half are the exercise's own, and half a lecturer's: sparse, dense or in pieces.
@@ -138,7 +138,8 @@ def test_a_test_of_no_two_variables_is_refused(nodes):
         task("find-graph").test(nodes)
 
 
-@pytest.mark.parametrize("p", chiefly([3, 5], range(3, 9)))
+@pytest.mark.slow
+@pytest.mark.parametrize("p", range(3, 9))
 def test_equivalent_or_not(p):
     answers = set()
     for seed in range(8):
@@ -162,7 +163,8 @@ def test_compelled_edges(p):
         assert [" is compelled" in line for line in said] == [edge in fixed for edge in sorted(shown)]
 
 
-@pytest.mark.parametrize("p", chiefly([3, 5], range(3, 9)))
+@pytest.mark.slow
+@pytest.mark.parametrize("p", range(3, 9))
 def test_open_or_blocked(p):
     answers = set()
     for seed in range(8):

@@ -16,12 +16,11 @@ from dagviz.graphs.layout import layout
 from dagviz.ui.data.scatter_matrix import scatter_matrix
 from dagviz.words import number
 from tests.geometry import HARD_MODELS, faults, random_diagram, read_svg, read_tikz
-from tests.shared import chiefly
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("model", [*HARD_MODELS, *chiefly(range(12), range(60))])
+@pytest.mark.parametrize("model", [*HARD_MODELS, *range(60)])
 def test_every_output_is_a_sound_picture(model):
     diagram = HARD_MODELS.get(model) or random_diagram(model)
     sem = diagram.sem

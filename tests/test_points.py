@@ -14,7 +14,6 @@ from dagviz.models.families import family_named
 from dagviz.models.scenario import Scenario
 from dagviz.models.settings import SOLVER_POINT
 from dagviz.ui import show, warm_up
-from tests.shared import chiefly
 from tests.solver_page import solver_page
 
 pytestmark = pytest.mark.slow
@@ -46,9 +45,7 @@ RUNS = [
 DELICATE = Run("linear", "ER", 4.0, 20, 1000, "standardized", "logll-dagma", 0)
 
 
-@pytest.mark.parametrize(
-    "run", chiefly(RUNS[::2], [*RUNS, DELICATE]), ids=lambda run: f"{run.model}-{run.method}-{run.p}"
-)
+@pytest.mark.parametrize("run", [*RUNS, DELICATE], ids=lambda run: f"{run.model}-{run.method}-{run.p}")
 def test_the_solver_page_shows_the_shd_of_the_experiment(run, monkeypatch):
     pictures = {}
     monkeypatch.setattr(show, "picture", pictures.__setitem__)

@@ -17,7 +17,6 @@ from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.scenario import Scenario
 from tests.awkward import SCENARIOS
 from tests.brute_force import all_dags, class_key, exact_covariance, exact_members, key
-from tests.shared import chiefly
 
 
 def test_each_fact_of_the_diamond():
@@ -60,7 +59,7 @@ def test_each_fact_of_the_diamond():
     assert {fact.split()[0] for fact in expected} == set(QUOTABLE)
 
 
-@pytest.mark.parametrize("name", chiefly(["one-node", "huge-weights", "logistic", "n-below-p"], SCENARIOS))
+@pytest.mark.parametrize("name", SCENARIOS)
 def test_a_fact_is_computed_or_refused_in_words(name):
     quotes, names = Quotes(SCENARIOS[name]), SCENARIOS[name].diagram.names
     for fact, known in QUOTABLE.items():

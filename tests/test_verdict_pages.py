@@ -13,7 +13,7 @@ from dagviz.models.study import Upload
 from dagviz.ui import show, warm_up
 from dagviz.ui.solver import runs
 from dagviz.words import count, number
-from tests.shared import ROOT, chiefly, shared_file
+from tests.shared import ROOT, shared_file
 
 pytestmark = pytest.mark.slow
 
@@ -86,7 +86,7 @@ def test_a_faithful_model_with_a_weak_edge_is_told_that_its_sample_can_miss(word
     assert "the penalty removes X1 → X2" in words("penalty", "scoreboard", scenario=weak)
 
 
-@pytest.mark.parametrize("seed", chiefly(range(2), range(12)))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_class_is_one_size_on_every_page_and_its_effects_are_those_of_its_members(words, seed):
     sem = dagviz.random_sem(5, 1.2, seed=seed)
     scenario, members = Scenario(Diagram.of(sem)), list(dagviz.markov_class(sem))

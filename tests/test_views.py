@@ -13,7 +13,7 @@ from dagviz.models.settings import DECLARED
 from dagviz.models.study import Upload
 from dagviz.ui import components, controls, warm_up
 from tests.awkward import SCENARIOS
-from tests.shared import ROOT, chiefly
+from tests.shared import ROOT
 
 SETTINGS = sorted(setting.of(0, 0).key for setting in DECLARED.values())
 pytestmark = pytest.mark.slow
@@ -70,13 +70,7 @@ def drawn_nodes(text):
     return set(re.findall(r'<g class="node"><title>(.*?)</title>', text))
 
 
-@pytest.mark.parametrize(
-    "name",
-    chiefly(
-        ["one-node", "n-below-p", "huge-weights", "logistic"],
-        [name for name in SCENARIOS if name != "100-nodes"],
-    ),
-)
+@pytest.mark.parametrize("name", [name for name in SCENARIOS if name != "100-nodes"])
 def test_awkward_scenarios(name):
     views, names = shown(SCENARIOS[name]), set(SCENARIOS[name].diagram.names)
     assert drawn_nodes(views["build", "draw"]) == drawn_nodes(views["minimality", "mec"]) == names
@@ -84,7 +78,7 @@ def test_awkward_scenarios(name):
     assert refusal in views["scale", "grid"] if refusal else drawn_nodes(views["scale", "grid"]) == names
 
 
-@pytest.mark.parametrize("family", chiefly(["linear"], ["linear", "logistic"]))
+@pytest.mark.parametrize("family", ["linear", "logistic"])
 def test_an_upload_with_a_reference_graph_and_knowledge(family):
     sem = dagviz.preset("chain")
     table = dagviz.Table(sem.sample(100), ("<b>x</b>", "a b", "=1"))
@@ -96,9 +90,7 @@ def test_an_upload_with_a_reference_graph_and_knowledge(family):
         assert drawn_nodes(views[view]) == {"&lt;b&gt;x&lt;/b&gt;", "a b", "=1"}
 
 
-@pytest.mark.parametrize(
-    "junk", chiefly([(99, ("a",))], ["7,x 9,9", -3, (99, ("a",))]), ids=["text", "number", "list"]
-)
+@pytest.mark.parametrize("junk", ["7,x 9,9", -3, (99, ("a",))], ids=["text", "number", "list"])
 def test_saved_settings_that_no_control_can_take(junk):
     assert len(SETTINGS) > 50
     views = shown(replace(Scenario(), settings=tuple((key, junk) for key in SETTINGS)))

@@ -24,7 +24,6 @@ def tour(tab, p, may_refuse=False):
 
 
 @pytest.mark.parametrize("name", IN_BROWSER)
-@pytest.mark.exhaustive
 def test_every_page_takes_it(tab, name):
     # A preset that waits for Run: the Experiments page does not depend on the scenario.
     tour(
@@ -34,14 +33,12 @@ def test_every_page_takes_it(tab, name):
     )
 
 
-@pytest.mark.exhaustive
 def test_every_page_takes_uploaded_data(tab):
     tab.visit(SCENARIOS["n-5"].with_setting("experiments.preset", "raw"), "data").press("Upload")
     tour(tab.upload(shared_file("data/tetrad/cites.cov.txt")).sees("164 rows of 7 variables"), 7)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-@pytest.mark.exhaustive
 def test_the_four_questions_take_it_in_present_and_on_a_phone(tab, name):
     refusal = {"huge-weights": "singular", "n-below-p": "too few"}.get(name, "no refusal")
     for page in ("paths", "effects", "interventions", "assumptions"):

@@ -63,7 +63,6 @@ def test_drawing_with_the_mouse(tab):
     assert matrix(tab, "Weights") == [["0", "1", "0"], ["0", "0", "−0.5"], ["0", "0", "0"]]
 
 
-@pytest.mark.exhaustive
 def test_keyboard_tables_and_random_graphs(tab):
     tab.open("build").press("Clear")
     for _ in range(6):
@@ -103,7 +102,6 @@ def test_rapid_edits_are_each_applied_once(tab):
     assert len(matrix(acknowledged(tab), "Weights")) == 4 + 25 - 22
 
 
-@pytest.mark.exhaustive
 def test_two_taps_draw_an_edge(browser, address):
     tab = Tab(browser, address, has_touch=True).open("build").press("Clear").press("Add node")
     tab.page.touchscreen.tap(*handle_point(tab, "X2"))

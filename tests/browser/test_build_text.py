@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from dagviz import read_graph
@@ -32,7 +31,6 @@ def test_text_and_drawing_stay_in_step(tab):
     assert '"<b>x</b>" -> B [beta=-0.3]\nB -> C [beta=1]' in pane(tab).input_value()
 
 
-@pytest.mark.exhaustive
 def test_a_matrix_is_opened_flipped_and_saved(tab, tmp_path):
     (tmp_path / "m.csv").write_text(",rain,mud\nrain,0,0.5\nmud,0,0\n")
     tab.open("build").press("Text").press("Open graph").upload(tmp_path / "m.csv", "graph-file")

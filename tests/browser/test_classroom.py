@@ -2,7 +2,6 @@
 
 import csv
 
-import pytest
 from playwright.sync_api import expect
 
 from dagviz.lessons.exercises import task_of
@@ -181,7 +180,6 @@ def test_a_student_receives_no_answer_and_no_secret_and_cannot_lead(browser, tmp
             assert tab.problems == []
 
 
-@pytest.mark.exhaustive
 def test_the_board_fits_a_projector_in_each_phase(browser, tmp_path):
     with lecture(tmp_path, "--course", COURSE) as (address, secret, _):
         lecturer, student = (

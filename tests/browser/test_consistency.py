@@ -1,6 +1,5 @@
 """The Consistency page: the samples, the map and the δ study."""
 
-import pytest
 from playwright.sync_api import expect
 
 LINES = "plots => plots.flatMap(plot => plot.data).filter(trace => !trace.fill).map(trace => trace.y)"
@@ -34,7 +33,6 @@ def test_the_pair_moves_the_shares_and_the_point_on_the_map(tab):
     assert float(point.get_attribute("cx")) > float(before)
 
 
-@pytest.mark.exhaustive
 def test_the_delta_study_follows_its_controls_and_outlives_an_upload(tab, tmp_path):
     path = tmp_path / "rows.csv"
     path.write_text("a,b\n" + "".join(f"{k / 2},{k * k % 7 / 3}\n" for k in (3, 1, 4, 15, 9, 2, 6, 5, 8, 7)))

@@ -1,6 +1,5 @@
 """Writing a course, and taking its exercises alone."""
 
-import pytest
 from playwright.sync_api import expect
 
 from dagviz.lessons.course import turned_to
@@ -53,7 +52,6 @@ def test_a_lesson_is_written_saved_reopened_after_a_restart_and_answered_on_a_ph
         assert beside_cuts(tab.problems) == []
 
 
-@pytest.mark.exhaustive
 def test_a_bad_file_leaves_the_draft_and_a_new_set_up_changes_the_numbers(author, tmp_path):
     (damaged := tmp_path / "bad.toml").write_text(
         COURSE.read_text("utf-8").replace("n = 500", "n = 0"), "utf-8"
@@ -78,7 +76,6 @@ def test_a_bad_file_leaves_the_draft_and_a_new_set_up_changes_the_numbers(author
     author.problems.clear()  # the dashboard's tab is offline too
 
 
-@pytest.mark.exhaustive
 def test_two_tabs_write_one_draft(author, browser, address):
     author.open("course").menu("Add", "Find the graph")
     first, author.page = author.page, author.context.new_page()
@@ -89,7 +86,6 @@ def test_two_tabs_write_one_draft(author, browser, address):
     expect(author.page.get_by_role("textbox", name="Question")).to_have_value("From the first")
 
 
-@pytest.mark.exhaustive
 def test_a_tab_that_has_left_the_course_rests_while_another_writes(author):
     sent = []
     author.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
@@ -104,7 +100,6 @@ def test_a_tab_that_has_left_the_course_rests_while_another_writes(author):
     author.go("Course").sees("1 · From the second")
 
 
-@pytest.mark.exhaustive
 def test_text_that_is_still_being_typed_outlasts_back(author):
     author.open("paths").menu("Share", "Make this a lesson").sees("The title is missing")
     author.page.get_by_role("textbox", name="Title", exact=True).fill("Half a thought")
@@ -112,7 +107,6 @@ def test_text_that_is_still_being_typed_outlasts_back(author):
     author.sees("1 · Half a thought")
 
 
-@pytest.mark.exhaustive
 def test_exercises_mark_themselves_and_outlast_a_reload(browser, address):
     student, course = Student(browser, address), built_in()
     hidden = task_of(exercise := course.named("find-graph"))
@@ -130,7 +124,6 @@ def test_exercises_mark_themselves_and_outlast_a_reload(browser, address):
     assert student.problems == []
 
 
-@pytest.mark.exhaustive
 def test_a_draft_is_taught_without_a_file_and_a_quick_click_asks_the_chosen_question(browser, tmp_path):
     with lecture(tmp_path) as (address, secret, _):
         author = Author(browser, address).open("course").open_course(COURSE)

@@ -3,11 +3,9 @@
 import csv
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 
-@pytest.mark.exhaustive
 def test_members_are_sorted_filtered_downloaded_and_paged(tab):
     page, cards = tab.open("equivalence").page, tab.part("gallery").locator(".card")
     expect(cards).to_have_count(21)
@@ -53,7 +51,6 @@ def test_an_order_is_dragged_stepped_through_and_picked_on_the_map(tab):
     expect(tab.part("edge-counts").locator(".bartext")).to_have_text(["4", "2"])
 
 
-@pytest.mark.exhaustive
 def test_a_wide_upload_is_sampled_and_paged(tab, tmp_path):
     values = np.random.default_rng(0).normal(size=(200, 21)).cumsum(axis=1)
     header = ",".join(f"v{i}" for i in range(21))

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from dagviz.experiments.presets import choose_grid
@@ -6,7 +5,6 @@ from dagviz.io.results import parse_results
 from tests.shared import ROOT
 
 
-@pytest.mark.exhaustive
 def test_the_default_runs_by_itself_and_a_point_opens_the_solver(tab):
     grid = choose_grid("exact")
     tab.open("experiments").sees(f"Runs: {len(grid.runs())}. Timed out: 0. Failed: 0.").press("Present")
@@ -32,7 +30,6 @@ def test_the_default_runs_by_itself_and_a_point_opens_the_solver(tab):
     expect(tab.part("point")).to_have_count(0)
 
 
-@pytest.mark.exhaustive
 def test_an_own_grid_and_a_saved_file(tab):
     # The default experiment starts by itself, and the runs that it shares with the grid are kept.
     tab.open("experiments").choose("Experiment", "Your own grid").sees(" of 60 runs")

@@ -3,7 +3,6 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 import dagviz
@@ -48,7 +47,6 @@ def assert_plain(tab):
     assert made.count() == 0, tab.page.url[:60]
 
 
-@pytest.mark.exhaustive
 def test_awkward_names_stay_text_on_the_pages_and_in_the_files(tab, tmp_path):
     page, requests = tab.page, []
     page.on("request", lambda request: requests.append(request.url))
@@ -108,7 +106,6 @@ def test_awkward_names_stay_text_on_the_pages_and_in_the_files(tab, tmp_path):
     offline.context.close()
 
 
-@pytest.mark.exhaustive
 def test_literal_text_is_shown_as_typed(browser, tmp_path):
     script = tmp_path / "literal.py"
     script.write_text(f"from dagviz.ui import show\nfor text in {MARKUP!a}:\n    show.caption(text)\n")

@@ -2,11 +2,9 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 
-@pytest.mark.exhaustive
 def test_logistic_data_compare_the_two_penalties(tab):
     tab.open("data").choose("Model", "Logistic").enter("Sample size n", 10000).sees("only finitely many")
     tab.go("Minimality").sees("linear Gaussian").go("Solver")
@@ -15,7 +13,6 @@ def test_logistic_data_compare_the_two_penalties(tab):
     expect(tab.part("player").locator(".track").first).to_contain_text("round 1")
 
 
-@pytest.mark.exhaustive
 def test_neural_fits_are_drawn_against_the_true_functions(tab):
     tab.open("data").choose("Worked example", "collider").choose("Model", "Neural").go("Solver")
     expect(tab.part("result-rival").locator("strong")).to_have_text([re.compile(r"SHD \d")] * 2)

@@ -10,7 +10,6 @@ from dagviz.models.scenario import Scenario
 from tests.browser.driver import Tab
 from tests.browser.gestures import acknowledged, drag, item, node_point
 from tests.geometry import HARD_MODELS, faults, random_diagram, read_svg
-from tests.shared import chiefly
 
 MODELS = HARD_MODELS | {"scattered": random_diagram(5, 12), "clumped": random_diagram(6, 30)}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
@@ -32,7 +31,7 @@ def canvas_faults(tab, weights):
     return faults(picture, weights)
 
 
-@pytest.mark.parametrize("model", chiefly(["farm", "scattered"], MODELS))
+@pytest.mark.parametrize("model", MODELS)
 def test_the_editor_and_the_player_draw_sound_pictures(tab, model):
     diagram = MODELS[model]
     tab.visit(Scenario(diagram, n=200), "build")
@@ -67,7 +66,6 @@ def test_the_editor_stays_sound_on_a_phone_and_when_a_node_is_dropped_on_another
     assert tab.problems == []
 
 
-@pytest.mark.exhaustive
 def test_the_browser_and_python_draw_an_edge_alike(tab):
     diagram = HARD_MODELS["farm"]
     tab.visit(Scenario(diagram), "build")

@@ -126,7 +126,6 @@ def from_the_other_host():
         assert student.problems == lecturer.problems == []
 
 
-@pytest.mark.exhaustive
 def test_share_serves_another_host(tmp_path):
     with two_hosts() as (on_server, on_client):
         command = [

@@ -16,7 +16,7 @@ from dagviz import kernel_cache
 from dagviz.lessons.route import PAGES
 from tests.browser.classroom import COURSE, Lecturer, Student, lecture
 from tests.browser.driver import Tab, serve
-from tests.shared import ROOT, chiefly, shared_file
+from tests.shared import ROOT, shared_file
 
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation")
@@ -144,7 +144,7 @@ def test_the_installed_command_serves_every_page_on_loopback(browser, installs, 
         assert tab.problems == [] and not any(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("origin", chiefly(["git"], ["wheel", "git"]))
+@pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_installed_command_serves_a_course(browser, installs, tmp_path, origin):
     command, options = launcher(installs[origin == "git"], tmp_path)
     shutil.copy(COURSE, tmp_path / "farm.toml")

@@ -37,10 +37,7 @@ def click(tab, label):
     tab.page.get_by_test_id("stMain").get_by_text(label, exact=True).click()
 
 
-@pytest.mark.parametrize(
-    "entry",
-    ["2 · What drives the harvest?", pytest.param("3 · A random model", marks=pytest.mark.exhaustive)],
-)
+@pytest.mark.parametrize("entry", ["2 · What drives the harvest?", "3 · A random model"])
 def test_a_course_is_saved_whole(author, entry):
     author.open("course").open_course(COURSE).press(entry).press("Preview as a student").reload()
     with late(author, "TextInput", "TextArea", "NumberInput"):
@@ -51,7 +48,6 @@ def test_a_course_is_saved_whole(author, entry):
     assert saved.read_text("utf-8") == course_text(parse_course(COURSE.read_bytes()))
 
 
-@pytest.mark.exhaustive
 def test_the_text_of_the_graph_stays(tab):
     chain = Scenario(preset_diagram("chain"))
     tab.visit(chain, "build")
@@ -62,7 +58,6 @@ def test_the_text_of_the_graph_stays(tab):
     assert tab.scenario().diagram == chain.diagram
 
 
-@pytest.mark.exhaustive
 def test_an_upload_keeps_its_columns_and_its_knowledge(tab):
     names = (SAMPLES / "chain.csv").read_text().split()[0].split(",")
     tab.open("data").press("Upload")

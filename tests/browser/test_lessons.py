@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from dagviz.lessons.course import turned_to
@@ -86,7 +85,6 @@ def test_all_lessons_and_their_tasks_in_turn(tab):
     tab.sees("Is the path")
 
 
-@pytest.mark.exhaustive
 def test_a_changed_model_pauses_the_lesson_and_a_projector_loses_no_height(tab):
     lesson, banner = LESSONS[0], tab.part("lesson-banner")
     tab.open("lessons").press(as_text(lesson.choices[lesson.claim])).sees("✓ Right")
@@ -100,7 +98,6 @@ def test_a_changed_model_pauses_the_lesson_and_a_projector_loses_no_height(tab):
     assert abs(tab.settle().part("main-figure").bounding_box()["y"] - top) < 2
 
 
-@pytest.mark.exhaustive
 def test_on_a_phone_a_lesson_opens_on_its_question_and_then_on_its_verdict(tab):
     tab.page.set_viewport_size({"width": 390, "height": 844})
     tab.visit(turned_to(Scenario(), LESSONS[3]), "lessons")

@@ -24,7 +24,6 @@ def test_a_deep_link_is_a_fresh_servers_first_request(browser):
         tab.context.close()
 
 
-@pytest.mark.exhaustive
 def test_a_reload_and_a_bad_link_lose_nothing(tab):
     tab.open("data").choose("Worked example", "fork").enter("Seed", 11).press("Covariance").go("Start").go(
         "Data"
@@ -37,7 +36,6 @@ def test_a_reload_and_a_bad_link_lose_nothing(tab):
     expect(tab.part("covariances").locator(".root")).to_have_text(numbers, use_inner_text=True)
 
 
-@pytest.mark.exhaustive
 def test_files_and_a_teachers_link(tab, tmp_path):
     (broken := tmp_path / "broken.json").write_text('{"format": "dagviz scenario", "version": 99}')
     tab.open().press("Share").upload(broken, "scenario-file").sees("has format 99").sees("21 models")
@@ -60,7 +58,6 @@ def test_files_and_a_teachers_link(tab, tmp_path):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.exhaustive
 def test_what_a_teachers_link_leaves_still_works(tab, theme):
     tab.page.emulate_media(color_scheme=theme)
     hiding = Scenario().with_setting("hide", ["model", "controls", "pages"])

@@ -46,7 +46,6 @@ def test_from_a_drawn_fork_to_the_solver(tab):
     ],
     ids=["marks", "sachs"],
 )
-@pytest.mark.exhaustive
 def test_uploaded_data_reach_their_known_optimum(tab, file, score, edges):
     tab.open("data").press("Upload").upload(shared_file(f"data/{file}")).sees("Every page now uses").go(
         "Solver"
@@ -56,7 +55,6 @@ def test_uploaded_data_reach_their_known_optimum(tab, file, score, edges):
     expect(tab.page.get_by_test_id("stMain")).not_to_contain_text("SHD")
 
 
-@pytest.mark.exhaustive
 def test_a_refused_file_leaves_the_data_alone(tab, tmp_path):
     (path := tmp_path / "flat.csv").write_text("a,b\n1,2\n1,3\n1,5\n1,4\n")
     tab.open("data").press("Upload").upload(path).sees("Column 'a' is constant").sees(
@@ -65,7 +63,6 @@ def test_a_refused_file_leaves_the_data_alone(tab, tmp_path):
     tab.go("Start").sees("21 models")
 
 
-@pytest.mark.exhaustive
 def test_controls_keep_their_values_across_pages(tab):
     tab.open("data").choose("Worked example", "collider").enter("Seed", 7).go("Minimality").go("Data")
     expect(tab.page.get_by_role("spinbutton", name="Seed")).to_have_value("7")

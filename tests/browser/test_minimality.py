@@ -1,10 +1,8 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.shared import shared_file
 
 
-@pytest.mark.exhaustive
 def test_a_weight_passes_through_cancellation(tab):
     tab.open("minimality").press("Faithfulness").sees(
         "Faithful on the population. The minimal members are exactly"
@@ -30,7 +28,6 @@ def test_a_weight_passes_through_cancellation(tab):
     tab.press("Cancel at −1.2").sees("X1 ⊥ X4connected0").press("Reset").sees("Faithful on the population.")
 
 
-@pytest.mark.exhaustive
 def test_walking_and_paging_the_class(tab):
     tab.open("minimality").press("MEC").sees("holds 3 DAGs").sees("X2 → X4 ← X3")
     figure = tab.part("mec")
@@ -47,14 +44,12 @@ def test_walking_and_paging_the_class(tab):
     expect(figure).to_contain_text("The true graph")
 
 
-@pytest.mark.exhaustive
 def test_uploaded_data_show_the_minimal_members_alone(tab):
     tab.open("data").press("Upload").upload(shared_file("data/marks/marks.csv")).sees("Every page now uses")
     tab.go("Minimality").sees("no true graph to compare with")
     expect(tab.part("comparison")).to_contain_text("Class 1")
 
 
-@pytest.mark.exhaustive
 def test_a_phone_shows_the_whole_table_of_independences(tab):
     tab.page.set_viewport_size({"width": 390, "height": 844})
     table = tab.open("minimality").press("Faithfulness").part("faithfulness").locator("table")

@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager
 from urllib.parse import urlparse
 from urllib.request import urlopen
 
-import pytest
 from playwright.sync_api import expect
 
 import dagviz
@@ -62,7 +61,6 @@ def cut(tab, relay, address):
     tab.page.wait_for_function(f"old => {session} !== old", arg=old)
 
 
-@pytest.mark.exhaustive
 def test_a_cut_while_the_solver_runs_changes_no_setting(browser):
     slow = Scenario(Diagram.of(dagviz.random_sem(10, 2)), family="neural")
     with forgetful_server() as (address, _), closing(Relay(address)) as relay:
@@ -103,7 +101,6 @@ def test_edits_outlive_a_cut_and_a_restart_and_the_upload_is_asked_for(browser, 
             tab.context.close()
 
 
-@pytest.mark.exhaustive
 def test_a_short_cut_keeps_the_upload_itself(browser, address, tmp_path):
     (path := tmp_path / "mine.csv").write_text(TABLE)
     with closing(Relay(address)) as relay:
@@ -127,7 +124,6 @@ def test_back_out_of_a_lesson_returns_the_own_model_and_a_reload_keeps_undo(tab)
     assert use(tab.reload(), "Redo").scenario() == own
 
 
-@pytest.mark.exhaustive
 def test_another_link_in_the_same_tab_can_be_undone(tab):
     own = use(tab.visit(CHAIN, "build"), "Add node").scenario()
     assert tab.visit(other := Scenario(seed=5), "build").scenario() == other
@@ -135,7 +131,6 @@ def test_another_link_in_the_same_tab_can_be_undone(tab):
     assert use(tab, "Undo").scenario() == CHAIN
 
 
-@pytest.mark.exhaustive
 def test_a_model_too_large_for_a_link_outlives_a_reload(tab, tmp_path):
     large = Scenario(Diagram.of(dagviz.random_sem(60, 25)), n=77)
     (path := tmp_path / "large.json").write_text(scenario_json(large, "lessons"))
@@ -155,7 +150,6 @@ def _shown(tab):
     )
 
 
-@pytest.mark.exhaustive
 def test_a_random_walk_ends_on_the_numbers_of_its_link(tab, browser, address):
     dice = random.Random(int(os.environ.get("DAGVIZ_WALK_SEED", 0)))
     views = {

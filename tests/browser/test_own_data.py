@@ -3,14 +3,12 @@
 import re
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 import dagviz
 from tests.shared import shared_file
 
 
-@pytest.mark.exhaustive
 def test_a_reference_graph_is_matched_by_name(tab):
     tab.open("data").press("Upload").upload(shared_file("data/sachs/sachs.2005.continuous.txt")).sees(
         "skewed"
@@ -24,7 +22,6 @@ def test_a_reference_graph_is_matched_by_name(tab):
     expect(tab.part("result-edge-count").locator("strong")).to_have_text([re.compile("SHD 36:")] * 2)
 
 
-@pytest.mark.exhaustive
 def test_knowledge_binds_the_result_that_is_saved_and_resampled(tab, tmp_path):
     data, tiers = (
         shared_file(f"data/tetrad/airfoil-self-noise.{kind}.txt") for kind in ("continuous", "knowledge")
@@ -44,7 +41,6 @@ def test_knowledge_binds_the_result_that_is_saved_and_resampled(tab, tmp_path):
     expect(tab.part("bootstrap")).to_contain_text("100%")
 
 
-@pytest.mark.exhaustive
 def test_on_a_phone_the_reference_and_the_tiers_outlast_logs_columns_and_a_return_to_the_file(tab, tmp_path):
     values = np.exp(dagviz.preset("diamond").sample(300) / 4)
     np.savetxt(data := tmp_path / "mine.csv", values, delimiter=",", header="a,b,c,d", comments="")

@@ -101,7 +101,6 @@ def test_the_curves_are_right_and_follow_the_drag(tab):
     assert read_chart(tab, 0)[0]["dots"][0] == pytest.approx([0.5**0.5] * 2, abs=1e-3)
 
 
-@pytest.mark.exhaustive
 def test_buttons_keys_and_the_saved_image(tab):
     tab.open("penalty").press("Present").sees("Not certified").sees("τ standardized")
     figure = tab.part("main-figure").bounding_box()
@@ -123,7 +122,6 @@ def test_buttons_keys_and_the_saved_image(tab):
     assert "var(" not in image
 
 
-@pytest.mark.exhaustive
 def test_uploaded_data_keep_only_the_certificate(tab):
     tab.open("data").press("Upload").upload(shared_file("data/sachs/sachs.observational.853.txt"))
     tab.sees("Every page now uses").go("Penalty").press("Small enough").sees("beyond the slider's end")

@@ -12,7 +12,6 @@ def fits_the_screen(tab):
     return figure["y"] + figure["height"] <= 720
 
 
-@pytest.mark.exhaustive
 def test_the_scoreboard_follows_delta_and_ranks_by_any_score(tab):
     tab.open("penalty").choose("Worked example", "fork").press("Scoreboard").press("Present")
     tab.sees("5 members, all tied on likelihood")
@@ -28,7 +27,6 @@ def test_the_scoreboard_follows_delta_and_ranks_by_any_score(tab):
     expect(cards.nth(1)).to_contain_text("Not the MEC")
 
 
-@pytest.mark.exhaustive
 def test_the_landscape_starts_the_solver_by_mouse_touch_and_keys(browser, address):
     tab = Tab(browser, address, has_touch=True)
     tab.open("penalty").press("Landscape").press("Present").press("Heavy h").press("DAGMA")
@@ -71,7 +69,6 @@ def test_the_landscape_starts_the_solver_by_mouse_touch_and_keys(browser, addres
     assert tab.problems == []
 
 
-@pytest.mark.exhaustive
 def test_both_views_take_uploaded_data(tab):
     tab.open("data").press("Upload").upload(shared_file("data/sachs/sachs.observational.853.txt"))
     tab.sees("Every page now uses").go("Penalty").press("Scoreboard")

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import dagviz
-from tests.shared import chiefly, shared_file
+from tests.shared import shared_file
 
 FILES = {
     "marks": "marks/marks.csv",
@@ -20,7 +20,7 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("name", chiefly(["crx"], FILES))
+@pytest.mark.parametrize("name", FILES)
 def test_a_table_becomes_the_librarys_check_and_a_saved_figure(tab, name):
     path, reading = shared_file(f"data/{FILES[name]}"), {}
     tab.open("data").press("Upload").upload(path).sees("Every page now uses")

@@ -7,7 +7,7 @@ import dagviz
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
 from tests.geometry import HARD_MODELS, faults, read_svg
-from tests.shared import chiefly, shared_file
+from tests.shared import shared_file
 
 
 def click_node(tab, name):
@@ -34,7 +34,6 @@ def test_choices_outlast_a_reload_and_end_with_their_model(tab):
     tab.go("Paths").choose("And", "X3").sees("faithfulness fails").press("See Faithfulness").sees("X1 ⊥ X3")
 
 
-@pytest.mark.exhaustive
 def test_an_upload_names_its_conditions_and_their_targets(tab):
     path = shared_file("data/sachs/sachs.conditions.csv")
     result = dagviz.fit(dagviz.read_table(path), conditions="condition", targets={"u0126": ["mek"]})
@@ -46,7 +45,6 @@ def test_an_upload_names_its_conditions_and_their_targets(tab):
     tab.go("Effects").sees("from the sample")
 
 
-@pytest.mark.exhaustive
 def test_a_term_opens_its_entry_and_leaves_the_page_as_it_was(tab):
     with tab.open("paths").page.expect_popup() as popup:
         tab.part("idea").get_by_role("link", name="collider").click()
@@ -54,7 +52,7 @@ def test_a_term_opens_its_entry_and_leaves_the_page_as_it_was(tab):
     expect(tab.page.locator("h1")).to_have_text("Paths")
 
 
-@pytest.mark.parametrize("model", chiefly([], HARD_MODELS))
+@pytest.mark.parametrize("model", HARD_MODELS)
 def test_hard_models_are_drawn_soundly_on_a_phone(tab, model):
     diagram = HARD_MODELS[model]
     dag, scenario = diagram.sem.weights != 0, Scenario(diagram).with_setting("interventions.targets", (1,))

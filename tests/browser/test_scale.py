@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from dagviz import preset, random_sem
@@ -16,7 +15,6 @@ def fits_the_window(tab):
     return box["y"] + box["height"] <= 720
 
 
-@pytest.mark.exhaustive
 def test_every_view_makes_its_point_on_one_screen(tab):
     tab.open("scale").press("Present").sees("Invariant by construction")
     verdicts = tab.part("main-figure").locator(".described strong")
@@ -38,7 +36,6 @@ def test_every_view_makes_its_point_on_one_screen(tab):
     tab.sees("best found").press("Small enough").sees("certified")
 
 
-@pytest.mark.exhaustive
 def test_uploaded_data_need_no_truth(tab, tmp_path):
     upload(tab, tmp_path / "own.csv", preset("fork").sample(400), ["<b>rain</b>", "*mud*", "delay"])
     tab.go("Scale invariance").sees("*mud* ×")
@@ -48,7 +45,6 @@ def test_uploaded_data_need_no_truth(tab, tmp_path):
     tab.press("The limit").sees("The CPDAG")
 
 
-@pytest.mark.exhaustive
 def test_a_long_sweep_can_be_stopped(tab, tmp_path):
     upload(tab, tmp_path / "wide.csv", random_sem(20, 2).sample(300), [f"v{j}" for j in range(20)])
     tab.turn_to("Scale invariance")

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from dagviz.lessons.route import PAGES
@@ -26,7 +25,6 @@ def presented_views(tab, diagram):
             yield page, view
 
 
-@pytest.mark.exhaustive
 def test_each_main_figure_fits_a_projector_in_legible_type(tab):
     problems = []
     for page, view in presented_views(tab, Scenario().diagram):
@@ -39,7 +37,6 @@ def test_each_main_figure_fits_a_projector_in_legible_type(tab):
     assert problems == []
 
 
-@pytest.mark.exhaustive
 def test_type_stays_legible_with_many_nodes_and_long_names(tab):
     problems = []
     for page, view in presented_views(tab, HARD_MODELS["farm"]):
@@ -49,7 +46,6 @@ def test_type_stays_legible_with_many_nodes_and_long_names(tab):
     assert problems == []
 
 
-@pytest.mark.exhaustive
 def test_a_tablet_in_the_dark_by_touch(browser, address):
     tab = Tab(browser, address, viewport={"width": 820, "height": 1180}, has_touch=True, color_scheme="dark")
     for page in ("build", "penalty", "solver", "equivalence"):

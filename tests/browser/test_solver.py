@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 # Looks at the player on every animation frame until it has stepped `steps` times.
@@ -43,7 +42,6 @@ def test_play_pause_step_and_scrub(tab):
     expect(player.locator(".phase")).to_have_text(["round 1: λ = 0.4, δ = 0.2"] * 2)
 
 
-@pytest.mark.exhaustive
 def test_order_search_closes_the_gap_that_least_squares_leaves(tab):
     tab.open("solver").choose("Method", "DAGMA, least squares").sees("least squares itself prefers")
     click(tab, "Go to the end")
@@ -61,7 +59,6 @@ def test_order_search_closes_the_gap_that_least_squares_leaves(tab):
     expect(gaps).to_have_text(["Gap to optimum 0", re.compile(r"Gap to optimum 0\.\d")])
 
 
-@pytest.mark.exhaustive
 def test_the_threshold_and_the_certificate_are_explained(tab):
     tab.open("solver").sees("Only the best found").press("Small enough").sees("Certified: λ/δ")
     tab.press("Paper's pair")
@@ -69,7 +66,6 @@ def test_the_threshold_and_the_certificate_are_explained(tab):
     tab.sees("Lost to the threshold: 2 of the true edges").sees("Under the threshold: X1 → X3")
 
 
-@pytest.mark.exhaustive
 def test_the_schedule_shows_its_settings_and_a_cut_run_says_so(tab):
     tab.open("solver").sees("The edge-count optimum").press("Schedule")
     expect(tab.page.get_by_role("spinbutton", name="Factor on λ, δ")).to_have_value("0.80")
