@@ -2,14 +2,17 @@ from .demonstrations.scale_check import check_scale_invariance as check_scale_in
 from .equivalence.equivalence_class import EquivalenceClass as EquivalenceClass
 from .errors import InputError as InputError
 from .graphs.cpdag import cpdag as cpdag
+from .graphs.graph import Graph as Graph
 from .graphs.knowledge import Knowledge as Knowledge
 from .graphs.markov import markov_class as markov_class
 from .graphs.markov import markov_class_size as markov_class_size
 from .graphs.metrics import shd as shd
+from .graphs.separation import d_separated as d_separated
 from .inference.accuracy import compare as compare
 from .inference.model_check import check_fit as check_fit
 from .inference.sortability import r2_sortability as r2_sortability
 from .inference.sortability import varsortability as varsortability
+from .inference.total_effects import Effects as Effects
 from .inference.total_effects import effects as effects
 from .io.graphs.files import read_graph as read_graph
 from .io.graphs.files import write_graph as write_graph

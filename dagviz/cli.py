@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from dagviz.commands import check_scale, experiment, fit
+from dagviz.commands import check, check_scale, experiment, fit
 from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.terminal import print_line, print_lines
 from dagviz.errors import InputError
@@ -54,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(learners=[], run=_start)
     subparsers = parser.add_subparsers(dest="command", title="commands")
     fit.add_parser(subparsers)
+    check.add_parser(subparsers)
     experiment.add_parser(subparsers)
     check_scale.add_parser(subparsers)
     return parser

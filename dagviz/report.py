@@ -1,10 +1,11 @@
 """What all returned reports share: a table, a short repr, and a picture in notebooks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+from dagviz.display import Display
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -13,24 +14,11 @@ if TYPE_CHECKING:
     from dagviz.figures.notebook import Figure
 
 
-class Display(NamedTuple):
-    headline: str
-    """One line, which is also the repr."""
-    sentences: Sequence[str] = ()
-    graphs: Mapping[str, np.ndarray] = {}
-    """Weights, or boolean DAGs and CPDAGs, by their titles."""
-    names: Sequence[str] = ()
-    labels: Mapping[tuple[int, int], str] = {}
-    known: frozenset[tuple[int, int]] = frozenset()
-    """Arrows that only knowledge gives."""
-    dag: np.ndarray | None = None
-    """What lays the nodes out, if not the first graph."""
+def figure_of(display: Display) -> "Figure":
+    # Against the order of the layers, since a notebook asks the object itself.
+    from dagviz.figures.notebook import Figure
 
-    def figure(self) -> "Figure":
-        # Against the order of the layers, since a notebook asks the object itself.
-        from dagviz.figures.notebook import Figure
-
-        return Figure(self)
+    return Figure(display)
 
 
 class Report(ABC):
@@ -46,7 +34,7 @@ class Report(ABC):
         return f"<{type(self).__name__}: {self._display().headline}>"
 
     def _repr_html_(self) -> str:
-        return self._display().figure().html(self.to_frame())
+        return figure_of(self._display()).html(self.to_frame())
 
 
 class NamedGraph(Report):
@@ -67,7 +55,7 @@ class NamedGraph(Report):
         return pd.DataFrame(self._matrix().copy(), list(self.names), list(self.names))
 
     def to_networkx(self) -> "nx.DiGraph":
-        """A DiGraph on the names, whose edges have a `weight`."""
+        """A DiGraph on the names, whose edges have a `weight`. A line is an edge each way."""
         import networkx as nx
 
         return nx.from_pandas_adjacency(self.to_frame().astype(float), nx.DiGraph)

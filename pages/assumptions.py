@@ -10,6 +10,6 @@ shell.begin_page(
 )
 with (bar := controls.bar()):
     view = controls.view(ASSUMPTIONS_VIEW, {"shape": "Shape of the noise", "equal": "Equal noise"})
-    learned = subject.choose()
-(shape if view == "shape" else equal).render(bar, subject.subject(learned))
+    source = subject.choose()
+(shape if view == "shape" else equal).render(bar, subject.subject(source))
 reference.disclose()

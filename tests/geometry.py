@@ -10,10 +10,11 @@ import numpy as np
 
 import dagviz
 from dagviz.io.graphs.files import read_graph
+from dagviz.io.graphs.graph import diagram_of
 from dagviz.models.diagram import Diagram
 
 HARD_MODELS = {
-    path.stem: read_graph(path).to_diagram()
+    path.stem: diagram_of(read_graph(path))
     for path in sorted((Path(__file__).parent / "samples" / "models").glob("*.dagitty"))
 }
 _WORDS = [

@@ -67,7 +67,7 @@ def test_a_pattern_that_fits_no_dag_is_compared_as_given():
     [
         (np.roll(np.eye(3), 1, axis=1), "The estimate is neither a DAG nor a CPDAG.*cycle"),
         (np.eye(3), "cycle X. → X."),
-        (np.zeros((2, 2)), "2 nodes, and the truth has 3"),
+        (np.zeros((2, 2)), "estimate has 2 variables, and 3 are needed"),
         (np.full((3, 3), np.nan), "The estimate"),
         (nx.DiGraph([("X1", "X2"), ("X2", "z")]), "lacks 'X3' and also has 'z'"),
     ],

@@ -105,11 +105,20 @@ CALLS = {
         "missing": "em",
     },
     "bootstrap": {"data": X, "resamples": 1, "method": "exact", "model": "linear", "seed": 0},
-    "check_fit": {"graph": B, "data": X, "missing": None, "adjust_for": ()},
+    "check_fit": {
+        "graph": B,
+        "data": X,
+        "missing": None,
+        "adjust_for": (),
+        "conditions": None,
+        "targets": None,
+    },
+    "d_separated": {"graph": B, "a": "X1", "b": "X2", "given": ()},
+    "Graph": {"names": ["a", "b"], "marks": [[0, 2], [3, 0]], "weights": None},
     "check_scale_invariance": {"method": "exact", "data": X, "seed": 0},
     "compare": {"estimate": B, "truth": B},
     "cpdag": {"weights": B, "targets": [[0]]},
-    "effects": {"graph": B, "data": X, "cause": "X1", "outcome": "X4"},
+    "effects": {"graph": B, "data": X, "cause": "X1", "outcome": "X4", "known": True, "conditions": None},
     "fit": {"data": X, "method": "order-search", "effort": 0.01}
     | dict.fromkeys(
         ["names", "missing", "adjust_for", "knowledge", "start", "price", "stop", "conditions", "targets"]
@@ -137,7 +146,7 @@ WRONG = [
 
 
 def test_every_public_name_is_tried():
-    assert set(dagviz.__all__) - set(CALLS) <= {"InputError", "__version__"}
+    assert set(dagviz.__all__) - set(CALLS) <= {"InputError", "Effects", "__version__"}
 
 
 @pytest.mark.parametrize("name", CALLS)

@@ -29,7 +29,7 @@ def test_fewer_columns_in_another_order():
 def test_what_does_not_fit_is_set_aside_by_name():
     wider, other = attached("abéd"), attached("xy")
     assert wider.reference is None and wider.knowledge == KNOWLEDGE
-    assert "no node for the data's 'd'" in BACKGROUND.graph_warnings(wider)[0]
+    assert "graph is matched by name, and lacks 'd'" in BACKGROUND.graph_warnings(wider)[0]
     assert other.knowledge is None and "set aside" in BACKGROUND.knowledge_warnings(other)[0]
 
 

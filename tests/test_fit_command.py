@@ -123,6 +123,7 @@ def test_a_reference_is_matched_by_name(report):
     truth.to_csv("truth.csv")
     compared = report("data.csv", "--reference", "truth.csv")["reference"]
     assert (compared.pop("kind"), compared.pop("compared")) == ("dag", "cpdag")
+    assert (compared.pop("opposite"), compared.pop("opposition")) == ([], "")
     assert compared == {"shd": 2, "missing": [NAMES[::3]], "extra": [NAMES[:2]], "reversed": []}
 
 

@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 from dagviz import InputError, LinearSEM, cpdag, random_sem, read_graph, write_graph
-from dagviz.io.graphs.files import FORMATS, Graph, graph_text, parse_graph
+from dagviz.graphs.graph import graph_of
+from dagviz.io.graphs.files import FORMATS, graph_text, parse_graph
+from dagviz.io.graphs.graph import diagram_of, drawn_graph
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.presets import PRESETS
 from tests.shared import shared_file
@@ -88,7 +90,9 @@ def test_round_trips_with_awkward_names(format):
         )
         weights = sem.weights * 10.0 ** rng.integers(-7, 7)
         places = rng.permutation(np.linspace(0, 1, p) if p > 1 else [0.5])[:, None] * [1, -1] + [0, 1]
-        graph = Graph(weights, tuple(names), places, sem.noise_variances, weighted=bool(seed % 3))
+        graph = graph_of(
+            weights, names, positions=places, noise_variances=sem.noise_variances, weighted=bool(seed % 3)
+        )
         try:
             text = graph_text(graph, format)
         except InputError as error:
@@ -164,14 +168,14 @@ def test_extensions_choose_the_format_and_cpdags_keep_their_lines(format, tmp_pa
     assert path.read_text() == graph_text(FORK, format)
     reason = "cannot hold" if format in ("gml", "bnlearn") else "cannot have undirected"
     with pytest.raises(InputError, match=f"{reason}.*A — B.*A — C"):
-        parse(graph_text(Graph(cpdag(FORK.weights), FORK.names), format))
+        parse(graph_text(graph_of(cpdag(FORK.weights), FORK.names), format))
 
 
 def test_alignment_is_by_name():
     graph = parse("dag { A -> B [beta=2] B -> größe [beta=3] }")
     assert graph.aligned(["gro\u0308ße", "B"]).tolist() == [[0, 0], [3, 0]]
     assert "'A'" in graph.alignment_notes(["größe", "B"])[0] and not graph.alignment_notes(graph.names)
-    with pytest.raises(InputError, match="data's 'X1', 'X2'"):
+    with pytest.raises(InputError, match="lacks 'X1', 'X2'"):
         graph.aligned(["X1", "X2", "A"])
 
 
@@ -182,7 +186,7 @@ def test_names_that_look_alike_are_pointed_out():
 def test_diagrams_survive_their_text():
     for name in PRESETS:
         diagram = preset_diagram(name)
-        assert parse(graph_text(Graph.of(diagram), "dagitty")).to_diagram() == diagram
+        assert diagram_of(parse(graph_text(drawn_graph(diagram), "dagitty"))) == diagram
 
 
 REFUSALS = {
@@ -232,7 +236,7 @@ def test_limits():
 @pytest.mark.slow
 def test_mangled_files_give_a_dag_or_input_error(format):
     rng, refused = np.random.default_rng(1), 0
-    graph = replace(Graph.of(preset_diagram("collider")), names=("A", "b-c", "ü"))
+    graph = replace(drawn_graph(preset_diagram("collider")), names=("A", "b-c", "ü"))
     pieces = [*(bytes([mark]) for mark in b'[]{}<>",;|:=\n\t\\#&-01 \xff'), b"1e999", b"nan", b"&#0;", b""]
     for _ in range(300):
         content = bytearray(graph_text(graph, format).encode())

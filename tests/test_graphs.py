@@ -10,7 +10,7 @@ import pytest
 from scipy.io import mmread
 
 from dagviz import InputError, cpdag, markov_class, markov_class_size, preset, shd
-from dagviz.graphs.cpdag import covered_edges, extend_to_dag, v_structures
+from dagviz.graphs.cpdag import covered_edges, v_structures
 from dagviz.graphs.dag import (
     break_cycles,
     check_dag,
@@ -21,7 +21,7 @@ from dagviz.graphs.dag import (
     to_parents,
     topological_order,
 )
-from dagviz.graphs.metrics import edge_marks
+from dagviz.graphs.patterns import edge_differences, extend_to_dag
 from dagviz.graphs.random import random_dag
 from tests.brute_force import all_dags, class_key, key, matrix
 from tests.shared import shared_file
@@ -120,9 +120,9 @@ def test_marks_other_than_right_add_up_to_the_shd():
     rng = np.random.default_rng(2)
     for _ in range(30):
         found, truth = (cpdag(random_dag(7, 1.2, "ER", rng)) for _ in range(2))
-        assert sum(mark != "right" for mark in edge_marks(found, truth).values()) == shd(found, truth)
+        assert sum(mark != "right" for mark in edge_differences(found, truth).values()) == shd(found, truth)
     found, truth = matrix([(0, 1), (1, 2), (0, 3)], 4), matrix([(0, 1), (2, 1), (2, 3)], 4)
-    assert edge_marks(found, truth) == {
+    assert edge_differences(found, truth) == {
         (0, 1): "right",
         (1, 2): "reversed",
         (0, 3): "extra",
@@ -175,7 +175,7 @@ def test_what_is_no_dag_is_refused_at_once(function, bad):
 
 
 def test_shd_refuses_different_sizes():
-    with pytest.raises(InputError, match="2 and 3 nodes"):
+    with pytest.raises(InputError, match="has 3 variables, and 2 are needed"):
         shd(np.zeros((2, 2)), np.zeros((3, 3)))
 
 

@@ -2,6 +2,8 @@
 
 import inspect
 
+import grimp
+import networkx as nx
 import numpy as np
 import pytest
 from causallearn.utils.cit import FisherZ
@@ -42,3 +44,12 @@ def test_streamlit_still_has_sessions_and_a_container_that_sends_nothing():
         st.text(bool(session_id()))
 
     assert [text.value for text in AppTest.from_function(script).run().text] == ["True"]
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    """import-linter sees circles among siblings. This sees those across layers too, as through `report`."""
+    found = grimp.build_graph("dagviz", cache_dir=None)
+    imports = nx.DiGraph(
+        {name: list(found.find_modules_directly_imported_by(name)) for name in found.modules}
+    )
+    assert [part for part in nx.strongly_connected_components(imports) if len(part) > 1] == []

@@ -82,8 +82,9 @@ def test_an_experiment_orients_what_observation_cannot_and_gives_one_effect():
     result = dagviz.fit(frame, conditions="arm", targets=targets, missing="drop")
     assert (result.cpdag == result.cpdag.T).all() and (result.pdag == (sem.weights != 0)).all()
     assert "from the experiments" in result.figure().caption and "set 1" in result.summary()
-    found = dagviz.effects(result, result.provenance.data, "coffee", "focus")
-    assert found.values == pytest.approx([-0.4], abs=0.03)
+    found = dagviz.effects(result, frame, "coffee", "focus")
+    (group,) = found.groups
+    assert group.low < -0.4 < group.high < group.low + 0.2
 
 
 ROWS, LABELS, TARGETS = mixed(dagviz.preset("chain"), [0], 30)
@@ -101,7 +102,6 @@ ROWS, LABELS, TARGETS = mixed(dagviz.preset("chain"), [0], 30)
         ({"targets": {"set 0": ["rain"]}}, "The target of 'set 0', 'rain', is no variable"),
         ({"targets": {"set 0": ["X1"], "plain": ["X1"]}}, "Every condition sets 'X1'"),
         ({"conditions": LABELS[1:]}, "59 labels for 60 rows"),
-        ({"conditions": [None, *LABELS[1:]]}, "1 row has no condition"),
         ({"conditions": "arm"}, "'arm', which is no column"),
         ({"data": dagviz.Covariance(np.eye(3), 9)}, "needs rows"),
     ],
@@ -111,9 +111,9 @@ def test_refusals(changes, refusal):
         dagviz.fit(**{"data": ROWS, "conditions": LABELS, "targets": TARGETS} | changes)
 
 
-def test_the_bootstrap_does_not_pool_experiments_in_silence():
-    with pytest.raises(dagviz.InputError, match="Only fit"):
-        dagviz.bootstrap(ROWS, 2, conditions=LABELS, targets=TARGETS)
+def test_the_bootstrap_refuses_a_method_that_would_pool_the_experiments():
+    with pytest.raises(dagviz.InputError, match="cannot use conditions"):
+        dagviz.bootstrap(ROWS, 2, "dagma", conditions=LABELS, targets=TARGETS)
 
 
 @pytest.mark.parametrize("arms", [("control", "drug"), (0, 1)])

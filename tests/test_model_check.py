@@ -18,7 +18,8 @@ def test_the_optimum_of_a_real_table_has_its_known_chi_square(name, chi2, df):
         check = dagviz.check_fit(graph, table)
         assert (check.chi2, check.df) == (pytest.approx(chi2, rel=1e-4), df)
     assert "looks better than it is" in " ".join(check.notes) and "do not refute" in check.verdict
-    assert df != 5 or check.p_value == pytest.approx(0.230, abs=5e-4)
+    # 0.230 before the correction for its 88 rows.
+    assert df != 5 or check.p_value == pytest.approx(0.257, abs=5e-4)
 
 
 def test_every_figure_agrees_with_statsmodels():
@@ -72,8 +73,12 @@ def test_complete_and_empty_graphs_and_what_cannot_be_tested():
     assert "Fails: " in dagviz.check_fit(np.zeros((3, 3)), rows)._repr_html_()
     for graph, data, message in [
         (np.roll(np.eye(3), 1, axis=1), rows, "cycle"),
-        (np.zeros((2, 2)), rows, "2 nodes"),
-        (dagviz.preset("chain"), pd.DataFrame(rows, columns=list("abc")), "lacks 'a'"),
+        (np.zeros((2, 2)), rows, "has 3 variables, and 2 are needed"),
+        (
+            dagviz.preset("chain"),
+            pd.DataFrame(rows, columns=list("abc")),
+            "lacks 'X1', 'X2', 'X3' and has 'a'",
+        ),
         (np.zeros((3, 3)), dagviz.Covariance(np.eye(3)), "sample size"),
     ]:
         with pytest.raises(dagviz.InputError, match=message):

@@ -8,6 +8,8 @@ from streamlit.testing.v1 import AppTest
 
 import dagviz
 from dagviz.cli import main
+from dagviz.graphs.graph import on_variables
+from dagviz.graphs.reference import Reference
 from dagviz.io.background import Background
 from dagviz.io.graphs.files import graph_text, parse_graph
 from dagviz.models.scenario import Scenario
@@ -65,7 +67,7 @@ def test_the_library_compares_them_too():
 )
 def test_graphs_that_stand_for_no_class(text, kind):
     graph = parse_graph(text.encode(), "", dag=False)
-    reference = graph.as_reference(graph.names)
+    reference = Reference(graph)
     assert reference.kind == kind and reference.dag is None and not reference.pattern.diagonal().any()
 
 
@@ -75,7 +77,7 @@ def test_written_cpdags_come_back_as_their_class(format):
         result = dagviz.random_sem(6, 1, seed=seed)
         pattern = dagviz.cpdag(result.weights)
         text = graph_text(type("Named", (), {"weights": pattern, "names": result.names}), format)
-        reference = parse_graph(text.encode(), "", dag=False).as_reference(result.names)
+        reference = Reference(on_variables(parse_graph(text.encode(), "", dag=False), result.names))
         assert np.array_equal(reference.pattern, pattern)
 
 

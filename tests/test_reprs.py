@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from dagviz import Covariance, Knowledge, LinearSEM, LogisticSEM, NeuralSEM, Table
-from dagviz.io.graphs.graph import Graph
+from dagviz.graphs.graph import graph_of
 from dagviz.solvers.bootstrap import EdgeFrequencies
 
 NAMES = ("rain", "mud")
@@ -14,7 +14,7 @@ SHOWN = {
     "<LinearSEM on 1 variable: no edges>": LinearSEM([[0]], [1]),
     "<LogisticSEM on 2 variables: mud → rain>": LogisticSEM(ARROW.T, NAMES),
     "<NeuralSEM on 2 variables: rain → mud>": NeuralSEM(ARROW, [1, 1], NAMES),
-    "<Graph on 2 variables: rain — mud>": Graph(ARROW + ARROW.T != 0, NAMES),
+    "<Graph on 2 variables: rain — mud>": graph_of(ARROW + ARROW.T != 0, NAMES),
     "<Covariance of a population on 2 variables: 'rain', 'mud'>": Covariance(np.eye(2), None, NAMES),
     "<Covariance of 1,000 rows on 2 variables: 'rain', 'mud'>": Covariance(np.eye(2), 1000, NAMES),
     "<Table of 5 rows on 2 variables: 'rain', 'mud'>": Table(np.ones((5, 2)), NAMES),
@@ -33,7 +33,7 @@ def test_a_small_object_is_shown_whole(text):
 
 def test_a_large_object_is_cut_and_says_by_how_much():
     dag, noise, names = np.triu(np.ones((50, 50)), 1), np.ones(50), tuple(f"X{i + 1}" for i in range(50))
-    for model in (LinearSEM(dag, noise), LogisticSEM(dag), NeuralSEM(dag, noise), Graph(dag, names)):
+    for model in (LinearSEM(dag, noise), LogisticSEM(dag), NeuralSEM(dag, noise), graph_of(dag, names)):
         assert repr(model).endswith("X1 → X9 and 1,217 more>") and len(repr(model)) < 150
     for data in (Covariance(np.eye(50)), Table(dag, names)):
         assert repr(data).endswith("'X8' and 42 more>") and len(repr(data)) < 150

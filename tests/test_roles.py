@@ -5,7 +5,8 @@ import json
 import pytest
 
 import dagviz
-from dagviz.io.graphs.files import Graph, graph_text, parse_graph
+from dagviz.io.graphs.files import graph_text, parse_graph
+from dagviz.io.graphs.graph import diagram_of, drawn_graph
 from dagviz.io.scenarios import link_text, parse_link, parse_scenario, scenario_json
 from dagviz.models import edits
 from dagviz.models.scenario import Scenario
@@ -16,7 +17,7 @@ MARKS = {("Z", "adjusted"), ("U", "latent"), ("X", "exposure"), ("Y", "outcome")
 
 
 def drawn(text=TEXT):
-    return parse_graph(text, "").to_diagram()
+    return diagram_of(parse_graph(text, ""))
 
 
 def marks(graph):
@@ -35,7 +36,7 @@ def test_marks_follow_their_nodes_through_edits_a_link_a_file_and_the_export():
     diagram = edits.tidy(edits.add_edge(edits.add_node(diagram), "X1", "Y"))
     scenario = parse_link(link_text(Scenario(edits.move_node(diagram, "Y", (0.3, 0.3)))))
     saved = parse_scenario(scenario_json(scenario).encode())[0].diagram
-    exported = drawn(graph_text(Graph.of(saved), "dagitty").encode())
+    exported = drawn(graph_text(drawn_graph(saved), "dagitty").encode())
     assert marks(exported) == {("Z", "adjusted"), ("dose", "exposure"), ("Y", "outcome")}
 
 

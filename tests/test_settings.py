@@ -57,7 +57,7 @@ def test_no_page_names_a_setting_by_a_string_or_declares_its_own(code):
         for name in ["toggle", "number", "slider", "select", "segments", "steps", "several", "pills", "view"]
     }
     for file, node in code:
-        assert called(node) != "Setting" or "experiments/" in file, (file, node.lineno)
+        assert called(node) != "Setting", (file, node.lineno)
         if called(node) in ("setting", "with_setting", "set_setting") or (
             called(node) and ast.unparse(node.func) in widgets
         ):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dagviz.commands.learners import add_learner_flag
-from dagviz.commands.reading import add_reading_flags, reading_options
+from dagviz.commands.reading import add_preparing_flags, add_reading_flags, prepared_table, reading_options
 from dagviz.commands.terminal import print_line
 from dagviz.errors import InputError
 from dagviz.models.families import LINEAR
@@ -40,7 +40,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--model", default=LINEAR.name, help="as in 'dagviz fit' (default: %(default)s)")
     add("--seed", type=int, default=0, help="for the factors, the method and simulated data (default: 0)")
     add("--json", action="store_true", help="print JSON")
-    add_reading_flags(parser)
+    add_preparing_flags(add_reading_flags(parser))
     parser.set_defaults(run=run)
 
 
@@ -70,15 +70,15 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _table(options: argparse.Namespace) -> "Table":
-    from dagviz.io.tables.reader import read_table
     from dagviz.models.families import family_named
+    from dagviz.models.preparation import with_assumptions
     from dagviz.models.table import as_table
 
-    reading = reading_options(options)
     if options.file is not None:
-        return read_table(options.file, **reading)
-    if reading:
-        raise InputError(f"--{next(iter(reading)).replace('_', '-')} needs a FILE.")
+        return as_table(with_assumptions(prepared_table(options)))
+    preparing = [name for name in ("missing", "adjust_for", "conditions", "target") if getattr(options, name)]
+    if idle := [*reading_options(options), *preparing]:
+        raise InputError(f"--{idle[0].replace('_', '-')} needs a FILE.")
     family = family_named(options.model)
     drawn = family.paper_sem(10, 2, "ER", options.seed)
     return as_table(family.model(drawn, options.seed).sample(1000, options.seed))

@@ -1,14 +1,11 @@
 """`dagviz fit`: a table in, a graph out."""
 
 import argparse
-import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.reading import add_preparing_flags, add_reading_flags, prepared_table
-from dagviz.commands.terminal import print_line
 from dagviz.models.families import LINEAR, family_named, family_names
 from dagviz.solvers.methods import METHODS
 
@@ -50,22 +47,12 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--knowledge", metavar="FILE", help="tiers, required and forbidden edges, in Tetrad's format")
     add("--forbid", metavar="FILE", help="a from,to list of edges that the graph must not have")
     add("--require", metavar="FILE", help="a from,to list of edges that it must have")
-    add("--conditions", metavar="COLUMN", help="the column that says which experiment each row is from")
-    add(
-        "--target",
-        nargs="+",
-        action="append",
-        metavar=("LABEL", "NAME"),
-        help="a condition, and the variables that it sets; repeat it for each (the others are observation)",
-    )
     add("--bootstrap", type=int, metavar="N", help="count the edges found in N resamples")
 
     add = parser.add_argument_group("output").add_argument
     add("--reference", metavar="GRAPH", help="a graph file to compare with, by the variables' names")
     add("--transpose", action="store_true", help="the reference is a matrix with edges from column to row")
-    add(
-        "--check", action="store_true", help="test the graph as a linear Gaussian model, with standard errors"
-    )
+    add("--check", action="store_true", help="test the learned graph; 'dagviz check' tests your own")
     add("--effect", nargs=2, metavar=("CAUSE", "OUTCOME"), help="the total effects that the class allows")
     add("--json", action="store_true", help="print JSON")
     add("--out", type=Path, metavar="FILE", help="save the graph or its picture, by the file's extension")
@@ -73,10 +60,9 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def run(options: argparse.Namespace) -> int:
-    from dagviz.commands import fit_background, fit_output
+    from dagviz.commands import fit_background, fit_output, questions
     from dagviz.errors import InputError, check_integer
-    from dagviz.graphs.arguments import node_named
-    from dagviz.models.conditions import with_conditions
+    from dagviz.graphs.names import node_named
     from dagviz.models.missing_codes import missing_code_warnings
     from dagviz.solvers.bootstrap import MAX_RESAMPLES
     from dagviz.solvers.fit import fit
@@ -92,7 +78,6 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("--check tests only the linear Gaussian model.")
     if options.effect and not family_named(options.model).gaussian:
         raise InputError("--effect is only for the linear model.")
-    experiments = _experiments(options)
     if options.transpose and options.reference is None:
         raise InputError("--transpose needs --reference.")
     if options.bootstrap is not None:
@@ -101,8 +86,6 @@ def run(options: argparse.Namespace) -> int:
         inputs = [options.file, options.knowledge, options.forbid, options.require, options.reference]
         fit_output.check_target(options.out, inputs)
     table = prepared_table(options)
-    if experiments:
-        table = with_conditions(table, None, options.conditions)
     for name, what in zip(options.effect or (), ("The cause", "The outcome"), strict=False):
         node_named(name, table.names, what)
     notes = list(table.notes)
@@ -113,7 +96,10 @@ def run(options: argparse.Namespace) -> int:
     reference = fit_background.reference_for(table, options, notes)
 
     data = table.standardized() if options.standardize else table
-    result = fit(data, **arguments, **experiments)
+    result = fit(data, **arguments)
+    assert result.provenance is not None
+    fitted = result.provenance.data
+    notes += result.provenance.notes
     # Before anything is printed, so that a closed pipe or an interrupted bootstrap cannot cost the file.
     if options.out is not None:
         fit_output.save(result, options.out)
@@ -126,21 +112,21 @@ def run(options: argparse.Namespace) -> int:
     if options.out is not None and fit_output.is_picture(options.out):
         fit_output.save(result, options.out, shares)
         notes += [f"In the picture: {caption}"] if (caption := result.figure(shares).caption) else []
-    check = None
+    check = effect = None
     if options.check:
         from dagviz.inference.model_check import check_fit
 
-        assert result.provenance is not None
-        check = fit_output.checked(check_fit(result, result.provenance.data))
-        notes += [note for note in check["notes"] if note not in notes]
-    effect = None
+        check = questions.check_report(check_fit(result, fitted))
+        notes += check["notes"]
+        if reference:
+            notes.append(
+                "--check tests the learned graph. To test the reference, run 'dagviz check GRAPH FILE'."
+            )
     if options.effect:
         from dagviz.inference.total_effects import effects
 
-        assert result.provenance is not None
-        found = effects(result, result.provenance.data, *options.effect)
-        effect = fit_output.effect_report(found)
-        notes += [note for note in found.notes if note not in notes]
+        effect = questions.effect_report(found := effects(result, fitted, *options.effect))
+        notes += found.notes
 
     report = fit_output.report(result, reference, shares) | {
         "model": options.model,
@@ -153,31 +139,8 @@ def run(options: argparse.Namespace) -> int:
         "notes": notes,
         "warnings": warnings,
     }
-    lines = [f"Note: {note}" for note in notes]
-    for line in [*lines, *(f"Warning: {warning}" for warning in warnings if warning not in notes)]:
-        print_line(line, sys.stderr)
-    if options.json:
-        print(json.dumps(report, indent=2))
-    else:
-        for line in fit_output.lines(report):
-            print_line(line, sys.stdout)
+    questions.print_report(report, fit_output.lines(report), options.json)
     return 0
-
-
-def _experiments(options: argparse.Namespace) -> dict[str, Any]:
-    """`fit`'s conditions and targets, if the flags give any."""
-    from dagviz.errors import InputError
-
-    if options.conditions is None and options.target is None:
-        return {}
-    if options.conditions is None or options.target is None or min(map(len, options.target)) < 2:
-        raise InputError("--conditions COLUMN goes with --target LABEL NAME, for each experiment.")
-    if options.check or options.bootstrap is not None:
-        raise InputError("--check and --bootstrap cannot use --conditions.")
-    targets: dict[str, list[str]] = {}
-    for label, *names in options.target:
-        targets.setdefault(label, []).extend(names)
-    return {"conditions": options.conditions, "targets": targets}
 
 
 def _bootstrap(data: "Table", resamples: int, arguments: dict[str, Any]) -> "EdgeFrequencies":

@@ -3,6 +3,7 @@
 import argparse
 
 from dagviz.errors import InputError, quoted
+from dagviz.graphs.graph import on_variables
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.reference import Reference
 from dagviz.io.background import Background
@@ -32,6 +33,6 @@ def reference_for(table: Table, options: argparse.Namespace, notes: list[str]) -
     if options.reference is None:
         return None
     graph = read_graph(options.reference, transpose=options.transpose, dag=False)
-    reference = graph.as_reference(table.names)
+    reference = Reference(on_variables(graph, table.names))
     notes += graph.notes + graph.alignment_notes(table.names) + reference.notes
     return reference

@@ -3,31 +3,29 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from dagviz.commands.questions import answer_lines, section
 from dagviz.errors import InputError, check_choice
 from dagviz.figures.exports import EXPORTS
 from dagviz.graphs.dag import edges
 from dagviz.graphs.meek import added_arrows
-from dagviz.graphs.metrics import edge_marks, shd
-from dagviz.graphs.reference import Reference
+from dagviz.graphs.metrics import shd
+from dagviz.graphs.patterns import edge_differences, links_of
+from dagviz.graphs.reference import Reference, opposition
+from dagviz.inference.accuracy import arrow_source
 from dagviz.io.graphs.files import FORMATS, write_graph
 from dagviz.solvers.bootstrap import EdgeFrequencies
 from dagviz.solvers.result import Result, essential_graph
-from dagviz.words import count, statement
-
-if TYPE_CHECKING:
-    from dagviz.inference.model_check import ModelCheck
-    from dagviz.inference.total_effects import Effects
 
 LAYOUT_VERSION = 1
 _RARE = 0.1
 
 
 def report(result: Result, reference: Reference | None, shares: EdgeFrequencies | None) -> dict[str, Any]:
-    names, found, pdag = result.names, result.cpdag, result.pdag
+    names, found, pdag = result.names, result.cpdag, result.graph.pattern
     essential = essential_graph(result)
-    tried, known = added_arrows(found, essential), added_arrows(essential, pdag)
+    tried, known = added_arrows(found, essential), added_arrows(essential, result.pdag)
     return {
         "version": LAYOUT_VERSION,
         "names": list(names),
@@ -41,20 +39,18 @@ def report(result: Result, reference: Reference | None, shares: EdgeFrequencies 
             for i, j in edges(result.weights)
         ],
         "cpdag": [
-            {"source": names[i], "target": names[j], "directed": not found[j, i]}
-            for i, j in edges(found)
-            if i < j or not found[j, i]
+            {"source": names[i], "target": names[j], "directed": directed}
+            for i, j, directed in links_of(found)
         ],
         "pdag": [
             {
                 "source": names[i],
                 "target": names[j],
-                "directed": not pdag[j, i],
+                "directed": directed,
                 "by_knowledge": (i, j) in known,
                 "by_experiments": (i, j) in tried,
             }
-            for i, j in edges(pdag)
-            if i < j or not pdag[j, i]
+            for i, j, directed in links_of(pdag)
         ],
         "summary": result.summary(),
         "reference": None if reference is None else _comparison(result, reference),
@@ -63,11 +59,19 @@ def report(result: Result, reference: Reference | None, shares: EdgeFrequencies 
 
 
 def _comparison(result: Result, reference: Reference) -> dict[str, Any]:
-    found, truth = reference.comparable(result.cpdag), reference.pattern
-    marks, compared = edge_marks(found, truth), "adjacencies" if reference.fault else "cpdag"
-    return {"shd": shd(found, truth), "kind": reference.kind, "compared": compared} | {
-        kind: [[result.names[i], result.names[j]] for (i, j), mark in marks.items() if mark == kind]
+    names, found, truth = result.names, reference.comparable(result.cpdag), reference.pattern
+    differences, opposed = edge_differences(found, truth), reference.opposed(result.cpdag, result.pdag)
+    pairs = {
+        kind: [[names[i], names[j]] for (i, j), difference in differences.items() if difference == kind]
         for kind in ("missing", "extra", "reversed")
+    }
+    return {
+        "shd": shd(found, truth),
+        "kind": reference.kind,
+        "compared": "adjacencies" if reference.fault else "cpdag",
+        **pairs,
+        "opposite": [[names[i], names[j]] for i, j in opposed],
+        "opposition": opposition(opposed, names, arrow_source(result.graph)),
     }
 
 
@@ -80,8 +84,8 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
     yield f"{report['method']} on n = {report['n']}, p = {len(report['names'])}. {report['message']}"
     if report["score"] is not None:
         yield f"Edge-count score: {report['score']:.6f}"
-    yield from _section(
-        "CPDAG (— where the data leave the direction open)",
+    yield from section(
+        "The learned graph (— where the data leave the direction open)",
         [
             (
                 _edge(edge, "→" if edge["directed"] else "—"),
@@ -91,27 +95,25 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
             for edge in report["pdag"]
         ],
     )
-    yield from _section(
+    yield from section(
         "One DAG of that class, with its weights" + (" in standard units" if report["standardized"] else ""),
         [(_edge(edge, "→"), f"{edge['weight']: .4g}") for edge in report["edges"]],
     )
-    if report.get("check"):
-        yield from _check_lines(report["check"])
-    if report.get("effect"):
-        yield from _effect_lines(report["effect"])
+    yield from answer_lines(report)
     if compared := report["reference"]:
         part = "CPDAG" if compared["compared"] == "cpdag" else "adjacencies"
-        yield from _section(
+        yield from section(
             f"SHD from the reference's {part} is {compared['shd']}. Differences",
             [(", ".join(pair), kind) for kind in ("missing", "extra", "reversed") for pair in compared[kind]],
         )
+        yield from ("", compared["opposition"]) if compared["opposite"] else ()
     if shares := report["bootstrap"]:
         pattern = "{adjacent:4.0%}   → {forward:4.0%}   ← {backward:4.0%}   — {undirected:4.0%}"
         if any("forward_by_knowledge" in edge for edge in shares["edges"]):
             pattern += (
                 ", of which by knowledge → {forward_by_knowledge:4.0%}   ← {backward_by_knowledge:4.0%}"
             )
-        yield from _section(
+        yield from section(
             f"Pairs joined in at least {_RARE:.0%} of {shares['resamples']} resamples",
             [
                 (f"{edge['source']}, {edge['target']}", pattern.format_map(edge))
@@ -121,63 +123,8 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
         )
 
 
-def checked(check: "ModelCheck") -> dict[str, Any]:
-    tables = {name: getattr(check, name).to_dict("records") for name in ("coefficients", "independences")}
-    figures = {name: getattr(check, name) for name in ("chi2", "df", "p_value", "verdict", "notes")}
-    return figures | tables
-
-
-def _check_lines(check: dict[str, Any]) -> Iterator[str]:
-    yield from ("", check["verdict"])
-    yield from _section(
-        "Weights and standard errors",
-        [
-            (_edge(row, "→"), f"{row['estimate']: .4g} ± {row['std_error']:.2g}")
-            for row in check["coefficients"]
-        ],
-    )
-    yield from _section(
-        "Independences that fail",
-        [
-            (
-                statement(row["first"], row["second"], row["given"]),
-                f"corrected p = {row['adjusted_p_value']:.2g}",
-            )
-            for row in check["independences"]
-            if row["rejected"]
-        ],
-    )
-
-
-def effect_report(found: "Effects") -> dict[str, Any]:
-    columns = list(found.to_frame())
-    groups = [{name: getattr(group, name) for name in columns} for group in found.groups]
-    return {name: getattr(found, name) for name in ("cause", "outcome", "regression", "verdict")} | {
-        "groups": groups
-    }
-
-
-def _effect_lines(effect: dict[str, Any]) -> Iterator[str]:
-    from dagviz.inference.total_effects import adjustment
-
-    yield from ("", f"{effect['verdict']} The plain regression gives {effect['regression']:.4g}.")
-    rows = []
-    for group in effect["groups"]:
-        size = f"{count(group['members'], 'DAG')}; " if group["members"] else ""
-        interval = (
-            f"95% from {group['low']:.4g} to {group['high']:.4g}; " if group["adjust_for"] is not None else ""
-        )
-        rows.append((f"{group['effect']: .5g}", size + interval + adjustment(group["adjust_for"])))
-    yield from _section("Possible total effects", rows)
-
-
 def _edge(edge: dict[str, Any], mark: str) -> str:
     return f"{edge['source']} {mark} {edge['target']}"
-
-
-def _section(title: str, rows: list[tuple[str, str]]) -> list[str]:
-    width = max((len(label) for label, _ in rows), default=0)
-    return ["", f"{title}:", *([f"  {label:{width}}  {rest}".rstrip() for label, rest in rows] or ["  none"])]
 
 
 def check_target(path: Path, inputs: Iterable[str | None]) -> None:

@@ -1,7 +1,10 @@
 """The flags that say how to read a table, for every command that takes one."""
 
 import argparse
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
+
+from dagviz.errors import InputError
 
 if TYPE_CHECKING:
     from dagviz.models.table import Table
@@ -10,6 +13,7 @@ _OPTIONS = (
     *("columns", "exclude", "categories", "log", "missing_codes"),
     *("sep", "decimal", "encoding", "sheet", "header", "n"),
 )
+_CHOOSING = ("columns", "exclude", "categories", "log")
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
@@ -57,16 +61,46 @@ def add_preparing_flags(group: "argparse._ArgumentGroup") -> None:
         metavar="NAME",
         help="categories to regress out: right for a background cause, wrong for a common effect",
     )
+    group.add_argument(
+        "--conditions", metavar="COLUMN", help="the column that says which experiment each row is from"
+    )
+    group.add_argument(
+        "--target",
+        nargs="+",
+        action="append",
+        metavar=("LABEL", "NAME"),
+        help="a condition, and the variables that it sets; repeat it for each (the others are observation)",
+    )
 
 
-def prepared_table(options: argparse.Namespace) -> "Table":
-    """FILE as the reading and preparing flags ask."""
-    from dagviz.io.tables.reader import read_table
-    from dagviz.models.preparation import prepared
+def prepared_table(options: argparse.Namespace, wanted: Sequence[str] = ()) -> "Table":
+    """FILE as the flags ask. If only some columns are `wanted`, blanks in the others cost no rows."""
+    from dagviz.io.tables.reader import parse_sheet
+    from dagviz.io.text import read_bytes
+    from dagviz.models.preparation import arranged, with_cut_noted
     from dagviz.models.table import as_table
 
-    given = reading_options(options)
-    if options.adjust_for and given.get("categories") is not True:
-        given["categories"] = [*given.get("categories", ()), *options.adjust_for]
-    table = read_table(options.file, **given, missing=options.missing or "drop")
-    return as_table(prepared(table, adjust_for=options.adjust_for))
+    parsing, targets = reading_options(options), _targets(options)
+    choosing = {name: parsing.pop(name) for name in _CHOOSING if name in parsing}
+    file = parse_sheet(read_bytes(options.file), options.file, **parsing)
+    labels = [*(options.adjust_for or ()), *([options.conditions] if targets else ())]
+    if wanted and "columns" not in choosing:
+        set_apart = (name for names in (targets or {}).values() for name in names)
+        choosing["columns"] = list(dict.fromkeys([*wanted, *set_apart]))
+    table = file.table(**choosing, missing=options.missing or "drop", labels=labels)
+    if wanted:
+        table = with_cut_noted(table, [name for name in file.default_columns if name not in labels])
+    return as_table(
+        arranged(table, adjust_for=options.adjust_for, conditions=options.conditions, targets=targets)
+    )
+
+
+def _targets(options: argparse.Namespace) -> dict[str, list[str]] | None:
+    if options.conditions is None and options.target is None:
+        return None
+    if options.conditions is None or options.target is None or min(map(len, options.target)) < 2:
+        raise InputError("--conditions COLUMN goes with --target LABEL NAME, for each experiment.")
+    targets: dict[str, list[str]] = {}
+    for label, *names in options.target:
+        targets.setdefault(label, []).extend(names)
+    return targets

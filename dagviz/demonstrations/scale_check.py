@@ -23,10 +23,13 @@ from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
+from dagviz.models.preparation import arranged
 from dagviz.models.table import Data, Table, as_covariance
 from dagviz.solvers.fit import fit, take_monitor
 from dagviz.solvers.learner import Learner
-from dagviz.solvers.options import Options, take_data
+from dagviz.solvers.options import Options, take_preparation
+from dagviz.solvers.result import essential_graph
+from dagviz.stopping import StoppedError, stoppable
 
 _UNITS_STREAM = 43
 _REPEATS, _GROUP, _LEVEL = 4, 8, 0.001
@@ -34,10 +37,6 @@ _BISECTIONS, _LEAST_SHARE, _SINGLE_VARIABLES = 8, 1e-3, 4
 _USUAL_FITS = 30
 _Answer = Callable[[str, np.ndarray], np.ndarray]
 _UNCHANGED = "unchanged"
-
-
-class _StoppedError(Exception):
-    pass
 
 
 def check_scale_invariance(
@@ -73,8 +72,8 @@ def check_scale_invariance(
     rng, monitor = generator(seed, _UNITS_STREAM), take_monitor(options)
     if not family_named(model).has_units:
         raise InputError(f"The {model} model's data are binary, and have no units to change.")
-    source = take_data(data, options)
-    covariance, p = as_covariance(source), len(source.names)
+    source = arranged(data, **take_preparation(options))
+    p = len(source.names)
     options["stop"] = monitor.stopped
     report = ScaleCheck(method if isinstance(method, str) else "", source.names, np.zeros((p, p), bool))
 
@@ -87,15 +86,18 @@ def check_scale_invariance(
                 raise
             raise InputError(f"{error} The units were: {units}.") from error.__cause__
         if result.status == "stopped" or monitor.stopped():
-            raise _StoppedError
+            raise StoppedError
+        graph = essential_graph(result)
         if not report.trials:
-            report = replace(report, method=report.method or result.method, original=result.cpdag)
-        trial = UnitTrial(units, factors, result.cpdag, shd(result.cpdag, report.original))
+            report = replace(report, method=report.method or result.method, original=graph)
+        trial = UnitTrial(units, factors, graph, shd(graph, report.original))
         report = replace(report, trials=(*report.trials, trial))
         monitor.advance(len(report.trials) / (len(report.trials) + _USUAL_FITS))
-        return result.cpdag
+        return graph
 
     try:
+        with stoppable(monitor.stopped):
+            covariance = as_covariance(source)
         for _ in range(1 + _REPEATS):
             answer(_UNCHANGED, np.ones(p))
         for units, factors in _changes(covariance, rng).items():
@@ -109,7 +111,7 @@ def check_scale_invariance(
         factors, changed = suspect.factors, suspect.cpdag
         if report.steady:
             factors, changed = _smallest(answer, report.original, factors, changed)
-    except _StoppedError:
+    except StoppedError:
         return replace(report, stopped=True)
     return replace(report, invariant=False, factors=factors, changed=changed)
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from dagviz.display import Display
 from dagviz.graphs.metrics import shd
-from dagviz.report import Display, Report
+from dagviz.report import Report
 from dagviz.words import count
 
 if TYPE_CHECKING:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dagviz.display import Display
 from dagviz.equivalence.regressions import Regressions, zero_cutoffs
 from dagviz.errors import InputError, check_integer, check_size, quoted
 from dagviz.graphs.cpdag import cpdag
@@ -22,7 +23,7 @@ from dagviz.graphs.dag import edge_list_text, from_parents
 from dagviz.lazy import cached_property
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
-from dagviz.report import Display, Report
+from dagviz.report import Report, figure_of
 from dagviz.words import count
 
 if TYPE_CHECKING:
@@ -152,14 +153,17 @@ class EquivalenceClass(Report):
 
     def _repr_html_(self) -> str:
         searched = len(self.names) <= _MOST_DISPLAYED_VARIABLES
-        return self._display().figure().html(self.to_frame() if searched else None)
+        return figure_of(self._display()).html(self.to_frame() if searched else None)
 
     def _indices(self, order: Iterable[int | str]) -> list[int]:
         if isinstance(order, str) or not isinstance(order, Iterable):
             raise InputError(f"An order must be a list of indices or names, not {quoted([order])}.")
         places = {name: index for index, name in enumerate(self.names)}
         indices: list[int] = []
-        for entry in order:
+        entries = list(order)
+        if set(map(str, entries)) == set(places) != set(map(str, range(len(places)))):  # integers as names
+            entries = list(map(str, entries))
+        for entry in entries:
             if not isinstance(entry, str):
                 index = check_integer(entry, "An index in the order", 0, len(places) - 1)
             elif (index := places.get(entry, -1)) < 0:

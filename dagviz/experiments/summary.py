@@ -13,7 +13,7 @@ from dagviz.models.variant import Variant
 MEASURES = {"shd": "SHD", "seconds": "CPU seconds"}
 
 
-class Setting(NamedTuple):
+class GridCell(NamedTuple):
     """A kind of data set: a run without its method and its seed."""
 
     model: str
@@ -25,7 +25,7 @@ class Setting(NamedTuple):
     variant: Variant
 
     @classmethod
-    def of(cls, run: Run) -> "Setting":
+    def of(cls, run: Run) -> "GridCell":
         return cls(run.model, run.graph, run.k, run.p, run.n, run.scaling, run.variant)
 
     @property
@@ -63,13 +63,13 @@ class Cell(NamedTuple):
         return self.value(measure) + (f" ({self.losses})" if self.losses else "")
 
 
-def summarize(records: Iterable[Record]) -> dict[Setting, dict[str, Cell]]:
+def summarize(records: Iterable[Record]) -> dict[GridCell, dict[str, Cell]]:
     """Settings, methods and seeds come sorted, whatever the order in which the runs ended."""
     records = list(records)
     rank = {method: place for place, method in enumerate(all_contenders(r.run.method for r in records))}
-    table: dict[Setting, dict[str, Cell]] = defaultdict(dict)
-    for record in sorted(records, key=lambda r: (Setting.of(r.run), rank[r.run.method], r.run.seed)):
-        table[Setting.of(record.run)].setdefault(record.run.method, Cell([])).records.append(record)
+    table: dict[GridCell, dict[str, Cell]] = defaultdict(dict)
+    for record in sorted(records, key=lambda r: (GridCell.of(r.run), rank[r.run.method], r.run.seed)):
+        table[GridCell.of(record.run)].setdefault(record.run.method, Cell([])).records.append(record)
     return dict(table)
 
 

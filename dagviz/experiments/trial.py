@@ -17,6 +17,7 @@ from dagviz.experiments.grid import FAILED, TIMED_OUT, Record, Run
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.markov import markov_class_size
 from dagviz.graphs.metrics import shd
+from dagviz.graphs.patterns import lines_of
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Family
 from dagviz.models.linear import LinearSEM
@@ -78,7 +79,7 @@ class Trial(NamedTuple):
                 raise InputError("E_min meets too many Markov classes to average over.")
             return members.minimal_classes, "converged", members.warning or ""
         result = fit(data, method.name, method.family.name, seed=self.seed, stop=stop)
-        graph = result.weights if result.pattern is None else result.pattern
+        graph = result.cpdag if result.pattern_is_cpdag else result.weights
         return [graph], result.status, "" if result.status == "converged" else result.message
 
 
@@ -122,7 +123,7 @@ def _clock_of(run: Run) -> str:
 def class_of(graph: np.ndarray) -> np.ndarray:
     """A DAG's CPDAG. A graph with undirected edges stands as it is."""
     joined = graph != 0
-    return joined if (joined & joined.T).any() else cpdag(graph)
+    return joined if lines_of(joined).any() else cpdag(graph)
 
 
 def mean_shd(dags: list[np.ndarray], truth: np.ndarray) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from dagviz.figures.geometry.scene import Places
 from dagviz.figures.style import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, stroke_width
 from dagviz.graphs.dag import Edge, edges
-from dagviz.graphs.metrics import edge_marks
+from dagviz.graphs.patterns import edge_differences
 from dagviz.words import number
 
 MARKS = {"right": (INK, ""), "reversed": (PURPLE, "↺"), "extra": (GOLD, "+"), "missing": (GREY, "−")}
@@ -60,7 +60,7 @@ class Drawing:
         if self.graph.dtype != bool:
             labelled = len(edges(self.graph)) <= most_weights
             return [self._weighted(i, j, labelled) for i, j in edges(self.graph)]
-        marks = {} if self.against is None else edge_marks(self.graph, self.against)
+        marks = {} if self.against is None else edge_differences(self.graph, self.against)
         shown = self.oriented
         if self.against is not None:
             shown |= self.against & ~(self.graph | self.graph.T)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dagviz.atomic import write_atomically
+from dagviz.display import Display
 from dagviz.errors import InputError, check_choice
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.exports import EXPORTS
 from dagviz.graphs.dag import break_cycles
 from dagviz.graphs.layout import layout
-from dagviz.report import Display
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,98 +1,70 @@
 """A graph as a user passes it: a matrix, a labelled DataFrame, a networkx graph, a model or a result."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from dagviz.errors import InputError, check_list, check_names, check_square, quoted
+from dagviz.errors import InputError, check_square
+from dagviz.graphs.graph import Graph, among, graph_of, labels_in
+from dagviz.graphs.names import Labels, arranged_as, labels_of, places_of, unlabelled
 
 GraphLike = Any
 
 
-class GivenGraph(NamedTuple):
-    weights: np.ndarray
-    """A float copy. An undirected edge is non-zero both ways."""
-    names: tuple[str, ...] | None
-    """None if it came with no labels."""
-
-    def on(self, names: Sequence[str] | None, what: str = "The graph") -> np.ndarray:
-        """The weights in the order of `names`. Without labels on both sides, nodes go by their places."""
-        if names is not None and self.names is not None:
-            return self.weights[np.ix_(*[places_of(names, self.names, what)] * 2)]
-        if names is not None and len(names) != len(self.weights):
-            raise InputError(f"{what} has {len(self.weights)} nodes, and there are {len(names)} variables.")
-        return self.weights
-
-    def named(self, names: Sequence[str] | None) -> tuple[np.ndarray, tuple[str, ...]]:
-        """For a `names` argument: its own labels in another order arrange it, and others rename it."""
-        chosen = check_names(self.names if names is None else names, len(self.weights))
-        return self.on(chosen if set(chosen) == set(self.names or ()) else None), chosen
-
-    def for_variables(self, names: tuple[str, ...], what: str) -> np.ndarray:
-        """As `on`, but X1, X2, … on one side alone are defaults, and stand for places."""
-        by_place = set(names) != set(self.names or ()) and (are_defaults(names) or are_defaults(self.names))
-        return (self._replace(names=None) if by_place else self).on(names, what)
-
-
-def are_defaults(names: Sequence[str] | None) -> bool:
-    return names is None or tuple(names) == check_names(None, len(names))
-
-
-def as_graph(graph: GraphLike, what: str = "The graph") -> GivenGraph:
-    if isinstance(graph, GivenGraph):
+def as_graph(graph: GraphLike, what: str = "The graph") -> Graph:
+    """A result gives its DAG. In a matrix, equal entries both ways are a line, and unequal ones a cycle."""
+    if isinstance(graph, Graph):
         return graph
+    weights, labels = _matrix_of(graph, what)
+    return graph_of(weights, labels.names, labelled=labels.given)
+
+
+def claimed_graph(graph: GraphLike, what: str = "The graph") -> Graph:
+    """For a question that ignores weights. A result gives its `.graph`, and any pair of entries is a line."""
+    if isinstance(found := getattr(graph, "graph", graph), Graph):
+        return found
+    weights, labels = _matrix_of(graph, what)
+    return graph_of(weights != 0, labels.names, labelled=labels.given)
+
+
+def matched(graph: Graph, to: Labels, what: str) -> Graph:
+    """With its nodes in the order of the same variables in `to`."""
+    return among(graph, places_of(to, labels_in(graph), what))
+
+
+def named_matrix(
+    matrix: GraphLike, names: Sequence[str] | None, what: str
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """A float copy of a square argument, and its names, as a `names` argument arranges or replaces them."""
+    values, labels = _matrix_of(matrix, what)
+    places, chosen = arranged_as(labels, names)
+    return values.take(places, 0).take(places, 1), chosen
+
+
+def _matrix_of(graph: GraphLike, what: str) -> tuple[np.ndarray, Labels]:
+    if isinstance(graph, Graph):
+        return graph.weights.astype(float), labels_in(graph)
     if hasattr(graph, "is_directed") and hasattr(graph, "nodes"):
         return _of_networkx(graph, what)
     if hasattr(graph, "columns") and hasattr(graph, "index"):
-        return labelled_square(graph, what)
+        return _of_frame(graph, what)
     for field in ("weights", "graph"):
         if hasattr(graph, field) and hasattr(graph, "names"):
-            return GivenGraph(check_square(getattr(graph, field), what), tuple(graph.names))
-    return GivenGraph(check_square(graph, what), None)
+            return check_square(getattr(graph, field), what), Labels(tuple(graph.names))
+    values = check_square(graph, what)
+    return values, unlabelled(len(values))
 
 
-def labels_of(labels: Sequence[object]) -> tuple[str, ...] | None:
-    """0, 1, 2, … in that order are what pandas and networkx give to unlabelled things."""
-    return None if list(labels) == list(range(len(labels))) else check_names(labels, len(labels))
-
-
-def places_of(wanted: Sequence[str], names: Sequence[str], what: str) -> list[int]:
-    """Where each of `wanted` stands among `names`, which must be the same in some order."""
-    place = {name: index for index, name in enumerate(names)}
-    lacking, spare = [name for name in wanted if name not in place], sorted(set(names) - set(wanted))
-    if lacking or spare:
-        faults = ([f"lacks {quoted(lacking)}"] if lacking else []) + (
-            [f"also has {quoted(spare)}"] if spare else []
-        )
-        raise InputError(f"{what} is matched by name, and {' and '.join(faults)}.")
-    return [place[name] for name in wanted]
-
-
-def node_named(node: object, names: Sequence[str], what: str) -> int:
-    """A variable's place, from its name or from the place itself."""
-    if isinstance(node, int | np.integer) and not isinstance(node, bool) and 0 <= node < len(names):
-        return int(node)
-    if isinstance(node, str) and node in names:
-        return list(names).index(node)
-    raise InputError(f"{what}, {repr(node)[:60]}, is no variable. There are {quoted(names, 20)}.")
-
-
-def nodes_named(nodes: Any, names: Sequence[str], what: str) -> tuple[int, ...]:
-    """One variable may stand without its list."""
-    listed = [nodes] if isinstance(nodes, str | int | np.integer) else check_list(nodes, what)
-    return tuple(sorted({node_named(node, names, what) for node in listed}))
-
-
-def labelled_square(frame: Any, what: str) -> GivenGraph:
-    """A square DataFrame, with its rows put in the order of its columns."""
+def _of_frame(frame: Any, what: str) -> tuple[np.ndarray, Labels]:
+    """Its rows are put in the order of its columns. Rows that are only numbered are in that order already."""
     values, rows, columns = check_square(frame, what), labels_of(frame.index), labels_of(frame.columns)
-    if rows and columns:
-        values = values[places_of(columns, rows, f"{what}'s list of rows")]
-    return GivenGraph(values, columns or rows)
+    if (rows.given and columns.given) or set(rows.names) == set(columns.names):
+        return values[places_of(columns, rows, f"{what}'s list of rows")], columns
+    return values, columns if columns.given else rows
 
 
-def _of_networkx(graph: Any, what: str) -> GivenGraph:
+def _of_networkx(graph: Any, what: str) -> tuple[np.ndarray, Labels]:
     import networkx as nx  # already loaded, by whoever made the graph
 
     nodes = list(range(len(graph))) if set(graph) == set(range(len(graph))) else list(graph)
@@ -100,4 +72,4 @@ def _of_networkx(graph: Any, what: str) -> GivenGraph:
         weights = nx.to_numpy_array(graph, nodes)
     except (TypeError, ValueError) as error:
         raise InputError(f"{what} has a weight that is not a number: {error}") from None
-    return GivenGraph(check_square(weights, what), labels_of(nodes))
+    return check_square(weights, what), labels_of(nodes)

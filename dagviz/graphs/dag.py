@@ -1,17 +1,18 @@
 """Checks and conversions for DAGs given as matrices."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from dagviz.errors import InputError, check_names
-from dagviz.graphs.arguments import GraphLike, as_graph
+from dagviz.errors import InputError, check_names, check_square
 from dagviz.words import count
 
 Edge = tuple[int, int]
 Parents = tuple[int, ...]
 """A DAG in hashable form: bit i of entry j is set for i → j."""
+_MOST_SUMMARISED = 8
 
 
 def edges(graph: np.ndarray) -> list[tuple[int, int]]:
@@ -57,11 +58,11 @@ def find_cycle(graph: np.ndarray) -> list[int]:
     return [node, *path[: path.index(node) : -1]]
 
 
-def check_dag(weights: GraphLike, names: Sequence[str] | None = None) -> np.ndarray:
+def check_dag(weights: ArrayLike, names: Sequence[str] | None = None) -> np.ndarray:
     """A float copy of `weights`. A cycle is refused by name."""
-    matrix, own_names = as_graph(weights, "The weight matrix")
+    matrix = check_square(weights, "The weight matrix")
     if cycle := find_cycle(matrix):
-        labels = check_names(own_names if names is None else names, len(matrix))
+        labels = check_names(names, len(matrix))
         path = " → ".join(labels[node] for node in [*cycle, cycle[0]])
         raise InputError(f"A DAG cannot have the cycle {path}.")
     return matrix
@@ -100,21 +101,18 @@ def from_parents(parents: Sequence[int]) -> np.ndarray:
     return graph
 
 
-def graph_summary(graph: np.ndarray, names: Sequence[str], most: int = 8) -> str:
+def graph_summary(graph: np.ndarray, names: Sequence[str], feedback: Collection[Edge] = ()) -> str:
     """For a repr: the size and the first few edges."""
-    pairs = [(i, j) for i, j in edges(graph) if i < j or not graph[j, i]]
-    shown = np.zeros(graph.shape, dtype=bool)
-    for i, j in pairs[:most]:
-        shown[i, j], shown[j, i] = True, graph[j, i]
-    arrows = edge_list_text(shown, [name[:60] for name in names]) or "no edges"
-    rest = f" and {count(len(pairs) - most)} more" if len(pairs) > most else ""
-    return f"{count(len(names), 'variable')}: {arrows}{rest}"
+    texts = _edge_texts(graph, [name[:60] for name in names], feedback)
+    rest = f" and {count(len(texts) - _MOST_SUMMARISED)} more" if len(texts) > _MOST_SUMMARISED else ""
+    return f"{count(len(names), 'variable')}: {', '.join(texts[:_MOST_SUMMARISED]) or 'no edges'}{rest}"
 
 
 def edge_list_text(graph: np.ndarray, names: Sequence[str]) -> str:
-    """The edges in words. A pair marked both ways is written once, undirected."""
-    return ", ".join(
-        f"{names[i]} {'—' if graph[j, i] else '→'} {names[j]}"
-        for i, j in edges(graph)
-        if i < j or not graph[j, i]
-    )
+    """The edges of a DAG or a pattern in words."""
+    return ", ".join(_edge_texts(graph, names, ()))
+
+
+def _edge_texts(graph: np.ndarray, names: Sequence[str], feedback: Collection[Edge]) -> list[str]:
+    signs = {(i, j): "—" if graph[j, i] and (i, j) not in feedback else "→" for i, j in edges(graph)}
+    return [f"{names[i]} {sign} {names[j]}" for (i, j), sign in signs.items() if i < j or sign == "→"]

@@ -17,27 +17,31 @@ from math import factorial, prod
 import networkx as nx
 import numpy as np
 
-from dagviz.graphs.arguments import GraphLike
+from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.cpdag import cpdag
-from dagviz.graphs.dag import Parents, bits, check_dag, from_parents, to_parents
+from dagviz.graphs.dag import Parents, bits, from_parents, to_parents
+from dagviz.graphs.graph import member_of
+from dagviz.graphs.patterns import lines_of
 
 
 def markov_class(weights: GraphLike) -> Iterator[np.ndarray]:
     """Every DAG with the d-separations of the given one.
 
     Args:
-        weights: a DAG: a square matrix in which a non-zero [i, j] is i → j, a labelled DataFrame, a
-            networkx graph, a model or a result.
+        weights: a DAG or a CPDAG: a Graph, a square matrix in which a non-zero [i, j] is i → j, a labelled
+            DataFrame, a networkx graph, a model or a result.
 
     Returns:
-        A lazy iterator of boolean matrices, starting with the DAG itself.
+        A lazy iterator of boolean matrices, starting with the DAG itself if one was given.
 
     Example:
         >>> import dagviz
         >>> [dag.astype(int).tolist() for dag in dagviz.markov_class([[0, 1], [0, 0]])]
         [[[0, 1], [0, 0]], [[0, 0], [1, 0]]]
     """
-    return map(from_parents, reverse_covered_edges(to_parents(check_dag(weights))))
+    return map(
+        from_parents, reverse_covered_edges(to_parents(member_of(as_graph(weights, "The weight matrix"))))
+    )
 
 
 def reverse_covered_edges(start: Parents, fixed: Parents | None = None) -> Iterator[Parents]:
@@ -62,8 +66,8 @@ def markov_class_size(weights: GraphLike) -> int:
     """Count a Markov class without listing it, in polynomial time by the clique-picking method.
 
     Args:
-        weights: a DAG: a square matrix in which a non-zero [i, j] is i → j, a labelled DataFrame, a
-            networkx graph, a model or a result.
+        weights: a DAG or a CPDAG: a Graph, a square matrix in which a non-zero [i, j] is i → j, a labelled
+            DataFrame, a networkx graph, a model or a result.
 
     Returns:
         The number of DAGs in its class, itself included.
@@ -73,8 +77,7 @@ def markov_class_size(weights: GraphLike) -> int:
         >>> dagviz.markov_class_size(dagviz.preset("chain").weights)
         3
     """
-    pattern = cpdag(weights)
-    lines = pattern & pattern.T
+    lines = lines_of(cpdag(weights))
     parts = map(sorted, nx.connected_components(nx.from_numpy_array(lines)))
     return prod(orientation_count(lines[np.ix_(part, part)]) for part in parts)
 

@@ -15,6 +15,7 @@ import numpy as np
 
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import Edge, edges
+from dagviz.graphs.patterns import arrows_of, lines_of
 
 
 def with_knowledge(pattern: np.ndarray, constraints: Constraints) -> np.ndarray:
@@ -26,7 +27,7 @@ def with_knowledge(pattern: np.ndarray, constraints: Constraints) -> np.ndarray:
 def closed(pattern: np.ndarray, new: Edge | None = None) -> np.ndarray:
     """`new` is the one arrow that was added since it was last closed, if that is known."""
     pdag, apart = pattern.copy(), ~(pattern | pattern.T | np.eye(len(pattern), dtype=bool))
-    arrows, lined = pdag & ~pdag.T, (pdag & pdag.T).any(axis=0)
+    arrows, lined = arrows_of(pdag), np.asarray(lines_of(pdag).any(axis=0))
     pending = lined.copy() if new is None else np.zeros_like(lined)
 
     def note(source: int, targets: np.ndarray) -> None:
@@ -46,8 +47,8 @@ def closed(pattern: np.ndarray, new: Edge | None = None) -> np.ndarray:
         # Rule 1 for all of a node's lines at once, since a hub can have hundreds.
         if (onward := np.flatnonzero(pdag[node] & pdag[:, node] & apart[arrows[:, node]].any(axis=0))).size:
             orient(node, onward)
-            lined = (pdag & pdag.T).any(axis=0) if onward.size > 8 else lined
-        lines, entered = pdag[node] & pdag[:, node], arrows.any(axis=0)
+            lined = np.asarray(lines_of(pdag).any(axis=0)) if onward.size > 8 else lined
+        lines, entered = pdag[node] & pdag[:, node], np.asarray(arrows.any(axis=0))
         # Every rule needs an arrow into one of the line's ends.
         for other in np.flatnonzero(lines & (entered | entered[node])).tolist():
             for a, b in ((node, other), (other, node)):
@@ -67,4 +68,4 @@ def _follows(a: int, b: int, arrows: np.ndarray, lines: np.ndarray, apart: np.nd
 
 
 def added_arrows(pattern: np.ndarray, pdag: np.ndarray) -> frozenset[Edge]:
-    return frozenset(edges(pdag & ~pdag.T & pattern.T))
+    return frozenset(edges(arrows_of(pdag) & pattern.T))

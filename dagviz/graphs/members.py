@@ -18,6 +18,7 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import from_parents, reachable, to_parents
 from dagviz.graphs.markov import orientation_count, reverse_covered_edges
 from dagviz.graphs.meek import closed
+from dagviz.graphs.patterns import arrows_of, lines_of
 
 MOST_PARENT_SETS = 1024
 _MOST_SPLITS = 2000
@@ -25,7 +26,7 @@ _MOST_SPLITS = 2000
 
 def members(dag: np.ndarray, pdag: np.ndarray) -> Iterator[np.ndarray]:
     """Lazily, from `dag`, which is one of them."""
-    return map(from_parents, reverse_covered_edges(to_parents(dag), to_parents(pdag & ~pdag.T)))
+    return map(from_parents, reverse_covered_edges(to_parents(dag), to_parents(arrows_of(pdag))))
 
 
 def is_member(other: np.ndarray, dag: np.ndarray, pdag: np.ndarray) -> bool:
@@ -35,7 +36,7 @@ def is_member(other: np.ndarray, dag: np.ndarray, pdag: np.ndarray) -> bool:
 
 def part_of(pdag: np.ndarray, node: int) -> np.ndarray:
     """The nodes that lines join to this one, in order, with itself."""
-    return np.flatnonzero(reachable(pdag & pdag.T, [node]))
+    return np.flatnonzero(reachable(lines_of(pdag), [node]))
 
 
 def by_parents(pdag: np.ndarray, node: int, name: str) -> list[np.ndarray]:
@@ -45,7 +46,7 @@ def by_parents(pdag: np.ndarray, node: int, name: str) -> list[np.ndarray]:
         "Knowledge that orients some of its edges would leave fewer."
     )
     beside = np.flatnonzero(pdag[node] & pdag[:, node])
-    among = nx.from_numpy_array((pdag & pdag.T)[np.ix_(beside, beside)], edge_attr=None)
+    among = nx.from_numpy_array(lines_of(pdag)[np.ix_(beside, beside)], edge_attr=None)
     if any(2 ** len(clique) > MOST_PARENT_SETS for clique in nx.find_cliques(among)):
         raise refusal
     found: list[np.ndarray] = []
@@ -62,7 +63,7 @@ def by_parents(pdag: np.ndarray, node: int, name: str) -> list[np.ndarray]:
 
 
 def one_member(pdag: np.ndarray) -> np.ndarray:
-    while (lines := np.argwhere(pdag & pdag.T)).size:
+    while (lines := np.argwhere(lines_of(pdag))).size:
         pdag = _with_arrow(pdag, *lines[0])
     return pdag
 
@@ -72,14 +73,14 @@ def member_count(pdag: np.ndarray) -> int | None:
     splits = iter(range(_MOST_SPLITS))
 
     def total(graph: np.ndarray) -> int:
-        parts = nx.connected_components(nx.Graph(np.argwhere(np.triu(graph & graph.T)).tolist()))
+        parts = nx.connected_components(nx.Graph(np.argwhere(np.triu(lines_of(graph))).tolist()))
         return prod([of_part(graph[np.ix_(*[sorted(part)] * 2)]) for part in parts])
 
     def of_part(part: np.ndarray) -> int:
         if (part == part.T).all():
             return orientation_count(part)
         next(splits)
-        a, b = np.argwhere(part & part.T)[0]
+        a, b = np.argwhere(lines_of(part))[0]
         return total(_with_arrow(part, a, b)) + total(_with_arrow(part, b, a))
 
     with suppress(StopIteration, RecursionError):
@@ -90,7 +91,7 @@ def member_count(pdag: np.ndarray) -> int | None:
 def worst_cases(pdag: np.ndarray, names: tuple[str, ...]) -> dict[int, int]:
     """For each variable with a line: the most members that an experiment on it alone could leave."""
     whole, found = member_count(pdag), {}
-    for node in np.flatnonzero((pdag & pdag.T).any(axis=0)).tolist():
+    for node in np.flatnonzero(lines_of(pdag).any(axis=0)).tolist():
         part = part_of(pdag, node)
         outcomes = by_parents(pdag[np.ix_(part, part)], int(np.searchsorted(part, node)), names[node])
         sizes = [size for size in map(member_count, outcomes) if size]

@@ -4,37 +4,38 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dagviz.graphs.cpdag import cpdag, extend_to_dag
-from dagviz.graphs.dag import find_cycle
+from dagviz.graphs.dag import edges
+from dagviz.graphs.graph import Graph, member_of
+from dagviz.graphs.patterns import arrows_of, pattern_of
+from dagviz.lazy import cached_property
+from dagviz.words import listed
 
 _FAULTS = {"cyclic": "has a cycle", "inconsistent": "has undirected edges that fit no DAG"}
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    kind: str
-    """"dag", "cpdag", "cyclic", or "inconsistent" if its lines cannot all be given a direction."""
-    given: np.ndarray
-    """Its own edges, as a boolean matrix without loops."""
-    dag: np.ndarray | None
-    """Itself, or a member of the class for which it stands, if there is one."""
-
-    @classmethod
-    def of(cls, weights: np.ndarray, undirected: np.ndarray | None = None) -> "Reference":
-        joined = weights != 0
-        lines = np.zeros_like(joined) if undirected is None else undirected
-        given = joined & ~np.eye(len(joined), dtype=bool)
-        if find_cycle(joined & ~lines):
-            return cls("cyclic", given, None)
-        if not lines.any():
-            return cls("dag", given, weights.astype(float))
-        member, consistent = extend_to_dag(given)
-        return cls("cpdag", given, member.astype(float)) if consistent else cls("inconsistent", given, None)
+    graph: Graph
 
     @property
+    def kind(self) -> str:
+        """The graph's, but part of a Markov class stands for all of it."""
+        return "cpdag" if self.graph.kind == "pdag" else self.graph.kind
+
+    @cached_property
+    def dag(self) -> np.ndarray | None:
+        """Its own weights, or a member of the class for which it stands, if there is one."""
+        if self.fault:
+            return None
+        return (self.graph.weights if self.kind == "dag" else member_of(self.graph)).astype(float)
+
+    @cached_property
     def pattern(self) -> np.ndarray:
         """Its CPDAG or, failing that, its adjacencies."""
-        return self.given | self.given.T if self.dag is None else cpdag(self.dag)
+        if self.dag is None:
+            return (self.graph.marks != 0) & ~np.eye(len(self.graph.names), dtype=bool)
+        return pattern_of(self.dag != 0)
 
     def comparable(self, pattern: np.ndarray) -> np.ndarray:
         """As much of a CPDAG as can be held against `self.pattern`."""
@@ -43,12 +44,29 @@ class Reference:
     @property
     def fault(self) -> str:
         """Why it gives no DAG, if it gives none."""
-        return f"The reference graph {_FAULTS[self.kind]}" if self.dag is None else ""
+        return f"The reference graph {_FAULTS[self.kind]}" if self.kind in _FAULTS else ""
 
     @property
     def notes(self) -> tuple[str, ...]:
         if self.fault:
             return (f"{self.fault}, so only adjacencies are compared: which pairs are joined.",)
-        if self.kind == "cpdag":
+        if self.graph.undirected.any():
             return ("The reference graph has undirected edges, so it stands for its whole Markov class.",)
         return ()
+
+    def opposed(self, pattern: np.ndarray, pdag: np.ndarray) -> list[tuple[int, int]]:
+        """The arrows that `pdag` adds to the CPDAG `pattern`, and that the reference has the other way."""
+        return edges(arrows_of(pdag) & pattern.T & arrows_of(self.graph.arrows).T)
+
+
+def opposition(opposed: list[tuple[int, int]], names: tuple[str, ...], source: str) -> str:
+    """The sentence for `Reference.opposed`. `source` is what gave the arrows, such as "the experiments"."""
+    if not opposed:
+        return ""
+    arrows = [f"{names[i]} → {names[j]}" for i, j in opposed[:_MOST_NAMED]]
+    arrows += [f"{len(opposed) - _MOST_NAMED:,} more"] if len(opposed) > _MOST_NAMED else []
+    which = {1: "this arrow", 2: "both arrows"}.get(len(opposed), "all these arrows")
+    return (
+        f"By {source}, the learned graph has {listed(arrows)}. The reference has {which} the opposite way. "
+        "The SHD compares only Markov classes, so it may not count that."
+    )

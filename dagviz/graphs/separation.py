@@ -9,14 +9,18 @@ by an arrowhead, so a breadth-first search over 2p states decides, and finds a s
 """
 
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import networkx as nx
 import numpy as np
 
+from dagviz.errors import InputError, check_names, quoted
+from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.dag import Edge, reachable, topological_order
+from dagviz.graphs.graph import member_of
+from dagviz.graphs.names import nodes_named
 
 Path = tuple[int, ...]
 
@@ -30,6 +34,39 @@ class Junction(NamedTuple):
     @property
     def blocks(self) -> bool:
         return (self.given is None) == (self.kind == "collider")
+
+
+Variables = str | int | Iterable[str | int]
+
+
+def d_separated(graph: GraphLike, a: Variables, b: Variables, given: Variables = ()) -> bool:
+    """Whether the graph says that a and b are independent, once the `given` variables are known.
+
+    Args:
+        graph: a DAG or a CPDAG, as a Graph, a matrix, a labelled DataFrame, a networkx graph, a model or a
+            result. All DAGs of a class give the same answer.
+        a, b: each a variable's name, or a list of names.
+        given: the variables that are held fixed.
+
+    Returns:
+        True if `given` blocks every path between a and b.
+
+    Example:
+        >>> import dagviz
+        >>> collider = dagviz.preset("collider")
+        >>> dagviz.d_separated(collider, "X1", "X2"), dagviz.d_separated(collider, "X1", "X2", given=["X3"])
+        (True, False)
+    """
+    known = as_graph(graph)
+    dag, names = member_of(known), known.names if known.labelled else check_names(None, len(known.names))
+    firsts, seconds, fixed = (
+        nodes_named(nodes, names, what)
+        for nodes, what in ((a, "The variable a"), (b, "The variable b"), (given, "The given variable"))
+    )
+    asked = [*firsts, *seconds, *fixed]
+    if twice := [name for node, name in enumerate(names) if asked.count(node) > 1]:
+        raise InputError(f"{quoted(twice)} may stand in only one of a, b and given.")
+    return all(open_path(dag, first, second, fixed) is None for first in firsts for second in seconds)
 
 
 def open_path(dag: np.ndarray, first: int, second: int, given: Collection[int]) -> Path | None:

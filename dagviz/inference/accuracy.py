@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dagviz.errors import InputError, check_names
-from dagviz.graphs.arguments import GraphLike, as_graph
-from dagviz.graphs.cpdag import cpdag, extend_to_dag
-from dagviz.graphs.dag import check_dag
+from dagviz.display import Display
+from dagviz.errors import InputError
+from dagviz.graphs.arguments import GraphLike, claimed_graph, matched
+from dagviz.graphs.graph import Graph, labels_in, member_of
 from dagviz.graphs.metrics import shd
-from dagviz.graphs.reference import Reference
-from dagviz.report import Display, Report
+from dagviz.graphs.names import unlabelled
+from dagviz.graphs.patterns import arrows_of, pattern_of
+from dagviz.graphs.reference import Reference, opposition
+from dagviz.report import Report
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,9 +62,9 @@ def compare(estimate: GraphLike, truth: GraphLike) -> Accuracy:
     """Compare the Markov classes of two graphs, so that equivalent DAGs count as the same.
 
     Args:
-        estimate, truth: each a DAG or a CPDAG, as a matrix, a DataFrame, a networkx graph, a model or a
-            result. An edge that is non-zero both ways is undirected. If both have labels, they are
-            matched by name.
+        estimate, truth: each a DAG or a CPDAG, as a Graph, a matrix, a DataFrame, a networkx graph, a model
+            or a result. In a matrix, an edge that is non-zero both ways is undirected. Nodes are matched
+            by name, and a plain matrix's are X1, X2, …
 
     Returns:
         A report. `.shd` counts the pairs whose marks differ between the CPDAGs. `.precision`, `.recall`
@@ -70,44 +72,54 @@ def compare(estimate: GraphLike, truth: GraphLike) -> Accuracy:
         `.arrow_recall` and `.arrow_f1` are of the CPDAGs' directed edges. A share of nothing is 1, as
         is the precision of an empty estimate. A partly directed graph that fits no DAG is compared
         as given, and `.notes` says so. Of a truth with a cycle, from `read_graph` with `dag=False`,
-        only adjacencies are compared, and the shares of arrows are NaN.
+        only adjacencies are compared, and the shares of arrows are NaN. If experiments or knowledge gave
+        the estimate an arrow that the truth has the other way, `.notes` says that too.
 
     Example:
         >>> import dagviz
         >>> dagviz.compare([[0, 0, 1], [0, 0, 0], [0, 0, 0]], dagviz.preset("collider"))
         <Accuracy: SHD 2; F1 0.67 of adjacencies, 0.00 of arrows>
     """
-    guess, target = as_graph(estimate, "The estimate"), as_graph(truth, "The truth")
-    weights, p = guess.on(target.names if guess.names else None, "The estimate"), len(target.weights)
-    if len(weights) != p:
-        raise InputError(f"The estimate has {len(weights)} nodes, and the truth has {p}.")
-    names = check_names(target.names or guess.names, p)
-    found, found_notes = _pattern(weights, names, "The estimate")
-    # A graph that was read knows its undirected edges from its cycles of two.
-    lines = getattr(truth, "undirected", None)
-    if isinstance(lines, np.ndarray) and (reference := Reference.of(target.weights, lines)).fault:
-        found, true = reference.comparable(found), reference.pattern
-        return Accuracy(
-            names, found, true, shd(found, true), *_shares(found, true), nan, nan, nan, reference.notes
+    given, target = claimed_graph(estimate, "The estimate"), claimed_graph(truth, "The truth")
+    guess = matched(given, labels_in(target), "The estimate")
+    labelled = next((graph for graph in (target, guess) if graph.labelled), None)
+    names = labelled.names if labelled else unlabelled(len(guess.names)).names
+    found, notes = _pattern(guess, "The estimate")
+    if guess is not given and not (given.labelled and target.labelled):
+        notes += (
+            "A plain matrix has no names, so its nodes were taken to be X1, X2, …, and matched by name.",
         )
-    true, true_notes = _pattern(target.weights, names, "The truth")
+    # Only a Graph can say that it has a cycle on purpose.
+    if (reference := Reference(target)).fault and isinstance(truth, Graph) and not target.is_class:
+        found, true = reference.comparable(found), reference.pattern
+        shares = _shares(found, true)
+        return Accuracy(names, found, true, shd(found, true), *shares, nan, nan, nan, notes + reference.notes)
+    true, true_notes = _pattern(target, "The truth")
+    if guess.kind == "pdag" and (opposed := reference.opposed(found, guess.pattern)):
+        notes += (opposition(opposed, names, arrow_source(guess)),)
     adjacencies = _shares(found | found.T, true | true.T)
-    arrows = _shares(found & ~found.T, true & ~true.T)
-    return Accuracy(names, found, true, shd(found, true), *adjacencies, *arrows, found_notes + true_notes)
+    arrows = _shares(arrows_of(found), arrows_of(true))
+    return Accuracy(names, found, true, shd(found, true), *adjacencies, *arrows, notes + true_notes)
 
 
-def _pattern(weights: np.ndarray, names: tuple[str, ...], what: str) -> tuple[np.ndarray, tuple[str, ...]]:
+def arrow_source(graph: Graph) -> str:
+    """What gave a learned graph the arrows that its CPDAG lacks."""
+    provenance = getattr(graph, "provenance", None)
+    sources = {"the experiments": "experiments", "the knowledge": "knowledge"}
+    return (
+        " and ".join(text for text, field in sources.items() if getattr(provenance, field, None))
+        or "the estimate"
+    )
+
+
+def _pattern(graph: Graph, what: str) -> tuple[np.ndarray, tuple[str, ...]]:
     """The CPDAG of a graph's class, and any note."""
-    graph = weights != 0
-    undirected = graph & graph.T & ~np.eye(len(graph), dtype=bool)
+    if graph.kind == "inconsistent":
+        return graph.pattern, (f"{what} stands for no Markov class, so its marks were compared as given.",)
     try:
-        check_dag(graph & ~undirected, names)
+        return pattern_of(member_of(graph)), ()
     except InputError as error:
         raise InputError(f"{what} is neither a DAG nor a CPDAG. {error}") from None
-    dag, consistent = extend_to_dag(graph) if undirected.any() else (graph, True)
-    if consistent:
-        return cpdag(dag), ()
-    return graph, (f"{what} stands for no Markov class, so its marks were compared as given.",)
 
 
 def _shares(found: np.ndarray, true: np.ndarray) -> tuple[float, float, float]:

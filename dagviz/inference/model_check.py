@@ -1,36 +1,52 @@
 """Does a graph fit the data? One test of the whole, and one of each edge that it lacks.
 
-A DAG's linear Gaussian model is fitted by regressing each variable on its parents. If the DAG is right,
+A DAG's linear Gaussian model is fitted by regressing each variable on its parents. The complete graph in the
+same order regresses it on all the variables before it. With residual variances rⱼ and sⱼ,
 
-    χ² = n (Σⱼ log rⱼ − log det Σ)
+    χ² = Σⱼ nⱼ log(rⱼ / sⱼ)
 
-has p(p − 1)/2 − edges degrees of freedom: one for each missing edge. Each of those says that a variable is
-independent of an earlier one given its own parents, and together they imply all else that the graph does
-(Pearl, "Causality", 2000). They are t tests, corrected for their number by Holm's method (1979).
+where nⱼ counts the rows that did not set j. If the DAG is right, it has one degree of freedom for each
+missing edge. In small samples it runs high: with kⱼ parents and j variables before it, its mean is
+
+    m = Σⱼ nⱼ [ψ((nⱼ − 1 − kⱼ)/2) − ψ((nⱼ − 1 − j)/2)]
+
+where ψ is the digamma function. So the p-value is that of χ² · df/m, which is Bartlett's correction.
+
+Each missing edge says that a variable is independent of an earlier one given its own parents, and together
+they imply all else that the graph does (Pearl, "Causality", 2000). They are t tests, corrected for their
+number by Holm's method (1979).
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import special
 
+from dagviz.display import Display
 from dagviz.errors import InputError
-from dagviz.graphs.arguments import GraphLike, as_graph
+from dagviz.graphs.arguments import GraphLike
 from dagviz.graphs.dag import topological_order
+from dagviz.graphs.graph import among, member_of
 from dagviz.inference.dependence import zero_p_value
-from dagviz.inference.matching import dag_of, laid_on
+from dagviz.inference.invariance import invariance_test
+from dagviz.inference.matching import Matched, canonical_ranks, laid_on, with_own_dag
 from dagviz.models.covariance import Covariance
-from dagviz.models.preparation import prepared
-from dagviz.models.table import Data, as_covariance
-from dagviz.report import Display, Report
-from dagviz.words import count, number, statement
+from dagviz.models.table import Data, Table, as_covariance
+from dagviz.report import Report
+from dagviz.solvers.result import Result
+from dagviz.words import count, number, p_value, statement
 
 LEVEL = 0.05
 _MOST_DISPLAYED = 5
+# From this ratio of χ²'s mean to its degrees of freedom, the reader is told of the correction.
+_NOTICEABLE = 1.05
+FEW_ROWS = "With so few rows for its variables"
 OPTIMISM = (
-    "A graph that was chosen on these same data looks better than it is: its p-value is too high, and its "
+    "If a graph was chosen on these same data, it looks better than it is: its p-value is too high, and its "
     "standard errors are too small."
 )
 
@@ -40,7 +56,7 @@ class ModelCheck(Report):
     chi2: float
     df: int
     p_value: float
-    """1 for a complete graph, which nothing can refute."""
+    """Corrected for the sample's size. 1 for a complete graph, which observation cannot refute."""
     n: int
     names: tuple[str, ...]
     weights: np.ndarray
@@ -50,34 +66,53 @@ class ModelCheck(Report):
     """For each missing edge, the worst first: first, second, given, partial_correlation, p_value, Holm's
     adjusted_p_value, and whether it is rejected at 5%."""
     notes: tuple[str, ...]
+    rmsea: float
+    """The misfit for each degree of freedom and row. 0 is a perfect fit."""
+    cfi: float
+    """The share of the empty graph's misfit that this graph removes. 1 is a perfect fit."""
+    title: str
+    """What the verdict calls the graph."""
+    experiments: str = ""
+    """What the experiments say of the graph, if there were any."""
 
     def to_frame(self) -> pd.DataFrame:
         return self.coefficients.copy()
 
     @property
     def verdict(self) -> str:
-        if not self.df:
-            return "The graph is complete, so the data cannot refute it."
-        failed = int(self.independences["rejected"].sum())
-        whole = "The data refute the graph" if self.p_value < LEVEL else "The data do not refute the graph"
+        if not (self.df or self.experiments):
+            return f"The data cannot refute {self.title}: it joins every pair, so it claims no independence."
+        refuted, failed = self.p_value < LEVEL, int(self.independences["rejected"].sum())
+        sentences = [
+            f"The data {'refute' if refuted else 'do not refute'} {self.title} at the {LEVEL:.0%} level: "
+            f"{self._headline}.",
+            self.experiments,
+        ]
+        if self.df:
+            sentences.append(
+                f"It claims {count(self.df, 'independence')}, one for each missing edge, and "
+                f"{count(failed) if failed else 'none'} {'fail' if failed > 1 else 'fails'} a test of "
+                f"{'their' if failed > 1 else 'its'} own."
+            )
+        if refuted and not failed and not self.experiments:
+            sentences.append("The misfit is spread over many pairs, and none stands out alone.")
+        if failed and not refuted:
+            sentences.append("The test of the whole graph can miss a fault in so few pairs.")
+        return " ".join(filter(None, sentences))
+
+    @property
+    def indices(self) -> str:
+        """RMSEA and CFI in words."""
         return (
-            f"{whole} at the {LEVEL:.0%} level: {self._headline}. Of its "
-            f"{count(self.df, 'independence')}, {count(failed)} "
-            f"{'fails' if failed == 1 else 'fail'} after Holm's correction."
-            + (
-                " The misfit is spread over many pairs, and none stands out alone."
-                if self.p_value < LEVEL and not failed
-                else ""
-            )
-            + (
-                " The test of the whole can miss a fault in so few pairs."
-                if self.p_value >= LEVEL and failed > 0
-                else ""
-            )
+            f"RMSEA is {self.rmsea:.3f}: the misfit for each missing edge, and under 0.06 is usually "
+            f"called good. CFI is {self.cfi:.3f}: the share of the empty graph's misfit that this graph "
+            "removes, and over 0.95 is usually called good."
         )
 
     @property
     def _headline(self) -> str:
+        if self.experiments:
+            return f"p {p_value(self.p_value)}, from its missing edges and the experiments together"
         freedom = count(self.df, "degree")
         return f"χ² = {number(self.chi2, 4)} on {freedom} of freedom, p = {number(self.p_value)}"
 
@@ -87,23 +122,32 @@ class ModelCheck(Report):
             f"{number(row.partial_correlation, 2)}."
             for row in self.independences.query("rejected").head(_MOST_DISPLAYED).itertuples()
         ]
-        return Display(self._headline, [self.verdict, *failures, *self.notes], {"": self.weights}, self.names)
+        sentences = [self.verdict, *failures, *([self.indices] if self.df else ()), *self.notes]
+        return Display(self._headline, sentences, {"": self.weights}, self.names)
 
 
 def check_fit(
-    graph: GraphLike, data: Data, *, missing: str | None = None, adjust_for: Any = ()
+    graph: GraphLike,
+    data: Data,
+    *,
+    missing: str | None = None,
+    adjust_for: Any = (),
+    conditions: ArrayLike | None = None,
+    targets: Mapping[Any, Sequence[str | int]] | None = None,
 ) -> ModelCheck:
     """Test a graph, as a linear Gaussian model, against data.
 
     Args:
-        graph: a DAG or a CPDAG: a matrix, a labelled DataFrame, a networkx graph, a model or a result.
-            Its weights are ignored, and its labels are matched to the data's by name.
-        data: an array or a DataFrame with a column for each variable, a Table, or a Covariance with its n.
-        missing, adjust_for: as in `fit`.
+        graph: a DAG or a CPDAG: a Graph, a matrix, a labelled DataFrame, a networkx graph, a model or a
+            result. Its weights are ignored, and its nodes are matched to the data's columns by name.
+        data: an array or a DataFrame, a Table, or a Covariance with its n. Columns that the graph lacks
+            are left out.
+        missing, adjust_for, conditions, targets: as in `fit`. A result remembers its own.
 
     Returns:
-        A ModelCheck, with `.chi2`, `.df`, `.p_value`, `.verdict` and `.notes`, and the DataFrames
-        `.coefficients` and `.independences`.
+        A ModelCheck, with `.chi2`, `.df`, `.p_value`, `.rmsea`, `.cfi`, `.verdict` and `.notes`, and the
+        DataFrames `.coefficients` and `.independences`. With experiments, `.p_value` also tests that each
+        variable's regression is the same in all the conditions that leave it alone.
 
     Example:
         >>> import dagviz
@@ -111,59 +155,126 @@ def check_fit(
         >>> dagviz.check_fit(dagviz.preset("fork"), rows).p_value < 0.001
         True
     """
-    given, source = as_graph(graph), prepared(data, missing=missing, adjust_for=adjust_for)
-    covariance = as_covariance(source)
+    found = laid_on(
+        graph, data, missing=missing, adjust_for=adjust_for, conditions=conditions, targets=targets
+    )
+    if isinstance(graph, Result):
+        found = with_own_dag(found, graph)
+    return checked(found)
+
+
+def checked(found: Matched) -> ModelCheck:
+    graph, source, covariance = found.graph, found.data, as_covariance(found.data)
     if covariance.n is None:
         raise InputError("A test needs a sample size n, and a population has none.")
-    pattern, names = laid_on(given, data, covariance.names)
-    dag = dag_of(pattern, names)
-    notes = (
-        ["χ² is the same for all DAGs of this class. The coefficients are those of one of them."]
-        if dag is not pattern
-        else []
-    )
-    n, p = covariance.n, len(names)
-    weights, residuals = covariance.regress(dag)
-    misfit = np.log(residuals / covariance.scales**2).sum() - np.linalg.slogdet(covariance.correlation)[1]
-    df = p * (p - 1) // 2 - int(dag.sum())
-    chi2 = max(n * float(misfit), 0.0) if df else 0.0
-    notes += [*getattr(source, "notes", ()), OPTIMISM, "The tests assume linear effects and Gaussian noise."]
+    # Ties, between a class's DAGs and between a DAG's orders, must not go by the order of the columns.
+    ranks = canonical_ranks(covariance)
+    inward = np.argsort(ranks)
+    sorted_dag = member_of(among(graph, inward.tolist()))
+    dag = sorted_dag[np.ix_(ranks, ranks)]
+    order = np.lexsort((ranks, _depths(dag)))
+
+    misfit, empty = misfit_of(covariance, dag, order), misfit_of(covariance, np.zeros_like(dag), order)
+    chance, experiments = misfit.p_value, ""
+    if isinstance(source, Table) and (test := invariance_test(source, dag)):
+        chance = min(2 * min(chance, test.p_value), 1) if misfit.df else test.p_value
+        experiments = _experiments_sentence(test.p_value, graph.names[test.worst], 2 if misfit.df else 1)
+    notes = [*found.notes, OPTIMISM, "The tests assume linear effects and Gaussian noise."]
+    if graph.undirected.any():
+        notes.insert(0, "This graph stands for a class of DAGs. The weights are those of one of them.")
+    if misfit.mean > _NOTICEABLE * misfit.df > 0:
+        notes.append(
+            f"{FEW_ROWS}, even a true graph has a χ² near {number(misfit.mean)}, and "
+            f"not {misfit.df:,}. The p-value allows for that. RMSEA and CFI do not, so they look too bad."
+        )
+    weights = covariance.regress(dag)[0]
     return ModelCheck(
-        chi2,
-        df,
-        float(special.chdtrc(df, chi2)) if df else 1.0,
-        n,
-        names,
+        misfit.chi2,
+        misfit.df,
+        chance,
+        covariance.n,
+        graph.names,
         weights,
-        _coefficients(covariance, n, names, dag, weights, residuals),
-        _independences(covariance.correlation, n, names, dag),
+        _coefficients(covariance, graph.names, dag, weights),
+        _independences(covariance, graph.names, dag, order),
         tuple(notes),
+        float(np.sqrt(misfit.excess / (misfit.df * covariance.n))) if misfit.df else 0.0,
+        1 - misfit.excess / max(empty.excess, misfit.excess) if misfit.excess else 1.0,
+        graph.title,
+        experiments,
+    )
+
+
+def _depths(dag: np.ndarray) -> np.ndarray:
+    """The length of the longest directed path into each node."""
+    depths = np.zeros(len(dag), dtype=int)
+    for node in topological_order(dag):
+        depths[node] = depths[dag[:, node]].max(initial=-1) + 1
+    return depths
+
+
+class Misfit(NamedTuple):
+    chi2: float
+    df: int
+    mean: float
+    """That of χ², if the graph is right."""
+
+    @property
+    def p_value(self) -> float:
+        return float(special.chdtrc(self.df, self.chi2 * self.df / self.mean)) if self.df else 1.0
+
+    @property
+    def excess(self) -> float:
+        return max(self.chi2 - self.df, 0.0)
+
+
+def misfit_of(data: Covariance, dag: np.ndarray, order: np.ndarray) -> Misfit:
+    residuals, parents, earlier = data.regress(dag)[1], dag.sum(axis=0), np.argsort(order)
+    chi2 = mean = 0.0
+    for base, _, nodes in data.groups():
+        n = base.n or 0
+        least = np.diag(np.linalg.cholesky(base.correlation[np.ix_(order, order)]))[earlier] ** 2
+        chi2 += n * np.log(residuals / base.scales**2 / least)[nodes].sum()
+        mean += (
+            n * (special.digamma((n - 1 - parents) / 2) - special.digamma((n - 1 - earlier) / 2))[nodes].sum()
+        )
+    df = int((earlier - parents).sum())
+    return Misfit(max(float(chi2), 0.0) if df else 0.0, df, float(mean))
+
+
+def _experiments_sentence(chance: float, worst: str, tests: int) -> str:
+    if chance * tests >= LEVEL:
+        return (
+            "The experiments agree with it: no variable's regression on its parents changes when other "
+            "variables are set, beyond chance."
+        )
+    return (
+        f"The experiments speak against it: the regression of {worst} on its parents changes when other "
+        f"variables are set. An arrow at {worst} may point the wrong way, or an experiment may do more than "
+        "set its targets."
     )
 
 
 def _coefficients(
-    data: Covariance,
-    n: int,
-    names: tuple[str, ...],
-    dag: np.ndarray,
-    weights: np.ndarray,
-    residuals: np.ndarray,
+    data: Covariance, names: tuple[str, ...], dag: np.ndarray, weights: np.ndarray
 ) -> pd.DataFrame:
     rows = []
-    for child in np.flatnonzero(dag.any(axis=0)):
-        parents = np.flatnonzero(dag[:, child])
-        freedom = n - len(parents) - 1
-        errors = data.slope_errors(child, parents.tolist())
-        for parent, error in zip(parents, errors, strict=True):
+    for child in np.flatnonzero(dag.any(axis=0)).tolist():
+        parents = np.flatnonzero(dag[:, child]).tolist()
+        freedom = (data.bases[child].n or 0) - len(parents) - 1
+        for parent, error in zip(parents, data.slope_errors(child, parents), strict=True):
             weight, reach = weights[parent, child], error * special.stdtrit(freedom, 1 - LEVEL / 2)
-            p_value = 2 * special.stdtr(freedom, -abs(weight) / error)
-            rows.append((names[parent], names[child], weight, error, weight - reach, weight + reach, p_value))
+            chance = 2 * special.stdtr(freedom, -abs(weight) / error)
+            rows.append((names[parent], names[child], weight, error, weight - reach, weight + reach, chance))
     return pd.DataFrame(rows, columns=["source", "target", "estimate", "std_error", "low", "high", "p_value"])
 
 
-def _independences(correlation: np.ndarray, n: int, names: tuple[str, ...], dag: np.ndarray) -> pd.DataFrame:
-    rows, order = [], np.array(topological_order(dag))
+def _independences(
+    data: Covariance, names: tuple[str, ...], dag: np.ndarray, order: np.ndarray
+) -> pd.DataFrame:
+    rows, bases = [], data.bases
     for place, child in enumerate(order):
+        correlation, n = bases[child].correlation, bases[child].n or 0
         parents, others = np.flatnonzero(dag[:, child]), order[:place][~dag[order[:place], child]]
         both = np.append(others, child)
         shared = correlation[np.ix_(parents, both)]

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from dagviz.graphs.arguments import GraphLike, as_graph, labels_of
+from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.dag import check_dag
+from dagviz.inference.matching import laid_on
 from dagviz.models.covariance import Covariance, variance_inflation
 from dagviz.models.table import as_covariance
 
@@ -77,7 +78,6 @@ def rising_share(dag: np.ndarray, sizes: np.ndarray) -> float | None:
 
 
 def _matched(data: Any, graph: GraphLike) -> tuple[Covariance, np.ndarray]:
-    covariance, given = as_covariance(data), as_graph(graph)
-    labelled = labels_of(data.columns) if hasattr(data, "columns") else hasattr(data, "names")
-    dag = (given if labelled else given._replace(names=None)).on(covariance.names)
-    return covariance, check_dag(dag, covariance.names if labelled else given.names)
+    found = laid_on(graph, data)
+    dag = as_graph(graph).weights[np.ix_(found.nodes, found.nodes)]
+    return as_covariance(found.data), check_dag(dag, found.graph.names)

@@ -1,45 +1,58 @@
 """The total effects of one variable on another that a class of DAGs allows.
 
-In one DAG the effect is the sum, over directed paths, of the products of their weights: [(I − B)⁻¹]ᵢⱼ. All
-members are fitted to one distribution, in which that equals the slope on i when j is regressed on i and its
-parents. So members that give i the same parents agree, and one member for each possible set of parents is
-enough. This is IDA (Maathuis, Kalisch and Bühlmann, Annals of Statistics 2009).
+In one DAG the effect is the sum, over directed paths, of the products of their weights. Members that give the
+cause the same parents agree on it, so one member for each possible set of parents is enough. This is IDA
+(Maathuis, Kalisch and Bühlmann, Annals of Statistics 2009).
 
-Each variable's weights are estimated independently of the others', so the delta method gives the interval.
+Each is estimated by one regression, which a reader can repeat: the outcome on the cause, and on the other
+parents of the variables along those paths. Of all sets that remove confounding, that one gives the narrowest
+interval (Henckel, Perković and Maathuis, JRSS B 2022).
 """
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import special
 
-from dagviz.errors import InputError
-from dagviz.graphs.arguments import GivenGraph, GraphLike, as_graph, node_named
-from dagviz.graphs.cpdag import cpdag
+from dagviz.display import Display
+from dagviz.errors import InputError, quoted
+from dagviz.graphs.arguments import GraphLike
 from dagviz.graphs.dag import reachable, topological_order
+from dagviz.graphs.graph import member_of
 from dagviz.graphs.meek import closed
 from dagviz.graphs.members import by_parents, member_count, one_member, part_of
-from dagviz.inference.matching import dag_of, laid_on
+from dagviz.graphs.names import node_named
+from dagviz.graphs.patterns import pattern_of
+from dagviz.inference.matching import Matched, laid_on, with_own_dag
+from dagviz.models.conditions import MOST_CONDITIONS, MixedRows
 from dagviz.models.covariance import Contrast, Covariance
 from dagviz.models.linear import LinearSEM
-from dagviz.models.preparation import prepared
-from dagviz.models.table import Data, as_covariance
-from dagviz.report import Display, Report
+from dagviz.models.table import Data, Table, as_covariance
+from dagviz.report import Report
 from dagviz.solvers.result import Result
 from dagviz.words import count, listed, number
 
-ASSUMPTIONS = (
+_CLASS_ASSUMPTIONS = (
     "These effects assume that effects are linear, that no common cause is hidden, and that the class is the "
     "right one. The intervals take the class as given, so they are too narrow "
     "if it was learned from these data."
 )
+_DAG_ASSUMPTIONS = (
+    "This effect assumes that effects are linear, that no common cause is hidden, and that every arrow "
+    "points the right way. Observation alone cannot confirm all of that."
+)
 # In standard units. Effects this close are one, and differ by rounding.
 _SAME = 1e-9
 _MOST_NAMED = 6
+_UNSOUND = ("cyclic", "inconsistent")
+_Steps = tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]
+"""Regressions in causal order: the variables that must be left alone, of which the last is regressed; and
+its inputs."""
 
 
 class Group(NamedTuple):
@@ -57,17 +70,36 @@ class Group(NamedTuple):
     """One of them."""
     parent_sets: frozenset[tuple[int, ...]]
     """The parents that they give the cause."""
+    recipe: str
+    """How to get this number from the table, in words."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Effects(Report):
+    """The possible total effects of one variable on another, as `effects` returns them.
+
+    Example:
+        >>> import dagviz
+        >>> chain = dagviz.preset("chain")
+        >>> isinstance(dagviz.effects(chain, chain.sample(100), "X1", "X3"), dagviz.Effects)
+        True
+    """
+
     cause: str
     outcome: str
     groups: tuple[Group, ...]
     """By rising effect."""
     regression: float
-    """The slope of the outcome on the cause alone, which is an effect only if nothing confounds them."""
+    """The slope of the outcome on the cause, with no other variable. It is an effect only if nothing
+    confounds them."""
     notes: tuple[str, ...]
+    """The last is what the effects assume."""
+    title: str
+    """What the verdict calls the graph."""
+    known: bool
+    """Whether a DAG was taken as it is, and not as its class."""
+    contrast: str
+    """The plain regression in words."""
 
     @property
     def values(self) -> np.ndarray:
@@ -75,14 +107,15 @@ class Effects(Report):
 
     @property
     def verdict(self) -> str:
-        subject = f"the effect of {self.cause} on {self.outcome}"
-        if len(self.groups) == 1:
-            return f"Every DAG of the class puts {subject} at {number(self.values[0])}."
-        values = [number(value) for value in self.values]
+        subject, values = f"the effect of {self.cause} on {self.outcome}", [number(v) for v in self.values]
+        if self.known:
+            return f"If {self.title} is right, {subject} is {values[0]}."
+        if len(values) == 1:
+            return f"Every DAG in the class of {self.title} puts {subject} at {values[0]}."
+        opening = f"The DAGs in the class of {self.title} disagree on {subject}"
         if len(values) > _MOST_NAMED:
-            span = f"from {values[0]} to {values[-1]}"
-            return f"The class leaves {subject} open: {count(len(values), 'value')}, {span}."
-        return f"The class leaves {subject} open: it is {listed(values, 'or')}."
+            return f"{opening}: they give {count(len(values), 'value')}, from {values[0]} to {values[-1]}."
+        return f"{opening}: it is {listed(values, 'or')}."
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each possible effect: effect, low, high, members and adjust_for."""
@@ -90,31 +123,36 @@ class Effects(Report):
 
     def _display(self) -> Display:
         headline = f"{count(len(self.groups), 'possible effect')} of {self.cause} on {self.outcome}"
-        contrast = f"The plain regression gives {number(self.regression)}."
-        return Display(headline, [self.verdict, contrast, *self.notes])
+        recipes = [f"For {number(group.effect)}: {group.recipe}." for group in self.groups[:_MOST_NAMED]]
+        return Display(headline, [self.verdict, self.contrast, *recipes, *self.notes])
 
 
 def effects(
     graph: GraphLike,
     data: Data,
-    cause: str,
-    outcome: str,
+    cause: str | int,
+    outcome: str | int,
     *,
     missing: str | None = None,
     adjust_for: Any = (),
+    conditions: ArrayLike | None = None,
+    targets: Mapping[Any, Sequence[str | int]] | None = None,
+    known: bool = False,
 ) -> Effects:
     """How much the outcome rises if the cause is raised by 1, in each DAG of a graph's class.
 
     Args:
-        graph: a DAG, which stands for its Markov class, or a CPDAG. A result stands for its `.pdag`.
-            Weights are ignored, and labels are matched to the data's by name.
-        data: an array or a DataFrame with a column for each variable, a Table, or a Covariance.
+        graph: a DAG, which stands for its Markov class, or a CPDAG. A result stands for its `.graph`.
+            Weights are ignored, and nodes are matched to the data's columns by name.
+        data: an array or a DataFrame, a Table, or a Covariance. Columns that the graph lacks are left out.
         cause, outcome: two variables' names.
-        missing, adjust_for: as in `fit`.
+        missing, adjust_for, conditions, targets: as in `fit`. A result remembers its own.
+        known: True takes a DAG as it is, for a diagram whose arrows you are sure of.
 
     Returns:
         Effects, with the distinct `.values` in order, the plain `.regression`, `.verdict` and `.notes`.
-        `.to_frame()` adds each value's interval, its number of DAGs and an adjustment set.
+        `.to_frame()` adds each value's interval, its number of DAGs, and what to adjust for: regressing
+        the outcome on the cause and on those columns gives that value.
 
     Example:
         >>> import dagviz
@@ -122,65 +160,66 @@ def effects(
         >>> dagviz.effects(chain, dagviz.Covariance(chain.covariance()), "X2", "X3").values.round(6).tolist()
         [0.0, 1.0]
     """
-    if isinstance(graph, Result) and graph.pattern is not None:  # a learner's own, which nothing has checked
-        graph = GivenGraph(graph.pattern, graph.names)
-    given, source = as_graph(graph), prepared(data, missing=missing, adjust_for=adjust_for)
-    covariance = as_covariance(source)
-    pattern, names = laid_on(given, data, covariance.names)
-    dag = dag_of(pattern, names)
-    if isinstance(graph, Result):
-        pdag = laid_on(GivenGraph(graph.pdag, graph.names), data, covariance.names)[0]
-        mixed = graph.provenance and graph.provenance.mixed
-        if mixed and np.array_equal(mixed.matrix, covariance.matrix):
-            covariance = mixed
-    else:
-        pdag = cpdag(dag) if dag is pattern else closed(pattern)
+    if not isinstance(known, bool | np.bool_):
+        raise InputError(f"known must be True or False, not {repr(known)[:40]}.")
+    found = laid_on(
+        graph, data, missing=missing, adjust_for=adjust_for, conditions=conditions, targets=targets
+    )
+    names = found.graph.names
     ends = node_named(cause, names, "The cause"), node_named(outcome, names, "The outcome")
-    return effects_in(dag, pdag, covariance, *ends, names, tuple(getattr(source, "notes", ())))
+    if isinstance(graph, Result) and not (graph.pattern_is_cpdag or known) and found.graph.kind in _UNSOUND:
+        note = (
+            f"No DAG has just the arrows that '{graph.method}' found, so the class of its `.weights` is used."
+        )
+        found = with_own_dag(found, graph)._replace(notes=(*found.notes, note))
+    return effects_in(found, *ends, bool(known))
 
 
-def effects_in(
-    dag: np.ndarray,
-    pdag: np.ndarray,
-    data: Covariance,
-    cause: int,
-    outcome: int,
-    names: tuple[str, ...],
-    notes: tuple[str, ...] = (),
-) -> Effects:
-    """`dag` is any member of the class `pdag`."""
+def effects_in(found: Matched, cause: int, outcome: int, known: bool = False) -> Effects:
+    graph, source, data = found.graph, found.data, as_covariance(found.data)
     if cause == outcome:
-        raise InputError(f"The cause and the outcome are both '{names[cause]}'. Choose two variables.")
+        raise InputError(f"The cause and the outcome are both '{graph.names[cause]}'. Choose two variables.")
+    dag = member_of(graph)
+    if known and graph.undirected.any():
+        i, j = np.argwhere(graph.undirected)[0]
+        raise InputError(
+            f"known=True needs a DAG, and {graph.title} leaves {quoted([graph.names[i]])} — "
+            f"{quoted([graph.names[j]])} without a direction. Direct every edge, or leave known out."
+        )
+    pdag = dag if known else pattern_of(dag) if graph.kind == "dag" else closed(graph.pattern)
     part = part_of(pdag, cause)
     block = np.ix_(part, part)
     rest = pdag.copy()
     rest[block] = False
-    elsewhere, fitted = member_count(rest), cache(lambda node, parents: _slopes(data, node, list(parents)))
-    same, found = _SAME * data.scales[outcome] / data.scales[cause], []
-    for subclass in by_parents(pdag[block], int(np.searchsorted(part, cause)), names[cause]):
+    elsewhere, estimate = member_count(rest), cache(partial(_estimate, data, cause))
+    categories = source.adjust_for if isinstance(source, Table) else ()
+    same, candidates = _SAME * data.scales[outcome] / data.scales[cause], []
+    for subclass in by_parents(pdag[block], int(np.searchsorted(part, cause)), graph.names[cause]):
         member, size = dag.copy(), member_count(subclass)
         member[block] = one_member(subclass)
-        parents = tuple(np.flatnonzero(member[:, cause]).tolist())
-        between = causal_nodes(member, cause, outcome)
-        effect, error = _total(member, between, data, fitted)
-        effect, reach = effect * (abs(effect) > same), error * special.ndtri(0.975)
-        adjusting = tuple(names[parent] for parent in parents) if between else None
-        members = size and elsewhere and size * elsewhere
-        found.append(
-            Group(
-                effect + 0.0, effect - reach, effect + reach, members, adjusting, member, frozenset([parents])
+        members, parents = size and elsewhere and size * elsewhere, np.flatnonzero(member[:, cause]).tolist()
+        group = Group(0.0, 0.0, 0.0, members, None, member, frozenset([tuple(parents)]), "no directed path")
+        if between := causal_nodes(member, cause, outcome):
+            steps = _regressions(member, between, data)
+            effect, reach = estimate(steps)
+            effect = effect if abs(effect) > same else 0.0
+            others = sorted({node for _, inputs in steps for node in inputs} - set(between))
+            adjusting = (*(graph.names[node] for node in others), *categories)
+            recipe = _recipe(source, data, between, adjusting, len(steps) > 1)
+            group = group._replace(
+                effect=effect, low=effect - reach, high=effect + reach, adjust_for=adjusting, recipe=recipe
             )
-        )
+        candidates.append(group)
     groups: list[Group] = []
-    for group in sorted(found, key=lambda group: group.effect):
+    for group in sorted(candidates, key=lambda group: group.effect):
         joins = groups and group.effect - groups[-1].effect <= same
         groups.append(_joined(groups.pop(), group) if joins else group)
     slope = float(data.matrix[cause, outcome] / data.matrix[cause, cause])
-    return Effects(names[cause], names[outcome], tuple(groups), slope, (*notes, ASSUMPTIONS))
-
-
-def adjustment(names: tuple[str, ...] | None) -> str:
-    return "no directed path" if names is None else f"adjust for {', '.join(names) or 'nothing'}"
+    notes = (*found.notes, _DAG_ASSUMPTIONS if known else _CLASS_ASSUMPTIONS)
+    names, rows = graph.names, ", in all rows," if isinstance(data, MixedRows) else ""
+    inputs = listed([names[cause], *categories])
+    contrast = f"A regression of {names[outcome]} on {inputs} alone{rows} gives {number(slope)}."
+    return Effects(names[cause], names[outcome], tuple(groups), slope, notes, graph.title, known, contrast)
 
 
 def causal_nodes(dag: np.ndarray, cause: int, outcome: int) -> list[int]:
@@ -210,24 +249,55 @@ def _joined(one: Group, other: Group) -> Group:
     return kept._replace(members=members, parent_sets=one.parent_sets | other.parent_sets)
 
 
-def _slopes(data: Covariance, node: int, parents: list[int]) -> np.ndarray:
-    own = data.bases[node]
-    standard = np.linalg.solve(own.correlation[np.ix_(parents, parents)], own.correlation[parents, node])
-    return standard * own.scales[node] / own.scales[parents]
+def _regressions(dag: np.ndarray, between: list[int], data: Covariance) -> _Steps:
+    """One for all the paths. If experiments leave too few rows for that, one for each step along them."""
+    inputs = np.asarray(dag[:, between[1:]].any(axis=1))
+    inputs[between[1:]] = False
+    try:
+        data.leaving_alone(between[1:])
+    except InputError:
+        return tuple(((node,), tuple(np.flatnonzero(dag[:, node]).tolist())) for node in between[1:])
+    return ((tuple(between[1:]), tuple(np.flatnonzero(inputs).tolist())),)
 
 
-def _total(
-    dag: np.ndarray, between: list[int], data: Covariance, slopes: Callable[..., np.ndarray]
-) -> tuple[float, float]:
-    """The effect of the first of `between` on the last, and its standard error."""
-    if not between:
-        return 0.0, 0.0
-    from_cause, on_outcome, contrasts = np.zeros(len(dag)), np.zeros(len(dag)), []
-    from_cause[between[0]] = on_outcome[between[-1]] = 1
-    steps = [(node, np.flatnonzero(dag[:, node]).tolist()) for node in between[1:]]
-    for node, parents in steps:
-        from_cause[node] = from_cause[parents] @ slopes(node, tuple(parents))
-    for node, parents in reversed(steps):
-        on_outcome[parents] += slopes(node, tuple(parents)) * on_outcome[node]
-        contrasts.append(Contrast(node, parents, on_outcome[node] * from_cause[parents]))
-    return float(from_cause[between[-1]]), data.standard_error(contrasts)
+def _estimate(data: Covariance, cause: int, steps: _Steps) -> tuple[float, float]:
+    """The effect, and how far its 95% interval reaches on each side."""
+    from_cause, on_outcome = np.zeros((2, len(data.names)))
+    from_cause[cause] = on_outcome[steps[-1][0][-1]] = 1
+    fits = []
+    for alone, inputs in steps:
+        rows, node, parents = data.leaving_alone(alone), alone[-1], list(inputs)
+        standard = np.linalg.solve(
+            rows.correlation[np.ix_(parents, parents)], rows.correlation[parents, node]
+        )
+        fits.append((rows, node, parents, slopes := standard * rows.scales[node] / rows.scales[parents]))
+        from_cause[node] = from_cause[parents] @ slopes
+    effect, errors = float(from_cause[node]), []
+    if data.n is None:
+        return effect, 0.0
+    for rows, node, parents, slopes in reversed(fits):
+        on_outcome[parents] += slopes * on_outcome[node]
+        errors.append(rows.standard_error([Contrast(node, parents, on_outcome[node] * from_cause[parents])]))
+    freedom = min((rows.n or 0) - len(parents) - 1 for rows, _, parents, _ in fits)
+    return effect, float(np.linalg.norm(errors) * special.stdtrit(max(freedom, 1), 0.975))
+
+
+def _recipe(
+    source: Table | Covariance,
+    data: Covariance,
+    between: list[int],
+    adjusting: tuple[str, ...],
+    stepwise: bool,
+) -> str:
+    if stepwise:
+        return (
+            "regress each variable along the paths on its parents, in the rows that do not set it, and "
+            "add up the product of the weights along each path"
+        )
+    table = source if isinstance(source, Table) else None
+    levels = table.adjust_for if table else ()
+    terms = [f"the levels of {name}" if name in levels else name for name in adjusting]
+    recipe = f"adjust for {listed(terms) or 'nothing'}"
+    if isinstance(data, MixedRows) and (labels := data.experiments.setting(between[1:])):
+        recipe += f", leaving out the rows of {quoted(sorted(labels), MOST_CONDITIONS)}"
+    return recipe + (", in the covariance that EM estimates" if table and table.has_blanks else "")

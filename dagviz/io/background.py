@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 from dagviz.errors import InputError, quoted
+from dagviz.graphs.graph import Graph, on_variables
 from dagviz.graphs.knowledge import Knowledge
-from dagviz.io.graphs.graph import Graph
+from dagviz.graphs.reference import Reference
 from dagviz.models.study import Upload
 
 
@@ -21,12 +22,9 @@ class Background:
         if graph is None or self.graph_misfit(upload):
             upload = replace(upload, reference=None, given=None, positions=None, roles=())
         else:
-            given = graph.as_reference(names)
-            places = graph.aligned_positions(names)
-            roles = tuple(
-                (names.index(name), role) for i, role in graph.roles if (name := graph.names[i]) in names
-            )
-            upload = replace(upload, reference=given.dag, given=given, positions=places, roles=roles)
+            given = Reference(laid := on_variables(graph, names))
+            places = None if laid.positions is None else tuple(map(tuple, laid.positions.tolist()))
+            upload = replace(upload, reference=given.dag, given=given, positions=places, roles=laid.roles)
         if knowledge is None or self.knowledge_misfit(upload):
             return replace(upload, knowledge=None)
         return replace(upload, knowledge=knowledge.restricted_to(names))

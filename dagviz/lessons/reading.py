@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dagviz.errors import InputError, check_choice, check_integer, check_number, check_size, quoted
-from dagviz.graphs.arguments import node_named
+from dagviz.graphs.names import node_saved
 from dagviz.io.scenarios import checked_settings, shaped
 from dagviz.io.text import decode
 from dagviz.lessons import prose
@@ -260,8 +260,8 @@ def set_up_of(entry: Mapping[str, Any]) -> Scenario:
 def _variables(given: Any, names: tuple[str, ...], what: str) -> Any:
     """By name, or by place as the pages save them."""
     if isinstance(given, list):
-        return [node_named(each, names, what) for each in given]
-    return node_named(given, names, what)
+        return [node_saved(each, names, what) for each in given]
+    return node_saved(given, names, what)
 
 
 def _model(entry: Mapping[str, Any]) -> Diagram | None:
@@ -282,7 +282,7 @@ def _model(entry: Mapping[str, Any]) -> Diagram | None:
                 or len(edge) != 3
             ):
                 raise InputError(f'Edge {number} must read ["source", "target", weight].')
-            source, target = (node_named(end, empty.names, f"An end of edge {number}") for end in edge[:2])
+            source, target = (node_saved(end, empty.names, f"An end of edge {number}") for end in edge[:2])
             edges.append((source, target, check_number(edge[2], f"The weight of edge {number}")))
         diagram = replace(empty, edges=tuple(edges))
         return diagram if placed else replace(Diagram.of(diagram.sem), roles=diagram.roles)

@@ -4,22 +4,22 @@ Setting a variable cuts the edges into it, and leaves every other equation as it
 still a sum over variables, each on the rows in which it was not set (Hauser and Bühlmann, JMLR 2012).
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dagviz.errors import InputError, quoted
-from dagviz.graphs.arguments import nodes_named
+from dagviz.graphs.names import nodes_named
 from dagviz.models.covariance import Contrast, Covariance
 from dagviz.models.linear import LinearSEM, generator
-from dagviz.models.preparation import prepared, with_categories
-from dagviz.models.table import Table, as_table
-from dagviz.words import count
+from dagviz.words import count, listed
 
 MOST_CONDITIONS = 50
-_LABELS = "conditions"
+_MOST_NAMED = 8
+_NEARLY_THE_SAME = 0.85
 _FIRST_EXPERIMENT_STREAM = 100
 ASSUMPTION = (
     "Each experiment is taken to be perfect: it cuts its targets off from their causes, and changes nothing "
@@ -27,31 +27,56 @@ ASSUMPTION = (
 )
 
 
+class Experiments(NamedTuple):
+    """Which of a table's rows come from experiments."""
+
+    column: str
+    """The category that holds each row's condition."""
+    targets: Mapping[str, tuple[int, ...]]
+    """For each label of an experiment, the variables that it sets. Other labels are observation."""
+
+    def setting(self, nodes: Iterable[int]) -> frozenset[str]:
+        """The labels that set any of these variables."""
+        wanted = set(nodes)
+        return frozenset(label for label, own in self.targets.items() if wanted.intersection(own))
+
+    def by_name(self, names: Sequence[str]) -> dict[str, list[str]]:
+        return {label: [names[node] for node in nodes] for label, nodes in self.targets.items()}
+
+
 class MixedRows(Covariance):
     """Its matrix is that of all rows, but each variable is regressed on the rows that did not set it."""
 
-    def __init__(self, table: Table, labels: np.ndarray, targets: Mapping[str, tuple[int, ...]]):
-        super().__init__(table.covariance.matrix, len(table.values), table.names)
-        self.targets = targets
-        setters = [frozenset(c for c, nodes in targets.items() if j in nodes) for j in range(len(self.names))]
-        if always := [name for name, own in zip(self.names, setters, strict=True) if own >= set(labels)]:
-            raise InputError(
-                f"Every condition sets {quoted(always)}, so no row shows what causes it. Add rows in "
-                "which it is only observed, or leave it out."
-            )
-        distinct = {own: self._without(table, labels, own) for own in dict.fromkeys(setters)}
-        self._bases = [distinct[own] for own in setters]
-
-    @staticmethod
-    def _without(table: Table, labels: np.ndarray, left_out: frozenset[str]) -> Covariance:
-        try:
-            return (table.take(~np.isin(labels, list(left_out))) if left_out else table).covariance
-        except InputError as error:
-            raise InputError(f"In the rows outside {quoted(sorted(left_out))}: {error}") from None
+    def __init__(
+        self, pooled: Covariance, experiments: Experiments, outside: Callable[[frozenset[str]], Covariance]
+    ):
+        """`outside` gives the covariance of the rows that have none of some labels."""
+        super().__init__(pooled.matrix, pooled.n, pooled.names)
+        self.experiments, self._outside = experiments, outside
+        self._parts: dict[frozenset[str], Covariance] = {frozenset(): pooled}
+        self._bases = [self.leaving_alone([node]) for node in range(len(self.names))]
 
     @property
     def bases(self) -> list[Covariance]:
         return self._bases
+
+    def leaving_alone(self, nodes: Iterable[int]) -> Covariance:
+        return self._part(self.experiments.setting(nodes))
+
+    def _part(self, left_out: frozenset[str]) -> Covariance:
+        if left_out not in self._parts:
+            self._parts[left_out] = self._outside(left_out)
+        return self._parts[left_out]
+
+    def _rescaled_part(self, factors: np.ndarray, left_out: frozenset[str]) -> Covariance:
+        return self._part(left_out).rescaled(factors)
+
+    def rescaled(self, factors: np.ndarray) -> Covariance:
+        outside = partial(self._rescaled_part, factors)
+        return MixedRows(outside(frozenset()), self.experiments, outside)
+
+    def standardized(self) -> Covariance:
+        return self.rescaled(1 / self.scales)
 
     def regress(self, dag: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         weights, residuals = np.zeros_like(self.matrix), np.zeros(len(self.names))
@@ -69,63 +94,63 @@ class MixedRows(Covariance):
 
     def standard_error(self, contrasts: Sequence[Contrast]) -> float:
         parts = [
-            base.standard_error([c for c in contrasts if nodes[c.node]]) for base, _, nodes in self.groups()
+            base.standard_error(own)
+            for base, _, nodes in self.groups()
+            if (own := [contrast for contrast in contrasts if nodes[contrast.node]])
         ]
         return float(np.linalg.norm(parts))
 
 
-def mixed_rows(
-    data: Any, conditions: Any, targets: Any, names: Sequence[str] | None = None, **options: Any
-) -> tuple[Table, MixedRows]:
-    """`conditions` is a label for each row, or the name of a column of them. `options` are `prepared`'s."""
-    if conditions is None or not isinstance(targets, Mapping):
-        raise InputError(
-            "conditions and targets go together: a label for each row, and a dict from a label to the "
-            "variables that it sets, such as {'drug': ['X1']}."
-        )
-    if isinstance(data, Covariance) or getattr(data, "sample_size", None):
-        raise InputError("conditions needs rows of data, and a covariance matrix has none.")
-    if isinstance(conditions, str):
-        column, table = conditions, with_conditions(data, names, conditions)
-    else:
-        column, table = _LABELS, as_table(data, names)
-        table = replace(table, categories={**table.categories, column: conditions})
-    table = as_table(prepared(table, **options))
-    if table.adjust_for or (table.has_blanks and table.missing == "em"):
-        raise InputError('conditions cannot be combined with adjust_for or with missing="em".')
-    labels = table.categories[column]
-    if (blank := np.flatnonzero(labels == "")).size:
-        raise InputError(
-            f"{count(blank.size, 'row has', 'rows have')} no condition: first, row {blank[0] + 1}."
-        )
+def targets_among(
+    targets: Mapping[Any, Any], labels: np.ndarray, names: Sequence[str], all_present: bool = True
+) -> dict[str, tuple[int, ...]]:
+    """The user's `targets`, with labels as the rows spell them, and variables by their places."""
     if len(targets) > MOST_CONDITIONS:
         raise InputError(f"targets has {len(targets)} conditions, and the limit is {MOST_CONDITIONS}.")
-    present = np.unique(labels).tolist()
-    chosen = {_label_among(label, present): nodes for label, nodes in targets.items()}
-    sets = {
-        label: nodes_named(nodes, table.names, f"The target of '{label}'") for label, nodes in chosen.items()
-    }
-    return table, MixedRows(table, labels, {label: nodes for label, nodes in sets.items() if nodes})
+    present, found = np.unique(labels).tolist(), {}
+    for given, nodes in targets.items():
+        # A column of codes holds 1 as "1.0".
+        spellings = str(given), f"{given}.0", str(given).removesuffix(".0")
+        if (label := next((text for text in spellings if text in present), None)) is not None:
+            found[label] = nodes_named(nodes, names, f"The target of '{label}'")
+        elif all_present:
+            raise InputError(
+                f"targets names the condition {quoted([given])}, and the rows have {quoted(present, 20)}."
+            )
+    return {label: nodes for label, nodes in found.items() if nodes}
 
 
-def with_conditions(data: Any, names: Sequence[str] | None, column: str) -> Table:
-    """The data with that column among the categories, and not among the variables."""
-    known = data if isinstance(data, Table) or hasattr(data, "columns") else as_table(data, names)
-    columns = [*known.categories, *known.names] if isinstance(known, Table) else list(map(str, known.columns))
-    if column not in columns:
-        raise InputError(f"conditions names '{column}', which is no column. There are {quoted(columns, 20)}.")
-    table = with_categories(data, names, [column])
-    return replace(table.adjusted_for([column]), adjust_for=table.adjust_for)
+def observation_note(labels: np.ndarray, experiments: Experiments) -> str:
+    """Which labels were taken as observation."""
+    present, sizes = np.unique(labels[~np.isin(labels, list(experiments.targets))], return_counts=True)
+    if not len(present):
+        return "Every row comes from an experiment: no label was taken as observation."
+    parts = [
+        f"{count(size, 'row')} {f'labelled {quoted([label])}' if label else 'with a blank label'}"
+        for label, size in zip(present[:_MOST_NAMED], sizes, strict=False)
+    ]
+    if rest := sizes[_MOST_NAMED:].sum():
+        parts.append(f"{count(rest, 'row')} with other labels")
+    return f"Taken as observation, in which no variable is set: {listed(parts)}."
 
 
-def _label_among(label: object, present: list[str]) -> str:
-    """A column of codes holds 1 as "1.0"."""
-    for text in (str(label), f"{label}.0", str(label).removesuffix(".0")):
-        if text in present:
-            return text
-    raise InputError(
-        f"targets names the condition {quoted([label])}, and the rows have {quoted(present, 20)}."
-    )
+def spelling_warnings(labels: np.ndarray, experiments: Experiments) -> list[str]:
+    """For each label that was taken as observation, and looks like a slip for an experiment's."""
+
+    def plain(label: str) -> str:
+        return "".join(filter(str.isalnum, label.casefold()))
+
+    others = [label for label in np.unique(labels).tolist() if label not in experiments.targets]
+    found = [
+        f"The label {quoted([label])} was taken as observation, but it nearly matches the experiment "
+        f"{quoted([target])}. If both mean one experiment, spell them alike or give both their targets: "
+        "experimental rows that pass for observation can hide a true edge."
+        for label in others[: 20 * MOST_CONDITIONS]
+        for target in experiments.targets
+        if plain(label)
+        and SequenceMatcher(None, plain(label)[:60], plain(target)[:60]).ratio() >= _NEARLY_THE_SAME
+    ]
+    return found[:_MOST_NAMED]
 
 
 def experiment_rows(sem: LinearSEM, target: int, n: int, seed: int, noise: str) -> np.ndarray:

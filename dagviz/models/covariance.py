@@ -1,6 +1,6 @@
 """A checked covariance matrix: all that the linear methods need of the data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from dagviz.errors import (
     check_square,
     quoted,
 )
-from dagviz.graphs.arguments import labelled_square
+from dagviz.graphs.arguments import named_matrix
 from dagviz.words import count
 
 SCALINGS = ("raw", "standardized")
@@ -52,7 +52,7 @@ class Covariance:
     def __init__(self, matrix: ArrayLike, n: int | None = None, names: Sequence[str] | None = None):
         what = "The covariance matrix"
         if hasattr(matrix, "columns") and hasattr(matrix, "index"):
-            values, names = labelled_square(matrix, what).named(names)
+            values, names = named_matrix(matrix, names, what)
         else:
             values = check_square(matrix, what)
         p = len(values)
@@ -91,6 +91,10 @@ class Covariance:
     def bases(self) -> list["Covariance"]:
         """For each variable, the covariance that its regression reads. They differ only after experiments."""
         return [self] * len(self.names)
+
+    def leaving_alone(self, nodes: Iterable[int]) -> "Covariance":
+        """That of the rows in which no experiment sets any of these variables."""
+        return self
 
     def groups(self) -> list[tuple["Covariance", float, np.ndarray]]:
         """Each distinct base, its share of the rows, and which variables read it."""

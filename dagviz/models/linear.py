@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dagviz.errors import InputError, check_choice, check_integer, check_positive
-from dagviz.graphs.arguments import GraphLike, are_defaults, as_graph, labels_of, places_of
+from dagviz.graphs.arguments import GraphLike, named_matrix
 from dagviz.graphs.dag import check_dag, graph_summary, topological_order
+from dagviz.graphs.names import labels_of, perhaps_defaults, places_of
 from dagviz.graphs.random import random_dag
 from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.variant import PAPER_WEIGHTS, Variant
@@ -37,7 +38,7 @@ class LinearSEM(NamedGraph):
     """
 
     def __init__(self, weights: GraphLike, noise_variances: ArrayLike, names: Sequence[str] | None = None):
-        matrix, self.names = as_graph(weights, "The weight matrix").named(names)
+        matrix, self.names = named_matrix(weights, names, "The weight matrix")
         self.weights, p = check_dag(matrix, self.names), len(matrix)
         variances = np.array(_in_order(noise_variances, self.names), dtype=object)
         if variances.shape != (p,):
@@ -86,9 +87,11 @@ def _in_order(variances: Any, names: tuple[str, ...]) -> Any:
         return variances
     keys = list(variances.keys())
     values, labels = [variances[key] for key in keys], labels_of(keys)
-    if labels is None or (are_defaults(names) and set(labels) != set(names)):
+    if not labels.given:
         return values
-    return [values[place] for place in places_of(names, labels, "The list of noise variances")]
+    return [
+        values[place] for place in places_of(perhaps_defaults(names), labels, "The list of noise variances")
+    ]
 
 
 def standardized_weights(sem: LinearSEM) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dagviz.errors import check_integer
-from dagviz.graphs.arguments import GraphLike, as_graph
+from dagviz.graphs.arguments import GraphLike, named_matrix
 from dagviz.graphs.dag import check_dag, graph_summary, topological_order
 from dagviz.models.linear import generator
 from dagviz.report import NamedGraph
@@ -32,7 +32,7 @@ class LogisticSEM(NamedGraph):
     """
 
     def __init__(self, weights: GraphLike, names: Sequence[str] | None = None):
-        matrix, self.names = as_graph(weights, "The weight matrix").named(names)
+        matrix, self.names = named_matrix(weights, names, "The weight matrix")
         self.weights = check_dag(matrix, self.names)
 
     def __repr__(self) -> str:

@@ -1,45 +1,122 @@
-"""From a user's data and the options `missing` and `adjust_for` to what is fitted, and what that assumes."""
+"""From a user's data and their options to the one value that is fitted, and what that value assumes.
 
-from collections.abc import Iterable, Sequence
+The steps compose, in this order: set the columns of labels apart, keep the wanted variables, deal with the
+blanks, and mark the experiments. The Table that comes out knows all of it, so its covariance, its resamples
+and its rescaled copies are all prepared alike.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from dagviz.errors import InputError, check_choice, check_list, check_names, quoted
+from dagviz.errors import InputError, check_choice, check_list, quoted
+from dagviz.graphs.names import Labels, arranged_as, in_row_order, labels_of, unlabelled
+from dagviz.models.conditions import (
+    ASSUMPTION,
+    Experiments,
+    observation_note,
+    spelling_warnings,
+    targets_among,
+)
 from dagviz.models.covariance import Covariance
 from dagviz.models.table import MISSING, Table, as_covariance, as_table
 from dagviz.words import count
 
+UNNAMED = ""
+"""The category that holds conditions which were given as a list, and not as a column."""
+Prepared = Table | Covariance
+Chooser = Callable[[Labels], Sequence[int]]
 
-def prepared(
-    data: Any,
-    names: Sequence[str] | None = None,
-    *,
-    missing: str | None = None,
-    adjust_for: Iterable[str] | None = (),
-) -> Table | Covariance:
-    """Without `missing`, a Table keeps its own. Preparing the result again changes nothing."""
+
+class Preparation(TypedDict, total=False):
+    """The options on the data, which `fit` explains."""
+
+    names: Sequence[str] | None
+    missing: str | None
+    adjust_for: Iterable[str] | None
+    conditions: ArrayLike | None
+    targets: Mapping[Any, Sequence[str | int]] | None
+
+
+def prepared(data: Any, **options: Unpack[Preparation]) -> Prepared:
+    """A Table keeps its own preparation, and adds the options to it. Preparing twice changes nothing."""
+    return with_assumptions(arranged(data, **options))
+
+
+def arranged(
+    data: Any, choose: Chooser | None = None, all_targets: bool = True, **options: Unpack[Preparation]
+) -> Prepared:
+    """The quick part of `prepared`, which runs no EM.
+
+    `choose` gives the places of the variables to keep. Unless `all_targets`, an experiment may have no rows.
+    """
+    names, missing = options.get("names"), options.get("missing")
+    conditions, targets = options.get("conditions"), options.get("targets")
     if missing is not None:
         check_choice(missing, "missing", MISSING)
-    given = [adjust_for] if isinstance(adjust_for, str) else () if adjust_for is None else adjust_for
-    columns = [str(name) for name in check_list(given, "adjust_for")]
-    if isinstance(data, Covariance):
-        if columns:
-            raise InputError("adjust_for needs rows of data, and a covariance matrix has none.")
-        return as_covariance(data, names)
-    table = with_categories(data, names, columns).adjusted_for(columns)
-    if missing and table.sample_size is None:
-        table = _without_blanks(table) if missing == "drop" else replace(table, missing=missing)
-    if table.has_blanks and (empty := np.isnan(table.values).all(axis=1)).any():
-        table = _noted(table.take(~empty), f"Dropped {count(int(empty.sum()), 'row')} with no value.")
-    if missing == "em" and isinstance(data, Table) and data.missing != "em" and not table.has_blanks:
+    if (conditions is not None or targets is not None) and (
+        conditions is None or not isinstance(targets, Mapping)
+    ):
+        raise InputError(
+            "conditions and targets go together: a label for each row, and a dict from a label to the "
+            "variables that it sets, such as {'drug': ['X1']}."
+        )
+    adjusting = columns_named(options.get("adjust_for"))
+    if isinstance(data, Covariance) or (isinstance(data, Table) and data.sample_size is not None):
+        if adjusting or conditions is not None:
+            option = "adjust_for" if adjusting else "conditions"
+            raise InputError(f"{option} needs rows of data, and a covariance matrix has none.")
+        return _matrix(data, names, choose)
+
+    column = str(conditions) if isinstance(conditions, str | int | np.integer) else UNNAMED
+    roles = dict.fromkeys(adjusting, "adjust_for") | ({column: "conditions"} if column else {})
+    table, variables, kept = _rows(data, names, roles, choose)
+    table = table.adjusted_for(adjusting)
+    if conditions is not None and not column:
+        labels = in_row_order(conditions, data, "conditions")
+        table = replace(table, categories={**table.categories, UNNAMED: labels})
+    if targets is not None:
+        # Cut variables stand after the kept ones, so that `only` sees which experiments set them.
+        order = {place: new for new, place in enumerate(dict.fromkeys([*kept, *range(len(variables))]))}
+        found = targets_among(targets, table.categories[column], variables, all_targets)
+        moved = {label: tuple(sorted(order[node] for node in nodes)) for label, nodes in found.items()}
+        table = replace(table, experiments=Experiments(column, moved)).only(range(len(kept)))
+    table = with_cut_noted(table, variables)
+    if (
+        missing == "em"
+        and isinstance(data, Table)
+        and data.missing != "em"
+        and not np.isnan(table.values).any()
+    ):
         table = _noted(table, 'EM found no blanks: read_table keeps them only with missing="em".')
-    return _noted(table, *assumptions(table))
+    return _with_blanks_treated(table, missing)
 
 
-def assumptions(data: Table | Covariance) -> list[str]:
-    """What a reader must know of how the blanks and the categories were treated."""
+def columns_named(adjust_for: Any) -> list[str]:
+    """One column may stand without its list."""
+    given = [adjust_for] if isinstance(adjust_for, str | int) else () if adjust_for is None else adjust_for
+    return [str(name) for name in check_list(given, "adjust_for")]
+
+
+def columns_of(data: Any) -> Labels:
+    """All of them, with those that hold labels."""
+    if isinstance(data, Table):
+        return Labels(tuple(dict.fromkeys([*data.names, *data.categories])))
+    if isinstance(data, Covariance):
+        return Labels(data.names)
+    return labels_of(list(data.columns)) if _is_frame(data) else unlabelled(len(as_table(data).names))
+
+
+def with_assumptions(data: Prepared) -> Prepared:
+    """With its `assumptions` among its notes. That runs EM, if there are blanks."""
+    return _noted(data, *assumptions(data)) if isinstance(data, Table) else data
+
+
+def assumptions(data: Prepared) -> list[str]:
+    """What a reader must know of how the blanks, the categories and the conditions were treated."""
     if isinstance(data, Covariance):
         return []
     found = []
@@ -48,7 +125,8 @@ def assumptions(data: Table | Covariance) -> list[str]:
         found.append(
             f"EM estimates the covariance around {count(blanks, 'blank cell')}. It assumes that they are "
             "missing at random: whether a cell is blank may depend on the rest of its row, but not on its "
-            f"own value. Prices and tests count the {len(data.values):,} rows as n = {data.covariance.n:,}."
+            f"own value. With their blanks, these {len(data.values):,} rows count as about "
+            f"{data.covariance.n:,} complete ones."
         )
         if data._estimate.ridged:
             found.append(
@@ -62,15 +140,11 @@ def assumptions(data: Table | Covariance) -> list[str]:
         )
     if gaps := [name for name in data.adjust_for if (data.categories[name] == "").any()]:
         found.append(f"The blanks in {quoted(gaps)} count as a level of their own.")
+    if data.experiments:
+        labels = data.categories[data.experiments.column]
+        found += [observation_note(labels, data.experiments), *spelling_warnings(labels, data.experiments)]
+        found.append(ASSUMPTION)
     return found
-
-
-def options_of(data: Table | Covariance) -> dict[str, Any]:
-    """The options of `fit` that a prepared table stands for."""
-    if isinstance(data, Covariance):
-        return {}
-    used = {"missing": data.has_blanks and data.missing, "adjust_for": list(data.adjust_for)}
-    return {name: value for name, value in used.items() if value}
 
 
 def complete_rows(table: Table, user: str) -> Table:
@@ -86,30 +160,73 @@ def complete_rows(table: Table, user: str) -> Table:
     return Table(table.adjusted_values(), table.names)
 
 
-def with_categories(data: Any, names: Sequence[str] | None, columns: list[str]) -> Table:
-    """A DataFrame's columns that are adjusted for may be of any type."""
-    if not columns or not (hasattr(data, "columns") and hasattr(data, "iloc")):
-        return as_table(data, names)
-    own = check_names(list(data.columns), len(data.columns))
-    labels = (
-        own
-        if names is None or set(check_names(names, len(own))) == set(own)
-        else check_names(names, len(own))
+def _is_frame(data: Any) -> bool:
+    return hasattr(data, "columns") and hasattr(data, "iloc")
+
+
+def _matrix(data: Prepared, names: Sequence[str] | None, choose: Chooser | None) -> Prepared:
+    whole = as_table(data, names) if isinstance(data, Table) else as_covariance(data, names)
+    if choose is None or len(kept := sorted(choose(Labels(whole.names)))) == len(whole.names):
+        return whole
+    if isinstance(whole, Covariance):
+        block, chosen = np.ix_(kept, kept), [whole.names[j] for j in kept]
+        if whole.n is None:
+            return Covariance(whole.matrix[block], None, chosen)
+        whole = Table(whole.matrix, whole.names, sample_size=whole.n)
+    return with_cut_noted(whole.only(kept), whole.names)
+
+
+def _rows(
+    data: Any, names: Sequence[str] | None, roles: Mapping[str, str], choose: Chooser | None
+) -> tuple[Table, tuple[str, ...], list[int]]:
+    """The chosen variables, with the columns that have a role as categories; all variables; and the choice.
+
+    A DataFrame is cut before it is converted, since its other columns may hold anything.
+    """
+    table = None if _is_frame(data) else as_table(data, names)
+    if table is None:
+        own = labels_of(list(data.columns))
+        places, columns = arranged_as(Labels(own.names), names)
+        data, labelled = data.iloc[:, places].set_axis(columns, axis=1), own.given
+    else:
+        columns, labelled = table.names, isinstance(data, Table)
+    known = [*(table.categories if table else ()), *columns]
+    for name, option in roles.items():
+        if name not in known:
+            raise InputError(
+                f"{option} names {quoted([name])}, which is no column. There are {quoted(known, 20)}."
+            )
+    if not (variables := tuple(name for name in columns if name not in roles)):
+        raise InputError(f"{' and '.join(dict.fromkeys(roles.values())) or 'The table'} leaves no variable.")
+    kept = sorted(
+        choose(Labels(variables, labelled or names is not None)) if choose else range(len(variables))
     )
-    if unknown := [name for name in columns if name not in labels]:
-        raise InputError(
-            f"adjust_for names {quoted(unknown)}, which is no column. There are {quoted(labels, 20)}."
-        )
-    frame = data.set_axis(labels, axis=1)
-    if not (
-        kept := [
-            name for name in check_names(labels if names is None else names, len(own)) if name not in columns
-        ]
-    ):
-        raise InputError("adjust_for leaves no variable.")
-    return replace(
-        as_table(frame[kept]), categories={name: frame[name] for name in columns}, left_out=tuple(columns)
+    chosen = [variables[place] for place in kept]
+    if table is None:
+        labels = {name: data[name] for name in roles}
+        table = replace(as_table(data[chosen]), categories=labels, left_out=tuple(roles))
+        return table, variables, kept
+    table = table.with_categories(list(roles))
+    return table.only(kept), variables, kept
+
+
+def with_cut_noted(table: Table, variables: Sequence[str]) -> Table:
+    if not (spare := [name for name in variables if name not in table.names]):
+        return table
+    return _noted(
+        table,
+        f"The graph has no node for {quoted(spare, 20)}, so the table was cut to the graph's variables.",
     )
+
+
+def _with_blanks_treated(table: Table, missing: str | None) -> Table:
+    if missing == "drop":
+        table = _without_blanks(table)
+    elif missing and missing != table.missing:
+        table = replace(table, missing=missing)
+    if table.has_blanks and (empty := np.isnan(table.values).all(axis=1)).any():
+        table = _noted(table.take(~empty), f"Dropped {count(int(empty.sum()), 'row')} with no value.")
+    return table
 
 
 def _without_blanks(table: Table) -> Table:
@@ -122,18 +239,14 @@ def _without_blanks(table: Table) -> Table:
             f"Dropping the rows with blanks leaves n = {left}, too few for p = {p} variables. "
             'missing="em" keeps every row.'
         )
-    kept = replace(table.take(~blank), missing="drop", notes=_other_notes(table))
+    kept = replace(table.take(~blank), missing="drop")
     return _noted(kept, f"Dropped {count(int(blank.sum()), 'row')} with blanks, leaving {left:,}.")
 
 
-def _other_notes(table: Table) -> tuple[str, ...]:
-    return tuple(note for note in table.notes if not note.startswith(("EM estimates", "So few rows")))
-
-
 def _noted(table: Table, *notes: str) -> Table:
+    """With these notes, and without those that counted the rows of an earlier preparation."""
     if all(note in table.notes for note in notes):
         return table
-    noted = replace(table, notes=tuple(dict.fromkeys((*_other_notes(table), *notes))))
-    if "_estimate" in vars(table):
-        vars(noted)["_estimate"] = table._estimate  # EM need not run again for a note
-    return noted
+    counted = ("EM estimates", "So few rows", "Taken as observation", "Every row comes from")
+    others = (note for note in table.notes if not note.startswith(counted))
+    return table.with_notes(tuple(dict.fromkeys((*others, *notes))))

@@ -47,6 +47,7 @@ PATHS_MEMBER = Setting("paths.member", int, 1, Lifetime.GRAPH)
 EFFECTS_CAUSE = Setting("effects.cause", int, lifetime=Lifetime.GRAPH)
 EFFECTS_OUTCOME = Setting("effects.outcome", int, lifetime=Lifetime.GRAPH)
 EFFECTS_SOURCE = Setting("effects.source", str, "population")
+EFFECTS_KNOWN = Setting("effects.known", bool, False)  # whether a DAG is taken as it is, and not as its class
 EFFECTS_DO = Setting("effects.do", float, 2.0)
 
 INTERVENTIONS_TARGETS = Setting("interventions.targets", tuple[int, ...], (), Lifetime.GRAPH)

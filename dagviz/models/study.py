@@ -1,21 +1,23 @@
 """The data under study, simulated or uploaded, and what is known of their truth."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from dagviz.errors import InputError
+from dagviz.graphs.graph import graph_of
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.reference import Reference
 from dagviz.lazy import cached_property
+from dagviz.models.conditions import MOST_CONDITIONS, Experiments
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Model, family_named
 from dagviz.models.linear import LinearSEM
 from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.scenario import Scenario
-from dagviz.models.settings import DATA_NOISE
+from dagviz.models.settings import DATA_NOISE, INTERVENTIONS_COLUMN, INTERVENTIONS_SET
 from dagviz.models.table import Table
 
 
@@ -38,6 +40,27 @@ class Upload:
     origin: tuple[str, ...] = ()
     """Lines of Python that save the file, if it is not the user's own."""
 
+    @cached_property
+    def conditions(self) -> list[tuple[str, list[str]]]:
+        """The columns that could say which experiment a row is from, each with its labels."""
+        levels = [(name, np.unique(labels).tolist()) for name, labels in self.table.categories.items()]
+        return [(name, labels) for name, labels in levels if 1 < len(labels) <= MOST_CONDITIONS]
+
+    def experiments_in(self, scenario: Scenario) -> Experiments | None:
+        """As they were chosen on the Interventions page."""
+        if not self.conditions:
+            return None
+        place = scenario.choice(INTERVENTIONS_COLUMN, range(len(self.conditions)))
+        column, labels = self.conditions[place]
+        chosen = {label: scenario.value(INTERVENTIONS_SET.of(place, row)) for row, label in enumerate(labels)}
+        variables = set(range(len(self.table.names)))
+        targets = {
+            label: tuple(sorted(nodes))
+            for label, nodes in chosen.items()
+            if label and nodes and variables >= set(nodes)
+        }
+        return Experiments(column, targets) if targets else None
+
 
 class Study:
     """Everything here is computed on first use, and may raise InputError then."""
@@ -51,12 +74,16 @@ class Study:
         self.drawn = scenario.diagram.sem
         self.names = upload.table.names if upload else self.drawn.names
         self.p = len(self.names)
-        self.n = (upload.table.sample_size or len(upload.table.values)) if upload else scenario.n
+        self.experiments = upload.experiments_in(scenario) if upload else None
+        self.n = (upload.table.sample_size or len(self._observed.values)) if upload else scenario.n
+        """The rows of observation."""
 
     @staticmethod
     def key_of(scenario: Scenario, upload: Upload | None) -> Hashable:
         """Equal for scenarios that give the same data."""
         key = scenario.family, scenario.seed, upload or (scenario.diagram.model_key, scenario.n)
+        if upload and (experiments := upload.experiments_in(scenario)):
+            return *key, experiments.column, *experiments.targets.items()
         return key if (noise := Study.noise_of(scenario, upload)) == GAUSSIAN else (*key, noise)
 
     @staticmethod
@@ -75,7 +102,7 @@ class Study:
         """What results are compared with. One with a cycle gives no `truth`."""
         if self.upload and self.upload.given:
             return self.upload.given
-        return None if self.truth is None else Reference.of(self.truth)
+        return None if self.truth is None else Reference(graph_of(self.truth, self.names))
 
     @property
     def truth_is_class(self) -> bool:
@@ -114,8 +141,29 @@ class Study:
             return Covariance(self.drawn.covariance(), None, self.names)
 
     @cached_property
+    def all_rows(self) -> Table:
+        """With an upload's experiments, for what can use them: the searches, effects and tests."""
+        if not self.upload:
+            return self.simulate(self.seed)
+        return (
+            replace(self.upload.table, experiments=self.experiments)
+            if self.experiments
+            else self.upload.table
+        )
+
+    @cached_property
+    def _observed(self) -> Table:
+        return self.all_rows.observed()
+
+    @property
     def table(self) -> Table:
-        return self.upload.table if self.upload else self.simulate(self.seed)
+        """The rows of observation, which all come from one distribution."""
+        if self.experiments and self.n <= self.p:
+            raise InputError(
+                f"This view needs more than {self.p} rows of observation, and your experiments leave "
+                f"{self.n}. Interventions and Effects can still use all rows."
+            )
+        return self._observed
 
     def simulate(self, seed: int) -> Table:
         with np.errstate(over="ignore", invalid="ignore"):

@@ -1,6 +1,7 @@
 """Named columns of numbers, and the checks that every fit makes on them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, TypeAlias
@@ -20,6 +21,7 @@ from dagviz.errors import (
     real_array,
 )
 from dagviz.lazy import cached_property
+from dagviz.models.conditions import Experiments, MixedRows
 from dagviz.models.covariance import WAY_OUT, Covariance, collinearity
 from dagviz.models.moments import (
     Adjustment,
@@ -48,6 +50,7 @@ class Table:
         adjust_for: the categories that `covariance` and every fit adjust for. See `adjusted_for`.
         lost_rows: if dropping rows left too few, or made a column constant, what a refusal says of it.
         left_out: the file's columns that are not among `names`.
+        experiments: set by the options `conditions` and `targets` of `fit`.
 
     Example:
         >>> import dagviz
@@ -64,6 +67,7 @@ class Table:
     adjust_for: tuple[str, ...] = ()
     lost_rows: str = ""
     left_out: tuple[str, ...] = ()
+    experiments: Experiments | None = None
 
     def __post_init__(self) -> None:
         values, names, coding = _named_values(self.values, self.names)
@@ -96,7 +100,26 @@ class Table:
         """Centred and divided by n. Refuses NaN, constant and collinear columns and n ≤ p, by name.
 
         With blanks or an adjustment, its n is the smaller number of rows that the table is then worth.
+        With experiments, each variable is regressed on the rows that did not set it.
         """
+        return MixedRows(self._pooled, self.experiments, self._outside) if self.experiments else self._pooled
+
+    def _outside(self, labels: frozenset[str]) -> Covariance:
+        assert self.experiments
+        if not (rows := ~np.isin(self.categories[self.experiments.column], list(labels))).any():
+            targets = [set(self.experiments.targets[label]) for label in labels]
+            always = quoted(self.names[j] for j in sorted(set.intersection(*targets) or set.union(*targets)))
+            raise InputError(
+                f"Every condition sets {always}, so no row shows what causes it. Add rows in which it is "
+                "only observed, or leave it out."
+            )
+        try:
+            return self._pooled if rows.all() else self.take(rows)._pooled
+        except InputError as error:
+            raise InputError(f"In the rows outside {quoted(sorted(labels))}: {error}") from None
+
+    @cached_property
+    def _pooled(self) -> Covariance:
         if self.sample_size is not None:
             return Covariance(self.values, self.sample_size, self.names)
         self.check_rows()
@@ -157,7 +180,7 @@ class Table:
             return replace(self, values=self.covariance.correlation)
         self.check_rows()
         if self.has_blanks or self.adjust_for:
-            return replace(self, values=self._centred() / self.covariance.scales)
+            return replace(self, values=self._centred() / self._pooled.scales)
         rest = centred(self.values)
         scales = np.sqrt((rest * rest).mean(axis=0))
         # Rescaling would hide that the columns were float32, and so that one is the rounded total of others.
@@ -168,24 +191,63 @@ class Table:
     def adjusted_for(self, columns: Iterable[str]) -> "Table":
         """The table that `fit(..., adjust_for=columns)` uses. A variable among them is taken as codes."""
         wanted = tuple(dict.fromkeys(map(str, check_list(columns, "adjust_for"))))
-        if not wanted:
+        if set(wanted) <= set(self.adjust_for):
             return self
         if self.sample_size is not None:
             raise InputError("adjust_for needs rows of data, and a covariance matrix has none.")
         if unknown := [name for name in wanted if name not in (*self.categories, *self.names)]:
             known = quoted([*self.categories, *self.names], 20)
             raise InputError(f"adjust_for names {quoted(unknown)}, which is no column. There are {known}.")
-        if not any(kept := [name not in wanted for name in self.names]):
+        if set(self.names) <= set(wanted):
             raise InputError("adjust_for leaves no variable.")
-        codes = {name: self.values[:, j] for j, name in enumerate(self.names) if name in wanted}
         return replace(
-            self,
-            values=self.values[:, kept],
-            names=tuple(compress(self.names, kept)),
-            categories={**codes, **self.categories},
-            left_out=(*self.left_out, *codes),
-            adjust_for=tuple(dict.fromkeys(self.adjust_for + wanted)),
+            self.with_categories(wanted), adjust_for=tuple(dict.fromkeys(self.adjust_for + wanted))
         )
+
+    def with_categories(self, columns: Sequence[str]) -> "Table":
+        """With the variables among `columns` taken as codes of categories."""
+        if not (codes := {name: self.values[:, j] for j, name in enumerate(self.names) if name in columns}):
+            return self
+        coded = replace(self, categories={**codes, **self.categories})
+        return coded.only([j for j, name in enumerate(self.names) if name not in codes])
+
+    def only(self, places: Sequence[int]) -> "Table":
+        """Those variables. An experiment on another one may change their equations, so its rows go too."""
+        kept, table = list(places), self
+        if kept != list(range(len(self.names))):
+            table = replace(
+                self,
+                values=self.values[np.ix_(kept, kept)] if self.sample_size else self.values[:, kept],
+                names=tuple(self.names[j] for j in kept),
+                left_out=(*self.left_out, *(name for j, name in enumerate(self.names) if j not in kept)),
+            )
+        if not self.experiments:
+            return table
+        (column, targets), new = self.experiments, {old: place for place, old in enumerate(kept)}
+        within = {
+            label: tuple(new[j] for j in nodes)
+            for label, nodes in targets.items()
+            if new.keys() >= set(nodes)
+        }
+        if within == targets and within:
+            return table
+        if beyond := [label for label in targets if label not in within]:
+            note = f"Left out the rows of {quoted(beyond)}: that experiment sets a column which is not used."
+            table = replace(table.take(~np.isin(table.categories[column], beyond)), notes=(*self.notes, note))
+        return replace(table, experiments=Experiments(column, within) if within else None)
+
+    def observed(self) -> "Table":
+        """The rows in which no experiment sets a variable."""
+        if not self.experiments:
+            return self
+        rows = ~np.isin(self.categories[self.experiments.column], list(self.experiments.targets))
+        return replace(self.take(rows), experiments=None)
+
+    def with_notes(self, notes: tuple[str, ...]) -> "Table":
+        """It keeps what has been computed, since EM need not run again for a note."""
+        noted = copy(self)
+        vars(noted).update(notes=notes)
+        return noted
 
     def adjusted_values(self) -> np.ndarray:
         """`values` without the categories' effects, around the same means. Blanks stay NaN."""
@@ -241,7 +303,8 @@ Data: TypeAlias = ArrayLike | Table | Covariance
 def as_table(data: Any, names: Sequence[str] | None = None) -> Table:
     """A Table from an array, a DataFrame or a Table."""
     if isinstance(data, Table):
-        return data if names is None else replace(data, names=check_names(names, len(data.names)))
+        chosen = data.names if names is None else check_names(names, len(data.names))
+        return data if chosen == data.names else replace(data, names=chosen)
     return Table(data, names)  # type: ignore[arg-type]  # it converts both
 
 

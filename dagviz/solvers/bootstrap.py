@@ -6,6 +6,7 @@ method picks one of its class at will. The shares measure stability, and are no 
 After Friedman, Goldszmidt and Wyner, "Data Analysis with Bayesian Networks: A Bootstrap Approach" (1999).
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -13,16 +14,18 @@ import numpy as np
 
 from dagviz.errors import InputError, check_integer
 from dagviz.graphs.dag import Edge, edges
+from dagviz.graphs.patterns import arrows_of, lines_of
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
-from dagviz.models.preparation import assumptions
+from dagviz.models.preparation import arranged, assumptions
 from dagviz.models.table import Data, Table, as_covariance, as_table
 from dagviz.report import Display, Report
 from dagviz.solvers.fit import fit, take_monitor
 from dagviz.solvers.learner import Learner
-from dagviz.solvers.options import Options, take_data
-from dagviz.solvers.result import Frame
+from dagviz.solvers.options import Options, take_preparation
+from dagviz.solvers.result import Frame, essential_graph
+from dagviz.stopping import StoppedError, stoppable
 from dagviz.words import count
 
 if TYPE_CHECKING:
@@ -109,8 +112,9 @@ def bootstrap(
 ) -> EdgeFrequencies:
     """Refit on data sets of n rows drawn with replacement, and count the edges of their CPDAGs.
 
-    Each resample redoes EM and the adjustment. A covariance matrix with its n is redrawn from the
-    Wishart distribution.
+    Each resample redoes EM and the adjustment. With experiments, each condition keeps its number of rows,
+    and the arrows that the experiments reveal count as directed. A covariance matrix with its n is redrawn
+    from the Wishart distribution.
 
     Args:
         data: an array or a DataFrame with a column for each variable, a Table, or a Covariance.
@@ -132,30 +136,34 @@ def bootstrap(
     wanted = check_integer(resamples, "The number of resamples", 1, MAX_RESAMPLES)
     rng, monitor = generator(seed, _RESAMPLING_STREAM), take_monitor(options)
     options["stop"] = monitor.stopped
-    source = _checked(take_data(data, options), model)
+    source = arranged(data, **take_preparation(options))
     p = len(source.names)
     directed, undirected, known = np.zeros((3, p, p))
-    fitted, unconverged, failures = 0, 0, []
-    for attempt in range(wanted):
-        if monitor.stopped():
-            break
-        try:
-            sample = _checked(resample(source, rng), model)
-        except InputError as error:
-            failures.append(str(error))
-        else:
-            result = fit(sample, method, model, int(rng.integers(2**32)), **options)
-            if result.status == "stopped":
+    fitted, unconverged, failures, notes = 0, 0, [], []
+    with suppress(StoppedError), stoppable(monitor.stopped):
+        source = _checked(source, model)
+        notes = assumptions(source)
+        for attempt in range(wanted):
+            if monitor.stopped():
                 break
-            directed += result.cpdag & ~result.cpdag.T
-            undirected += result.cpdag & result.cpdag.T
-            known += result.pdag & ~result.pdag.T & result.cpdag.T
-            fitted, unconverged = fitted + 1, unconverged + (result.status == "not converged")
-        monitor.report(Frame("bootstrap", (attempt + 1) / wanted))
+            try:
+                sample = _checked(resample(source, rng), model)
+            except InputError as error:
+                failures.append(str(error))
+            else:
+                result = fit(sample, method, model, int(rng.integers(2**32)), **options)
+                if result.status == "stopped":
+                    break
+                from_data = essential_graph(result) if result.pattern is None else result.pattern
+                directed += arrows_of(from_data)
+                undirected += lines_of(from_data)
+                known += arrows_of(result.graph.pattern) & from_data.T
+                fitted, unconverged = fitted + 1, unconverged + (result.status == "not converged")
+            monitor.report(Frame("bootstrap", (attempt + 1) / wanted))
 
     if len(failures) == wanted:
         raise InputError(f"No resample could be fitted: too few rows differ. In the first: {failures[0]}")
-    notes, sparse = assumptions(source), isinstance(source, Table) and source.has_blanks
+    sparse = isinstance(source, Table) and source.has_blanks
     if isinstance(source, Covariance):
         notes.append(
             "A covariance matrix has no rows to resample, so matrices were drawn from the Wishart "
@@ -196,8 +204,12 @@ def _checked(data: Data, model: str) -> Table | Covariance:
 
 def resample(source: Table | Covariance, rng: np.random.Generator) -> Table | Covariance:
     if isinstance(source, Table):
-        n = len(source.values)
-        return source.take(rng.integers(n, size=n))
+        if not source.experiments:
+            return source.take(rng.integers(len(source.values), size=len(source.values)))
+        labels = source.categories[source.experiments.column]
+        labels = np.where(np.isin(labels, list(source.experiments.targets)), labels, "")
+        groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+        return source.take(np.concatenate([rng.choice(rows, len(rows)) for rows in groups]))
     from scipy.stats import wishart  # slow to import, and seldom needed
 
     assert source.n is not None

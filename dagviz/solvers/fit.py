@@ -6,22 +6,32 @@ from typing import Any, Unpack
 import numpy as np
 
 from dagviz.errors import InputError, check_size, quoted
-from dagviz.graphs.arguments import GivenGraph
+from dagviz.graphs.arguments import matched
 from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.graph import Graph
 from dagviz.graphs.knowledge import Knowledge
+from dagviz.graphs.names import perhaps_defaults
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
 from dagviz.models.prediction import ByName
-from dagviz.models.preparation import complete_rows, options_of
+from dagviz.models.preparation import (
+    Prepared,
+    arranged,
+    assumptions,
+    columns_of,
+    complete_rows,
+    with_assumptions,
+)
 from dagviz.models.table import Data, Table, as_covariance
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers.learner import Learner, method_of
 from dagviz.solvers.methods import AUTO, EXACT, Method, method_named
 from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.options import OPTION_CHECKS, Options, take_experiments
+from dagviz.solvers.options import OPTION_CHECKS, Options, take_preparation
 from dagviz.solvers.provenance import Provenance
 from dagviz.solvers.result import Result
+from dagviz.stopping import StoppedError, stoppable
 
 _COMMON_OPTIONS = ("names", "missing", "adjust_for", "knowledge", "progress", "stop")
 _SOLVER_STREAM = 2
@@ -44,8 +54,9 @@ def fit(
         options: as below. One given as None keeps its default.
 
     Returns:
-        A Result, with the DAG as `.weights` and `.names`, its Markov class as `.cpdag`, and `.status`,
-        `.message`, `.certified` and `.score`.
+        A Result. Its `.graph` is what was learned: an arrow where the direction is settled, and a line
+        where it is open. `.weights` is one DAG of that class. It also has `.status`, `.message`,
+        `.certified` and `.score`, and remembers how the data were prepared.
 
     Every method takes:
         names: one for each variable.
@@ -66,9 +77,10 @@ def fit(
     "rotation", our descent with no units, takes those options but `start`, for up to 200 variables.
     "auto" is "exact" up to 16 variables and "order-search" beyond, with that method's options.
 
-    "exact" and "order-search" can learn from experiments, whose arrows are then in `.pdag`:
-        conditions: a label for each row, or the name of a column of them.
-        targets: a dict from a label to the variables that it sets. Other labels are observation.
+    "exact" and "order-search" can learn from experiments, whose arrows are then in `.graph`:
+        conditions: the name of a column of labels, or a label for each row. A Series goes by its index.
+        targets: a dict from a label to the variables that it sets. Other labels, and blank ones, are
+            observation.
 
     "dagma", "notears", "logll-dagma" and "logll-notears" take:
         l1: the ℓ1 weight of least squares (0.03 for DAGMA, 0.1 for NOTEARS).
@@ -92,7 +104,7 @@ def fit(
 
     A function gets a copy of the rows as an array, and returns a graph: a matrix in which a non-zero [i, j]
     is i → j, a DataFrame, a networkx graph or a result. No threshold is applied. Equal entries both ways
-    are an undirected edge, and `.cpdag` is then the graph as it came. It has no options, refuses knowledge,
+    are an undirected edge, and `.graph` is then the graph as it came. It has no options, refuses knowledge,
     and hears `stop` only before it begins. If it raises, or its graph is unsound, an InputError names it.
 
     The model "logistic" reads each column's lower value as 0 and its higher as 1; weights are log-odds.
@@ -117,7 +129,9 @@ def fit(
         >>> result = dagviz.fit(sem.sample(1000))
         >>> result
         <Result of exact: 4 edges on 4 variables, optimal>
-        >>> dagviz.shd(result.cpdag, dagviz.cpdag(sem.weights))
+        >>> result.graph
+        <Graph on 4 variables: X1 — X2, X1 — X3, X2 → X4, X3 → X4>
+        >>> dagviz.compare(result, sem).shd
         0
     """
     family, rng = family_named(model), generator(seed, _SOLVER_STREAM)
@@ -127,11 +141,12 @@ def fit(
         raise InputError(
             f"knowledge must be a Knowledge, as read_knowledge returns, not {repr(knowledge)[:40]}."
         )
-    source, mixed = take_experiments(data, options)
+    preparation = take_preparation(options)
+    source = arranged(data, **preparation)
     p = len(source.names)
     entry = method_of(method, family) if callable(method) else method_named(method, family, p)
     check_size(p, entry.limit, f"The method '{entry.name}'")
-    if mixed and not entry.uses_experiments:
+    if getattr(source, "experiments", None) and not entry.uses_experiments:
         raise InputError(
             f"The method '{entry.name}' cannot use conditions and targets. Only the linear model's "
             "'exact' and 'order-search' can."
@@ -144,15 +159,25 @@ def fit(
     given = {name: OPTION_CHECKS[name](value, name) for name, value in options.items() if value is not None}
     if "start" in given:
         given["start"] = _start(given["start"], source.names)
-    provenance = Provenance(source, family, seed, options_of(source) | given, knowledge, mixed)
-    if entry.seeded:
-        given["rng"] = rng
-    source = mixed or _as_taken_by(entry, source)
     constraints = Constraints.none(p) if knowledge is None else knowledge.constraints(source.names)
     if constraints.binding and not entry.obeys_knowledge:
         raise InputError(f"The method '{entry.name}' cannot keep to required or forbidden edges.")
+    missing = preparation.get("missing") or ("em" if getattr(source, "has_blanks", False) else None)
+    columns = _columns(data, preparation.get("names"))
+    provenance = Provenance(source, family, seed, dict(given), knowledge, missing, columns=columns)
+    try:
+        with stoppable(monitor.stopped):
+            taken = _as_taken_by(entry, source)
+            source = with_assumptions(source)
+    except StoppedError:
+        message = "Stopped while EM was estimating the covariance, before the search began."
+        weights = constraints.required * 1.0
+        return Result(weights, source.names, "stopped", message, method=entry.name, provenance=provenance)
+    provenance = replace(provenance, data=source, assumptions=tuple(assumptions(source)))
+    if entry.seeded:
+        given["rng"] = rng
     result = replace(
-        entry.load()(source, constraints, monitor, **given), method=entry.name, provenance=provenance
+        entry.load()(taken, constraints, monitor, **given), method=entry.name, provenance=provenance
     )
     if result.predict is not None:
         result = replace(result, predict=ByName(result.predict, result.names))
@@ -161,12 +186,20 @@ def fit(
     return result
 
 
-def _start(graph: GivenGraph, names: tuple[str, ...]) -> np.ndarray:
-    """A plain matrix of the wrong size is for the method to refuse."""
-    return graph.for_variables(names, "start") if graph.names else graph.weights
+def _columns(data: Any, names: Any) -> tuple[str, ...]:
+    own = columns_of(data).names
+    return own if names is None or hasattr(data, "columns") else tuple(map(str, names))
 
 
-def _as_taken_by(method: Method, source: Table | Covariance) -> Table | Covariance:
+def _start(graph: Graph, names: tuple[str, ...]) -> np.ndarray:
+    """A plain matrix follows the data's order. One of the wrong size is for the method to refuse."""
+    if graph.labelled:
+        own, wanted = perhaps_defaults(graph.names), perhaps_defaults(names)
+        graph = matched(replace(graph, labelled=own.given), wanted, "start")
+    return graph.weights.astype(float)
+
+
+def _as_taken_by(method: Method, source: Prepared) -> Prepared:
     if method.takes_rows and (isinstance(source, Covariance) or source.sample_size is not None):
         raise InputError(f"The method '{method.name}' needs rows of data, and a covariance matrix has none.")
     if method.family.gaussian:

@@ -13,11 +13,13 @@ from functools import partial
 
 import numpy as np
 
-from dagviz.errors import InputError, check_names, quoted
-from dagviz.graphs.arguments import GivenGraph, GraphLike
+from dagviz.errors import InputError, quoted
+from dagviz.graphs.arguments import GraphLike, matched
 from dagviz.graphs.constraints import Constraints
-from dagviz.graphs.cpdag import extend_to_dag
 from dagviz.graphs.dag import check_dag
+from dagviz.graphs.graph import Graph
+from dagviz.graphs.names import Labels, perhaps_defaults
+from dagviz.graphs.patterns import extend_to_dag
 from dagviz.models.families import FAMILIES, Family
 from dagviz.models.table import Table
 from dagviz.solvers import learner_process
@@ -27,7 +29,7 @@ from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result
 
 Learner = Callable[[np.ndarray], GraphLike]
-_Ask = Callable[[np.ndarray, Callable[[], bool]], GivenGraph | None]
+_Ask = Callable[[np.ndarray, Callable[[], bool]], Graph | None]
 _NAME = re.compile(r"(?=.{3,100}\Z)\w+(\.\w+)*:\w+(\.\w+)*")
 _FOLDERS: dict[str, str] = {}
 _LOCK = threading.Lock()
@@ -76,7 +78,7 @@ def offering(names: Sequence[str]) -> Iterator[None]:
         learner_process.end_idle()
 
 
-def _ask_process(name: str, rows: np.ndarray, stopped: Callable[[], bool]) -> GivenGraph | None:
+def _ask_process(name: str, rows: np.ndarray, stopped: Callable[[], bool]) -> Graph | None:
     return learner_process.ask(learner_process.Program(name, _FOLDERS[name]), (rows,), stopped)
 
 
@@ -112,13 +114,14 @@ def _solve(name: str, ask: _Ask, table: Table, _: Constraints, monitor: Monitor)
     return result
 
 
-def _as_it_came(graph: GivenGraph, names: tuple[str, ...]) -> Result:
-    # A learner sees no names, so X1, X2, … are the defaults of whatever it called, and stand for places.
-    unlabelled = graph.names == check_names(None, len(graph.weights))
-    weights = (graph._replace(names=None) if unlabelled else graph).on(names, "Its graph")
-    # Two different weights between a pair are a cycle.
-    undirected = (weights != 0) & (weights == weights.T) & ~np.eye(len(names), dtype=bool)
-    check_dag(np.where(undirected, 0, weights), names)
+def _as_it_came(graph: Graph, names: tuple[str, ...]) -> Result:
+    # A learner sees no names, so a plain matrix, or the X1, X2, … of whatever it called, go by place.
+    if graph.labelled and perhaps_defaults(graph.names).given:
+        graph = matched(graph, Labels(names), "Its graph")
+    elif len(graph.names) != len(names):
+        raise InputError(f"Its graph has {len(graph.names)} nodes, and there are {len(names)} variables.")
+    weights, undirected = graph.weights.copy(), graph.undirected
+    check_dag(graph.arrows, names)
     message = "The learner's graph, as it came."
     if not undirected.any():
         return Result(weights, names, message=message)
@@ -126,4 +129,4 @@ def _as_it_came(graph: GivenGraph, names: tuple[str, ...]) -> Result:
     if not consistent:
         message += " No DAG has just its arrows and v-structures, so the DAG given for it differs in some."
     member = np.where(dag, np.where(weights != 0, weights, weights.T), 0)
-    return Result(member, names, message=message, pattern=weights != 0)
+    return Result(member, names, message=message, pattern=weights != 0, pattern_is_cpdag=True)

@@ -20,7 +20,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from dagviz.errors import InputError
-from dagviz.graphs.arguments import GivenGraph, as_graph
+from dagviz.graphs.arguments import as_graph
+from dagviz.graphs.graph import Graph, graph_of
 
 LEARNER = "--learner"
 
@@ -44,7 +45,7 @@ def _place(error: BaseException) -> str:
     return "" if ours else f" ({os.path.basename(last.filename)}, line {last.lineno})"
 
 
-def answer_of(function: Callable[[np.ndarray], Any], rows: np.ndarray) -> GivenGraph:
+def answer_of(function: Callable[[np.ndarray], Any], rows: np.ndarray) -> Graph:
     """Whatever goes wrong, `sys.exit` included, becomes an InputError."""
     with _reporting("It raised"):
         answer = function(rows)
@@ -52,9 +53,11 @@ def answer_of(function: Callable[[np.ndarray], Any], rows: np.ndarray) -> GivenG
         raise InputError("It returned None, and no graph.")
     with _reporting("Reading its graph raised", InputError):
         graph = as_graph(answer, "Its graph")
-    # A result that holds a CPDAG as its learner gave it passes that on.
+    # A result that holds a CPDAG as its method gave it passes that on. Its data stay behind.
     pattern = getattr(answer, "pattern", None)
-    return graph._replace(weights=pattern.astype(float)) if isinstance(pattern, np.ndarray) else graph
+    if isinstance(answer, Graph) or not isinstance(pattern, np.ndarray):
+        return graph_of(graph.weights.astype(float), graph.names, graph.undirected, labelled=graph.labelled)
+    return graph_of(pattern.astype(float), graph.names)
 
 
 def _plain_answer_of(function: Callable[..., Any], *arguments: Any) -> Any:

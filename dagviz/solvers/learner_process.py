@@ -182,7 +182,7 @@ def load(program: Program) -> None:
 
 
 def ask(program: Program, arguments: tuple[Any, ...], stopped: Callable[[], bool]) -> Any:
-    """The function's answer, which for a learner is a GivenGraph; or None once `stopped`."""
+    """The function's answer, which for a learner is a Graph; or None once `stopped`."""
     places = _PLACES.setdefault(program, threading.Semaphore(_MOST_BUSY))
     while not places.acquire(timeout=_POLL_SECONDS):
         if stopped():

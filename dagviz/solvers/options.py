@@ -1,34 +1,24 @@
 """The type and the check of each option that a method may take. `fit` says what they mean."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import Any, TypedDict
+from typing import Any, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from dagviz.errors import InputError, check_integer, check_number, check_positive
 from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.knowledge import Knowledge
-from dagviz.models.conditions import MixedRows, mixed_rows
-from dagviz.models.covariance import Covariance
-from dagviz.models.preparation import prepared
-from dagviz.models.table import Table
+from dagviz.models.preparation import Preparation
 from dagviz.solvers.result import Frame
 
 
-class Options(TypedDict, total=False):
-    """The keywords of `fit` and `bootstrap`. Every method takes the first six."""
+class Options(Preparation, total=False):
+    """The keywords of `fit` and `bootstrap`. Every method takes those on the data, and the first three."""
 
-    names: Sequence[str] | None
     knowledge: Knowledge | None
     progress: Callable[[Frame], object] | None
     stop: Callable[[], object] | None
-    missing: str | None
-    adjust_for: Sequence[str] | None
-
-    conditions: ArrayLike | None
-    targets: Mapping[Any, Sequence[str]] | None
 
     alpha: float | None
     decay: float | None
@@ -78,21 +68,7 @@ OPTION_CHECKS: dict[str, Callable[[Any, str], Any]] = {
 }
 
 
-def take_data(data: Any, options: Options) -> Table | Covariance:
-    """Removes `names`, `missing` and `adjust_for` from the options, and applies them."""
-    if options.get("conditions") is not None or options.get("targets") is not None:
-        raise InputError("Only fit takes conditions and targets.")
-    return prepared(data, **_preparing(options))
-
-
-def take_experiments(data: Any, options: Options) -> tuple[Table | Covariance, MixedRows | None]:
-    """As `take_data`, and also removes and applies `conditions` and `targets`."""
-    conditions, targets = options.pop("conditions", None), options.pop("targets", None)
-    if conditions is None and targets is None:
-        return take_data(data, options), None
-    return mixed_rows(data, conditions, targets, **_preparing(options))
-
-
-def _preparing(options: Options) -> dict[str, Any]:
-    names, missing = options.pop("names", None), options.pop("missing", None)
-    return {"names": names, "missing": missing, "adjust_for": options.pop("adjust_for", None)}
+def take_preparation(options: Options) -> Preparation:
+    """Removes the options on the data."""
+    given = cast(dict[str, Any], options)
+    return cast(Preparation, {name: given.pop(name) for name in Preparation.__annotations__ if name in given})

@@ -11,10 +11,9 @@ import dagviz
 from dagviz.errors import quoted
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.column_checks import column_warnings
-from dagviz.models.conditions import ASSUMPTION, MixedRows
+from dagviz.models.conditions import Experiments, MixedRows
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Family
-from dagviz.models.preparation import assumptions
 from dagviz.models.table import Table
 from dagviz.words import count
 
@@ -26,23 +25,31 @@ class Provenance:
     family: Family
     seed: int
     options: Mapping[str, Any]
-    """Those that were given."""
+    """The method's, as they were given."""
     knowledge: Knowledge | None
-    mixed: MixedRows | None = None
-    """The same data with their experiments, if they had any."""
+    missing: str | None = None
+    """How blanks were to be treated, if that was said."""
+    assumptions: tuple[str, ...] = ()
+    """What the preparation of the data takes for granted."""
+    columns: tuple[str, ...] = ()
+    """The names that the data's columns had, with those that were adjusted for or held conditions."""
 
     @property
     def notes(self) -> tuple[str, ...]:
         return self.data.notes if isinstance(self.data, Table) else ()
 
     @property
-    def targets(self) -> Mapping[str, tuple[int, ...]]:
-        return self.mixed.targets if self.mixed else {}
+    def adjust_for(self) -> tuple[str, ...]:
+        return self.data.adjust_for if isinstance(self.data, Table) else ()
+
+    @property
+    def experiments(self) -> Experiments | None:
+        return self.data.experiments if isinstance(self.data, Table | MixedRows) else None
 
     def data_warnings(self) -> list[str]:
         """Those about columns speak of the Gaussian model."""
         about_columns = isinstance(self.data, Table) and self.family.has_units and column_warnings(self.data)
-        return [*(about_columns or ()), *assumptions(self.data), *([ASSUMPTION] if self.targets else [])]
+        return [*(about_columns or ()), *self.assumptions]
 
     def lines(self, method: str) -> Iterator[str]:
         data = self.data
@@ -53,12 +60,14 @@ class Provenance:
             size = f"the covariance of {count(n, 'row') if n else 'a population'}"
         digest = hashlib.sha256(np.ascontiguousarray(values, "<f8").tobytes()).hexdigest()[:16]
         yield f"Data: {size}, on {quoted(data.names, len(data.names))}. SHA-256 of the values: {digest}…"
-        yield from (f"Note: {note}" for note in self.notes if note not in assumptions(data))
-        given = {"method": method, "model": self.family.name, "seed": self.seed, **self.options}
+        yield from (f"Note: {note}" for note in self.notes if note not in self.assumptions)
+        preparing = {"missing": self.missing, "adjust_for": list(self.adjust_for)}
+        given = {"method": method, "model": self.family.name, "seed": self.seed}
+        given |= {name: value for name, value in preparing.items() if value} | dict(self.options)
         arguments = [f"{name}={_literal(value)!r}" for name, value in given.items()]
-        if self.mixed:
-            named = {label: [data.names[j] for j in nodes] for label, nodes in self.targets.items()}
-            arguments += ["conditions=labels", f"targets={named!r}"]
+        if experiments := self.experiments:
+            labels = repr(experiments.column) if experiments.column else "labels"
+            arguments += [f"conditions={labels}", f"targets={experiments.by_name(data.names)!r}"]
         arguments += [f"knowledge=dagviz.{self.knowledge!r}"] if self.knowledge else []
         yield f"Call: dagviz.fit(data, {', '.join(arguments)})"
         yield f"Versions: dagviz {dagviz.__version__}, numpy {np.__version__}. Other options are defaults."

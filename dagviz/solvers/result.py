@@ -6,17 +6,22 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from dagviz.display import Display
 from dagviz.errors import InputError
-from dagviz.graphs.arguments import places_of
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import Edge, edges
+from dagviz.graphs.graph import Graph, marks_of
 from dagviz.graphs.meek import added_arrows, with_knowledge
+from dagviz.graphs.names import Labels, places_of
+from dagviz.graphs.patterns import arrows_of, lines_of
 from dagviz.lazy import cached_property
-from dagviz.report import Display, NamedGraph
+from dagviz.report import NamedGraph, figure_of
 from dagviz.solvers.provenance import Provenance
 from dagviz.words import count, number
 
 if TYPE_CHECKING:
+    import networkx as nx
+
     from dagviz.figures.notebook import Figure
     from dagviz.solvers.shares import EdgeShares
 
@@ -52,6 +57,13 @@ class DroppedEdge(NamedTuple):
     reason: Literal["threshold", "cycle"]
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class LearnedGraph(Graph):
+    """A result's graph, which remembers its data as the result does."""
+
+    provenance: Provenance | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Result(NamedGraph):
     weights: np.ndarray
@@ -70,7 +82,9 @@ class Result(NamedGraph):
     predict: Callable[[np.ndarray], np.ndarray] | None = None
     """For logistic and neural fits: from rows of data to each variable's fitted mean given its parents."""
     pattern: np.ndarray | None = None
-    """A learner's graph, if it came with undirected edges. `weights` is then one way to orient them."""
+    """The method's own answer, if that has undirected edges. `weights` is then one way to orient them."""
+    pattern_is_cpdag: bool = False
+    """Whether `.cpdag` is `pattern` as it came, as for a user's learner, and not the class of `weights`."""
     provenance: Provenance | None = None
     """Filled in by `fit`."""
 
@@ -89,7 +103,7 @@ class Result(NamedGraph):
     @cached_property
     def cpdag(self) -> np.ndarray:
         """The DAG's Markov class: what the data can orient. Background knowledge adds no arrows to it."""
-        return cpdag(self.weights) if self.pattern is None else self.pattern
+        return self.pattern if self.pattern is not None and self.pattern_is_cpdag else cpdag(self.weights)
 
     @cached_property
     def pdag(self) -> np.ndarray:
@@ -97,6 +111,24 @@ class Result(NamedGraph):
         if not (self.provenance and self.provenance.knowledge):
             return essential_graph(self)
         return with_knowledge(essential_graph(self), self.provenance.knowledge.constraints(self.names))
+
+    @cached_property
+    def graph(self) -> Graph:
+        """All that the result claims: an arrow where the direction is settled, and else a line."""
+        marks, _ = marks_of(self.pdag if self.pattern is None else self.pattern)
+        return LearnedGraph(
+            self.names, marks, is_class=True, title="the learned graph", provenance=self.provenance
+        )
+
+    def to_networkx(self) -> "nx.DiGraph":
+        """The DAG with its weights. A method that finds no DAG, such as PC, gives its `.graph` instead."""
+        if self.pattern is None:
+            return super().to_networkx()
+        found = self.graph.to_networkx()
+        for source, target, details in found.edges(data=True):
+            i, j = self.names.index(source), self.names.index(target)
+            details["weight"] = float(self.weights[i, j] or self.weights[j, i])
+        return found
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -132,11 +164,11 @@ class Result(NamedGraph):
         )
 
     def figure(self, shares: "EdgeShares | None" = None) -> "Figure":
-        """The `pdag` with its weights, and with a bootstrap's shares if given.
+        """The `graph` with its weights, and with a bootstrap's shares if given.
 
         It draws itself in a notebook, and has `.svg`, `.tikz`, `.caption` and `.save(path)`.
         """
-        return self._picture(shares).figure()
+        return figure_of(self._picture(shares))
 
     def _display(self) -> Display:
         shown = self._picture(None)
@@ -145,12 +177,14 @@ class Result(NamedGraph):
     def _picture(self, shares: "EdgeShares | None") -> Display:
         if shares is not None and not hasattr(shares, "adjacent"):
             raise InputError(f"shares must be what bootstrap returns, not {repr(shares)[:40]}.")
-        at = places_of(self.names, shares.names, "The bootstrap") if shares else []
+        at = places_of(Labels(self.names), Labels(shares.names), "The bootstrap") if shares else []
         labels: dict[Edge, str] = {}
+        claimed = self.graph.pattern
+        drawn = self.cpdag if self.pattern is None else claimed
         for i, j in edges(self.weights):
             weight = number(self.weights[i, j], 2)
             share = f" · {shares.adjacent[at[i], at[j]]:.0%}" if shares else ""
-            labels[i, j] = labels[j, i] = (f"({weight})" if self.pdag[j, i] else weight) + share
+            labels[i, j] = labels[j, i] = (f"({weight})" if claimed[j, i] else weight) + share
         known, way = (
             added_arrows(self.cpdag, self.pdag),
             "left to right" if len(self.names) == 2 else "downwards",
@@ -163,21 +197,21 @@ class Result(NamedGraph):
         tried = added_arrows(self.cpdag, essential_graph(self))
         legend = {
             "Numbers are weights, in the data's units.": labels,
-            f"{orienting} the solid arrows.": (self.cpdag & ~self.cpdag.T).any(),
+            f"{orienting} the solid arrows.": arrows_of(drawn).any(),
             "Dashed green arrows follow from the knowledge, not from the data.": known and not tried,
             "Dashed green arrows follow from the experiments.": tried and tried == known,
             "Dashed green arrows follow from the experiments and the knowledge.": tried and tried != known,
             f"A line may point either way; its weight, in brackets, is that of the arrow {way}.": (
-                self.pdag & self.pdag.T
+                lines_of(claimed)
             ).any(),
         }
         sentences = [sentence for sentence, applies in legend.items() if applies]
         if shares and labels:
             sentences.append(f"Percentages are of {count(shares.resamples, 'resample')} that join the pair.")
-        return Display(repr(self)[1:-1], sentences, {"": self.cpdag}, self.names, labels, known, self.weights)
+        return Display(repr(self)[1:-1], sentences, {"": drawn}, self.names, labels, known, self.weights)
 
 
 def essential_graph(result: Result) -> np.ndarray:
     """Its CPDAG, with the arrows that experiments add."""
-    targets = result.provenance.targets.values() if result.provenance else ()
-    return cpdag(result.weights, targets) if targets else result.cpdag
+    experiments = result.provenance and result.provenance.experiments
+    return cpdag(result.weights, experiments.targets.values()) if experiments else result.cpdag

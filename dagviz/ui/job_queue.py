@@ -11,6 +11,7 @@ from typing import Any
 
 from dagviz.errors import InputError
 from dagviz.solvers.monitor import Monitor
+from dagviz.stopping import StoppedError, stoppable
 
 _TURN_SECONDS = 0.05
 _SHORT_SECONDS = 0.5
@@ -62,7 +63,10 @@ class Job:
     def run(self) -> None:
         try:
             if self._work and not self.unwanted():
-                self.result = self._work(self)
+                with stoppable(self.should_stop):
+                    self.result = self._work(self)
+        except StoppedError:
+            self.cancelled = True
         except InputError as error:
             self.error = str(error)
         except Exception as error:

@@ -15,7 +15,18 @@ from dagviz.models.setting import Setting
 from dagviz.models.settings import PRESENTER
 from dagviz.models.stories import STORIES
 from dagviz.models.study import Study
-from dagviz.ui import authoring, controls, jobs, lesson_banner, sharing, show, state, tab_memory, warm_up
+from dagviz.ui import (
+    authoring,
+    controls,
+    jobs,
+    lesson_banner,
+    sharing,
+    show,
+    state,
+    study_notices,
+    tab_memory,
+    warm_up,
+)
 from dagviz.ui.components import WEB
 from dagviz.ui.site import dashboard_folder
 
@@ -109,6 +120,7 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         noise = Study.noise_of(state.scenario(), state.upload())
         if noise != GAUSSIAN and (holds := _WITH_OTHER_NOISE.get(st.session_state.page)):
             show.caption(f"The noise is {NOISES[noise].label}. {holds}")
+        study_notices.render(st.session_state.page)
 
 
 def _example_picker() -> None:

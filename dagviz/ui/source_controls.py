@@ -46,7 +46,7 @@ class Source(NamedTuple):
             show.say(warning, "warn")
         if self.distribution.scope == "sample":
             ignored = " Members come from the covariance alone, not from your knowledge."
-            show.caption(_rule_sentence(self.zeros) + ignored * bool(self.distribution.knowledge))
+            show.caption(_rule_sentence(self.zeros) + (ignored if self.distribution.knowledge else ""))
 
 
 def choose_source() -> Source:

@@ -5,31 +5,50 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dagviz.graphs.arguments import as_graph
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
+from dagviz.graphs.graph import on_variables
 from dagviz.graphs.members import member_count, members
 from dagviz.models.setting import Setting
 from dagviz.models.settings import PATHS_GRAPH
-from dagviz.solvers.fit import watched_fit
-from dagviz.solvers.methods import AUTO
 from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.result import Result
 from dagviz.ui import controls, state
 from dagviz.ui.account import ask
 from dagviz.verdicts.account import Account
 from dagviz.words import count
 
 MOST_BROWSED = 200
+DRAWN = "the graph drawn on Build"
+_LEARNING = "Learning a graph from the sample"
 
 
 class Subject(NamedTuple):
     dag: np.ndarray
     pdag: np.ndarray
     size: int | None
-    learned: bool
+    source: str
+    """"truth", which for an upload is its reference; "learned"; or "drawn" on Build, beside an upload."""
+
+    @property
+    def learned(self) -> bool:
+        return self.source == "learned"
+
+    @property
+    def name(self) -> str:
+        """As a sentence calls the graph."""
+        truth = "the reference graph" if state.upload() else "the true graph"
+        return {"truth": truth, "learned": "the learned graph", "drawn": DRAWN}[self.source]
+
+    @property
+    def has_own_arrows(self) -> bool:
+        """Whether `dag` is a graph that the user gave, and not just one member of a class."""
+        return self.source == "drawn" or (self.source == "truth" and not state.study().truth_is_class)
 
     @property
     def key(self) -> tuple[object, ...]:
-        return state.study().key, self.learned
+        return state.study().key, self.source, self.dag.tobytes()
 
     def first_members(self, most: int = MOST_BROWSED) -> list[np.ndarray]:
         return state.memo(
@@ -43,31 +62,45 @@ class Subject(NamedTuple):
 
     def title(self, place: int) -> str:
         """Of the member at that place in `first_members`."""
-        study = state.study()
-        if not (self.learned or place or study.truth_is_class):
-            return "The reference graph" if study.upload else "The true graph"
-        whose = "learned" if self.learned else "reference's" if study.upload else "true"
-        return f"Member {place + 1}{f' of {count(self.size)}' if self.size else ''} of the {whose} class"
+        if self.has_own_arrows and not place:
+            return self.name[0].upper() + self.name[1:]
+        return (
+            f"Member {place + 1}{f' of {count(self.size)}' if self.size else ''} in the class of {self.name}"
+        )
 
 
-def choose() -> bool:
-    """Call it inside a bar of controls. Returns whether the learned class is wanted."""
+def drawn_beside_upload() -> np.ndarray | None:
+    """The DAG on Build, in the order of an upload's columns, if it has just their names."""
+    study, drawn = state.study(), state.scenario().diagram.sem
+    if not study.upload or set(drawn.names) != set(study.names):
+        return None
+    return on_variables(as_graph(drawn), study.names).arrows.copy()
+
+
+def choose() -> str:
+    """Call it inside a bar of controls. Returns the source of the wanted graph."""
     study = state.study()
-    if study.truth is None:
-        return True
     choices = {"truth": "True graph", "learned": "Learned"}
     if study.upload:
-        choices = {"learned": "Learned", "truth": "Reference"}
-    return controls.segments(PATHS_GRAPH, "Graph", choices) == "learned"
+        choices = {"learned": "Learned"} | ({} if study.truth is None else {"truth": "Reference"})
+        choices |= {} if drawn_beside_upload() is None else {"drawn": "Drawn on Build"}
+    return controls.segments(PATHS_GRAPH, "Graph", choices) if len(choices) > 1 else "learned"
 
 
-def subject(learned: bool) -> Subject:
-    if learned:
-        return ask("subject", None, "Learning a graph from the sample", _learn)
-    dag = np.asarray(state.study().truth) != 0
+def subject(source: str) -> Subject:
+    if source == "learned":
+        return ask("subject", None, _LEARNING, lambda *asking: _of_result(_learn(*asking)))
+    dag = np.asarray(drawn_beside_upload() if source == "drawn" else state.study().truth) != 0
     return state.memo(
-        "subject", dag.tobytes(), lambda: Subject(dag, pdag := cpdag(dag), member_count(pdag), False)
+        "subject",
+        (source, dag.tobytes()),
+        lambda: Subject(dag, pdag := cpdag(dag), member_count(pdag), source),
     )
+
+
+def learned_result() -> Result:
+    """The default method's result on all rows."""
+    return ask("learned", None, _LEARNING, _learn)
 
 
 def choose_member(setting: Setting[int], of: Subject) -> int:
@@ -97,10 +130,9 @@ def first_line(of: Subject) -> tuple[int, int]:
     return next(iter(edges(of.dag & of.pdag.T) or edges(of.dag)), (0, 1))
 
 
-def _learn(asked: Account, monitor: Monitor) -> Subject:
-    study = asked.study
-    if asked.sample.searchable:
-        result = asked.sample.edge_count_optimum(monitor=monitor)
-    else:
-        result = watched_fit(monitor, study.covariance, AUTO, knowledge=study.knowledge, seed=study.seed)
-    return Subject(result.weights != 0, result.pdag, member_count(result.pdag), True)
+def _learn(asked: Account, monitor: Monitor) -> Result:
+    return asked.learned(monitor)
+
+
+def _of_result(result: Result) -> Subject:
+    return Subject(result.weights != 0, result.pdag, member_count(result.pdag), "learned")

@@ -1,4 +1,4 @@
-"""A study's population and sample side by side, and what a pair (λ, δ) achieves on each."""
+"""Whether the best graph at a given λ and δ is the sparsest one, for the population and for the sample."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,10 @@ from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
 from dagviz.lazy import cached_property
 from dagviz.models.study import Study
+from dagviz.solvers.fit import watched_fit
+from dagviz.solvers.methods import AUTO
 from dagviz.solvers.monitor import UNWATCHED, Monitor
+from dagviz.solvers.result import Result
 from dagviz.verdicts.diagnosis import Evidence
 from dagviz.verdicts.distribution import Distribution, Population
 
@@ -37,6 +40,7 @@ class Account:
 
     def __init__(self, study: Study):
         self.study = study
+        self._learned: Result | None = None
 
     @cached_property
     def sample(self) -> Distribution:
@@ -56,6 +60,16 @@ class Account:
     def has_target(self) -> bool:
         """Whether the data come from a population whose E_min is known."""
         return self.study.sem is not None and not self.population.obstacle
+
+    def learned(self, monitor: Monitor = UNWATCHED) -> Result:
+        """The best graph by the edge-count score, from all rows, with any experiments and knowledge."""
+        study = self.study
+        if not study.experiments and self.sample.searchable:
+            return self.sample.edge_count_optimum(monitor=monitor)
+        if self._learned is None or self._learned.status == "stopped":
+            data = study.all_rows.covariance
+            self._learned = watched_fit(monitor, data, AUTO, knowledge=study.knowledge, seed=study.seed)
+        return self._learned
 
     def evidence(
         self, pair: tuple[float, float], optimum: np.ndarray | None, best: np.ndarray | None

@@ -3,8 +3,8 @@
 import re
 
 from dagviz.errors import InputError, quoted
+from dagviz.graphs.graph import Graph
 from dagviz.io.graphs.builder import GraphBuilder
-from dagviz.io.graphs.graph import Graph
 
 _PART = re.compile(r"\[([^][|:]*+)(?:\|([^][|]*+))?\]|(\S)")
 

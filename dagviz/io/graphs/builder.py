@@ -1,16 +1,15 @@
 """What a reader has found so far. The checks that all formats share are made here."""
 
 from collections import Counter
-from dataclasses import replace
 from unicodedata import normalize
 
 import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, quoted
 from dagviz.graphs.dag import find_cycle
+from dagviz.graphs.graph import Graph, graph_of
 from dagviz.graphs.layout import fit_to_square, free_place
 from dagviz.io.cells import to_number
-from dagviz.io.graphs.graph import Graph
 from dagviz.io.graphs.marks import FORWARD, Mark
 
 MAX_DEPTH = 30
@@ -128,18 +127,16 @@ class GraphBuilder:
         if alike := [name for name in names if spellings[folded[name]] > 1]:
             notes.append(f"These names look alike, and were read as different nodes: {quoted(alike)}.")
         roles = tuple(sorted((self.nodes[name], role) for name, role in self.roles))
-        graph = Graph(weights, names, self._positions(), noise, weighted, tuple(notes), roles=roles)
-        return graph if dag else self._with_lines(graph)
+        if (lines := self._lines_beside(weights != 0)).any():
+            weights = (weights != 0) | lines
+        details = {"positions": self._positions(), "noise_variances": noise, "roles": roles}
+        return graph_of(weights, names, lines, weighted=weighted, notes=tuple(notes), **details)
 
-    def _with_lines(self, graph: Graph) -> Graph:
-        lines = np.zeros(graph.weights.shape, dtype=bool)
+    def _lines_beside(self, arrows: np.ndarray) -> np.ndarray:
+        lines = np.zeros_like(arrows)
         for source, target in self._lines:
-            lines[self.nodes[source], self.nodes[target]] = True
-        arrows = graph.weights != 0
-        lines = (lines | lines.T) & ~(arrows | arrows.T)
-        if not lines.any():
-            return replace(graph, undirected=lines)
-        return replace(graph, weights=arrows | lines, weighted=False, undirected=lines)
+            lines[self.nodes[source], self.nodes[target]] = source != target
+        return (lines | lines.T) & ~(arrows | arrows.T)
 
     def _refuse_other_edges(self, dag: bool) -> None:
         # Undirected edges come last, since their refusal offers a way out that the others would bar.

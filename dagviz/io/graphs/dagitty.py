@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 
 from dagviz.errors import InputError, quoted
+from dagviz.graphs.graph import Graph
 from dagviz.io.graphs import old_dagitty
 from dagviz.io.graphs.builder import GraphBuilder, number
-from dagviz.io.graphs.graph import Graph, links, number_text
+from dagviz.io.graphs.graph import links, number_text
 from dagviz.io.graphs.marks import Mark, typed
 from dagviz.io.graphs.statements import COMMENT, parse, quote
 

@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 
 from dagviz.errors import InputError
+from dagviz.graphs.graph import Graph
 from dagviz.io.cells import to_number
 from dagviz.io.graphs.builder import GraphBuilder, number
-from dagviz.io.graphs.graph import Graph, links, number_text
+from dagviz.io.graphs.graph import links, number_text
 from dagviz.io.graphs.marks import Mark, drawn
 from dagviz.io.graphs.statements import Attributes, ParsedGraph, parse, quote
 

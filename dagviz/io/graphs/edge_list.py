@@ -3,10 +3,11 @@
 import re
 
 from dagviz.errors import MAX_VARIABLES, InputError, quoted
+from dagviz.graphs.graph import Graph
 from dagviz.io.cells import is_number
 from dagviz.io.csv_export import unguard, write_csv
 from dagviz.io.graphs.builder import GraphBuilder, number
-from dagviz.io.graphs.graph import Graph, links
+from dagviz.io.graphs.graph import links
 from dagviz.io.graphs.grid import check_cells, decimal_mark, grid
 from dagviz.io.graphs.marks import FORWARD, UNDIRECTED, typed
 from dagviz.io.separators import Row

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dagviz.atomic import write_atomically
-from dagviz.errors import InputError, check_choice, check_names, check_square, quoted
-from dagviz.graphs.arguments import as_graph
+from dagviz.errors import InputError, check_choice, quoted
+from dagviz.graphs.arguments import named_matrix
 from dagviz.graphs.dag import check_dag
+from dagviz.graphs.graph import Graph, graph_of
 from dagviz.io.graphs import (
     bnlearn,
     dagitty,
@@ -24,11 +25,11 @@ from dagviz.io.graphs import (
     tetrad,
 )
 from dagviz.io.graphs.builder import check_nodes
-from dagviz.io.graphs.graph import Graph, links
+from dagviz.io.graphs.graph import links
 from dagviz.io.graphs.statements import COMMENT
 from dagviz.io.text import decode, read_bytes
 
-__all__ = ["FORMATS", "Format", "Graph", "graph_text", "parse_graph", "read_graph", "write_graph"]
+__all__ = ["FORMATS", "Format", "graph_text", "parse_graph", "read_graph", "write_graph"]
 
 MAX_MEGABYTES = 25
 
@@ -78,7 +79,7 @@ def read_graph(
         dag: False also takes undirected edges and cycles, as a reference for `compare` may have.
 
     Returns:
-        A Graph, with `.weights`, `.names` and `.notes` on what was skipped or assumed.
+        A Graph, with `.names`, `.marks`, `.weights`, and `.notes` on what was skipped or assumed.
 
     Example:
         >>> import dagviz
@@ -101,7 +102,8 @@ def parse_graph(
     if transpose and format != "matrix":
         raise InputError(f"Only a matrix can be transposed, and this is {FORMATS[format].label}.")
     graph = (matrix.read(text, transpose) if format == "matrix" else _MODULES[format].read(text)).finish(dag)
-    return replace(graph, notes=(*notes, *graph.notes), is_matrix=format == "matrix")
+    title = f"the graph in {quoted([os.path.basename(filename)])}"
+    return replace(graph, notes=(*notes, *graph.notes), is_matrix=format == "matrix", title=title)
 
 
 def _detect(text: str, filename: str) -> str:
@@ -151,8 +153,8 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
     """Save a graph to a file, which is replaced whole or not at all.
 
     Args:
-        graph: a result, a model, a read graph, a matrix, a labelled DataFrame or a networkx graph. Boolean
-            weights may be a CPDAG's.
+        graph: a Graph, a model, a matrix, a labelled DataFrame or a networkx graph; zeros and ones may be
+            a CPDAG. A result saves its DAG with the weights, and its `.graph` saves its class.
         path: the file.
         format: as in `read_graph`; by default the extension decides.
 
@@ -175,25 +177,19 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
 
 
 def _writable(graph: Any) -> Graph:
-    if not hasattr(graph, "weights") or not hasattr(graph, "names"):
-        given, labels = as_graph(graph).named(None)
-        graph = Graph(given != 0 if np.isin(given, (0, 1)).all() else given, labels)
-    weights = check_square(graph.weights, "The weight matrix")
-    check_nodes(len(weights))
-    names = check_names(graph.names, len(weights))
-    if unfit := [repr(name)[1:-1] for name in names if _UNWRITABLE.search(name)]:
+    if not isinstance(graph, Graph):
+        weights, names = named_matrix(graph, None, "The graph")
+        given = np.asarray(getattr(graph, "weights", weights))
+        plain = given.dtype == bool if hasattr(graph, "weights") else np.isin(weights, (0, 1)).all()
+        details = {
+            field: np.asarray(value, dtype=float)
+            for field in ("positions", "noise_variances")
+            if hasattr(graph, "names") and (value := getattr(graph, field, None)) is not None
+        }
+        lines = None if plain else np.zeros(weights.shape, dtype=bool)
+        graph = graph_of(weights != 0 if plain else weights, names, lines, **details)
+    check_nodes(len(graph.names))
+    if unfit := [repr(name)[1:-1] for name in graph.names if _UNWRITABLE.search(name)]:
         raise InputError(f"A graph file cannot hold {quoted(unfit)}, with a line break or control character.")
-    boolean = np.asarray(graph.weights).dtype == bool
-    undirected = (weights * weights.T != 0) & ~np.eye(len(names), dtype=bool) if boolean else False
-    if getattr(graph, "undirected", None) is not None:
-        undirected = graph.undirected
-    check_dag(np.where(undirected, 0, weights), names)
-    positions, noise = (getattr(graph, field, None) for field in ("positions", "noise_variances"))
-    return Graph(
-        weights,
-        names,
-        None if positions is None else np.asarray(positions, dtype=float),
-        None if noise is None else np.asarray(noise, dtype=float),
-        weighted=not boolean and getattr(graph, "weighted", True),
-        roles=graph.roles if isinstance(graph, Graph) else (),
-    )
+    check_dag(graph.arrows, graph.names)
+    return graph

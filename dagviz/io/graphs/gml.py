@@ -6,8 +6,9 @@ from typing import Any
 import networkx as nx
 
 from dagviz.errors import InputError
+from dagviz.graphs.graph import Graph
 from dagviz.io.graphs.builder import GraphBuilder, check_depth, check_nodes
-from dagviz.io.graphs.graph import Graph, links
+from dagviz.io.graphs.graph import links
 from dagviz.io.graphs.marks import BACKWARD, BIDIRECTED, FORWARD, UNDIRECTED, Mark, yed
 
 _PIXELS = 400

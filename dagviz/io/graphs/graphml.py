@@ -5,9 +5,10 @@ from io import StringIO
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, iterparse, tostring
 
 from dagviz.errors import InputError, quoted
+from dagviz.graphs.graph import Graph
 from dagviz.io.cells import to_number
 from dagviz.io.graphs.builder import GraphBuilder, check_depth, check_nodes
-from dagviz.io.graphs.graph import Graph, links, number_text
+from dagviz.io.graphs.graph import links, number_text
 from dagviz.io.graphs.marks import FORWARD, UNDIRECTED, typed, yed
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"

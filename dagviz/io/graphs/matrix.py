@@ -7,11 +7,12 @@ import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_names, quoted
 from dagviz.graphs.dag import edges
+from dagviz.graphs.graph import Graph
 from dagviz.io.cells import is_number, to_number
 from dagviz.io.csv_export import unguard, write_csv
 from dagviz.io.graphs.builder import GraphBuilder, check_nodes, number
 from dagviz.io.graphs.edge_list import find_header
-from dagviz.io.graphs.graph import Graph, number_text
+from dagviz.io.graphs.graph import number_text
 from dagviz.io.graphs.grid import check_cells, decimal_mark, grid
 from dagviz.io.graphs.marks import BACKWARD, BIDIRECTED, FORWARD, UNDIRECTED, Mark
 from dagviz.io.separators import Row

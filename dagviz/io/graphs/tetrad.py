@@ -3,8 +3,9 @@
 import re
 
 from dagviz.errors import InputError, quoted
+from dagviz.graphs.graph import Graph
 from dagviz.io.graphs.builder import GraphBuilder
-from dagviz.io.graphs.graph import Graph, links
+from dagviz.io.graphs.graph import links
 from dagviz.io.graphs.marks import Mark, typed
 
 _ARROW = re.compile(r"(?<=\s)[-<o]-[->o](?=\s)")

@@ -63,14 +63,16 @@ class FileColumns:
         exclude: Iterable[str] = (),
         categories: Iterable[str] | bool = False,
         missing: str = "drop",
+        labels: Iterable[str] = (),
     ) -> Table:
-        """The chosen columns. The options are those of `read_table`."""
+        """The options are those of `read_table`. `labels` are categories that never become variables."""
         check_choice(missing, "The option missing", ("drop", "em"))
         excluded, logged = set(self._find(exclude, "exclude")), self._find(log, "log")
         if isinstance(categories, bool):
             categories = self.two_level if categories else ()
-        labelled = {name: self._levels_of(name) for name in self._find(categories, "categories")}
-        names = self._choose(columns, excluded, labelled)
+        apart = self._find(labels, "labels")
+        labelled = {name: self._levels_of(name) for name in (*self._find(categories, "categories"), *apart)}
+        names = self._choose(columns, excluded.union(apart), labelled)
         if absent := [name for name in logged if name not in names]:
             raise InputError(f"The option log names {quoted(absent)}, which is not among the chosen columns.")
         notes = [*self._notes, *self._aside_notes(names, excluded | set(labelled))]
@@ -83,7 +85,7 @@ class FileColumns:
         levels = {**self._levels, **labelled}
         chosen = {name: self._numbers(name, levels) for name in names}
         notes += coding_notes({name: levels[name] for name in names if name in levels})
-        if grouping := [name for name in labelled if name not in names and name not in excluded]:
+        if grouping := [name for name in labelled if name not in (*names, *excluded, *apart)]:
             notes.append(f"Read as categories, which a fit can adjust for: {quoted(grouping, 20)}.")
         if len(names) == 1 and columns is None and (others := [n for n in self.all_names if n not in names]):
             notes.append(f"Only one variable is left, {quoted(names)}, without {quoted(others)}.")
@@ -97,13 +99,13 @@ class FileColumns:
             hidden = filter(None, (suspect_in(name, chosen[name][keep]) for name in logged))
             found += [f"Before that, {suspect}. {_IF_MISSING}" for suspect in hidden]
         spare = [name for name in self.all_names if name not in chosen and name not in excluded]
-        labels = {
+        levels_of_rows = {
             name: (levels.get(name) or self._levels_of(name)).labels()[keep]
             for name in spare
             if name in levels or self._aside.get(name) == _IDS
         }
         return Table(
-            values, names, (*notes, *found), None, labels, missing, lost_rows=cause, left_out=left_out
+            values, names, (*notes, *found), None, levels_of_rows, missing, lost_rows=cause, left_out=left_out
         )
 
     @property
@@ -153,7 +155,9 @@ class FileColumns:
             return self.faults.get(name, "")
         kind = "categories" if labelled else self._aside[name]
         way_out = " Only two levels make a variable; a fit can adjust for more (the option adjust_for)."
-        return f"Column {quoted([name])} is {kind}, not numbers." + way_out * (kind in ("text", "categories"))
+        return f"Column {quoted([name])} is {kind}, not numbers." + (
+            way_out if kind in ("text", "categories") else ""
+        )
 
     def _levels_of(self, name: str) -> Levels:
         if name not in self._levels and name not in self._values:

@@ -11,7 +11,7 @@ import numpy as np
 
 from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
-from dagviz.graphs.cpdag import extend_to_dag
+from dagviz.graphs.patterns import extend_to_dag
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers import learner_process
@@ -57,12 +57,14 @@ def _run(label: str, data: Covariance, monitor: Monitor, message: str, *settings
         marks = np.zeros((p, p))
         status, message = "stopped", f"Stopped on request. {label} gives no graph before its end."
     two_headed = (marks == 1) & (marks.T == 1)
-    dag, consistent = extend_to_dag((marks == -1) | two_headed)
+    dag, consistent = extend_to_dag(pattern := (marks == -1) | two_headed)
     if not consistent or two_headed.any():
-        message += " No DAG has just the arrows and v-structures it found, so this one differs in some."
+        message += (
+            " No DAG has just the arrows and v-structures it found, so the DAG given for it differs in some."
+        )
     weights, score = data.regress(dag)[0], edge_count_score(data, dag)
     monitor.report(Frame("result", wait.done if status == "stopped" else 1.0, weights.copy(), score))
-    return Result(weights, data.names, status, message, score=score)
+    return Result(weights, data.names, status, message, score=score, pattern=pattern)
 
 
 def _marks(label: str, data: Covariance, wait: _Wait, settings: tuple[Any, ...]) -> np.ndarray | None:

@@ -6,6 +6,7 @@ from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
+from dagviz.graphs.patterns import arrows_of
 from dagviz.models.diagram import Diagram
 from dagviz.models.linear import LinearSEM
 from dagviz.ui import show, state
@@ -31,7 +32,7 @@ def matrices() -> None:
 
 def _pattern_card(diagram: Diagram) -> str:
     graph = drawing().graph
-    arrows = int(np.count_nonzero(graph & ~graph.T))
+    arrows = int(np.count_nonzero(arrows_of(graph)))
     note = (
         f"{count(arrows, 'arrow')} and {count(len(diagram.edges) - arrows, 'line')}. All DAGs with the same "
         "independences share each arrow; a line points either way among them."

@@ -6,6 +6,7 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.graphs.files import FORMATS, MAX_MEGABYTES, Graph, graph_text, parse_graph
+from dagviz.io.graphs.graph import diagram_of, drawn_graph
 from dagviz.models.diagram import Diagram
 from dagviz.models.settings import BUILD_FORMAT
 from dagviz.ui import controls, show, state
@@ -34,7 +35,7 @@ def _outcome() -> _Outcome:
 
 
 def _adopt(graph: Graph) -> Diagram:
-    diagram = graph.to_diagram()
+    diagram = diagram_of(graph)
     state.set_scenario(replace(state.scenario(), diagram=diagram))
     return diagram
 
@@ -99,7 +100,7 @@ def files() -> None:
 def _save() -> None:
     format = controls.select(BUILD_FORMAT, "Format", _LABELS, width=280)
     try:
-        text = graph_text(Graph.of(state.scenario().diagram), format)
+        text = graph_text(drawn_graph(state.scenario().diagram), format)
     except InputError as error:
         return show.say(str(error), "warn")
     if format in ("tetrad", "bnlearn"):
@@ -115,7 +116,7 @@ def _save() -> None:
 def render() -> None:
     outcome = _outcome()
     written = state.memo(
-        "build.text", outcome.diagram, lambda: graph_text(Graph.of(outcome.diagram), "dagitty")
+        "build.text", outcome.diagram, lambda: graph_text(drawn_graph(outcome.diagram), "dagitty")
     )
     controls.put(
         st.text_area,

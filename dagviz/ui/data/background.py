@@ -74,9 +74,9 @@ def _reference(upload: Upload) -> None:
     if graph is not kept().graph and (misfit := background.graph_misfit(upload)):
         raise InputError(misfit)
     if reference := _keep(upload, background).given:
-        joined = reference.given | reference.given.T
+        joined = reference.graph.marks != 0
         title = f"{file.name}: {count(joined.sum() // 2, 'adjacent pair' if reference.fault else 'edge')}"
-        drawn = joined if reference.fault else reference.given
+        drawn = joined if reference.fault else reference.graph.pattern
         show.picture("reference", panels.card(graph_svg(state.drawing(drawn)), title))
         for note in reference.notes:
             show.say(note)

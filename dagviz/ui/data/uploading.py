@@ -12,10 +12,11 @@ from dagviz.models.column_checks import column_warnings, redundant_columns
 from dagviz.models.missing_codes import missing_code_warnings
 from dagviz.models.preparation import prepared
 from dagviz.models.study import Upload
-from dagviz.models.table import as_table
-from dagviz.ui import show, state
+from dagviz.models.table import Table, as_table
+from dagviz.ui import jobs, show, state
 from dagviz.ui.data import background, reading, sources
 from dagviz.ui.files import File
+from dagviz.ui.job_queue import Job
 from dagviz.words import count
 
 
@@ -70,17 +71,21 @@ def _read(file: File, example: Example | None) -> None:
     options["columns"] = [name for name in options["columns"] if name not in adjust_for]
     options["categories"] = list(dict.fromkeys([*options["categories"], *adjust_for]))
 
-    def adopt() -> tuple[Upload, list[str]]:
+    def prepare(job: Job) -> Table:
         table = as_table(prepared(sheet.table(**options), adjust_for=adjust_for))
         _ = table.covariance  # refuses what no page could use, before it replaces the current data
+        return table
+
+    def adopt() -> tuple[Upload, list[str]]:
+        table = jobs.compute("upload", key, "Preparing the table", prepare)
         given = {name: value or None for name, value in options.items()} | parsing
         origin = example.code() if example else ()
         _use(upload := Upload(file.name, table, given, left_out=table.left_out, origin=origin))
         return upload, column_warnings(table)
 
-    before = state.upload()
+    before, key = state.upload(), (*source, repr(options), *adjust_for)
     try:
-        upload, warnings = state.memo("adopted", (*source, repr(options), *adjust_for), adopt)
+        upload, warnings = state.memo("adopted", key, adopt)
     except InputError as error:
         _refuse(error)
         reading.offer_to_exclude(file, sheet, _obstacles(sheet, options))
@@ -90,7 +95,8 @@ def _read(file: File, example: Example | None) -> None:
     if before is None:
         st.button("Use this file again", on_click=_use, args=(upload,))
     else:
-        size = f"{count(state.study().n, 'row')} of {count(state.study().p, 'variable')}"
+        rows = upload.table.sample_size or len(upload.table.values)
+        size = f"{count(rows, 'row')} of {count(state.study().p, 'variable')}"
         show.say(f"Every page now uses {file.name}: {size}.", "good")
         for note in upload.table.notes:
             show.say(reading.with_controls(note))

@@ -2,23 +2,25 @@
 
 import numpy as np
 
+from dagviz.errors import InputError
 from dagviz.figures import panels, plane
 from dagviz.figures.style import GREY, SERIES
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
+from dagviz.graphs.graph import graph_of
 from dagviz.graphs.members import is_member
+from dagviz.inference.matching import Matched
 from dagviz.inference.total_effects import (
-    ASSUMPTIONS,
     Effects,
     Group,
-    adjustment,
     causal_nodes,
     effects_in,
     spread_when_set,
     true_effect,
 )
 from dagviz.models.covariance import Covariance
-from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_DO, EFFECTS_OUTCOME, EFFECTS_SOURCE
+from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_DO, EFFECTS_KNOWN, EFFECTS_OUTCOME, EFFECTS_SOURCE
+from dagviz.models.table import as_covariance
 from dagviz.ui import controls, jobs, show, state, subject
 from dagviz.words import count, number
 
@@ -31,8 +33,9 @@ def render() -> None:
     if study.p < 2:
         show.stop("An effect needs two variables.")
     with (bar := controls.bar()):
-        learned = subject.choose()
-    shown = subject.subject(learned)
+        source = subject.choose()
+    shown = subject.subject(source)
+    learned = shown.learned
     with bar:
         ends = EFFECTS_CAUSE, EFFECTS_OUTCOME
         cause, outcome = subject.choose_pair(ends, ("Cause", "Outcome"), subject.first_line(shown))
@@ -42,14 +45,20 @@ def render() -> None:
             if study.sem and not learned
             else "sample"
         )
+        known = shown.has_own_arrows and controls.toggle(
+            EFFECTS_KNOWN,
+            "Trust its arrows",
+            help="On: this very DAG is taken to be right. Off: so may be any DAG that fits the same data.",
+        )
         shift = controls.slider(EFFECTS_DO, "do(): standard deviations", -3.0, 3.0, step=0.25, width=230)
-    data = study.population if scope == "population" else study.covariance
-    key = shown.key, cause, outcome, scope
+    rows = study.population if scope == "population" else study.all_rows
+    data, key = as_covariance(rows), (shown.key, cause, outcome, scope, known)
+    graph = graph_of(shown.dag if known else shown.pdag, study.names, is_class=not known, title=shown.name)
     found = jobs.compute(
         "effects",
         key,
         "Finding the possible effects",
-        lambda _: effects_in(shown.dag, shown.pdag, data, cause, outcome, study.names),
+        lambda _: effects_in(Matched(graph, rows, ()), cause, outcome, known),
     )
     true = _true_group(found, shown, cause)
     ranked = sorted(found.groups, key=lambda group: (group is not true, -(group.members or 0)))
@@ -57,15 +66,16 @@ def render() -> None:
     spreads = state.memo(
         "spreads", key, lambda: [spread_when_set(g.dag, data, cause, outcome) for g in drawn]
     )
-    cards = [_card(group, group is true, shown.size, cause, outcome) for group in drawn]
+    cards = [_card(group, group is true, None if known else shown.size, cause, outcome) for group in drawn]
     with show.main_figure():
-        contrast = f"The plain regression gives {number(found.regression)}."
-        show.say(f"{found.verdict} {contrast} These are from the {scope}.{_true_effect(cause, outcome)}")
+        show.say(
+            f"{found.verdict} {found.contrast} These are from the {scope}.{_true_effect(cause, outcome)}"
+        )
         chart = _distributions(drawn, spreads, data, cause, outcome, shift)
         show.picture("effects", panels.row([*cards, chart], 33))
     show.picture("effect-table", _table(found, true, sampled=scope == "sample"))
     show.caption(
-        f"An effect is the rise in the outcome when the cause is raised by 1. {ASSUMPTIONS}"
+        f"An effect is the rise in the outcome when the cause is raised by 1. {found.notes[-1]}"
         + (" The class is the sample's edge-count optimum, as on the Solver page." if learned else "")
         + (" It keeps the arrows of your knowledge." if learned and study.knowledge else "")
         + (
@@ -84,7 +94,11 @@ def render() -> None:
 def _true_group(found: Effects, shown: subject.Subject, cause: int) -> Group | None:
     """That of the true or reference graph, if it is a member."""
     truth = state.study().true_arrows
-    if truth is None or not is_member(truth != 0, shown.dag, shown.pdag):
+    if (
+        truth is None
+        or (found.known and shown.source != "truth")
+        or not is_member(truth != 0, shown.dag, shown.pdag)
+    ):
         return None
     parents = tuple(np.flatnonzero(truth[:, cause]).tolist())
     return next((group for group in found.groups if parents in group.parent_sets), None)
@@ -107,20 +121,21 @@ def _card(group: Group, is_true: bool, size: int | None, cause: int, outcome: in
     drawing = state.drawing(dag, glow=lit, ringed=frozenset((cause, outcome)))
     share = f"{count(group.members)} of {count(size, 'DAG')}; " if group.members and size else ""
     title = f"Effect {number(group.effect)}" + (f": {_truth_label()}" if is_true else "")
-    return panels.card(
-        graph_svg(drawing), title, share + adjustment(group.adjust_for), "accent" if is_true else ""
-    )
+    return panels.card(graph_svg(drawing), title, share + group.recipe, "accent" if is_true else "")
 
 
 def _distributions(
     groups: list[Group], spreads: list[float], data: Covariance, cause: int, outcome: int, shift: float
 ) -> str:
+    observed = _observed() if data.n else data
+    data = observed or data
     step, scale, r = shift * data.scales[cause], data.scales[outcome], data.correlation[cause, outcome]
     bells = [
         (f"Set, if the effect is {number(group.effect)}", group.effect * step, spread, colour, dash)
         for group, spread, colour, dash in zip(groups, spreads, SERIES, _DASHES, strict=False)
     ]
-    bells.append(("Merely observed", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
+    if observed:
+        bells.append(("Merely observed", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
     # The same axis at every setting, so that the curves are seen to move.
     reach = 3 * max(scale, *(abs(group.effect) * data.scales[cause] for group in groups)) + 2 * max(spreads)
     grid = np.linspace(-1, 1, 241) * float(f"{reach:.2g}")
@@ -144,6 +159,14 @@ def _distributions(
     return panels.card(plane.curves(grid, lines, "distance from its mean"), title, note)
 
 
+def _observed() -> Covariance | None:
+    """None if experiments leave too few rows of observation."""
+    try:
+        return state.study().covariance
+    except InputError:
+        return None
+
+
 def _table(found: Effects, true: Group | None, sampled: bool) -> str:
     def interval(group: Group) -> str:
         return f"{number(group.low)} to {number(group.high)}" if sampled and group.low < group.high else "—"
@@ -153,11 +176,11 @@ def _table(found: Effects, true: Group | None, sampled: bool) -> str:
             number(group.effect) + (f" ({_truth_label()})" if group is true else ""),
             interval(group),
             count(group.members) if group.members else "too many to count",
-            adjustment(group.adjust_for),
+            group.recipe,
         )
         for group in found.groups[:_MOST_LISTED]
     ]
     rows.append((number(found.regression), "", "", "the plain regression, for contrast"))
-    saved = [Group._fields[:5], *((*g[:4], adjustment(g.adjust_for)) for g in found.groups)]
+    saved = [Group._fields[:5], *((*g[:4], g.recipe) for g in found.groups)]
     tones = ["good" if group is true else "" for group in found.groups[:_MOST_LISTED]]
     return panels.text_table(("Effect", "95% interval", "DAGs", "To estimate it"), rows, tones, saved)

@@ -9,7 +9,7 @@ from typing import Any
 
 from dagviz.experiments.contenders import EMPTY, all_contenders, label_of
 from dagviz.experiments.grid import Record, Run
-from dagviz.experiments.summary import Cell, Setting, summarize
+from dagviz.experiments.summary import Cell, GridCell, summarize
 from dagviz.figures.style import SERIES, SERIES_NAMES
 from dagviz.models.families import family_named
 from dagviz.ui.experiments.looks import looks_of
@@ -20,7 +20,7 @@ _SHORTEST_TIME = 1e-4
 _COLOURS = {"ink": "var(--ink)"} | dict(zip(SERIES_NAMES, SERIES, strict=True))
 
 
-def describe(setting: Setting, method: str) -> str:
+def describe(setting: GridCell, method: str) -> str:
     label = label_of(method, family_named(setting.model))
     return f"{label} on {setting.model} {setting.graphs}, p = {setting.p}, {setting.scaling}"
 
@@ -37,12 +37,12 @@ def browser_fields(run: Run) -> dict[str, Any]:
 
 def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure: str) -> dict[str, Any]:
     """`planned` fixes the panels and the legend, so that nothing moves as the records arrive."""
-    settings = sorted({Setting.of(run) for run in planned})
+    settings = sorted({GridCell.of(run) for run in planned})
     present = {run.method for run in planned} - ({EMPTY.name} if measure == "seconds" else set())
     contenders = all_contenders(present)
     looks = looks_of(contenders)
     in_rows = len({s.p for s in settings}) <= 2 and len({s._replace(scaling="") for s in settings}) <= 3
-    groups: dict[Setting, list[Setting]] = defaultdict(list)
+    groups: dict[GridCell, list[GridCell]] = defaultdict(list)
     for setting in settings:
         groups[setting._replace(scaling="") if in_rows else setting._replace(p=0)].append(setting)
     table = summarize(records)
@@ -76,7 +76,7 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
     }
 
 
-def _title(members: list[Setting], in_rows: bool, mixed: bool) -> str:
+def _title(members: list[GridCell], in_rows: bool, mixed: bool) -> str:
     first = members[0]
     parts = (
         ([f"{first.model}, n = {first.n:,}"] if mixed else [])
@@ -86,7 +86,7 @@ def _title(members: list[Setting], in_rows: bool, mixed: bool) -> str:
     return ", ".join(parts + ([first.scaling] if len({setting.scaling for setting in members}) == 1 else []))
 
 
-def _point(setting: Setting, method: str, cell: Cell, measure: str) -> dict[str, Any]:
+def _point(setting: GridCell, method: str, cell: Cell, measure: str) -> dict[str, Any]:
     mean, error = cell.estimate(measure)
     return {
         "method": method,

@@ -4,6 +4,7 @@ import numpy as np
 
 from dagviz.errors import InputError
 from dagviz.graphs.members import worst_cases
+from dagviz.graphs.patterns import lines_of
 from dagviz.ui import jobs, state
 from dagviz.words import count
 
@@ -13,7 +14,7 @@ _MOST_LINES = 120
 
 def best_experiment(pdag: np.ndarray) -> tuple[int | None, str]:
     """The variable that leaves the fewest members in the worst case, and a sentence on it."""
-    names, lines = state.study().names, int((pdag & pdag.T).sum()) // 2
+    names, lines = state.study().names, int(lines_of(pdag).sum()) // 2
     if not lines:
         return None, "No direction is left open."
     if lines > _MOST_LINES:

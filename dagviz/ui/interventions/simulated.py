@@ -26,7 +26,7 @@ _MOST_DRAWN, _MOST_PLOTTED = 4, 3
 
 
 def render() -> None:
-    study, shown = state.study(), subject.subject(learned=False)
+    study, shown = state.study(), subject.subject("truth")
     with (bar := controls.bar()):
         names = dict(enumerate(study.names))
         chosen = controls.several(INTERVENTIONS_TARGETS, "One experiment on each of", names, width=420)

@@ -1,7 +1,6 @@
 """An upload whose rows come from experiments, or the experiment that would help it most."""
 
 import numpy as np
-import streamlit as st
 
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
@@ -9,10 +8,12 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.meek import added_arrows
 from dagviz.graphs.members import member_count
 from dagviz.graphs.metrics import shd
+from dagviz.graphs.reference import opposition
 from dagviz.models.column_checks import column_warnings
-from dagviz.models.conditions import ASSUMPTION, MOST_CONDITIONS
+from dagviz.models.conditions import ASSUMPTION, MOST_CONDITIONS, observation_note, spelling_warnings
 from dagviz.models.settings import INTERVENTIONS_COLUMN, INTERVENTIONS_SET
-from dagviz.solvers.fit import fit
+from dagviz.solvers.fit import watched_fit
+from dagviz.solvers.methods import AUTO
 from dagviz.ui import controls, jobs, show, state, subject
 from dagviz.ui.interventions.advice import best_experiment
 from dagviz.words import count
@@ -20,77 +21,60 @@ from dagviz.words import count
 
 def render() -> None:
     study = state.study()
-    column, targets = _conditions()
-    pooled = subject.subject(learned=True)
-    cards = [_card(pooled.dag, pooled.pdag, "With every row taken as observation")]
-    pdag, opening = pooled.pdag, "On the sample, the learned class holds"
-    if targets:
-        result = jobs.compute(
+    _choose_conditions()
+    learned, experiments = subject.subject("learned"), study.experiments
+    pdag, opening = learned.pdag, "On the sample, the learned class holds"
+    cards = [_card(learned.dag, pdag, "With every row taken as observation")]
+    if experiments and (upload := study.upload):
+        pooled = jobs.compute(
             "interventions",
-            (study.key, column, repr(targets)),
-            "Learning from the experiments",
-            lambda job: fit(
-                study.table,
-                seed=study.seed,
-                knowledge=study.knowledge,
-                conditions=column,
-                targets=targets,
-                stop=job.monitor().stopped,
+            (upload, study.seed),
+            "Learning without the experiments",
+            lambda job: watched_fit(
+                job.monitor(), upload.table.covariance, AUTO, seed=study.seed, knowledge=study.knowledge
             ),
         )
-        pdag, opening = result.pdag, "On the sample, with your experiments, the learned class holds"
-        cards.insert(0, _card(result.weights, pdag, "With the experiments", "accent"))
+        opening = "On the sample, with your experiments, the learned class holds"
+        cards = [
+            _card(learned.dag, pdag, "With the experiments", "accent"),
+            _card(pooled.weights, pooled.pdag, "If every row were taken as observation"),
+        ]
     size = count(members, "DAG") if (members := member_count(pdag)) else "very many DAGs"
     with show.main_figure():
         show.say(f"{opening} {size}, if the search found the right graph. {best_experiment(pdag)[1]}")
         show.picture("interventions", panels.row(cards, 50))
-    show.caption(
-        f"{ASSUMPTION} The fit is linear and Gaussian."
-        + (
-            " With the experiments each variable is fitted on other rows, so the edges can change too."
-            if targets
-            else ""
-        )
-    )
-    for warning in state.memo("column-warnings", study.key, lambda: column_warnings(study.table)):
-        show.say(warning, "warn")
-    if targets:
-        with st.expander("Python for this fit"):
-            known = ", knowledge=knowledge" if study.knowledge else ""
-            call = f"dagviz.fit(table, seed={study.seed}, conditions={column!r}, targets={targets!r}{known})"
-            st.code(f"result = {call}", wrap_lines=True)
-            st.caption("The Solver page has the lines that read the table.")
-
-
-def _conditions() -> tuple[str, dict[str, list[str]]]:
-    study = state.study()
-    levels = state.memo(
-        "conditions",
-        study.key,
-        lambda: {name: np.unique(labels).tolist() for name, labels in study.table.categories.items()},
-    )
-    columns = [name for name, labels in levels.items() if 1 < len(labels) <= MOST_CONDITIONS]
-    if not columns:
+    if experiments:
+        labels = study.all_rows.categories[experiments.column]
+        for warning in state.memo("spellings", study.key, lambda: spelling_warnings(labels, experiments)):
+            show.say(warning, "warn")
         show.caption(
+            f"{observation_note(labels, experiments)} Each variable is fitted on the rows that did not "
+            "set it, so the experiments can change the edges too. The other pages keep these choices."
+        )
+    show.caption(f"{ASSUMPTION} The fit is linear and Gaussian.")
+    for warning in state.memo("column-warnings", study.upload, lambda: column_warnings(study.all_rows)):
+        show.say(warning, "warn")
+
+
+def _choose_conditions() -> None:
+    study = state.study()
+    if not study.upload or not (columns := study.upload.conditions):
+        return show.caption(
             f"If some rows come from experiments, give the file a column of 2 to {MOST_CONDITIONS} text "
             "labels for the conditions. You can then say here which variables each one sets."
         )
-        return "", {}
     with controls.bar():
-        place = controls.select(INTERVENTIONS_COLUMN, "Column of conditions", dict(enumerate(columns)))
-        names, column = dict(enumerate(study.names)), columns[place]
-        chosen = {
-            label: controls.several(
-                INTERVENTIONS_SET.of(place, row),
-                show.literal(f"{label} sets"),
-                names,
-                width=190,
-                placeholder="nothing",
-            )
-            for row, label in enumerate(levels[column])
-            if label
-        }
-    return column, {label: [names[node] for node in nodes] for label, nodes in chosen.items() if nodes}
+        titles = {place: name for place, (name, _) in enumerate(columns)}
+        place = controls.select(INTERVENTIONS_COLUMN, "Column of conditions", titles)
+        for row, label in enumerate(columns[place][1]):
+            if label:
+                controls.several(
+                    INTERVENTIONS_SET.of(place, row),
+                    show.literal(f"“{label}” sets"),
+                    dict(enumerate(study.names)),
+                    width=190,
+                    placeholder="nothing",
+                )
 
 
 def _card(dag: np.ndarray, pdag: np.ndarray, title: str, tone: str = "") -> str:
@@ -98,8 +82,12 @@ def _card(dag: np.ndarray, pdag: np.ndarray, title: str, tone: str = "") -> str:
     known = added_arrows(pattern, pdag)
     notes = [f"{count(np.triu(pdag | pdag.T).sum(), 'edge')}."]
     if known:
-        notes.append("Dashed green arrows are lines in this graph's own CPDAG.")
+        notes.append("Observation alone would leave the dashed green arrows without a direction.")
     if (reference := study.reference) is not None:
         distance = shd(reference.comparable(pattern), reference.pattern)
         notes.append(f"SHD of its Markov class from the reference's: {distance}.")
+        source = " and ".join(
+            text for text, used in (("the experiments", tone), ("the knowledge", study.knowledge)) if used
+        )
+        notes.append(opposition(reference.opposed(pattern, pdag), study.names, source))
     return panels.card(graph_svg(state.drawing(pattern, known=known)), title, " ".join(notes), tone)

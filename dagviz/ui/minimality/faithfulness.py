@@ -108,7 +108,7 @@ def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
     with show.main_figure():
         show.say(*verdicts.reference_verdict(report, zeros))
         given = state.study().reference
-        drawing = state.drawing(given.given if given else reference != 0)
+        drawing = state.drawing(given.graph.pattern if given else reference != 0)
         _picture(panels.card(graph_svg(drawing), "The reference graph"), report, found)
     disclose()
     if found:

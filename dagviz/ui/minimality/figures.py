@@ -77,7 +77,7 @@ def classes_note(found: Comparison) -> str:
     )
     partial = found.n_both + found.n_minimal_only < sum(c.size for c in found.classes)
     gaps = "Not every DAG of a class is a member: the rule for zeros tests other edges in each order."
-    return (span * (len(found.classes) > 1) + gaps * partial).strip()
+    return ((span if len(found.classes) > 1 else "") + (gaps if partial else "")).strip()
 
 
 def minimal_classes(found: Comparison, draw: Draw) -> list[str]:

@@ -23,8 +23,8 @@ def render() -> None:
     if study.p < 2:
         show.stop("A path needs two variables.")
     with (bar := controls.bar()):
-        learned = subject.choose()
-    shown = subject.subject(learned)
+        source = subject.choose()
+    shown = subject.subject(source)
     with bar:
         ends, labels = (PATHS_FIRST, PATHS_SECOND), ("Between", "And")
         pair = subject.choose_pair(ends, labels, _usual_pair(shown))
@@ -60,7 +60,7 @@ def render() -> None:
     population = _in_population(*pair, given)
     subject_text = " and ".join(study.names[node] for node in pair)
     subject_text += f", given {', '.join(study.names[node] for node in given)}" if given else ""
-    said = verdict(subject_text, witness is not None, population, not learned)
+    said = verdict(subject_text, witness is not None, population, not shown.learned)
     cards = [graph, panels.box(listing, kind="short", style="flex:1 1 20rem;min-width:0;display:grid")]
     with show.main_figure():
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -11,7 +11,7 @@ from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.models.families import LINEAR
 from dagviz.models.settings import SCALE_CHECKED
-from dagviz.solvers.methods import AUTO, LEAST_SQUARES, methods_of
+from dagviz.solvers.methods import AUTO, LEAST_SQUARES, method_named, methods_of
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.scale.unit_controls import compute
@@ -28,7 +28,7 @@ def check(bar: Any) -> None:
         name = controls.select(
             SCALE_CHECKED.with_default(usual), "Method", labels, label_visibility="collapsed"
         )
-    table = study.table
+    table = study.all_rows if method_named(name, family, study.p).uses_experiments else study.table
 
     def work(monitor: Monitor) -> ScaleCheck:
         return check_scale_invariance(

@@ -5,10 +5,11 @@ import streamlit as st
 
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
-from dagviz.graphs.arguments import as_graph
-from dagviz.inference.model_check import LEVEL, OPTIMISM, ModelCheck, check_fit
+from dagviz.graphs.graph import graph_of
+from dagviz.inference.matching import Matched
+from dagviz.inference.model_check import FEW_ROWS, LEVEL, OPTIMISM, ModelCheck, checked
 from dagviz.models.settings import SOLVER_CHECK, SOLVER_CHECKED
-from dagviz.ui import controls, show, state
+from dagviz.ui import controls, jobs, show, state, subject
 from dagviz.ui.solver.outcomes import Takeaway
 from dagviz.words import count, number, statement
 
@@ -17,14 +18,13 @@ _MOST_POINTED, _MOST_LISTED = 5, 100
 
 def render(chosen: Takeaway | None) -> None:
     study = state.study()
-    graphs = {"result": (chosen.label, chosen.dag)} if chosen else {}
+    graphs = {"result": (f"the result “{chosen.label}”", chosen.dag)} if chosen else {}
     if study.truth is not None and study.truth_is_class:
-        graphs["truth"] = "One DAG of the reference's class", study.truth
+        graphs["truth"] = "one DAG of the reference's class", study.truth
     elif study.truth is not None:
-        graphs["truth"] = "The reference graph" if study.upload else "The graph drawn on Build", study.truth
-    drawn = state.scenario().diagram.sem
-    if study.upload and set(drawn.names) == set(study.names):
-        graphs["drawn"] = "The graph drawn on Build", as_graph(drawn).on(study.names)
+        graphs["truth"] = "the reference graph" if study.upload else subject.DRAWN, study.truth
+    if (drawn := subject.drawn_beside_upload()) is not None:
+        graphs["drawn"] = subject.DRAWN, drawn
     if not graphs:
         return
     st.subheader("Does the graph fit?", anchor=False)
@@ -32,16 +32,27 @@ def render(chosen: Takeaway | None) -> None:
         if not controls.toggle(SOLVER_CHECK.with_default(bool(study.upload)), "Test it on the sample"):
             return
         which = controls.select(
-            SOLVER_CHECKED, "Graph", {key: label for key, (label, _) in graphs.items()}, width=360
+            SOLVER_CHECKED,
+            "Graph",
+            {key: title[0].upper() + title[1:] for key, (title, _) in graphs.items()},
+            width=360,
         )
     if study.reference and study.reference.fault:
         show.caption(f"{study.reference.fault}, so it cannot be tested.")
-    dag = graphs[which][1] != 0
-    check = state.memo("model-check", (study.key, dag.tobytes()), lambda: check_fit(dag, study.covariance))
+    title, dag = graphs[which][0], graphs[which][1] != 0
+    graph = graph_of(dag, study.names, title=title)
+    check = jobs.compute(
+        "model-check",
+        (study.key, title, dag.tobytes()),
+        "Testing the graph",
+        lambda _: checked(Matched(graph, study.all_rows, ())),
+    )
     show.say(
         check.verdict, "warn" if check.p_value < LEVEL or check.independences["rejected"].any() else "note"
     )
     show.picture("model-check", _picture(check) + panels.row([_coefficients(check)]))
+    if check.df:
+        show.caption(" ".join([check.indices, *(note for note in check.notes if note.startswith(FEW_ROWS))]))
     show.caption(
         (f"{OPTIMISM} " if which == "result" else "")
         + "Each missing edge claims that two variables are independent given the later one's parents. The "

@@ -9,7 +9,7 @@ import numpy as np
 
 from dagviz.solvers.methods import rival_of
 from dagviz.solvers.result import Result
-from dagviz.ui import state
+from dagviz.ui import state, subject
 from dagviz.ui.solver.runs import Side, pruned
 from dagviz.ui.solver.settings import SolverSettings, title_of
 
@@ -34,7 +34,12 @@ class Takeaway(NamedTuple):
 
 def outcomes(sides: list[Side], settings: SolverSettings) -> list[Takeaway]:
     """One side after the other. A job that never began has none."""
-    return [outcome for side in sides for outcome in _of_side(side, settings)]
+    found = [outcome for side in sides for outcome in _of_side(side, settings)]
+    if not (state.study().experiments and state.study().family.gaussian):
+        return found
+    result = subject.learned_result()
+    options = {"method": result.method, "standardize": False, "experiments": True}
+    return [Takeaway("with_experiments_optimum", "With the experiments", result, options), *found]
 
 
 def worth_saving(found: list[Takeaway]) -> list[Takeaway]:

@@ -32,14 +32,17 @@ def recipe(
         data = ("population" if on_population else "table") + (
             ".standardized()" if given.pop("standardize") else ""
         )
+        if given.pop("experiments", False):
+            data = "all_rows, **experiments"
         start = f", start={after}.weights" if (after := given.pop("after", None)) else ""
         lines.append(f"{name} = dagviz.fit({data}, {_arguments(study, given)}{start})")
     if fits:
         lines.append(f"print({', '.join(f'{name}.weights' for name in fits)}, sep='\\n')")
     if resampling:
+        resampled = "all_rows, **experiments" if study.experiments and study.family.gaussian else "table"
         lines += [
             "",
-            f"shares = dagviz.bootstrap(table, {_arguments(study, resampling)})",
+            f"shares = dagviz.bootstrap({resampled}, {_arguments(study, resampling)})",
             "print(shares.adjacent, shares.directed, shares.undirected, sep='\\n')",
         ]
     return "\n".join([*lines, ""])
@@ -59,12 +62,22 @@ def _table(study: Study) -> list[str]:
     if upload := study.upload:
         options = "".join(f", {key}={value!r}" for key, value in upload.reading.items() if value is not None)
         adjusting = f".adjusted_for({list(columns)!r})" if (columns := upload.table.adjust_for) else ""
-        return [*upload.origin, f"table = dagviz.read_table({upload.filename!r}{options}){adjusting}"]
+        reading = f"dagviz.read_table({upload.filename!r}{options}){adjusting}"
+        if not (experiments := study.experiments):
+            return [*upload.origin, f"table = {reading}"]
+        column, targets = experiments.column, experiments.by_name(study.names)
+        return [
+            *upload.origin,
+            f"all_rows = {reading}",
+            f"experiments = dict(conditions={column!r}, targets={targets!r})",
+            f"observed = ~np.isin(all_rows.categories[{column!r}], {list(targets)!r})",
+            "table = all_rows.take(observed)",
+        ]
     drawn = study.drawn
     lines = [f"B = np.zeros(({study.p}, {study.p}))"]
     if arrows := edges(drawn.weights):
-        sources, targets = map(list, zip(*arrows, strict=True))
-        lines.append(f"B[{sources}, {targets}] = {drawn.weights[sources, targets].tolist()}")
+        sources, ends = map(list, zip(*arrows, strict=True))
+        lines.append(f"B[{sources}, {ends}] = {drawn.weights[sources, ends].tolist()}")
     noise = drawn.noise_variances.tolist()
     lines.append(
         f"sem = dagviz.{study.family.python.format(noise=noise, names=drawn.names, seed=study.seed)}"

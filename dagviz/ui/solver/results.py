@@ -13,11 +13,14 @@ from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text
 from dagviz.graphs.meek import added_arrows, with_knowledge
-from dagviz.graphs.metrics import edge_marks, shd
+from dagviz.graphs.metrics import shd
+from dagviz.graphs.patterns import edge_differences
+from dagviz.graphs.reference import opposition
+from dagviz.inference.accuracy import arrow_source
 from dagviz.scores.edge_count import certificate_bound, default_price
 from dagviz.solvers.methods import EXACT, Method, rival_of
 from dagviz.solvers.result import VISIBLE_WEIGHT, DroppedEdge, Result
-from dagviz.ui import show, state
+from dagviz.ui import show, state, subject
 from dagviz.ui.account import account, ask
 from dagviz.ui.job_queue import Job
 from dagviz.ui.solver.runs import Side, pruned
@@ -48,6 +51,7 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
         title = f"Where {title_of(rival)} ended"
         _row("rival", title, "The other score, on the same data.", rivals)
     if sides[0].data:
+        _with_experiments()
         _optima(sides, sides[0].data.n)
     elif not any(side.descent.result and side.descent.result.certified for side in sides):
         show.caption("Global optima are known only for linear Gaussian models.")
@@ -58,6 +62,22 @@ def learner_failures(sides: list[Side]) -> None:
     errors = [side.descent.error for side in sides if side.method.is_learner]
     for error in dict.fromkeys(filter(None, errors)):
         show.say(error, "warn")
+
+
+def _with_experiments() -> None:
+    if not (study := state.study()).experiments:
+        return
+    result = subject.learned_result()
+    picture = graph_svg(state.drawing(result.cpdag, known=added_arrows(result.cpdag, result.pdag)))
+    lines = [edge_list_text(result.pdag, study.names) if np.count_nonzero(result.weights) <= 12 else ""]
+    if study.reference:
+        opposed = study.reference.opposed(result.cpdag, result.pdag)
+        lines.append(opposition(opposed, study.names, arrow_source(result.graph)))
+    card = panels.described(
+        picture, "All rows", count(np.count_nonzero(result.weights), "edge"), [*lines, result.message]
+    )
+    note = "A search that uses your experiments too. Observation alone leaves the dashed green arrows open."
+    _row("experiments", "With the experiments", note, [card])
 
 
 def _optima(sides: list[Side], n: int | None) -> None:
@@ -204,7 +224,7 @@ def _card(
         return panels.described(
             graph_svg(state.drawing(pattern, known=known)), side.title, count(edges, "edge"), [listed, *lines]
         )
-    marks = Counter(edge_marks(truth.comparable(pattern), truth.pattern).values())
+    marks = Counter(edge_differences(truth.comparable(pattern), truth.pattern).values())
     wrong = [f"{marks[mark]} {mark}" for mark in MARKS if mark != "right" and marks[mark]]
     part, same = (" of adjacencies", "the same pairs") if truth.fault else ("", "the true CPDAG")
     headline = f"SHD {marks.total() - marks['right']}{part}: {', '.join(wrong) or same}"

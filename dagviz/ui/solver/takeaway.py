@@ -11,7 +11,8 @@ from dagviz.errors import InputError
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
-from dagviz.io.graphs.files import FORMATS, Graph, graph_text
+from dagviz.graphs.graph import graph_of
+from dagviz.io.graphs.files import FORMATS, graph_text
 from dagviz.models.settings import SOLVER_BOOTSTRAP, SOLVER_FIGURE, SOLVER_FORMAT, SOLVER_SAVE, SOLVER_SAVE_AS
 from dagviz.models.study import Study
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
@@ -23,7 +24,7 @@ from dagviz.ui.solver.outcomes import Takeaway, outcomes, worth_saving
 from dagviz.ui.solver.recipe import recipe
 from dagviz.ui.solver.runs import Side
 from dagviz.ui.solver.settings import SolverSettings
-from dagviz.words import count
+from dagviz.words import count, listed
 
 _RESAMPLES = {0: "Off", 20: "20 resamples", 100: "100 resamples", 500: "500 resamples"}
 _RARE = 0.1
@@ -61,7 +62,7 @@ def _figure(chosen: Takeaway, shares: EdgeFrequencies | None) -> None:
     study = state.study()
     resampled = chosen.result.method == method_named(AUTO, study.family, study.p).name
     if study.family.gaussian:
-        resampled = chosen.name.endswith("optimum")
+        resampled = "experiments" in chosen.options if study.experiments else chosen.name.endswith("optimum")
     with controls.bar("figure"):
         if not controls.toggle(SOLVER_FIGURE.with_default(bool(state.upload())), "Show it"):
             return
@@ -81,7 +82,11 @@ def _save(found: list[Takeaway]) -> Takeaway | None:
     if not found:
         show.say("No search had an edge yet, so there is no graph to save. Press Start to run again.")
         return None
-    kinds = _KINDS | ({"pdag": "CPDAG with knowledge"} if state.study().knowledge else {})
+    study = state.study()
+    narrowing = [
+        word for word, used in (("experiments", study.experiments), ("knowledge", study.knowledge)) if used
+    ]
+    kinds = _KINDS | ({"pdag": f"CPDAG with {listed(narrowing)}"} if narrowing else {})
     with controls.bar("save", essential=True):
         labels = {each.name: f"{each.label}: {count(np.count_nonzero(each.dag), 'edge')}" for each in found}
         name = controls.select(SOLVER_SAVE, "Result", labels, width=360)
@@ -89,7 +94,7 @@ def _save(found: list[Takeaway]) -> Takeaway | None:
         form = controls.select(SOLVER_FORMAT, "Format", {key: entry.label for key, entry in FORMATS.items()})
         chosen = next(each for each in found if each.name == name)
         matrix = {"dag": chosen.dag, "cpdag": chosen.result.cpdag, "pdag": chosen.result.pdag}[kind]
-        graph = Graph(matrix, state.study().names, np.array(state.positions()))
+        graph = graph_of(matrix, state.study().names, positions=np.array(state.positions()))
         if not state.upload():
             graph = replace(graph, roles=state.scenario().diagram.roles)
         try:
@@ -104,7 +109,7 @@ def _save(found: list[Takeaway]) -> Takeaway | None:
 
 def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -> EdgeFrequencies:
     return bootstrap(
-        study.table,
+        study.all_rows if study.family.gaussian else study.table,
         resamples,
         "auto",
         study.family.name,

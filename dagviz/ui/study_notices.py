@@ -1,0 +1,47 @@
+"""Readies the data for a page that uses them, and says which rows it uses."""
+
+from contextlib import suppress
+
+from dagviz.errors import InputError
+from dagviz.models.study import Study
+from dagviz.ui import jobs, show, state
+from dagviz.words import count
+
+_ONE_DISTRIBUTION = "This page describes one distribution, so it uses only the {observed} of observation."
+_ELSEWHERE = "The {others} from your experiments count on Interventions, Effects and Solver."
+_LEARNED = "A learned graph uses all rows. The {what} use only the {{observed}} of observation."
+_ROWS_USED = {
+    **dict.fromkeys(
+        ("", "data", "penalty", "equivalence", "minimality"), f"{_ONE_DISTRIBUTION} {_ELSEWHERE}"
+    ),
+    "paths": _LEARNED.format(what="correlations"),
+    "assumptions": _LEARNED.format(what="residuals"),
+    "solver": "A descent cannot learn from experiments, so the descents and the optima beside them use only "
+    "the {observed} of observation. The result “With the experiments”, the bootstrap and the test of the "
+    "graph use all rows.",
+    "scale": "Most methods cannot learn from experiments, so this page uses only the {observed} of "
+    "observation. Its Check view uses all rows for the methods that can.",
+    "effects": "Your experiments count here: each variable is regressed on the rows that did not set it.",
+    "interventions": "",
+}
+
+
+def render(page: str) -> None:
+    if page not in _ROWS_USED or state.upload() is None:
+        return
+    study = state.study()
+    if study.experiments and _ROWS_USED[page]:
+        others = len(study.all_rows.values) - study.n
+        show.caption(_ROWS_USED[page].format(observed=count(study.n, "row"), others=count(others, "row")))
+    if study.experiments and study.all_rows.has_blanks:
+        jobs.compute(
+            "em", study.key, "Estimating the covariance around the blanks", lambda _: _estimate(study)
+        )
+
+
+def _estimate(study: Study) -> None:
+    """EM is slow, so it takes its turn in the queue. A refusal is for the view that needs the estimate."""
+    with suppress(InputError):
+        _ = study.all_rows.covariance
+    with suppress(InputError):
+        _ = study.covariance
