@@ -82,6 +82,7 @@ EDGE_LISTS = {
     "smoking [exposure],cancer [outcome]": ("smoking [exposure]", "cancer [outcome]"),
     "weight (kg);CD4+": ("weight (kg)", "CD4+"),
     "x[1] --> x[2]": ("x[1]", "x[2]"),
+    "log(pay) --> weight[kg]": ("log(pay)", "weight[kg]"),
     "A --> B": ("A", "B"),
     "IL-6 -> TNF-a": ("IL-6", "TNF-a"),
     "age>65 dose=high": ("age>65", "dose=high"),

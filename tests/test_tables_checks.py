@@ -94,6 +94,10 @@ def test_measurements_are_not_called_dates_ids_or_codes(name, column):
     assert not re.search("dates|ID|codes", " ".join(warnings_for(a=A, b=B, **{name: column})))
 
 
+def test_a_short_table_s_serial_dates_are_pointed_out():
+    assert "'visit' (days" in warnings_for(a=A[:6], visit=44269 + DAYS[:6])[0]
+
+
 def test_codes_show_by_their_name_or_by_means_that_jump_about():
     codes = DAYS % 6
     for columns in (

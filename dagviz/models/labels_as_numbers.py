@@ -27,7 +27,7 @@ _CALENDARS = (
     ("seconds since 1970", 631e6, 2209e6),
     ("milliseconds since 1970", 631e9, 2209e9),
 )
-_ROWS_COMPARED, _COLUMNS_COMPARED = 5000, 30
+_ROWS_COMPARED, _COLUMNS_COMPARED = 2000, 30
 
 
 def _words(name: str) -> str:
@@ -57,7 +57,7 @@ def date_form(name: str, column: np.ndarray) -> str | None:
 
 def _is_like_a_calendar(column: np.ndarray, year: float) -> bool:
     """Salaries can have the size of day numbers, but are neither so close together nor so evenly spaced."""
-    if len(column) < 10:
+    if len(column) < 5:
         return False
     steps = np.diff(np.unique(column))
     regular = len(steps) >= 9 and steps.max() <= 1.15 * steps.min() and steps.max() < year / 3
@@ -91,24 +91,24 @@ def _has_no_order(places: np.ndarray, others: np.ndarray) -> bool:
     """Whether the other columns' means jump about from level to level, and follow no smooth curve."""
     from scipy.special import fdtrc
 
-    rough, smooth, surest = 0.0, 0.0, 1.0
-    for other in others.T:
-        seen = np.isfinite(other)
-        _, level, sizes = np.unique(places[seen], return_inverse=True, return_counts=True)
-        if not 3 <= len(sizes) < seen.sum() or not np.ptp(other[seen]):
-            continue
-        scores = other[seen] / np.abs(other[seen]).max()
-        scores = (scores - scores.mean()) / scores.std()
-        means = np.bincount(level, scores) / sizes
-        between, steps = sizes @ means**2, np.arange(len(sizes))
-        if (within := len(scores) - between) < 1e-9 * len(scores):
-            continue  # the column itself, or one that is computed from it
-        degree = 1 if len(sizes) < 5 else 2
-        curve = np.polynomial.Polynomial.fit(steps, means, degree, w=np.sqrt(sizes))
-        misfit, free = sizes @ (means - curve(steps)) ** 2, len(sizes) - degree - 1
-        noise = within / (len(scores) - len(sizes))
-        surest = min(surest, fdtrc(free, len(scores) - len(sizes), misfit / free / noise))
-        # Less what chance alone would put there.
-        rough += (misfit - free * noise) / len(scores)
-        smooth += (between - misfit - degree * noise) / len(scores)
-    return bool(surest < 1e-4 / others.shape[1] and rough > smooth)
+    seen = np.isfinite(others)
+    levels = np.eye(places.max() + 1)[places].T
+    sizes, degree = levels @ seen, 1 if len(levels) < 5 else 2
+    n, filled = sizes.sum(axis=0), np.count_nonzero(sizes, axis=0)
+    with np.errstate(all="ignore"):  # A constant or empty column gives NaN, and is left out below.
+        scores = np.where(seen, others, 0)
+        scores = scores / np.abs(scores).max(axis=0)
+        scores = (scores - scores.sum(axis=0) / n) * seen
+        scores = np.nan_to_num(scores / np.sqrt((scores * scores).sum(axis=0)))
+    # Sums of squares, as shares of each column's total: between the levels, and along a line or a parabola.
+    means = (levels @ scores / np.sqrt(sizes.clip(1))).T
+    curves = np.sqrt(sizes).T[:, :, None] * np.vander(np.linspace(-1, 1, len(levels)), degree + 1)
+    between = (means**2).sum(axis=1)
+    smooth = (np.einsum("cld,cl->cd", np.linalg.qr(curves)[0], means) ** 2).sum(axis=1)
+    # With nothing left within the levels, it is the column itself, or one that is computed from it.
+    used = (filled > degree + 1) & (n > filled) & (between > 0) & (between < 1 - 1e-9)
+    free, rest, rough = (filled - degree - 1)[used], (n - filled)[used], (between - smooth)[used]
+    noise = (1 - between[used]) / rest
+    significant = (fdtrc(free, rest, rough / free / noise) < 1e-4 / len(used)).any()
+    # Each less what chance alone would put there.
+    return bool(significant and (rough - free * noise).sum() > (smooth[used] - degree * noise).sum())

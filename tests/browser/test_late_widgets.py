@@ -64,7 +64,7 @@ def test_an_upload_keeps_its_columns_and_its_knowledge(tab):
     with late(tab, "Multiselect"):
         tab.page.locator("[class*=st-key-table-file] input[type=file]").set_input_files(SAMPLES / "chain.csv")
         tab.sees("Rows with blanks")
-    expect(tab.page.get_by_test_id("stMultiSelect").first).to_contain_text("".join(names))
+    expect(tab.page.locator("[class*=st-key-table-columns]")).to_contain_text("".join(names))
     with late(tab, "TextArea"):
         click(tab, "Reference and knowledge")
         tab.page.locator("[class*=st-key-knowledge-file] input[type=file]").set_input_files(

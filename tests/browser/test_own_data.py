@@ -54,7 +54,7 @@ def test_on_a_phone_the_reference_and_the_tiers_outlast_logs_columns_and_a_retur
     tab.press("Upload").upload(data).press("Reference and knowledge")
     tab.upload(graph, "reference-file").upload(tiers, "knowledge-file").sees("forbids 5").press("Upload")
 
-    assert tab.page.get_by_test_id("stMultiSelect").first.bounding_box()["width"] > 300
+    assert tab.page.locator("[class*=st-key-table-columns]").bounding_box()["width"] > 300
     tab.choose("Take logarithms of", "b").page.keyboard.press("Escape")
     tab.sees("logarithms were taken of 'b'").sees(both)
     tab.page.get_by_role("combobox", name="Columns").press("Backspace")

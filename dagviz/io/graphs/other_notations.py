@@ -23,7 +23,9 @@ _NOTATIONS = {
         # DOT and GML also start with `graph`, but a brace or a bracket follows.
         _TOP + r"(?:graph|flowchart)(?: +(?:TD|TB|BT|LR|RL)\b| *+$)(?!\s*+[\w\"]*+\s*+[{\[])",
         _TOP + r"(?:(?:state|class|sequence|er)Diagram\b|\w++(?:--+>|-\.->|==>) ?\w[^,\t\n]*+$)",
-        r"^ *+\w++(?: *--+>\||[\[({]++\"?[^\W\d][^\n,\t]*?[\])}] *+--++> *\w)",
+        r"^ *+\w++ *+--++>\|",
+        # One letter with its label, as in A[Rain] --> B. A name such as log(pay) is an edge list's.
+        r"^ *+[A-Z][\[({]++\"?[^\W\d]{3}[^\n,\t\])}]*+[\])}]++ *+--++> *+[A-Z]\b",
     ],
     "a PlantUML diagram": [r"^ *+@startuml"],
     "a lavaan model, or a list of R formulas": [rf"{_TOP}(?:{_ASSIGNMENT}['\"](?:\s|#.*+)*+)?{_FORMULA}"],

@@ -73,7 +73,7 @@ def _column(
     numeric = stored.dtype.kind in "iuf"
     values = stored.to_numpy(dtype=float, copy=True) if numeric else np.full(len(stored), np.nan)
     as_numbers = Column([values], numbers=int(np.isfinite(values).sum()))
-    if shown.dtype.kind in "iuf":
+    if numeric and shown.infer_objects().dtype.kind in "iuf":
         return as_numbers
     places, distinct = shown.factorize(sort=numeric)
     cells = [str(cell).strip() for cell in distinct]
