@@ -170,7 +170,7 @@ class Table:
         try:
             if varying.any():
                 rest = tuple(compress(self.names, varying))
-                _ = replace(self, values=self.values[:, varying], names=rest).covariance
+                _ = replace(self, values=self.values[:, varying], names=rest)._pooled
         except InputError as further:
             return f"{refusal} Also: {further}"
         return refusal
@@ -180,7 +180,10 @@ class Table:
             return replace(self, values=self.covariance.correlation)
         self.check_rows()
         if self.has_blanks or self.adjust_for:
-            return replace(self, values=self._centred() / self._pooled.scales)
+            standard = replace(self, values=self._centred() / self._pooled.scales)
+            if self.has_blanks:  # EM's answer has no units, so it need not run again
+                vars(standard)["_estimate"] = self._estimate._replace(matrix=self._pooled.correlation)
+            return standard
         rest = centred(self.values)
         scales = np.sqrt((rest * rest).mean(axis=0))
         # Rescaling would hide that the columns were float32, and so that one is the rounded total of others.

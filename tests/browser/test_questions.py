@@ -37,7 +37,7 @@ def test_choices_outlast_a_reload_and_end_with_their_model(tab):
 def test_an_upload_names_its_conditions_and_their_targets(tab):
     path = shared_file("data/sachs/sachs.conditions.csv")
     result = dagviz.fit(dagviz.read_table(path), conditions="condition", targets={"u0126": ["mek"]})
-    tab.open("data").press("Upload").upload(path).go("Interventions").choose("u0126 sets", "mek")
+    tab.open("data").press("Upload").upload(path).go("Interventions").choose("“u0126” sets", "mek")
     expect(tab.part("main-figure").locator(".card").first).to_contain_text(
         f"{(result.weights != 0).sum()} edges"
     )
