@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from dagviz.errors import InputError
+from dagviz.models.conditions import spelling_warnings
 from dagviz.models.study import Study
 from dagviz.ui import jobs, show, state
 from dagviz.words import count
@@ -33,10 +34,18 @@ def render(page: str) -> None:
     if study.experiments and _ROWS_USED[page]:
         others = len(study.all_rows.values) - study.n
         show.caption(_ROWS_USED[page].format(observed=count(study.n, "row"), others=count(others, "row")))
+    for warning in state.memo("spellings", study.key, lambda: _misspelt(study)):
+        show.say(warning, "warn")
     if study.experiments and study.all_rows.has_blanks:
         jobs.compute(
             "em", study.key, "Estimating the covariance around the blanks", lambda _: _estimate(study)
         )
+
+
+def _misspelt(study: Study) -> list[str]:
+    if not (experiments := study.experiments):
+        return []
+    return spelling_warnings(study.all_rows.categories[experiments.column], experiments)
 
 
 def _estimate(study: Study) -> None:

@@ -119,7 +119,7 @@ def _card(group: Group, is_true: bool, size: int | None, cause: int, outcome: in
     between = set(causal_nodes(dag, cause, outcome))
     lit = frozenset(edge for edge in edges(dag) if between.issuperset(edge))
     drawing = state.drawing(dag, glow=lit, ringed=frozenset((cause, outcome)))
-    share = f"{count(group.members)} of {count(size, 'DAG')}; " if group.members and size else ""
+    share = f"{count(group.members)} of {count(size, 'DAG')}; " if group.members and size and size > 1 else ""
     title = f"Effect {number(group.effect)}" + (f": {_truth_label()}" if is_true else "")
     return panels.card(graph_svg(drawing), title, share + group.recipe, "accent" if is_true else "")
 

@@ -10,7 +10,7 @@ from dagviz.graphs.members import member_count
 from dagviz.graphs.metrics import shd
 from dagviz.graphs.reference import opposition
 from dagviz.models.column_checks import column_warnings
-from dagviz.models.conditions import ASSUMPTION, MOST_CONDITIONS, observation_note, spelling_warnings
+from dagviz.models.conditions import ASSUMPTION, MOST_CONDITIONS, observation_note
 from dagviz.models.settings import INTERVENTIONS_COLUMN, INTERVENTIONS_SET
 from dagviz.solvers.fit import watched_fit
 from dagviz.solvers.methods import AUTO
@@ -45,8 +45,6 @@ def render() -> None:
         show.picture("interventions", panels.row(cards, 50))
     if experiments:
         labels = study.all_rows.categories[experiments.column]
-        for warning in state.memo("spellings", study.key, lambda: spelling_warnings(labels, experiments)):
-            show.say(warning, "warn")
         show.caption(
             f"{observation_note(labels, experiments)} Each variable is fitted on the rows that did not "
             "set it, so the experiments can change the edges too. The other pages keep these choices."
