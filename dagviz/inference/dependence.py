@@ -15,9 +15,9 @@ def partial_correlation(data: Covariance, first: int, second: int, given: Sequen
     return float(-precision[0, 1] / np.sqrt(precision[0, 0] * precision[1, 1]))
 
 
-def zero_p_value(correlation: float | np.ndarray, n: int, conditioned: int) -> np.ndarray:
+def zero_p_value(correlation: float | np.ndarray, n: float | np.ndarray, conditioned: int) -> np.ndarray:
     """Of the t test that a partial correlation is zero."""
-    return special.betainc(max(n - conditioned - 2, 1) / 2, 0.5, np.maximum(1 - correlation**2, 0))
+    return special.betainc(np.maximum(n - conditioned - 2, 1) / 2, 0.5, np.maximum(1 - correlation**2, 0))
 
 
 def complete_values(table: Table, nodes: Sequence[int]) -> np.ndarray:

@@ -15,6 +15,8 @@ where ψ is the digamma function. So the p-value is that of χ² · df/m, which 
 Each missing edge says that a variable is independent of an earlier one given its own parents, and together
 they imply all else that the graph does (Pearl, "Causality", 2000). They are t tests, corrected for their
 number by Holm's method (1979).
+
+After EM, a pair's test may count fewer rows than n, and m grows by the mean of those ratios.
 """
 
 from collections.abc import Mapping, Sequence
@@ -175,7 +177,8 @@ def checked(found: Matched) -> ModelCheck:
     order = np.lexsort((ranks, _depths(dag)))
 
     misfit, empty = misfit_of(covariance, dag, order), misfit_of(covariance, np.zeros_like(dag), order)
-    chance, experiments = misfit.p_value, ""
+    independences, inflation = _independences(covariance, graph.names, dag, order)
+    chance, experiments = misfit._replace(mean=misfit.mean * inflation).p_value, ""
     if isinstance(source, Table) and (test := invariance_test(source, dag)):
         chance = min(2 * min(chance, test.p_value), 1) if misfit.df else test.p_value
         experiments = _experiments_sentence(test.p_value, graph.names[test.worst], 2 if misfit.df else 1)
@@ -187,6 +190,11 @@ def checked(found: Matched) -> ModelCheck:
             f"{FEW_ROWS}, even a true graph has a χ² near {number(misfit.mean)}, and "
             f"not {misfit.df:,}. The p-value allows for that. RMSEA and CFI do not, so they look too bad."
         )
+    if inflation > _NOTICEABLE:
+        notes.append(
+            "The blanks leave little to test some pairs by, which makes even a true graph's χ² up to "
+            f"{number(inflation, 2)} times larger. The p-values allow for that."
+        )
     weights = covariance.regress(dag)[0]
     return ModelCheck(
         misfit.chi2,
@@ -196,7 +204,7 @@ def checked(found: Matched) -> ModelCheck:
         graph.names,
         weights,
         _coefficients(covariance, graph.names, dag, weights),
-        _independences(covariance, graph.names, dag, order),
+        independences,
         tuple(notes),
         float(np.sqrt(misfit.excess / (misfit.df * covariance.n))) if misfit.df else 0.0,
         1 - misfit.excess / max(empty.excess, misfit.excess) if misfit.excess else 1.0,
@@ -271,8 +279,9 @@ def _coefficients(
 
 def _independences(
     data: Covariance, names: tuple[str, ...], dag: np.ndarray, order: np.ndarray
-) -> pd.DataFrame:
-    rows, bases = [], data.bases
+) -> tuple[pd.DataFrame, float]:
+    """The tests, and the factor by which blanks may raise their mean χ² above that of n complete rows."""
+    rows, bases, inflations = [], data.bases, []
     for place, child in enumerate(order):
         correlation, n = bases[child].correlation, bases[child].n or 0
         parents, others = np.flatnonzero(dag[:, child]), order[:place][~dag[order[:place], child]]
@@ -284,7 +293,9 @@ def _independences(
             variances[:-1] * variances[-1]
         )
         given = tuple(names[parent] for parent in parents)
-        p_values = zero_p_value(partial, n, len(parents))
+        worth = bases[child].rows_to_test(child, others.tolist(), parents.tolist())
+        inflations += (n / worth).tolist()
+        p_values = zero_p_value(partial, worth, len(parents))
         rows += [
             (names[i], names[child], given, r, p) for i, r, p in zip(others, partial, p_values, strict=True)
         ]
@@ -293,4 +304,4 @@ def _independences(
     adjusted = np.maximum.accumulate(frame["p_value"].to_numpy(float) * np.arange(len(rows), 0, -1)).clip(
         max=1
     )
-    return frame.assign(adjusted_p_value=adjusted, rejected=adjusted < LEVEL)
+    return frame.assign(adjusted_p_value=adjusted, rejected=adjusted < LEVEL), float(np.mean(inflations or 1))

@@ -92,6 +92,9 @@ class MixedRows(Covariance):
     def slope_errors(self, node: int, parents: list[int]) -> np.ndarray:
         return self._bases[node].slope_errors(node, parents)
 
+    def rows_to_test(self, node: int, others: list[int], given: list[int]) -> np.ndarray:
+        return self._part(frozenset()).rows_to_test(node, others, given)
+
     def standard_error(self, contrasts: Sequence[Contrast]) -> float:
         parts = [
             base.standard_error(own)

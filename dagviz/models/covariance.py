@@ -132,6 +132,10 @@ class Covariance:
         )
         return float(np.sqrt(max(sum(parts), 0)))
 
+    def rows_to_test(self, node: int, others: list[int], given: list[int]) -> np.ndarray:
+        """For each of `others`, the n for a test that it is independent of the node. Blanks can lower it."""
+        return np.full(len(others), self.n or 0)
+
     def _slope_covariance(self, node: int, parents: list[int]) -> np.ndarray:
         inverse = np.linalg.inv(self.correlation[np.ix_(parents, parents)])
         shared, units = self.correlation[parents, node], self.scales[node] / self.scales[parents]

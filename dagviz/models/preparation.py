@@ -128,6 +128,13 @@ def assumptions(data: Prepared) -> list[str]:
             f"own value. With their blanks, these {len(data.values):,} rows count as about "
             f"{data.covariance.n:,} complete ones."
         )
+        if (cells := data._estimate.cells) and (pair := cells.dependent_blanks()):
+            blank, driver = (quoted([data.names[column]]) for column in pair)
+            found.append(
+                f"The blanks follow a pattern: whether {blank} is blank goes with the value of {driver}. EM "
+                "allows for that if the data are roughly Gaussian. If they are skewed, its estimates can be "
+                "off by more than their intervals show, so look at the columns' histograms."
+            )
         if data._estimate.ridged:
             found.append(
                 "So few rows are complete that EM needed a ridge prior, worth one row, which shrinks the "
@@ -247,6 +254,12 @@ def _noted(table: Table, *notes: str) -> Table:
     """With these notes, and without those that counted the rows of an earlier preparation."""
     if all(note in table.notes for note in notes):
         return table
-    counted = ("EM estimates", "So few rows", "Taken as observation", "Every row comes from")
+    counted = (
+        "EM estimates",
+        "The blanks follow",
+        "So few rows",
+        "Taken as observation",
+        "Every row comes from",
+    )
     others = (note for note in table.notes if not note.startswith(counted))
     return table.with_notes(tuple(dict.fromkeys((*others, *notes))))

@@ -96,7 +96,8 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
     except InputError as error:
         return panels.card(panels.sentence(str(error)), "No sample correlation")
     title = "Partial correlation" if given else "Correlation"
-    chance = float(zero_p_value(sample, study.covariance.n or 0, len(given)))
+    rows = study.covariance.rows_to_test(first, [second], given)[0]
+    chance = float(zero_p_value(sample, rows, len(given)))
     note = f"Sample: {number(round(sample, 3))} (p {p_value(chance)})"
     if population is not None:
         note = f"Population: {number(round(population, 9))}. {note}"
