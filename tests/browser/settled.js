@@ -8,6 +8,7 @@
   // Some requests get no run of their own: the server merges those that arrive together,
   // and ignores one for a fragment that has left the page. The wait for such a run must end.
   const MERGED_MS = 500, IGNORED_MS = 10_000;
+  const POLL_MS = 25;
 
   const timers = new Set();
   let loading = 0, runsAsked = 0, giveUpAt = 0, running = false;
@@ -94,6 +95,8 @@
   // A picture is drawn, measured and drawn again, each in a frame of its own.
   window.settled = async () => {
     for (let calmFrames = 0; calmFrames < 3; calmFrames = window.underWay().length ? 0 : calmFrames + 1) {
+      // Frames are dear without a graphics card, so none is asked for while the server needs the cores.
+      while (window.underWay().length) await new Promise((done) => start(done, POLL_MS));
       await new Promise((done) => requestAnimationFrame(() => requestIdleCallback(done, { timeout: 1000 })));
     }
     return true;
