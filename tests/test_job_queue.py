@@ -181,3 +181,19 @@ def test_one_object_that_computes_holds_up_no_other():
         queue.submit(job)
     assert all(job.finished.wait(30) for job in jobs)
     assert {job.result for job in jobs} == {each.place for each in pair} == {0, 1}
+
+
+def test_an_owner_who_has_just_begun_goes_before_those_long_at_work(endless, monkeypatch):
+    monkeypatch.setattr(job_queue, "_LONGEST_PAUSE", 600)
+    queue = JobQueue(2, 50)
+    heavy = [endless(queue, owner, long=True) for owner in "ab"]
+    assert all(map(advances, heavy))
+    monkeypatch.setattr(job_queue, "_YOUNG_SECONDS", 600)
+    for entry in queue._begun:
+        entry.seconds = 600
+    light = endless(queue, "light", long=True)
+    eventually(lambda: not any(entry.turn.is_set() for entry in queue._begun if entry.job in heavy))
+    steps = [len(job.updates) for job in heavy]
+    assert advances(light) and [len(job.updates) for job in heavy] == steps
+    monkeypatch.setattr(job_queue, "_LONGEST_PAUSE", 0.01)
+    assert all(map(advances, heavy))

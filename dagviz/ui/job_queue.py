@@ -15,6 +15,7 @@ from dagviz.stopping import StoppedError, stoppable
 
 _TURN_SECONDS = 0.05
 _SHORT_SECONDS = 0.5
+_YOUNG_SECONDS, _HEAD_START = 5, 1
 _LONGEST_PAUSE = 1.5
 _BEGUN_PER_OWNER = 4
 _serials = count()
@@ -84,12 +85,16 @@ class _Entry:
         self.job, self.owner, self.long = job, owner, long
         self.turn = threading.Event()
         self.short_until = self.turn_until = 0.0
+        self.seconds = 0.0
+        """How long its turns have lasted."""
 
 
 class JobQueue:
     """A job counts as short at first, and up to `workers` short ones run at once, whatever else does.
 
-    Long jobs take turns on the workers, owner by owner. They pause while a short job runs or a page is
+    Long jobs take turns on the workers, owner by owner. Most of them end within seconds, so an owner who has
+    just begun goes first: the others get only an occasional turn until it has caught up with them, or has had
+    _YOUNG_SECONDS. Long jobs also pause while a short job runs or a page is
     drawn, since those need the interpreter lock as well as a core. A job pauses only in `should_stop`,
     and keeps its memory meanwhile, so at most `room` jobs are begun. Half of that room, and as many short
     places again, are kept for owners with nothing begun. At most `capacity` jobs wait to begin.
@@ -188,16 +193,32 @@ class JobQueue:
         long = [entry for entry in self._begun if now >= entry.short_until]
         busy = Counter(entry.owner for entry in long if entry.turn.is_set())
         served = {entry.owner: entry.turn_until for entry in sorted(long, key=lambda each: each.turn_until)}
-        while busy.total() < workers and (paused := [entry for entry in long if not entry.turn.is_set()]):
+        due = self._due(long, now)
+        while busy.total() < workers and (paused := [entry for entry in due if not entry.turn.is_set()]):
             entry = min(paused, key=lambda each: (busy[each.owner], served[each.owner], each.turn_until))
             entry.turn_until = now + _TURN_SECONDS
             entry.turn.set()
             busy[entry.owner] += 1
 
+    @staticmethod
+    def _due(long: list[_Entry], now: float) -> list[_Entry]:
+        """A second worker would not leave the young owner alone, since they share the interpreter lock."""
+        had = dict.fromkeys((entry.owner for entry in long), 0.0)
+        for entry in long:
+            had[entry.owner] = min(had[entry.owner] + entry.seconds, _YOUNG_SECONDS)
+        least = min(had.values(), default=0)
+        return [
+            entry
+            for entry in long
+            if had[entry.owner] <= least + _HEAD_START or now > entry.turn_until + _LONGEST_PAUSE
+        ]
+
     def _await_turn(self, entry: _Entry) -> None:
         now = time.monotonic()
         if now >= entry.short_until and (now >= entry.turn_until or self._paused_since is not None):
             with self._lock:
+                if entry.turn.is_set() and entry.turn_until:
+                    entry.seconds += now - entry.turn_until + _TURN_SECONDS
                 entry.turn.clear()
                 self._schedule()
         while not entry.turn.wait(_TURN_SECONDS) and not entry.job.unwanted():
