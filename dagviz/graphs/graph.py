@@ -155,16 +155,23 @@ def graph_of(
 ) -> Graph:
     """From a matrix whose non-zero [i, j] is i → j. By default, equal entries both ways are a line."""
     marks, feedback = marks_of(weights, lines)
-    return Graph(tuple(names), marks, weights, feedback=feedback, **details)
+    # These marks need no checks, which would cost more than a small CPDAG does.
+    graph = object.__new__(Graph)
+    vars(graph).update(details, names=tuple(names), marks=_frozen(marks), feedback=feedback)
+    vars(graph).update(weights=_frozen(weights.copy()), weighted=graph.weighted and weights.dtype != bool)
+    return graph
 
 
 def marks_of(weights: np.ndarray, lines: np.ndarray | None = None) -> tuple[np.ndarray, frozenset[Edge]]:
     """And the arrows that are part of a cycle of one or two."""
     joined = weights != 0
     if lines is None:
-        lines = joined & (weights == weights.T) & ~np.eye(len(joined), dtype=bool)
+        lines = joined & (weights == weights.T)
+        np.fill_diagonal(lines, False)
     arrows = joined & ~lines
-    return np.where(arrows, HEAD, TAIL * (joined | joined.T)), frozenset(edges(arrows & arrows.T))
+    marks = (joined | joined.T) * np.uint8(TAIL)
+    marks[arrows] = HEAD
+    return marks, frozenset(edges(both) if (both := arrows & arrows.T).any() else ())
 
 
 def labels_in(graph: Graph) -> Labels:

@@ -5,6 +5,7 @@ position only if the other side's names are not those. An integer label is a nam
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -24,6 +25,7 @@ class Labels(NamedTuple):
         return [self.names] if self.given else [self.names, check_names(None, len(self.names))]
 
 
+@lru_cache(64)
 def unlabelled(p: int) -> Labels:
     return Labels(check_names(None, p), False)
 
@@ -41,6 +43,8 @@ def perhaps_defaults(names: Sequence[str]) -> Labels:
 def places_of(wanted: Labels, among: Labels, what: str, spare: bool = False) -> list[int]:
     """Where each wanted variable stands `among` those of `what`, which may have more only if `spare`."""
     sizes = len(wanted.names), len(among.names)
+    if wanted.names == among.names:
+        return list(range(sizes[0]))
     if sizes[0] == sizes[1] or (spare and wanted.given):
         for ours in wanted.spellings:
             for theirs in among.spellings:

@@ -107,7 +107,11 @@ def columns_of(data: Any) -> Labels:
         return Labels(tuple(dict.fromkeys([*data.names, *data.categories])))
     if isinstance(data, Covariance):
         return Labels(data.names)
-    return labels_of(list(data.columns)) if _is_frame(data) else unlabelled(len(as_table(data).names))
+    if _is_frame(data):
+        return labels_of(list(data.columns))
+    return unlabelled(
+        (data if isinstance(data, np.ndarray) and data.ndim == 2 else as_table(data).values).shape[1]
+    )
 
 
 def with_assumptions(data: Prepared) -> Prepared:

@@ -13,7 +13,7 @@ from dagviz.graphs.dag import Edge, edges
 from dagviz.graphs.graph import Graph, marks_of
 from dagviz.graphs.meek import added_arrows, with_knowledge
 from dagviz.graphs.names import Labels, places_of
-from dagviz.graphs.patterns import arrows_of, lines_of
+from dagviz.graphs.patterns import arrows_of, lines_of, pattern_of
 from dagviz.lazy import cached_property
 from dagviz.report import NamedGraph, figure_of
 from dagviz.solvers.provenance import Provenance
@@ -103,7 +103,11 @@ class Result(NamedGraph):
     @cached_property
     def cpdag(self) -> np.ndarray:
         """The DAG's Markov class: what the data can orient. Background knowledge adds no arrows to it."""
-        return self.pattern if self.pattern is not None and self.pattern_is_cpdag else cpdag(self.weights)
+        return (
+            self.pattern
+            if self.pattern is not None and self.pattern_is_cpdag
+            else pattern_of(self.weights != 0)
+        )
 
     @cached_property
     def pdag(self) -> np.ndarray:
