@@ -49,6 +49,7 @@ def maximise(
 
     `residuals` takes Zβ out of filled rows, at the cost of `degrees` degrees of freedom beyond the mean's.
     """
+    checkpoint()
     blank = np.isnan(scores)
     step, start = partial(_step, list(_batches(blank)), residuals), residuals(np.where(blank, 0, scores))
     for prior_rows, most_steps in _ATTEMPTS:
@@ -81,6 +82,7 @@ def _path(
     """Where each step begins and ends. A leap counts as the steps that it stands for."""
     steps, recent = 0.0, []
     while steps < most_steps:
+        checkpoint()
         last, current = current, step(current)
         yield last, current
         steps += 1
@@ -137,7 +139,7 @@ def _batches(blank: np.ndarray) -> Iterator[_Batch]:
         alike, size = np.flatnonzero(counts == blanks), int(min(blanks, p - blanks))
         for part in row_slices(len(alike), 5 * size**3 + p**2 + 300 * p):
             cells = np.flatnonzero(blank[alike[part]] == (size == blanks))
-            yield _Batch(alike[part], cells, (cells % p).reshape(len(alike[part]), size), size < blanks)
+            yield _Batch(alike[part], cells, (cells % p).reshape(len(alike[part]), size), bool(size < blanks))
 
 
 def _step(

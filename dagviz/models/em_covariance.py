@@ -42,7 +42,7 @@ class SeenCells:
         complete, filled = np.sqrt(factors).T @ gradients
         rows = len(self._blank)
         added = max(information.variance(filled) - filled @ filled / rows, 0)
-        return float(complete @ complete / rows + added + information.bias(sum(gradients)) ** 2)
+        return float(complete @ complete / rows + added + information.bias(np.sum(gradients, axis=0)) ** 2)
 
     def _few_rows(self, contrast: Contrast, rows: float, n: int) -> tuple[float, float]:
         """The information holds for many rows. With few, these multiply the two parts of the variance.
@@ -86,7 +86,9 @@ class SeenCells:
     def _information(self, columns: list[int]) -> Information:
         latest = self._latest
         if latest is None or latest[0] != columns:
-            errors = np.where(self._blank[:, columns], np.nan, self._errors[:, columns])
+            errors = np.empty((len(self._blank), len(columns)))
+            for rows in row_slices(len(errors), 200 * len(columns)):
+                errors[rows] = np.where(self._blank[rows, columns], np.nan, self._errors[rows, columns])
             matrix = self.covariance[np.ix_(columns, columns)]
             self._latest = latest = columns, Information(matrix, errors, self._groups, self._prior_rows)
         return latest[1]

@@ -36,10 +36,12 @@ class Information:
         prior = (inverse_root * np.diag(covariance)) @ inverse_root.T
         products = prior_rows * np.outer(self._pairs(prior - identity / 2), self._pairs(identity))
         lost = np.zeros_like(products)
-        for rows in groups:
+        codes = _pattern_codes(errors)
+        for group in groups:
+            rows = group[np.argsort(codes[group])]
             of_mean, shared = np.zeros((size, size)), np.zeros((size, size, size))
             for part in row_slices(len(rows), size**4 + 2000 * size**2):
-                inverses, counts, sums, squares = self._by_pattern(errors[rows[part]])
+                inverses, counts, sums, squares = self._by_pattern(errors[rows[part]], codes[rows[part]])
                 weighted = counts[:, None, None] * inverses
                 products += self._pairs(squares - weighted / 2).T @ self._pairs(inverses)
                 of_mean += weighted.sum(axis=0)
@@ -72,17 +74,16 @@ class Information:
     def _pairs(self, matrices: np.ndarray) -> np.ndarray:
         return matrices[..., self._first, self._second]
 
-    def _by_pattern(self, errors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """For each pattern of blanks: its A, its number of rows, and their sums of u and of uuᵀ."""
-        seen, size = ~np.isnan(errors), errors.shape[1]
-        codes = seen @ (1 << np.arange(size, dtype=np.int64))
-        order = np.argsort(codes)
-        _, starts, counts = np.unique(codes[order], return_index=True, return_counts=True)
-        patterns = seen[order[starts]]
+    def _by_pattern(
+        self, errors: np.ndarray, codes: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """For each pattern in these sorted rows: its A, its number of rows, and their sums of u and uuᵀ."""
+        _, starts, counts = np.unique(codes, return_index=True, return_counts=True)
+        patterns, size = ~np.isnan(errors[starts]), errors.shape[1]
         blocks = np.where(patterns[:, :, None] & patterns[:, None, :], self._covariance, np.eye(size))
         roots = patterns[:, :, None] * self._root
         solved = np.linalg.solve(blocks, roots)
-        u = np.einsum("ri,rij->rj", np.nan_to_num(errors[order]), solved.repeat(counts, axis=0))
+        u = np.einsum("ri,rij->rj", np.nan_to_num(errors), solved.repeat(counts, axis=0))
         squares = np.add.reduceat(u[:, :, None] * u[:, None, :], starts)
         return roots.transpose(0, 2, 1) @ solved, counts, np.add.reduceat(u, starts), squares
 
@@ -93,3 +94,11 @@ class Information:
         ends = (self._first, self._second), (self._second, self._first)
         terms = (products[place[a][:, c], place[b][:, d]] for a, b in ends for c, d in ends)
         return sum(terms) * np.outer(self._lengths, self._lengths)
+
+
+def _pattern_codes(errors: np.ndarray) -> np.ndarray:
+    """A number for each row, with a bit for each blank."""
+    bits = 1 << np.arange(errors.shape[1], dtype=np.int64)
+    return np.concatenate(
+        [np.isnan(errors[rows]) @ bits for rows in row_slices(len(errors), 100 * len(bits))]
+    )

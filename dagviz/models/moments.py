@@ -13,7 +13,7 @@ from dagviz.errors import InputError, quoted
 from dagviz.models.covariance import Covariance
 from dagviz.models.em import gram, maximise
 from dagviz.models.em_covariance import EMCovariance, SeenCells
-from dagviz.stopping import checkpoint
+from dagviz.stopping import checkpoint, row_slices
 from dagviz.words import count
 
 MAX_LEVELS = 1000
@@ -28,6 +28,21 @@ def centred(values: np.ndarray) -> np.ndarray:
     return rest
 
 
+def centred_around_blanks(values: np.ndarray) -> np.ndarray:
+    """As `centred`, by the mean of the cells that are not NaN."""
+    for _ in range(2):
+        values = values - _means_around_blanks(values, 1)
+    return values
+
+
+def _means_around_blanks(values: np.ndarray, power: int) -> np.ndarray:
+    sums, counts = np.zeros((2, values.shape[1]))
+    for rows in row_slices(len(values), 200 * values.shape[1]):
+        sums += np.nansum(values[rows] ** power, axis=0)
+        counts += (~np.isnan(values[rows])).sum(axis=0)
+    return sums / counts
+
+
 class Adjustment:
     """Least squares on the indicators of some categories' levels. With none, it only centres."""
 
@@ -37,13 +52,13 @@ class Adjustment:
             return
         from scipy import linalg, sparse
 
-        codes = [np.unique(labels, return_inverse=True)[1] for labels in categories]
+        codes = [_codes(labels) for labels in categories]
         if (levels := sum(code.max() + 1 for code in codes)) > MAX_LEVELS:
             raise InputError(f"adjust_for takes at most {MAX_LEVELS:,} levels, and there are {levels:,}.")
         ones, rows = np.ones(len(codes[0])), np.arange(len(codes[0]))
         self._indicators = sparse.hstack([sparse.csr_array((ones, (rows, code))) for code in codes]).tocsr()
-        gram = (self._indicators.T @ self._indicators).toarray()
-        self._inverse, rank = linalg.pinvh(gram, rtol=1e-11, return_rank=True)
+        crossed = (self._indicators.T @ self._indicators).toarray()
+        self._inverse, rank = linalg.pinvh(crossed, rtol=1e-11, return_rank=True)
         self.degrees, self._finest = int(rank) - 1, max(codes, key=np.max)
 
     def groups(self, rows: int) -> list[np.ndarray]:
@@ -58,6 +73,12 @@ class Adjustment:
             return rest
         checkpoint()
         return rest - self._indicators @ (self._inverse @ (self._indicators.T @ rest))
+
+
+def _codes(labels: np.ndarray) -> np.ndarray:
+    """Each label's place among the distinct ones. Sorting text is slow, so it goes in pieces."""
+    levels = np.unique(np.concatenate([np.unique(labels[rows]) for rows in row_slices(len(labels), 5000)]))
+    return np.concatenate([np.searchsorted(levels, labels[rows]) for rows in row_slices(len(labels), 5000)])
 
 
 class Estimate(NamedTuple):
@@ -85,8 +106,7 @@ def estimate(rest: np.ndarray, names: Sequence[str], categories: Mapping[str, np
             f"After {causes}, the {rows:,} rows are worth n = {max(n, 0)}, too few for p = {p} "
             "variables. Use fewer columns, or fuller ones, or categories with fewer levels."
         )
-    checkpoint()
-    scales = np.sqrt(np.nanmean(rest**2, axis=0))
+    scales = np.sqrt(_means_around_blanks(rest, 2))
     if not (np.isfinite(scales) & (scales > 0)).all():
         raise InputError("The columns' variances are too large or small to compute. Rescale them.")
     if blank.any():
@@ -110,7 +130,7 @@ def _effective_rows(blank: np.ndarray, names: Sequence[str]) -> int:
     """
     shared = gram(seen := ~blank)
     if shared.min() < _FEWEST_SHARED_ROWS:
-        i, j = np.unravel_index(shared.argmin(), shared.shape)
+        i, j = divmod(int(shared.argmin()), len(shared))
         raise InputError(
             f"{quoted(dict.fromkeys([names[i], names[j]]))} have values together in "
             f"{count(int(shared[i, j]), 'row')}, too few for EM. Leave one of them out."

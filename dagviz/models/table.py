@@ -27,6 +27,7 @@ from dagviz.models.moments import (
     Adjustment,
     Estimate,
     centred,
+    centred_around_blanks,
     estimate,
     storage_error,
 )
@@ -143,8 +144,7 @@ class Table:
     def _centred(self) -> np.ndarray:
         if not self.has_blanks:
             return centred(self.values)
-        rest = self.values - np.nanmean(self.values, axis=0)
-        return rest - np.nanmean(rest, axis=0)
+        return centred_around_blanks(self.values)
 
     def check_rows(self) -> None:
         if self.sample_size is not None:
