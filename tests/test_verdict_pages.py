@@ -13,6 +13,7 @@ from dagviz.models.study import Upload
 from dagviz.ui import show, warm_up
 from dagviz.ui.solver import runs
 from dagviz.words import count, number
+from tests.blanks import where_high
 from tests.shared import ROOT, shared_file
 
 pytestmark = pytest.mark.slow
@@ -100,3 +101,16 @@ def test_the_class_is_one_size_on_every_page_and_its_effects_are_those_of_its_me
     totals = [np.linalg.inv(np.eye(5) - population.regress(dag)[0])[cause, outcome] for dag in members]
     assert f"Effect {number(round(totals[0], 9))}: the truth" in said and f" of {size};" in said
     assert all(f"<td>{number(round(total, 9))}" in said for total in totals)
+
+
+def test_the_pages_allow_for_blanks_that_depend_on_another_column(words):
+    sem = dagviz.preset("chain")
+    table = dagviz.Table(where_high(sem.sample(400), 0, [1]), sem.names, missing="em")
+    upload = Upload("gaps.csv", table, reference=sem.weights)
+    assert "the test uses only the complete rows" in words("assumptions", "shape", upload)
+    assert "Sample: " in words("paths", upload=upload)
+
+
+def test_directlingam_is_named_beside_what_it_found(words):
+    scenario = Scenario().with_setting("data.noise", "uniform").with_setting("assumptions.lingam", True)
+    assert "DirectLiNGAM found the true DAG." in words("assumptions", "shape", scenario=scenario)
