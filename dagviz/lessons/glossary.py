@@ -13,6 +13,15 @@ class Term(NamedTuple):
     meaning: str
     also: tuple[str, ...] = ()
 
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return self.name, *self.also
+
+    @property
+    def sort_key(self) -> str:
+        """A symbol stands where its spoken name would."""
+        return self.name.casefold() if self.name[0].isascii() else self.anchor
+
 
 @cache
 def glossary() -> tuple[Term, ...]:
@@ -24,8 +33,8 @@ def glossary() -> tuple[Term, ...]:
 
 
 def term_for(words: str) -> Term | None:
-    wanted = words.casefold()
-    return next((term for term in glossary() if wanted in map(str.casefold, (term.name, *term.also))), None)
+    wanted = {words.casefold(), words.casefold().removesuffix("s")}
+    return next((term for term in glossary() if wanted.intersection(map(str.casefold, term.spellings))), None)
 
 
 def term_link(words: str, shown: str) -> str:

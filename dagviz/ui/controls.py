@@ -24,7 +24,8 @@ _folded = ContextVar("folded", default=False)
 def put(widget: Callable[..., Any], name: str, value: Any, **options: Any) -> None:
     """Draw a widget with this key that shows `value`, without fighting a user who is still moving it."""
     # On a new page the widget is a new one, though the old one's value is still in the session.
-    if st.session_state.get("arriving") or name not in st.session_state or st.session_state[name] != value:
+    renewed = _relabelled(name, options) | bool(st.session_state.get("arriving"))
+    if renewed or name not in st.session_state or st.session_state[name] != value:
         st.session_state[name] = value
     st.session_state.setdefault("shown", {})[name] = value
     # Also as its default, or a widget that mounts after this run starts blank and sends that back.
@@ -34,6 +35,14 @@ def put(widget: Callable[..., Any], name: str, value: Any, **options: Any) -> No
     else:
         options["default" if widget in (st.segmented_control, st.multiselect, st.pills) else "value"] = value
     widget(key=name, **options)
+
+
+def _relabelled(name: str, options: dict[str, Any]) -> bool:
+    """The browser knows a choice by its label, and keeps the old one until it is sent the value again."""
+    labels = list(map(options.get("format_func", str), options.get("options", ())))
+    known = st.session_state.setdefault("labels", {})
+    before, known[name] = known.get(name, labels), labels
+    return before != labels
 
 
 def moved(name: str) -> bool:

@@ -1,12 +1,12 @@
 """What surrounds every page: navigation, the heading, and the net under bad input."""
 
 import logging
-from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.lessons.glossary import with_links
+from dagviz.lessons.glossary import glossary, with_links
 from dagviz.lessons.route import PAGES, SECTIONS
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.noise import GAUSSIAN, NOISES
@@ -17,9 +17,11 @@ from dagviz.models.stories import STORIES
 from dagviz.models.study import Study
 from dagviz.ui import (
     authoring,
+    components,
     controls,
     jobs,
     lesson_banner,
+    next_step,
     sharing,
     show,
     state,
@@ -28,24 +30,25 @@ from dagviz.ui import (
     warm_up,
 )
 from dagviz.ui.components import WEB
-from dagviz.ui.site import dashboard_folder
+from dagviz.ui.site import page_file
 
 _ON_COVARIANCES = (
-    "This page uses only covariances, which are the same for every noise, so its graphs and scores hold."
+    "This page uses only covariances, and the shape of the noise does not change them. Its graphs and scores "
+    "still hold."
 )
-_ALIKE = f"{_ON_COVARIANCES} But the members now share only a covariance, and Assumptions tells them apart."
-_OWN_SAMPLES = "This page draws Gaussian samples of its own."
+_ALIKE = (
+    f"{_ON_COVARIANCES} But these models now share only their covariance, and the Assumptions page can tell "
+    "them apart."
+)
+_OWN_SAMPLES = "This page ignores that choice, and draws Gaussian samples of its own."
 _WITH_OTHER_NOISE = {
     **dict.fromkeys(("", "equivalence", "minimality"), _ALIKE),
-    **dict.fromkeys(("penalty", "solver", "scale"), f"{_ON_COVARIANCES} Tests hold for large samples."),
+    **dict.fromkeys(("penalty", "solver", "scale"), _ON_COVARIANCES),
     **dict.fromkeys(("consistency", "experiments"), _OWN_SAMPLES),
-    "paths": "The paths hold for any noise, but a zero partial correlation no longer proves independence.",
-    "effects": "The effects hold for any noise, and their intervals for large samples.",
+    "paths": "Blocked paths still mean independence. But two variables can now be dependent although their "
+    "partial correlation is zero.",
+    "effects": "The effects do not depend on the shape of the noise.",
 }
-
-
-def page_file(name: str) -> Path:
-    return dashboard_folder() / "pages" / f"{name}.py"
 
 
 def _navigation() -> st.Page:
@@ -85,10 +88,14 @@ def navigate() -> None:
             )
     finally:
         warm_up.begin()
+    next_step.render()
 
 
-def begin_page(title: str, idea: str, formula: str) -> None:
-    """Every page's first call. `idea` is two sentences of Markdown, and `formula` is LaTeX."""
+def begin_page(title: str, idea: str, formula: str = "", where: str = "") -> None:
+    """Every page's first call. `idea` is two sentences of Markdown, in which a bold term is explained.
+
+    `formula` is LaTeX, and `where` says in a line of Markdown what its symbols mean.
+    """
     tab_memory.open_link()
     tab_memory.exchange()
     if not st.session_state.pop("navigating", False):
@@ -99,13 +106,17 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         st.title(title, anchor=False, width="stretch")
         if not state.hidden("model"):
             _example_picker()
-        controls.toggle(PRESENTER, "Present", help="Large type, and the main figure alone")
+        _terms()
+        controls.toggle(PRESENTER, "Present", help="For a projector: larger type, and no introduction")
         if not state.hidden("controls"):
             sharing.menu(st.session_state.page, page_file)
     with st.container(key="idea"):
-        words, symbols = st.columns([3, 2], vertical_alignment="center")
-        words.markdown(idea if state.hidden("pages") else with_links(idea))
-        symbols.latex(formula)
+        words, symbols = st.columns([3, 2], vertical_alignment="center") if formula else (st, st)
+        words.markdown(with_links(idea))
+        if formula:
+            symbols.latex(formula)
+        if where:
+            symbols.caption(where, text_alignment="center")
         if story := not state.upload() and STORIES.get(state.scenario().diagram.preset_name or ""):
             st.caption(f"{story.text} The numbers are invented.")
     with st.container(key="notices"):
@@ -121,6 +132,13 @@ def begin_page(title: str, idea: str, formula: str) -> None:
         if noise != GAUSSIAN and (holds := _WITH_OTHER_NOISE.get(st.session_state.page)):
             show.caption(f"The noise is {NOISES[noise].label}. {holds}")
         study_notices.render(st.session_state.page)
+
+
+def _terms() -> None:
+    page = st.session_state.page or "start"
+    section = next(heading for heading, pages in SECTIONS.items() if page in pages)
+    terms = [(term.anchor, term.name, term.meaning, term.spellings) for term in glossary()]
+    components.mount("web/terms", "terms", {"terms": terms, "section": section})
 
 
 def _example_picker() -> None:
@@ -155,9 +173,9 @@ def link(name: str, label: str) -> None:
         st.page_link(page_file(name), label=label, icon=":material/arrow_forward:")
 
 
-def button_to(name: str, label: str, setting: Setting[str], value: str) -> None:
+def button_to(name: str, label: str, setting: Setting[str], value: str, **options: Any) -> None:
     """A link that also sets one of that page's controls."""
-    if not state.hidden("pages") and st.button(label, icon=":material/arrow_forward:"):
+    if not state.hidden("pages") and st.button(label, icon=":material/arrow_forward:", **options):
         state.set_setting(setting, value)
         st.switch_page(page_file(name))
 
@@ -167,7 +185,7 @@ def note_if_not_linear(subject: str) -> None:
     if not (family := state.study().family).gaussian:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.say(
-                f"{subject} only for linear Gaussian models, "
-                f"so this page treats the {family.name} model as one."
+                f"{subject} only for linear Gaussian models. Yours is {family.name}, so this page shows the "
+                "linear Gaussian model on the same graph."
             )
-            link("minimality", "The MEC still holds")
+            link("minimality", "See what still holds")

@@ -9,7 +9,7 @@ import streamlit as st
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.markup import Markup
 from dagviz.figures.plan import page_scene
-from dagviz.ui import components, export, state
+from dagviz.ui import components, export, next_step, state
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -43,6 +43,7 @@ def caption(text: str) -> None:
 def stop(text: str) -> NoReturn:
     """Say why the rest of the page is empty."""
     say(text)
+    next_step.render()
     st.stop()
 
 

@@ -18,3 +18,7 @@ def dashboard_folder() -> Path:
     """Where app.py is: inside the package in a wheel, and beside it in a clone."""
     package = Path(__file__).parents[1]
     return package / "dashboard" if (package / "dashboard").is_dir() else package.parent
+
+
+def page_file(name: str) -> Path:
+    return dashboard_folder() / "pages" / f"{name}.py"

@@ -45,13 +45,6 @@ def test_an_upload_names_its_conditions_and_their_targets(tab):
     tab.go("Effects").sees("from the sample")
 
 
-def test_a_term_opens_its_entry_and_leaves_the_page_as_it_was(tab):
-    with tab.open("paths").page.expect_popup() as popup:
-        tab.part("idea").get_by_role("link", name="collider").click()
-    expect(popup.value.get_by_role("heading", name="Collider")).to_be_in_viewport()
-    expect(tab.page.locator("h1")).to_have_text("Paths")
-
-
 @pytest.mark.parametrize("model", HARD_MODELS)
 def test_hard_models_are_drawn_soundly_on_a_phone(tab, model):
     diagram = HARD_MODELS[model]
