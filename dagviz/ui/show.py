@@ -40,6 +40,14 @@ def caption(text: str) -> None:
     st.caption(literal(text))
 
 
+def details(*notes: str) -> Any:
+    """A view's one expander, for the notes that do not change its answer. Empty notes are left out."""
+    with (panel := st.expander("Details")):
+        for note in filter(None, notes):
+            caption(note)
+    return panel
+
+
 def stop(text: str) -> NoReturn:
     """Say why the rest of the page is empty."""
     say(text)
