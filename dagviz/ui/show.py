@@ -10,6 +10,7 @@ from dagviz.figures.drawing import Drawing
 from dagviz.figures.markup import Markup
 from dagviz.figures.plan import page_scene
 from dagviz.ui import components, export, next_step, state
+from dagviz.ui.page_words import for_page, markup_for_page
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -25,8 +26,8 @@ _ALERTS = {
 
 
 def literal(text: str) -> str:
-    """Text that Markdown, and so every label and alert, shows as it is."""
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text).replace("\n", " ")
+    """Text that Markdown, and so every label and alert, shows as it is, once it has the page's words."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", for_page(text)).replace("\n", " ")
     # Addresses, emoji codes and arrows are recognised after unescaping; a word joiner breaks them up.
     return re.sub(r"(\\[:@]|www|\\[-<>](?=\\))(?=\\[-./=>]|[A-Za-z_])", "\\1\u2060", escaped)
 
@@ -93,7 +94,7 @@ def picture(key: str, markup: str, on_pick: Callable[[str], None] | None = None)
         )
 
     handlers = {"pick": on_pick} if on_pick else {}
-    export.mount("web/picture", key, {"markup": str(markup), "name": key}, save, **handlers)
+    export.mount("web/picture", key, {"markup": markup_for_page(str(markup)), "name": key}, save, **handlers)
 
 
 def chart(key: str, figure: "go.Figure", height: int = 400, **options: Any) -> Any:
