@@ -250,3 +250,11 @@ def test_mangled_files_give_a_dag_or_input_error(format):
                 refused -= 1
                 assert nx.is_directed_acyclic_graph(nx.DiGraph(found.weights))
     assert 0 < refused < 600
+
+
+@pytest.mark.parametrize(
+    "content", [b"ab cd  \nef gh  \n\0\n", b"a -> b\nb -> c\n\0\n", b"dag { a -> b }\0 "]
+)
+def test_a_stray_nul_byte_does_not_pass_for_utf_16(content):
+    with pytest.raises(InputError, match="holds binary data"):
+        parse_graph(content, "graph.txt")

@@ -11,7 +11,8 @@ from dagviz.errors import InputError, quoted
 MAX_MEGABYTES = 100
 MAX_BYTES = MAX_MEGABYTES * 2**20
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
 # A table is no prose: it declares no encoding, and may be all digits and signs.
 _AS_DATA: dict[str, Any] = {"preemptive_behaviour": False, "threshold": 1e9}
 _ASSUMED = "The file is not UTF-8 and was read as Windows-1252. If names look wrong, save it as UTF-8."
@@ -51,7 +52,9 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, list[str]]
 
 
 def _detected(content: bytes) -> tuple[str, list[str]]:
-    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, **_AS_DATA)
+    # In UTF-16 each digit, comma and line end has a NUL byte. A stray one must not pass for that.
+    unmarked = _UNMARKED_UTF_16 if content.count(0) > 1 + len(content) // 40 else []
+    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS + unmarked, **_AS_DATA)
     if (match := min(readings, key=_preference, default=None)) is None:
         raise InputError(
             "The file is not plain text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or for a table "
