@@ -6,9 +6,10 @@ from dagviz.ui.build import editor, random_graph, results, text
 
 shell.begin_page(
     "Build",
-    "Draw the true **DAG**: arrows from causes to effects, with no cycle. "
-    "Each variable is a weighted sum of its parents, plus Gaussian noise of variance ω.",
+    "Draw the true model as a **DAG**: arrows from causes to effects, with no cycle. Each variable is a "
+    "weighted sum of its direct causes, plus random noise. The other pages use data simulated from it.",
     r"X_j = \textstyle\sum_i B_{ij} X_i + N_j, \qquad N_j \sim \mathcal N(0, \omega_j)",
+    "$B_{ij}$: the weight of $X_i$ → $X_j$. $N_j$: Gaussian noise, with variance $ω_j$.",
 )
 VIEWS = {"draw": "Draw", "table": "Table", "text": "Text"}
 with controls.bar():
@@ -19,7 +20,7 @@ with controls.bar():
         text.files()
     if upload := state.upload():
         with st.container(width="stretch"):
-            show.caption(f"The other pages use {upload.filename}, not this model.")
+            show.caption(f"The other pages use your file {upload.filename}, and not this model.")
         st.button("Simulate from this model", on_click=state.set_upload, args=(None,))
 with show.main_figure():
     canvas, beside = st.columns([2, 1]) if view == "text" else show.beside_graph((2, 1), results.drawing())
@@ -32,6 +33,7 @@ with show.main_figure():
             results.pattern()
 if not (family := state.study().family).gaussian:
     show.say(
-        f"The data are {family.name}. These are the matrices of the linear Gaussian model on the same graph."
+        f"You chose the {family.name} model on the Data page. The matrices below belong to the linear "
+        "Gaussian model on the same graph."
     )
 results.matrices()

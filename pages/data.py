@@ -7,10 +7,10 @@ from dagviz.ui.data import background, uploading, views
 
 shell.begin_page(
     "Data",
-    "A linear solver sees the data only through their sample covariance. "
-    "**Standardizing** divides each variable by its standard deviation: the units change, and the causes "
-    "do not.",
-    r"\hat\Sigma = \tfrac1n (X-\bar X)^\top (X-\bar X), \quad Z_j = (X_j - \bar X_j)/\hat\sigma_j",
+    "Simulate data from your model, or upload a table of your own. **Standardizing** centres each variable "
+    "and divides it by its standard deviation: the units change, and the causes do not.",
+    r"Z_j = (X_j - \bar X_j)/\hat\sigma_j",
+    r"$X_j$: a variable. $\bar X_j$: its mean. $\hat\sigma_j$: its standard deviation. $Z_j$: standardized.",
 )
 VIEWS = {
     "scatter": ("Scatter matrix", views.scatter),
@@ -27,7 +27,7 @@ with controls.bar():
         st.button(label, on_click=state.set_upload, args=(None,))
     else:
         controls.number(SAMPLE_SIZE, "Sample size n", 1, MAX_ROWS, step=100)
-        controls.number(SAMPLE_SEED, "Seed", 0, MAX_SEED)
+        controls.number(SAMPLE_SEED, "Seed", 0, MAX_SEED, help="Another seed draws another random sample.")
 VIEWS[view][1]()
 if view not in ("upload", "background"):
     with controls.bar("noise"):

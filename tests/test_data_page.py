@@ -1,12 +1,14 @@
 """From a file to the data that every page uses, with no edit to the file and at most one click."""
 
+import re
+
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import dagviz
 from dagviz.io.tables.examples import EXAMPLES
-from dagviz.models.study import Study
+from dagviz.models.study import Study, Upload
 from dagviz.ui.files import File
 from dagviz.ui.solver.recipe import recipe
 from tests.awkward import SCENARIOS
@@ -128,3 +130,72 @@ def test_every_public_table_is_fitted_as_it_is(opened, file, click, p, categorie
     table = (press(app, click) if click else app.session_state.upload).table
     assert (len(table.names), list(table.categories)) == (p, categories.split())
     assert np.count_nonzero(dagviz.fit(table, effort=0.1, method="order-search").weights) > p / 2
+
+
+def shown(element):
+    return element.value.replace("\\", "")
+
+
+def test_the_note_on_a_yes_no_column_names_a_list_that_has_it(opened):
+    app = opened(SAMPLES / "yes-no.csv")
+    (label,) = re.findall("“(.*?)”", shown(app.info[0]))
+    assert "smoker" in next(box for box in app.multiselect if box.label == label).options
+
+
+def test_the_outcome_and_the_warnings_come_first_and_the_reading_options_are_folded(opened):
+    app = opened(SAMPLES.parent / "questions/missing-code.csv")
+    kinds = [element.type for element in app.main if not hasattr(element, "children")]
+    assert kinds[:3] == ["success", "warning", "button"]
+    (folded,) = app.expander
+    assert not folded.proto.expanded
+    assert f"“{folded.multiselect[0].label}” under “{folded.label}”" in shown(app.warning[0])
+    assert "Separator" in [box.label for box in folded.selectbox]
+
+
+def knowledge_view():
+    from dagviz.ui.data import background
+
+    background.render()
+
+
+@pytest.fixture
+def knowing():
+    app = AppTest.from_function(knowledge_view, default_timeout=60)
+    app.session_state.upload = Upload(
+        "mine.csv", dagviz.Table(dagviz.preset("diamond").sample(50), tuple("abcd"))
+    )
+    return app.run()
+
+
+def tier_boxes(app):
+    assert not app.exception
+    return [box.value for box in app.multiselect]
+
+
+def test_tiers_are_chosen_in_boxes_and_the_text_follows(knowing):
+    for index, members in enumerate(["a", "bc", "d"]):
+        knowing.multiselect[index].set_value(list(members)).run()
+    assert knowing.session_state.upload.knowledge == dagviz.Knowledge(tiers=[["a"], ["b", "c"], ["d"]])
+    assert "1 a\n2 b c\n3 d" in knowing.text_area[0].value
+    assert shown(knowing.success[0]).startswith("Your 3 tiers rule out 5 arrows.")
+    knowing.multiselect[0].select("d").run()
+    assert tier_boxes(knowing) == [["a", "d"], ["b", "c"], []]
+    for index in (0, 1):
+        knowing.multiselect[index].set_value([]).run()
+    assert (knowing.session_state.upload.knowledge, knowing.text_area[0].value) == (None, "")
+
+
+def test_the_boxes_follow_the_text_and_keep_the_rest_of_it(knowing):
+    knowing.text_area[0].set_value("addtemporal\n1* a b\n2 c\nrequiredirect\na c").run()
+    assert tier_boxes(knowing) == [["a", "b"], ["c"], []]
+    knowing.multiselect[2].select("d").run()
+    expected = dagviz.Knowledge([("a", "c")], [], [["a", "b"], ["c"], ["d"]], [0])
+    assert knowing.session_state.upload.knowledge == expected
+    assert shown(knowing.success[0]).startswith("Your knowledge rules out 7 arrows, and requires 1.")
+
+    knowing.multiselect[2].select("a").run()
+    assert "'a' is in a later tier than 'c'" in knowing.session_state.refusal
+    assert tier_boxes(knowing) == [["a", "b"], ["c"], ["d"], []]
+    knowing.text_area[0].set_value("addtemporal\n1 a typo").run()
+    assert knowing.error and all(box.disabled for box in knowing.multiselect)
+    assert knowing.session_state.upload.knowledge == expected

@@ -198,7 +198,7 @@ def test_damaged_results_are_refused_by_place(old, new, complaint):
         ("exact --p 21", "at most 20 variables"),
         ("--model neural --methods pc", "A method for the neural model"),
         ("logistic --scaling standardized", "cannot be standardized"),
-        ("--n 10", "n must exceed p"),
+        ("--n 10", "more rows than variables"),
         ("--p 5 5", "listed twice"),
         ("--repeats 100000", "the limit is 100,000"),
         ("--time-limit nan", "The time limit"),

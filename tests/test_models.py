@@ -80,7 +80,7 @@ def test_a_data_frame_keeps_its_names_and_standardizes():
         (lambda frame: frame.assign(b=0.1), "'b' is constant"),
         (lambda frame: frame.assign(c=frame.a - 2 * frame.b), "'c' is collinear with 'a', 'b'"),
         (lambda frame: frame.assign(a="text"), "'a' is not numeric"),
-        (lambda frame: frame.head(3), "n must exceed p"),
+        (lambda frame: frame.head(3), "more rows than variables"),
     ],
 )
 def test_bad_data_are_refused_by_name(spoil, cause):

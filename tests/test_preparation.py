@@ -124,7 +124,7 @@ TOTAL = with_blanks(sites().drop(columns="site").assign(total=lambda f: f.a + f.
         (APART, {"missing": "drop"}, 'missing="em"'),
         (TOTAL, {"missing": "em"}, "'X4' is collinear with 'X1', 'X2'"),
         (sites(), {"adjust_for": ["town"]}, "'town', which is no column"),
-        (sites(), {"adjust_for": ["site", "a"]}, "worth n = 1, too few"),
+        (sites(), {"adjust_for": ["site", "a"]}, "count as n = 1, too few"),
         (sites(), {"adjust_for": ["site"], "model": "logistic"}, "must stay binary"),
         (sites().assign(c=lambda f: f.site == "x"), {"adjust_for": ["site"]}, "'c' is constant after"),
         (dagviz.Covariance(np.eye(2)), {"adjust_for": ["X1"]}, "needs rows"),

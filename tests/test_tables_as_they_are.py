@@ -78,7 +78,7 @@ def test_labels_follow_the_rows_that_are_kept(monkeypatch):
 
 def test_one_variable_left_is_explained():
     table = read_table(SAMPLES / "one-left.csv")
-    assert "Only one variable is left, 'score', without 'dept', 'sex'" in noted(table)
+    assert "Only one variable is left, 'score', after leaving out 'dept', 'sex'" in noted(table)
     assert "Only one variable" in column_warnings(table)[0]
 
 
@@ -96,8 +96,8 @@ def test_an_open_ended_scale_is_offered_as_categories():
     ("name", "warning"),
     [
         ("nominal-codes.csv", "may be codes for categories: 'occupation'."),
-        ("subject-column.csv", "an ID, and no measurement: 'Subject'."),
-        ("saved-twice.csv", "an ID, and no measurement: 'Unnamed: 0'."),
+        ("subject-column.csv", "an ID rather than a measurement: 'Subject'."),
+        ("saved-twice.csv", "an ID rather than a measurement: 'Unnamed: 0'."),
     ],
 )
 def test_codes_and_ids_get_a_warning(name, warning):

@@ -32,7 +32,10 @@ def test_every_type_gives_the_values_of_the_file(form):
     table = as_table(frame)
     np.testing.assert_allclose(table.values, expected)
     assert table.notes[0].startswith(
-        tuple(f"Two levels became numbers: 'smoker' is 1 for '{one}'" for one in ("yes", "true", 10))
+        tuple(
+            f"Columns with two values became numbers: 'smoker' is 1 for '{one}'"
+            for one in ("yes", "true", 10)
+        )
     )
     pd.testing.assert_frame_equal(frame, before)
     if form != "bool":  # which cannot hold a blank
@@ -59,7 +62,7 @@ def test_the_higher_of_two_ranks_is_one():
     "cells", [list("abca"), list("aaaa"), pd.to_datetime(["2020", "2021"] * 2), [[1], [2]] * 2, [1, "a"] * 2]
 )
 def test_other_columns_are_refused_by_name(cells):
-    with pytest.raises(dagviz.InputError, match=r"'a' is not numeric.*two levels"):
+    with pytest.raises(dagviz.InputError, match=r"'a' is not numeric.*two values"):
         as_table(pd.DataFrame({"x": range(4), "a": cells}))
 
 

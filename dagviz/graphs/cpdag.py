@@ -45,7 +45,7 @@ def cpdag(weights: GraphLike, targets: Iterable[Iterable[int | str]] = ()) -> np
     if given.undirected.any():
         raise InputError(
             "What experiments reveal depends on which DAG is the true one, and this graph has undirected "
-            "edges. Pass a DAG."
+            "edges. Give every edge a direction."
         )
     names = given.names if given.labelled else check_names(None, len(dag))
     for target in experiments:

@@ -132,8 +132,8 @@ class Graph(NamedGraph):
         if not (others := [name for name in self.names if name not in kept]):
             return ()
         return (
-            f"The data lack the graph's {quoted(others)}, left out with every edge there. "
-            "No edge stands in for a path through a node that was left out.",
+            f"The data lack the graph's {quoted(others)}. Such a node was left out with all its edges, and "
+            "no edge was added for a path that ran through it.",
         )
 
     def _among(self, places: Sequence[int]) -> Self:

@@ -96,7 +96,7 @@ def worst_cases(pdag: np.ndarray, names: tuple[str, ...]) -> dict[int, int]:
         outcomes = by_parents(pdag[np.ix_(part, part)], int(np.searchsorted(part, node)), names[node])
         sizes = [size for size in map(member_count, outcomes) if size]
         if whole is None or len(sizes) < len(outcomes):
-            raise InputError("This class is too large to count, with the arrows of the knowledge.")
+            raise InputError("This class is too large to count which of its DAGs obey the knowledge.")
         found[node] = whole // sum(sizes) * max(sizes)
     return found
 

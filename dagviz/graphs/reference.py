@@ -49,9 +49,15 @@ class Reference:
     @property
     def notes(self) -> tuple[str, ...]:
         if self.fault:
-            return (f"{self.fault}, so only adjacencies are compared: which pairs are joined.",)
+            return (
+                f"{self.fault}, so only adjacencies are compared: which pairs are joined, whichever way "
+                "the arrows point.",
+            )
         if self.graph.undirected.any():
-            return ("The reference graph has undirected edges, so it stands for its whole Markov class.",)
+            return (
+                "The reference graph has undirected edges, so it stands for its whole Markov class: all "
+                "the DAGs with the same independences.",
+            )
         return ()
 
     def opposed(self, pattern: np.ndarray, pdag: np.ndarray) -> list[tuple[int, int]]:
@@ -68,5 +74,5 @@ def opposition(opposed: list[tuple[int, int]], names: tuple[str, ...], source: s
     which = {1: "this arrow", 2: "both arrows"}.get(len(opposed), "all these arrows")
     return (
         f"By {source}, the learned graph has {listed(arrows)}. The reference has {which} the opposite way. "
-        "The SHD compares only Markov classes, so it may not count that."
+        "The SHD compares only Markov classes, so it may not count these reversals as errors."
     )

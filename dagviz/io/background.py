@@ -53,5 +53,8 @@ class Background:
         if misfit := self.knowledge_misfit(upload):
             return (f"The knowledge is set aside until the columns match it. {misfit}",)
         if self.knowledge and (idle := [name for name in self.knowledge.names if name in upload.left_out]):
-            return (f"What the knowledge says of {quoted(idle)} is not used, since the table leaves it out.",)
+            return (
+                f"What the knowledge says of {quoted(idle)} is not used, because that is not among the "
+                "chosen columns.",
+            )
         return ()

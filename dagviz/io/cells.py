@@ -63,4 +63,4 @@ def find_decimal(cells: Iterable[str], separator: str) -> tuple[str, list[str]]:
         raise InputError(f"{doubt} Set the option decimal to '.' or ','.")
     if separator == ",":
         return ".", []
-    return ".", [f"{doubt} The point was assumed; otherwise set the option decimal to ','."]
+    return ".", [f"{doubt} The point was assumed. If that is wrong, set the option decimal to ','."]

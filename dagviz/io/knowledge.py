@@ -96,7 +96,7 @@ def _tetrad(text: str) -> Knowledge:
             section = alone
             continue
         if alone in ("forbiddengroup", "requiredgroup"):
-            raise InputError(f"Line {number}: groups are not read. List their edges one a line.")
+            raise InputError(f"Line {number}: groups are not read. List their edges, one on each line.")
         if section == "addtemporal":
             if not (head := _TIER_NUMBER.fullmatch(words[0])):
                 raise InputError(

@@ -11,8 +11,9 @@ from dagviz.models.table import Table
 _FEW_VALUES = 7
 _HEAVY_SKEW = 2.0
 _DATES = (
-    "May be dates that are stored as numbers: {}. A fit takes a date for a measurement, and may draw an "
-    "arrow into it. Leave it out (the option exclude), or keep it as a trend in time that nothing can cause."
+    "May be dates that are stored as numbers: {}. A fit treats a date as a measurement, and may draw an "
+    "arrow into it. Leave it out (the option exclude), or keep it as a trend in time that nothing can "
+    "cause."
 )
 
 
@@ -22,7 +23,7 @@ def column_warnings(table: Table) -> list[str]:
         return _matrix_warnings(table)
     n, p = table.values.shape
     if n < 2:
-        return [f"n = {n} rows are too few for p = {p} variables: n must exceed p."]
+        return [f"n = {n} rows are too few for p = {p} variables: a fit needs more rows than variables."]
     groups: dict[str, list[str]] = {
         key: [] for key in ("broken", "constant", "binary", "few", "right", "skewed", "id", "codes")
     }
@@ -57,22 +58,33 @@ def column_warnings(table: Table) -> list[str]:
         ),
         *missing_code_warnings(table),
         *([_DATES.format(", ".join(dates[:20]))] if dates else []),
-        *sentence("id", "May be an ID, and no measurement: {}. If so, leave it out (the option exclude)."),
+        *sentence(
+            "id", "May be an ID rather than a measurement: {}. If so, leave it out (the option exclude)."
+        ),
         *sentence(
             "codes",
             "Whole numbers that may be codes for categories: {}. If their order means nothing, adjust for "
             "them (the option adjust_for) or exclude them.",
         ),
         *sentence(
-            "binary", "Binary: {}. The Gaussian model assumes continuous values, so doubt their edges."
+            "binary",
+            "Binary: {}. Such a column has only two values, and the Gaussian model assumes continuous "
+            "ones, so its edges are less reliable.",
         ),
         *sentence(
             "few",
-            f"At most {_FEW_VALUES} distinct values: {{}}. The Gaussian model assumes continuous ones.",
+            f"At most {_FEW_VALUES} distinct values: {{}}. The Gaussian model assumes continuous values, so "
+            "the edges of such a column are less reliable.",
         ),
-        *sentence("right", "Heavily skewed: {}. Their logarithms may suit the Gaussian model better."),
         *sentence(
-            "skewed", "Heavily skewed: {}. The Gaussian model assumes symmetric noise, so doubt their edges."
+            "right",
+            "Heavily skewed: {}. Their logarithms may suit the Gaussian model better, because it assumes "
+            "symmetric noise. To try them, use the option log.",
+        ),
+        *sentence(
+            "skewed",
+            "Heavily skewed: {}. The Gaussian model assumes symmetric noise, so the edges of such a "
+            "column are less reliable.",
         ),
     ]
 
@@ -118,7 +130,7 @@ def _kind(column: np.ndarray) -> str | None:
 def _dependence_warnings(table: Table, varying: list[int]) -> list[str]:
     n, p = table.values.shape
     if n <= p:
-        return [f"n = {n} rows are too few for p = {p} variables: n must exceed p."]
+        return [f"n = {n} rows are too few for p = {p} variables: a fit needs more rows than variables."]
     return [
         f"{quoted([name])} {'duplicates, up to its units,' if len(others) == 1 else 'is collinear with'} "
         f"{quoted(others)}. Leave one of them out."

@@ -22,8 +22,8 @@ _MOST_NAMED = 8
 _NEARLY_THE_SAME = 0.85
 _FIRST_EXPERIMENT_STREAM = 100
 ASSUMPTION = (
-    "Each experiment is taken to be perfect: it cuts its targets off from their causes, and changes nothing "
-    "else. A drug or a policy seldom is."
+    "Each experiment is taken to be perfect: it cuts its targets off from their causes, and changes "
+    "nothing else. A real drug or policy is seldom that precise."
 )
 
 
@@ -147,7 +147,7 @@ def spelling_warnings(labels: np.ndarray, experiments: Experiments) -> list[str]
     found = [
         f"The label {quoted([label])} was taken as observation, but it nearly matches the experiment "
         f"{quoted([target])}. If both mean one experiment, spell them alike or give both their targets: "
-        "experimental rows that pass for observation can hide a true edge."
+        "experimental rows that are mistaken for observation can hide a true edge."
         for label in others[: 20 * MOST_CONDITIONS]
         for target in experiments.targets
         if plain(label)

@@ -60,7 +60,9 @@ class Covariance:
         self.names = check_names(names, p)
         self.n = None if n is None else check_integer(n, "The sample size n", 1)
         if self.n is not None and self.n <= p:
-            raise InputError(f"n = {n} rows are too few for p = {p} variables: n must exceed p.")
+            raise InputError(
+                f"n = {n} rows are too few for p = {p} variables: a fit needs more rows than variables."
+            )
         if (flat := np.flatnonzero(np.diag(values) <= 0)).size:
             raise InputError(f"The variance of {quoted((self.names[i] for i in flat), p)} is not positive.")
         self.scales = np.sqrt(np.diag(values))
@@ -182,6 +184,7 @@ def collinearity(correlation: np.ndarray, names: Sequence[str], rounding: np.nda
         return ""
     listed = "; ".join(faults[:_MOST_EXPLAINED]) + ("; and so on" if len(faults) > _MOST_EXPLAINED else "")
     return (
-        f"{listed}, to within rounding, so the covariance is singular. In a table, leave out "
-        f"{quoted(spare, len(spare))} ({WAY_OUT}); in a drawn model, use smaller weights or more noise."
+        f"{listed}, to within rounding, so the covariance is singular, and regressions on these variables "
+        f"have no single answer. In a table, leave out {quoted(spare, len(spare))} ({WAY_OUT}); in a drawn "
+        "model, use smaller weights or more noise."
     )

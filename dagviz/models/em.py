@@ -71,8 +71,8 @@ def maximise(
                 return completion
     emptiest = [names[j] for j in np.argsort(-blank.sum(axis=0), kind="stable")[:3] if blank[:, j].any()]
     raise InputError(
-        "EM did not settle: the blanks leave too little to tell how the columns vary together. "
-        f"Leave out some of the emptiest, {quoted(emptiest)}."
+        "EM did not settle on an estimate, because too many cells are blank to tell how the columns vary "
+        f"together. Leave out some of the emptiest, {quoted(emptiest)}."
     )
 
 

@@ -72,8 +72,9 @@ LOGISTIC = Family(
     "Logistic",
     lambda drawn, _: LogisticSEM(drawn.weights, drawn.names),
     "LogisticSEM(B, {names})",
-    "Each variable is 1 with the chance sigmoid(Σ Bᵢⱼ Xᵢ), and the dots are jittered. Binary rows say "
-    "little: the paper uses n = 10,000.",
+    "Each variable is 0 or 1, and follows a logistic regression on its parents, with the drawn weights as "
+    "slopes. The dots are spread a little, so that they do not coincide. Binary data need many rows: Deng "
+    "et al. (2024) use 10,000.",
     has_units=False,
     paper_rows=10_000,
     variant_options=("weight_range",),
@@ -83,8 +84,8 @@ NEURAL = Family(
     "Neural",
     lambda drawn, seed: NeuralSEM(drawn.weights, drawn.noise_variances, drawn.names, seed),
     "NeuralSEM(B, {noise}, {names}, seed={seed})",
-    "Each variable is a random network of its parents, with 100 sigmoid units, plus its Gaussian noise. "
-    "The seed draws the networks too; the drawn weights play no part.",
+    "Each variable is a curved function of its parents (a random neural network of 100 sigmoid units), "
+    "plus Gaussian noise. The seed chooses these functions too. The weights on Build are not used.",
     curved=True,
     paper_deviations=(0.1, 1),
     variant_options=("equal_noise",),

@@ -79,7 +79,7 @@ def coding_notes(columns: Mapping[str, Levels]) -> list[str]:
         f"{quoted([name])} is 1 for {quoted(levels.names[1:])} and 0 for {quoted(levels.names[:1])}"
         for name, levels in columns.items()
     ]
-    return [f"Two levels became numbers: {'; '.join(codings)}."] if codings else []
+    return [f"Columns with two values became numbers: {'; '.join(codings)}."] if codings else []
 
 
 def _as_no_and_yes(names: set[str]) -> list[str]:

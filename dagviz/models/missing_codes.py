@@ -181,7 +181,7 @@ def missing_code_warnings(table: Table) -> list[str]:
     more = f"; likewise {count(len(found) - 5, 'more column')}" if len(found) > 5 else ""
     codes = listed([code.text for code in codes_to_offer(table, found)][:8])
     return [
-        f"A number may be a code for a missing value: {'; '.join(map(str, found[:5]))}{more}. A fit takes "
-        "such a code for a measurement, which can add false edges and hide true ones. If it is a code, name "
-        f"{codes} in the option missing_codes. In a DataFrame or an array, put NaN in its place."
+        f"A number may be a code for a missing value: {'; '.join(map(str, found[:5]))}{more}. A fit treats "
+        "such a code as a measurement, which can add false edges and hide true ones. If it is a code, "
+        f"name {codes} in the option missing_codes. In a DataFrame or an array, put NaN in its place."
     ]

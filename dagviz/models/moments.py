@@ -103,8 +103,8 @@ def estimate(rest: np.ndarray, names: Sequence[str], categories: Mapping[str, np
     if n <= p:
         causes = " and ".join((["the blanks"] if blank.any() else []) + ([adjusting] if categories else []))
         raise InputError(
-            f"After {causes}, the {rows:,} rows are worth n = {max(n, 0)}, too few for p = {p} "
-            "variables. Use fewer columns, or fuller ones, or categories with fewer levels."
+            f"After {causes}, the {rows:,} rows count as n = {max(n, 0)}, too few for p = {p} variables. "
+            "Use fewer columns, or fuller ones, or categories with fewer levels."
         )
     scales = np.sqrt(_means_around_blanks(rest, 2))
     if not (np.isfinite(scales) & (scales > 0)).all():

@@ -141,8 +141,8 @@ def assumptions(data: Prepared) -> list[str]:
             )
         if data._estimate.ridged:
             found.append(
-                "So few rows are complete that EM needed a ridge prior, worth one row, which shrinks the "
-                "correlations a little."
+                "So few rows are complete that EM had to shrink the correlations a little toward 0 (a "
+                "ridge prior, worth one row)."
             )
     if data.adjust_for:
         found.append(
@@ -150,7 +150,7 @@ def assumptions(data: Prepared) -> list[str]:
             "or a batch. It is wrong for a common effect of the variables, where it makes false edges."
         )
     if gaps := [name for name in data.adjust_for if (data.categories[name] == "").any()]:
-        found.append(f"The blanks in {quoted(gaps)} count as a level of their own.")
+        found.append(f"The blanks in {quoted(gaps)} count as a category of their own.")
     if data.experiments:
         labels = data.categories[data.experiments.column]
         found += [observation_note(labels, data.experiments), *spelling_warnings(labels, data.experiments)]
@@ -162,8 +162,8 @@ def complete_rows(table: Table, user: str) -> Table:
     """Plain rows, already adjusted, for a `user` that cannot work from a covariance."""
     if table.has_blanks:
         raise InputError(
-            f'{user} needs complete rows, and EM gives only a covariance. Use missing="drop", or a linear '
-            "method of dagviz's own."
+            f'{user} needs complete rows, and EM gives only a covariance. Use missing="drop", or choose a '
+            "linear method of dagviz's own."
         )
     if not table.adjust_for:
         return table

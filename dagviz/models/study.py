@@ -136,7 +136,9 @@ class Study:
     def population(self) -> Covariance:
         """That of the drawn model, read as linear Gaussian."""
         if self.upload:
-            raise InputError("Uploaded data have no known population covariance.")
+            raise InputError(
+                "Uploaded data have no known population covariance, because the model behind them is unknown."
+            )
         with np.errstate(over="ignore", invalid="ignore"):
             return Covariance(self.drawn.covariance(), None, self.names)
 

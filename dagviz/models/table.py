@@ -151,7 +151,7 @@ class Table:
             raise InputError("This needs rows of data, and a covariance matrix has none.")
         n, p = self.values.shape
         if n <= p:
-            refusal = f"n = {n} rows are too few for p = {p} variables: n must exceed p."
+            refusal = f"n = {n} rows are too few for p = {p} variables: a fit needs more rows than variables."
             raise InputError(f"{refusal} {self.lost_rows}".strip())
         if (broken := np.isinf(self.values) if self.has_blanks else ~np.isfinite(self.values)).any():
             row, column = np.argwhere(broken)[0]

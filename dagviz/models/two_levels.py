@@ -21,8 +21,8 @@ def frame_values(frame: Any, names: Sequence[str]) -> tuple[np.ndarray, list[str
     coded = {j: levels for j, levels in found.items() if levels and len(levels.names) == 2}
     if refused := [names[j] for j, kind in kinds.items() if j not in coded and kind != "b"]:
         raise InputError(
-            f"Column {quoted(refused)} is not numeric, and does not have exactly two levels, such as yes and "
-            "no, which could become 1 and 0. Leave it out, or name it in adjust_for."
+            f"Column {quoted(refused)} is not numeric, and does not have exactly two values, such as yes "
+            "and no, which could become 1 and 0. Leave it out, or name it in adjust_for."
         )
     if coded:
         frame = frame.copy(deep=False)

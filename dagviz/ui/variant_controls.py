@@ -26,11 +26,14 @@ _SETTINGS = {
     ),
 }
 _SWITCHES = {
-    "equal_noise": ("Equal noise", "Every noise variance is 1, before any standardizing."),
+    "equal_noise": (
+        "Equal noise",
+        "Gives every variable's noise the same variance, 1, before any standardizing.",
+    ),
     "internally_standardized": (
         "Internally standardized",
-        "Each variable is scaled to variance 1 before its children use it (an iSCM), so that variances "
-        "cannot give the causal order away.",
+        "Scales each variable to variance 1 before it affects the others. Otherwise effects tend to vary "
+        "more than their causes, which gives the causal order away. Such a model is called an iSCM.",
     ),
 }
 

@@ -71,5 +71,5 @@ def test_an_upload_keeps_its_columns_and_its_knowledge(tab):
             SAMPLES / "tiers.txt"
         )
         tab.sees("forbids")
-    expect(tab.page.get_by_role("textbox", name="Or type it")).to_have_value(re.compile("addtemporal"))
+    expect(tab.page.get_by_role("textbox", name="as Tetrad text")).to_have_value(re.compile("addtemporal"))
     tab.sees("forbids")

@@ -29,7 +29,7 @@ def test_knowledge_binds_the_result_that_is_saved_and_resampled(tab, tmp_path):
     tab.open("data").press("Upload").upload(data).press("Reference and knowledge").upload(
         tiers, "knowledge-file"
     )
-    tab.sees("requires 0 edges and forbids 17").go("Solver").sees("Take it away")
+    tab.sees("out 17 arrows").go("Solver").sees("Take it away")
     with tab.page.expect_download() as download:
         tab.press("Save the DAG")
     download.value.save_as(path := tmp_path / download.value.suggested_filename)
@@ -52,7 +52,9 @@ def test_on_a_phone_the_reference_and_the_tiers_outlast_logs_columns_and_a_retur
     for view in ("Upload", "Reference and knowledge"):
         expect(tab.page.get_by_text(view, exact=True)).to_be_in_viewport(ratio=1, timeout=2000)
     tab.press("Upload").upload(data).press("Reference and knowledge")
-    tab.upload(graph, "reference-file").upload(tiers, "knowledge-file").sees("forbids 5").press("Upload")
+    tab.upload(graph, "reference-file").upload(tiers, "knowledge-file").sees(
+        "Your 3 tiers rule out 5 arrows"
+    ).press("Upload")
 
     assert tab.page.locator("[class*=st-key-table-columns]").bounding_box()["width"] > 300
     tab.choose("Take logarithms of", "b").page.keyboard.press("Escape")
@@ -67,4 +69,6 @@ def test_on_a_phone_the_reference_and_the_tiers_outlast_logs_columns_and_a_retur
     tab.go("Solver").sees("obeys your background knowledge")
     expect(tab.part("result-edge-count").locator("strong").first).to_contain_text("SHD 0")
     tab.go("Data").choose("Columns", "d").page.keyboard.press("Escape")
-    tab.sees("of 4 variables").press("Reference and knowledge").sees("4 edges").sees("forbids 5")
+    tab.sees("of 4 variables").press("Reference and knowledge").sees("4 edges").sees(
+        "Your 3 tiers rule out 5 arrows"
+    )

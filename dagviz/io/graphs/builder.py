@@ -15,7 +15,9 @@ from dagviz.io.graphs.marks import FORWARD, Mark
 MAX_DEPTH = 30
 _MAX_MENTIONS = 2 * MAX_VARIABLES**2
 _MAX_MAGNITUDE = 1e300
-_AS_REFERENCE = "As it is, it can be a reference: on the Data page, with --reference, or with dag=False."
+_AS_REFERENCE = (
+    "Unchanged, it can serve as a reference graph: on the Data page, with --reference, or with dag=False."
+)
 _SIGNS = {"undirected": "—", "bidirected": "↔"}
 
 
@@ -114,14 +116,12 @@ class GraphBuilder:
         bare = [f"{a} → {b}" for (a, b), (weight, _) in self._edges.items() if weight is None]
         weighted = len(bare) < len(self._edges)
         if bare and not self._lines:
-            notes.append(
-                f"No weight is given for {quoted(bare) if weighted else 'any edge'}, so 1 was taken."
-            )
+            notes.append(f"No weight is given for {quoted(bare) if weighted else 'any edge'}, so 1 was used.")
         if zero := [f"{a} → {b}" for (a, b), (weight, _) in self._edges.items() if weight == 0]:
-            notes.append(f"A weight of 0 means no edge: {quoted(zero)}.")
+            notes.append(f"A weight of 0 means no edge, so these were left out: {quoted(zero)}.")
         noise = np.array([self._noise.get(name, 1.0) for name in names]) if self._noise else None
         if self._noise and (quiet := [name for name in names if name not in self._noise]):
-            notes.append(f"No noise variance is given for {quoted(quiet)}, so 1 was taken.")
+            notes.append(f"No noise variance is given for {quoted(quiet)}, so 1 was used.")
         folded = {name: normalize("NFKC", name).casefold().strip() for name in names}
         spellings = Counter(folded.values())
         if alike := [name for name in names if spellings[folded[name]] > 1]:

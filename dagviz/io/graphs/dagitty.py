@@ -65,7 +65,9 @@ def read(text: str) -> GraphBuilder:
             f"{quoted([split[1] or split[2]])} was read as several nodes. Put a name with spaces in quotes."
         )
     if unknown := sorted({key for edge in found.edges for key in edge[3]} - {"beta", "pos"}):
-        builder.notes.append(f"Ignored on edges: {quoted(unknown)}. A weight is written [beta=0.5].")
+        builder.notes.append(
+            f"These attributes of edges were ignored: {quoted(unknown)}. A weight is written [beta=0.5]."
+        )
     if latent := [name for name in found.nodes if (name, "latent") in builder.roles]:
         builder.notes.append(f"Marked as latent, and read as ordinary nodes: {quoted(latent)}.")
     with suppress(InputError, ValueError):  # The frame is only a hint.

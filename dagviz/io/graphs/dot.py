@@ -30,7 +30,7 @@ def read(text: str) -> GraphBuilder:
     if key in ("weight", "label"):
         builder.notes.append(f"Weights were taken from the edges' '{key}'.")
     if key != "weight" and any("weight" in edge[3] for edge in visible):
-        builder.notes.append("The edges' 'weight' was ignored, as a hint for Graphviz's layout.")
+        builder.notes.append("The edges' 'weight' was ignored, because Graphviz uses it only for the layout.")
     for left, arrow, right, attributes, where in visible:
         if arrow not in ("->", "--"):
             raise InputError(f"{where}: DOT has no edge '{arrow}'. Write '->'.")
@@ -53,7 +53,7 @@ def _names(found: ParsedGraph, notes: list[str]) -> dict[str, str]:
                 notes.append(f"The nodes are numbered, so their '{key}' was taken as their name.")
                 return names
         if any(marks.keys() & {"label", "name"} for marks in found.nodes.values()):
-            notes.append("The nodes keep their numbers, since not each has a label of its own.")
+            notes.append("The nodes keep their numbers, because some have no label of its own.")
     return {node: node for node in found.nodes}
 
 

@@ -88,13 +88,16 @@ def read(text: str) -> GraphBuilder:
             )
         records = [_bare_record(row) for row in rows]
         first = f"{records[0]['from']} {records[0].get('mark', '→')} {records[0]['to']}"
-        builder.notes.append(f"With no header such as from,to, {quoted([first])} is an edge.")
+        builder.notes.append(f"With no header such as from,to, {quoted([first])} was read as an edge.")
     decimal, notes = decimal_mark((record.get("weight", "") for record in records), separator)
     builder.notes += notes
     for row, record in zip(rows, records, strict=True):
         _read_row(builder, record, f"Row {row.number}", decimal)
     if words := sorted({word for record in records if (word := record.get("mark")) and not typed(word)}):
-        builder.notes.append(f"These say nothing of direction, so their edges run from, to: {quoted(words)}.")
+        builder.notes.append(
+            "These words give no direction, so each such edge runs from its first node to its second: "
+            f"{quoted(words)}."
+        )
     return builder
 
 

@@ -84,7 +84,8 @@ def read(text: str, transpose: bool = False) -> GraphBuilder:
         builder.notes.append(f"An entry in row i, column j was read as the edge {arrow}.")
         if not transpose and np.isin(values, (0, 1)).all():
             builder.notes.append(
-                "pcalg's matrices run the other way, and need Flip, --transpose or transpose=True."
+                "If the matrix comes from the R package pcalg, its edges run the other way: use Flip, "
+                "--transpose or transpose=True."
             )
     else:
         builder.notes.append(f"Read in {coding.tool}'s coding: {coding.rule} opposite, is the edge {arrow}.")

@@ -30,7 +30,14 @@ def rows_to_keep(
         empty = (
             [f"Dropped {count(int((~keep).sum()), 'row')} with no value at all."] if not keep.all() else []
         )
-        return keep, [f"There are {cells}, left for EM.", *empty], ""
+        return (
+            keep,
+            [
+                f"There are {cells}. Their rows are kept for EM, which uses the cells that are there.",
+                *empty,
+            ],
+            "",
+        )
     for blank in blanks.values():
         keep &= ~blank
     if not keep.any():
@@ -40,15 +47,15 @@ def rows_to_keep(
     dropped = f"Dropped {int((~keep).sum())} of {len(keep)} rows for {cells}"
     notes = [f"{dropped}; the first is row {row_numbers[keep.argmin()]}."]
     if keep.sum() <= len(columns) < len(keep):
-        cause = f"That leaves too few: exclude the emptiest columns, or {_ADVICE}."
+        cause = f"That leaves too few rows to fit: exclude the emptiest columns, or {_ADVICE}."
     elif any(found := flattening(columns)):
         flattened, culprits = found
         cause = (
-            f"The blanks in {quoted(culprits)} made {quoted(flattened, 20)} constant: only the dropped rows "
-            f"have other values. Name {quoted(culprits)} in the option exclude to keep those rows."
+            f"The blanks in {quoted(culprits)} made {quoted(flattened, 20)} constant: only the dropped "
+            f"rows have other values. Leave {quoted(culprits)} out (the option exclude) to keep those rows."
         )
     else:
-        advice = [f"To lose fewer, {_ADVICE}."] if keep.mean() < 0.8 else []
+        advice = [f"To lose fewer rows, {_ADVICE}."] if keep.mean() < 0.8 else []
         return keep, notes + advice, ""
     return keep, [*notes, cause], f"{dropped}. {cause}"
 

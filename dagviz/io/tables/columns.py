@@ -123,7 +123,7 @@ def grouping_notes(columns: list[Column], decimal: str) -> list[str]:
     row, cell = min(found)
     return [
         f"Digits are grouped: {quoted([cell])} in row {row} was read as {to_number(cell, decimal):.15g}, "
-        f"with '{decimal}' as the decimal mark (the option decimal)."
+        f"with '{decimal}' as the decimal mark. If that is wrong, set the option decimal."
     ]
 
 
@@ -137,8 +137,8 @@ def _has_other_mark(cell: str) -> bool:
 
 def _too_long(row: int, width: int) -> InputError:
     return InputError(
-        f"Row {row} has more cells than the table's {width} columns. Quote cells that hold the separator, "
-        "or set the option sep."
+        f"Row {row} has more cells than the table's {width} columns. Put quotes around cells that hold the "
+        "separator, or set the option sep."
     )
 
 

@@ -40,8 +40,8 @@ def find_layout(text: str, separator: str, header: bool | None) -> Layout:
         first_line = text.lstrip().partition("\n")[0]
         check_width(max(first_line.count(mark) for mark in SEPARATORS) + 1)
         raise InputError(
-            "No column of numbers was found. The file needs rows of data, one column a variable. "
-            "If the cells were parted wrongly, set the option sep."
+            "No column of numbers was found. The file needs rows of data, one column a variable. If the "
+            "cells were split in the wrong places, set the option sep."
         )
     numeric = _numeric_columns([row for row in rows if len(row.cells) == width])
     top = _top_row(text, rows, numeric, width, separator)
@@ -56,7 +56,7 @@ def find_layout(text: str, separator: str, header: bool | None) -> Layout:
         while start < len(rows) and _is_caption(rows[start], numeric):
             start += 1
         if captions := rows[top + 1 : start]:
-            notes.append(f"Skipped below the header, as holding no number: {_shown(captions)}.")
+            notes.append(f"Skipped below the header, because they hold no number: {_shown(captions)}.")
         if not (rows := rows[start:]):
             raise InputError(f"There is no data below the header in row {first.number}.")
         names = _header_names(first, rows, separator, width)

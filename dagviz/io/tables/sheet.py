@@ -88,7 +88,7 @@ class FileColumns:
         if grouping := [name for name in labelled if name not in (*names, *excluded, *apart)]:
             notes.append(f"Read as categories, which a fit can adjust for: {quoted(grouping, 20)}.")
         if len(names) == 1 and columns is None and (others := [n for n in self.all_names if n not in names]):
-            notes.append(f"Only one variable is left, {quoted(names)}, without {quoted(others)}.")
+            notes.append(f"Only one variable is left, {quoted(names)}, after leaving out {quoted(others)}.")
         keep, found, cause = rows_to_keep(chosen, self._row_numbers, missing)
         values = np.empty((int(keep.sum()), len(names)))
         for j, name in enumerate(names):
@@ -97,7 +97,7 @@ class FileColumns:
             found.append(f"Natural logarithms were taken of {quoted(logged)}.")
             # Afterwards no check could tell a code by its number.
             hidden = filter(None, (suspect_in(name, chosen[name][keep]) for name in logged))
-            found += [f"Before that, {suspect}. {_IF_MISSING}" for suspect in hidden]
+            found += [f"Before the logarithms, {suspect}. {_IF_MISSING}" for suspect in hidden]
         spare = [name for name in self.all_names if name not in chosen and name not in excluded]
         levels_of_rows = {
             name: (levels.get(name) or self._levels_of(name)).labels()[keep]
@@ -154,7 +154,10 @@ class FileColumns:
         if name in self._values and not labelled:
             return self.faults.get(name, "")
         kind = "categories" if labelled else self._aside[name]
-        way_out = " Only two levels make a variable; a fit can adjust for more (the option adjust_for)."
+        way_out = (
+            " Such a column can be a variable only if it has two different values. With more, a fit can "
+            "adjust for it (the option adjust_for)."
+        )
         return f"Column {quoted([name])} is {kind}, not numbers." + (
             way_out if kind in ("text", "categories") else ""
         )
@@ -175,8 +178,9 @@ class FileColumns:
                 notes.append(f"Set aside as {kind}: {quoted(names, MAX_VARIABLES)}.{way_in}")
         if binary := [name for name in self.two_level if name in aside]:
             notes.append(
-                f"Two levels in {quoted(binary, 20)}: the option categories makes such columns variables of "
-                "0 and 1. Leaving out a common cause makes false edges."
+                f"Only two values, such as yes and no, occur in {quoted(binary, 20)}. To use such a "
+                "column, name it in the option categories, which makes it a variable of 0 and 1. If it "
+                "causes two other variables, leaving it out adds a false edge between them."
             )
         rows = len(self._row_numbers)
         if grouping := [

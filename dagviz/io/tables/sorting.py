@@ -63,8 +63,8 @@ def sorted_sheet(
     )
     if not values and not two_level:
         raise InputError(
-            f"No column of numbers, or of two levels, was found among {quoted(aside)}. "
-            "If the cells were parted wrongly, set the option sep."
+            f"No column of numbers, or of two values such as yes and no, was found among {quoted(aside)}. "
+            "If the cells were split in the wrong places, set the option sep."
         )
     sample_size, found_notes = (
         matrix_sample_size(list(values.values()), list(values), layout, n) if values else (None, [])

@@ -92,7 +92,10 @@ def _read(book: Any, decimal: str | None, sheet: str | int | None) -> tuple[str,
     width = max((j + 1 for row in head for j, cell in enumerate(row) if cell is not None), default=0)
     notes = []
     if sheet is None and (others := [name for name in book.sheetnames if name != title]):
-        notes.append(f"Sheet {quoted([title])} was read, and not {quoted(others)} (the option sheet).")
+        notes.append(
+            f"Sheet {quoted([title])} was read, and not {quoted(others)}. To read another, set the option "
+            "sheet."
+        )
     if decimal is None:
         texts = (cell for row in head for cell in row if isinstance(cell, str))
         decimal, found = find_decimal(texts, "\t")

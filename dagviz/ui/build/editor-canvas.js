@@ -53,7 +53,7 @@ export class Canvas {
     this.bars = {
       node: bar(labelled("Name", node.name), labelled("Noise variance ω", node.noise), connect, node.remove),
       edge: bar(this.edgeName, labelled("Weight", edge.weight), edge.reverse, edge.remove),
-      none: bar(html("span", { class: "quiet" }, "Select a node or an edge to rename, reweight, reverse or delete it.")),
+      none: bar(html("span", { class: "quiet" }, "Click a node or an edge to change or delete it.")),
     };
     return html("div", { class: "inspector" }, Object.values(this.bars));
   }
@@ -69,9 +69,9 @@ export class Canvas {
 
   get hint() {
     if (this.link) return "Now pick the node that the edge points to: click it, or Tab to it and press Enter. Esc cancels.";
-    if (this.byKeyboard && this.node) return "Arrow keys move, E starts an edge, Enter edits, Delete deletes.";
-    if (this.byKeyboard && this.edge) return "R reverses, Enter edits the weight, Delete deletes.";
-    return "Drag a green handle to another node for an edge. Double-click for a new node. Drag nodes to move them.";
+    if (this.byKeyboard && this.node) return "Arrow keys move the node, E starts an edge from it, Enter edits it, and Delete removes it.";
+    if (this.byKeyboard && this.edge) return "R reverses the edge, Enter edits its weight, and Delete removes it.";
+    return "To add an edge, drag a green handle to another node. To add a node, double-click. Drag a node to move it.";
   }
 
   show() {

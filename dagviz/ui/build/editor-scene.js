@@ -89,7 +89,7 @@ export class Scene {
     });
     if (edges.length > lines.length) {
       const [width] = this.plan.size;
-      const text = `${edges.length - lines.length} weaker edges are only in the table`;
+      const text = `${edges.length - lines.length} weaker edges are shown only in the Table view`;
       labels.push(labelShape([width / 2, width / 40], text, "var(--ink)", width / 45));
     }
     // Heads and the arrow being drawn take no pointer events.

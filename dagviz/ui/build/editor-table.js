@@ -44,7 +44,7 @@ class EditableRows {
 }
 
 export class Tables {
-  hint = "Type, then press Enter or Tab. The last row adds an edge. Fractions such as 1/3 work.";
+  hint = "Change a cell, then press Enter or Tab. Use the last row to add an edge. Fractions such as 1/3 work.";
   order = [];
 
   /** @param {Editor} editor */

@@ -50,8 +50,9 @@ def render() -> None:
             controls.number(BUILD_SEED, "Graph seed", 0, MAX_SEED)
         variant_options("build")
         st.caption(
-            "ER joins all pairs with the same chance. SF grows hubs that are causes, and the paper's SF-in "
-            "hubs that are effects. Weights take either sign. Noise standard deviations are 0.1 to 0.7, "
-            "unless equal. Undo brings your model back."
+            "ER joins every pair of nodes with the same chance. SF has hubs, a few nodes that cause many "
+            "others. In SF-in, as in Deng et al. (2024), the hubs are effects. Each weight gets a random "
+            "sign. Without Equal noise, each noise has a standard deviation between 0.1 and 0.7. Undo "
+            "brings your model back."
         )
         st.button("Generate", type="primary", on_click=_generate)

@@ -34,10 +34,10 @@ def _pattern_card(diagram: Diagram) -> str:
     graph = drawing().graph
     arrows = int(np.count_nonzero(arrows_of(graph)))
     note = (
-        f"{count(arrows, 'arrow')} and {count(len(diagram.edges) - arrows, 'line')}. All DAGs with the same "
-        "independences share each arrow; a line points either way among them."
+        f"{count(arrows, 'arrow')} and {count(len(diagram.edges) - arrows, 'line')}. Several DAGs can have "
+        "the same independences. They all agree on an arrow, and they disagree on the direction of a line."
         if diagram.edges
-        else "With no edges, the variables are independent, and no other DAG says so."
+        else "With no edges, the variables are independent, and this is the only DAG that says so."
     )
     picture = graph_svg(drawing())
     return panels.row([panels.card(picture, "CPDAG: what independences reveal", note)], 42)
@@ -46,10 +46,10 @@ def _pattern_card(diagram: Diagram) -> str:
 def _matrices(sem: LinearSEM) -> str:
     with np.errstate(over="ignore", invalid="ignore"):
         shown = [
-            ("Weights B", sem.weights, "Row → column"),
+            ("Weights B", sem.weights, "Each row's direct effect on each column"),
             ("Noise variances Ω", np.diag(sem.noise_variances), "Each variable's own randomness"),
-            ("Covariance Σ", sem.covariance(), "All that data can show"),
-            ("Precision Θ = Σ⁻¹", sem.precision(), "0: independent given all the others"),
+            ("Covariance Σ", sem.covariance(), "All that Gaussian data can reveal"),
+            ("Precision Θ = Σ⁻¹", sem.precision(), "A 0 means independent, given all the others"),
         ]
     cards = [panels.card(_table(values, sem.names), title, note) for title, values, note in shown]
     return panels.row(cards) if len(sem.names) <= 5 else panels.row(cards[:2]) + panels.row(cards[2:])

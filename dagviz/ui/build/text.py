@@ -47,7 +47,7 @@ def _apply_text() -> None:
         outcome = _Outcome(_adopt(graph), text, message=" ".join(graph.notes))
     except InputError as error:
         outcome = _Outcome(
-            state.scenario().diagram, text, message=f"{error} The model is kept.", refused=True
+            state.scenario().diagram, text, message=f"{error} Your model was not changed.", refused=True
         )
     st.session_state.graph_outcome = outcome
 
@@ -58,7 +58,9 @@ def _open(file: File, flipped: bool = False) -> None:
         message = " ".join([f"Opened {file.name}.", *graph.notes])
         outcome = _Outcome(_adopt(graph), None, file if graph.is_matrix else None, flipped, message)
     except InputError as error:
-        outcome = replace(_outcome(), message=f"{file.name}: {error} The model is kept.", refused=True)
+        outcome = replace(
+            _outcome(), message=f"{file.name}: {error} Your model was not changed.", refused=True
+        )
     st.session_state.graph_outcome = outcome
 
 
@@ -104,11 +106,11 @@ def _save() -> None:
     except InputError as error:
         return show.say(str(error), "warn")
     if format in ("tetrad", "bnlearn"):
-        st.caption("Holds the edges, but no weights.")
+        st.caption("This format saves the edges, but not their weights.")
     elif format in ("edges", "matrix"):
-        st.caption("Holds the weights, but no noise variances or positions.")
+        st.caption("This format saves the weights, but no noise variances or positions.")
     if format != "dagitty" and state.scenario().diagram.roles:
-        st.caption("Only DAGitty text holds marks such as exposure and outcome.")
+        st.caption("Only DAGitty text saves marks such as exposure and outcome.")
     name = f"graph.{FORMATS[format].extension}"
     st.download_button("Download", text, name, "text/plain", type="primary", on_click="ignore")
 
@@ -130,4 +132,6 @@ def render() -> None:
     if outcome.message:
         show.say(outcome.message, "error" if outcome.refused else "note")
     else:
-        st.caption("DAGitty text: `beta` is a weight, `eps` a noise variance. Click outside to apply it.")
+        st.caption(
+            "Edit this DAGitty text, then click outside it. `beta` is a weight, `eps` a noise variance."
+        )

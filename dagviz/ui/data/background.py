@@ -1,5 +1,7 @@
 """What a researcher knows beside the data: a reference graph, and edges that must or cannot be."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import streamlit as st
@@ -14,9 +16,11 @@ from dagviz.io.knowledge import is_edge_list, knowledge_text, parse_knowledge
 from dagviz.io.text import decode
 from dagviz.models.study import Upload
 from dagviz.ui import show, state
+from dagviz.ui.data import tiers
 from dagviz.ui.files import file_input
 from dagviz.words import count
 
+_TEXT = "knowledge-text"
 _EXAMPLE = """/knowledge
 addtemporal
 1 cause
@@ -29,14 +33,22 @@ cause effect"""
 
 def render() -> None:
     if (upload := state.upload()) is None:
-        show.stop("A reference graph and background knowledge go with your own data. Upload a table first.")
+        show.stop(
+            "A reference graph and background knowledge go with your own data. Upload a table first, in "
+            "the Upload view."
+        )
     graph, knowledge = st.columns(2, gap="large")
     for column, part in ((graph, _reference), (knowledge, _knowledge)):
-        with column:
-            try:
-                part(state.upload() or upload)
-            except InputError as error:
-                show.say(f"{error} Nothing was changed.", "error")
+        with column, _refusing():
+            part(state.upload() or upload)
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        show.say(f"{error} Nothing was changed.", "error")
 
 
 def kept() -> Background:
@@ -55,12 +67,13 @@ def _keep(upload: Upload, background: Background) -> Upload:
 
 def _reference(upload: Upload) -> None:
     st.subheader("Reference graph", anchor=False)
-    label = "DAGitty, Tetrad, DOT, GML, GraphML, bnlearn, an edge list or an adjacency matrix"
+    label = "A graph file: DAGitty, Tetrad, DOT, GML, GraphML, bnlearn, an edge list or an adjacency matrix"
     if (file := file_input("reference-file", label)) is None:
         _keep(upload, replace(kept(), graph=None))
         show.caption(
-            "It is matched to the columns by name, and then stands in for the true graph. "
-            "It may be a CPDAG, or have a cycle."
+            "A reference graph is one that you believe, from theory or from earlier studies. The other "
+            "pages compare their results with it, in place of the true graph. Its nodes must have the "
+            "names of your columns. It may have undirected edges, or a cycle."
         )
         return
     graph = state.memo("reference", file, lambda: parse_graph(file.content, file.name, dag=False))
@@ -89,33 +102,58 @@ def _reference(upload: Upload) -> None:
 
 def _knowledge(upload: Upload) -> None:
     st.subheader("Background knowledge", anchor=False)
+    tier_boxes, outcome = st.container(), st.container()
     file = file_input(
-        "knowledge-file", "A Tetrad knowledge file, or a from,to list of forbidden or required edges"
+        "knowledge-file",
+        "Or upload a Tetrad knowledge file, or a from,to list of forbidden or required edges",
     )
-    if file and st.session_state.get("knowledge_from") is not file:
-        st.session_state.knowledge_from = file
-        st.session_state["knowledge-text"] = decode(file.content)[0]
+    with outcome, _refusing():
+        if file and st.session_state.get("knowledge_from") is not file:
+            st.session_state.knowledge_from = file
+            st.session_state[_TEXT] = decode(file.content)[0]
     text = st.text_area(
-        "Or type it", key="knowledge-text", height=230, placeholder=_EXAMPLE, persist_state="session"
+        "The same knowledge as Tetrad text, which you can edit",
+        key=_TEXT,
+        height=230,
+        placeholder=_EXAMPLE,
+        persist_state="session",
+        help="Under addtemporal, each line is a tier. Under forbiddirect and requiredirect, each line is an "
+        "arrow: its cause, then its effect. Forbidding A → B leaves B → A allowed.",
     )
+    applied = False
+    with outcome, _refusing():
+        applied = _apply(upload, text)
+    with tier_boxes:
+        # Text that is not in force yet must not be overwritten from here.
+        tiers.render(kept().knowledge or Knowledge(), upload.table.names, _write, disabled=not applied)
+    if applied and (knowledge := kept().knowledge):
+        st.download_button(
+            "Save the knowledge", knowledge_text(knowledge), "knowledge.txt", on_click="ignore"
+        )
+
+
+def _write(knowledge: Knowledge) -> None:
+    """The text is the one record of the knowledge, so the tiers' boxes cannot fall out of step with it."""
+    st.session_state[_TEXT] = knowledge_text(knowledge) if knowledge.names else ""
+
+
+def _apply(upload: Upload, text: str) -> bool:
+    """Whether the text is now the knowledge in force."""
     if not text.strip():
         _keep(upload, replace(kept(), knowledge=None))
-        show.caption("No edge may point to an earlier tier. Forbidding A → B leaves B → A allowed.")
-        return
+        return True
     if is_edge_list(text):
-        return _offer_edges(text)
+        _offer_edges(text)
+        return False
     knowledge = parse_knowledge(text.encode())
     background = replace(kept(), knowledge=knowledge)
     if knowledge != kept().knowledge and (misfit := background.knowledge_misfit(upload)):
         raise InputError(misfit)
-    if applied := _keep(upload, background).knowledge:
-        constraints, p = applied.constraints(upload.table.names), len(upload.table.names)
-        required = count(constraints.required.sum(), "edge")
-        forbidden = count(p * (p - 1) - constraints.allowed.sum())
-        show.say(f"The Solver page requires {required} and forbids {forbidden}.", "good")
+    if in_force := _keep(upload, background).knowledge:
+        show.say(tiers.summary(in_force, upload.table.names), "good")
     for warning in background.knowledge_warnings(upload):
         show.say(warning, "warn")
-    st.download_button("Save the knowledge", knowledge_text(knowledge), "knowledge.txt", on_click="ignore")
+    return True
 
 
 def _offer_edges(text: str) -> None:
@@ -136,5 +174,5 @@ def _offer_edges(text: str) -> None:
                 disabled=obstacle is not None,
                 help=obstacle,
                 on_click=st.session_state.update,
-                args=({"knowledge-text": written},),
+                args=({_TEXT: written},),
             )

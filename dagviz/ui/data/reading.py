@@ -1,6 +1,5 @@
 """The controls for how a file is read, and which of its columns are used."""
 
-import re
 from typing import Any
 
 import streamlit as st
@@ -13,11 +12,11 @@ from dagviz.models.missing_codes import codes_to_offer, plain_codes, suspects
 from dagviz.models.table import Table
 from dagviz.ui import controls, show, state
 from dagviz.ui.files import File
+from dagviz.ui.page_words import BLANKS, LABELS, READING_OPTIONS
 from dagviz.words import listed
 
 _DECIMALS = {None: "detect", ".": "point: 1.5", ",": "comma: 1,5"}
 _HEADERS = {None: "detect", True: "names", False: "data"}
-_BLANKS = {"drop": "drop", "em": "keep, by EM"}
 _USUAL_CODES = ("-999", "-99", "-9", "-1", "99", "999", "9999")
 _SEPARATORS = {None: "detect", ",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
 _ENCODINGS = {
@@ -34,26 +33,6 @@ _ENCODINGS = {
     "cp950": "Traditional Chinese",
     "cp949": "Korean",
 }
-_CONTROLS = {
-    "adjust_for": "Adjust for",
-    "categories": "Read as categories",
-    "columns": "Columns",
-    "exclude": "Columns",
-    "decimal": "Decimal mark",
-    "encoding": "Encoding",
-    "header": "The first row holds",
-    "log": "Take logarithms of",
-    "missing": "Rows with blanks",
-    "missing_codes": "Codes for missing values",
-    "sep": "Separator",
-    "sheet": "Sheet",
-}
-
-
-def with_controls(text: str) -> str:
-    """The reader's notes name its options. This adds the control that stands for each."""
-    pattern = rf"\b[Tt]he option ({'|'.join(_CONTROLS)})\b"
-    return re.sub(pattern, lambda found: f"{found[0]} [“{_CONTROLS[found[1]]}” above]", text)
 
 
 def kept(file: File, name: str) -> dict[str, Any]:
@@ -65,24 +44,30 @@ def parsing_options(file: File) -> dict[str, Any]:
     """The options of `parse_sheet`."""
     options: dict[str, Any] = {}
 
-    def select(option: str, label: str, choices: dict[Any, str]) -> None:
-        options[option] = st.selectbox(label, choices, format_func=choices.__getitem__, **kept(file, option))
+    def select(option: str, choices: dict[Any, str]) -> None:
+        options[option] = st.selectbox(
+            LABELS[option], choices, format_func=choices.__getitem__, **kept(file, option)
+        )
 
-    with controls.bar("reading", essential=True):
+    with st.expander(READING_OPTIONS), controls.bar("reading", essential=True):
         if is_workbook(file.content):
             titles = state.memo("sheet-names", file, lambda: sheet_names(file.content))
-            select("sheet", "Sheet", {None: "detect", **{title: title for title in titles}})
+            select("sheet", {None: "detect", **{title: title for title in titles}})
         elif not is_stata(file.content):
-            select("sep", "Separator", _SEPARATORS)
-            select("encoding", "Encoding", _ENCODINGS)
+            select("sep", _SEPARATORS)
+            select("encoding", _ENCODINGS)
         if not is_stata(file.content):
-            select("decimal", "Decimal mark", _DECIMALS)
-            select("header", "The first row holds", _HEADERS)
+            select("decimal", _DECIMALS)
+            select("header", _HEADERS)
         options["n"] = st.number_input(
-            "n, for a covariance matrix", min_value=2, value=None, **kept(file, "n")
+            LABELS["n"],
+            min_value=2,
+            value=None,
+            help="The number of rows behind the matrix.",
+            **kept(file, "n"),
         )
         codes = st.multiselect(
-            _CONTROLS["missing_codes"],
+            LABELS["missing_codes"],
             _USUAL_CODES,
             accept_new_options=True,
             placeholder="none",
@@ -101,24 +86,19 @@ def column_options(file: File, sheet: FileColumns, categories: tuple[str, ...]) 
         too_many = len(sheet.default_columns) > MAX_VARIABLES
         st.session_state[choice["key"]] = [] if too_many else list(sheet.default_columns)
     left, middle, right = st.columns([2, 1, 1])  # one above the other on a phone
-    columns = left.multiselect("Columns", sheet.usable, wrap=True, **choice)
+    columns = left.multiselect(LABELS["columns"], sheet.usable, wrap=True, **choice)
     for_rows: dict[str, Any] = {"disabled": sheet.is_matrix, "wrap": True}
-    logs = middle.multiselect("Take logarithms of", sheet.names, **for_rows, **kept(file, f"logs{shape}"))
+    logs = middle.multiselect(LABELS["log"], sheet.names, **for_rows, **kept(file, f"logs{shape}"))
     codes = right.multiselect(
-        "Read as categories",
+        LABELS["categories"],
         sheet.names,
         [name for name in categories if name in sheet.names],
-        help="For numbers that are codes. Two levels become 0 and 1; a fit can adjust for more.",
+        help="For numbers that stand for groups, such as 1 for north and 2 for south. A column with two "
+        "groups becomes a variable of 0 and 1. One with more is no longer a variable, but you can "
+        "adjust for it.",
         **for_rows,
         **kept(file, f"categories{shape}"),
     )
-    if unused := [name for name in sheet.two_level if name not in columns]:
-        _offer(
-            file,
-            sheet,
-            f"Use {quoted(unused, 4)} as 0 and 1",
-            [n for n in sheet.usable if n in (*columns, *unused)],
-        )
     columns = [name for name in columns if name not in codes or sheet.has_two_levels(name)]
     return {"columns": columns, "log": [name for name in logs if name in columns], "categories": codes}
 
@@ -129,21 +109,33 @@ def preparing_options(file: File, sheet: FileColumns) -> tuple[str, list[str]]:
         return "drop", []
     left, right = st.columns(2)
     missing = left.radio(
-        "Rows with blanks (missing)",
-        _BLANKS,
-        format_func=_BLANKS.__getitem__,
+        LABELS["missing"],
+        BLANKS,
+        format_func=BLANKS.__getitem__,
         horizontal=True,
-        help="EM serves the linear methods, and assumes that cells are missing at random.",
+        help="Drop every row that has a blank, or keep them all. EM then estimates the covariance from the "
+        "cells that are there. It works only with the linear methods, and assumes that whether a cell "
+        "is blank does not depend on its own value.",
         **kept(file, "missing"),
     )
     adjust_for = right.multiselect(
-        "Adjust for",
+        LABELS["adjust_for"],
         sheet.adjustable,
         wrap=True,
-        help="Categories to regress out: right for a background cause, and wrong for a common effect.",
+        help="Removes the differences between these groups from every variable. That is right for a "
+        "background cause, such as a site or a batch. It is wrong for something that the variables "
+        "cause, and then adds false edges.",
         **kept(file, f"adjust{hash(sheet.adjustable)}"),
     )
     return missing, adjust_for
+
+
+def offer_two_levels(file: File, sheet: FileColumns) -> None:
+    """A button that adds the unused columns of two values, such as yes and no."""
+    chosen = st.session_state[_choice(file, sheet)["key"]]
+    if unused := [name for name in sheet.two_level if name not in chosen]:
+        more = [name for name in sheet.usable if name in (*chosen, *unused)]
+        _offer(file, sheet, f"Use {quoted(unused, 4)} as 0 and 1", more)
 
 
 def offer_to_exclude(file: File, sheet: FileColumns, names: list[str]) -> None:

@@ -13,8 +13,8 @@ def chosen_file() -> tuple[File | None, Example | None]:
     """The file that was uploaded or picked last, and the example that it is, if any."""
     file = file_input(
         _KEY,
-        "A table (CSV, TSV, text, xlsx or Stata), or a covariance matrix. Only you see it, and it stays "
-        "out of links.",
+        "A table with a column for each variable (CSV, TSV, text, xlsx or Stata), or a covariance matrix. "
+        "Only you see it: a shared link does not include it.",
     )
     with controls.bar("examples", essential=True):
         for example in EXAMPLES:

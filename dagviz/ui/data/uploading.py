@@ -23,19 +23,24 @@ from dagviz.words import count
 def render() -> None:
     if state.hidden("model"):
         show.stop("This link keeps its model and its data, so it takes no upload.")
+    outcome = st.container(key="upload-outcome", gap="xsmall")  # filled last, and read first
     file, example = sources.chosen_file()
     if file is None:
-        show.caption("Uploaded data have no known true graph, so pages leave out what needs one.")
+        show.caption(
+            "The true graph of your own data is unknown, so the pages leave out comparisons with it. If you "
+            "have a graph to compare with, add it under “Reference and knowledge”."
+        )
         return
     try:
-        _read(file, example)
+        _read(file, example, outcome)
     except InputError as error:
-        _refuse(error)
+        with outcome:
+            _refuse(error)
 
 
 def _refuse(error: InputError) -> None:
     using = kept.filename if (kept := state.upload()) else "the simulated data"
-    show.say(f"{reading.with_controls(str(error))} The pages still use {using}.", "error")
+    show.say(f"{error} The pages still use {using}.", "error")
 
 
 def _use(upload: Upload) -> None:
@@ -45,7 +50,7 @@ def _use(upload: Upload) -> None:
 def _say_what_is_attached(upload: Upload) -> None:
     parts = {"reference graph": upload.given, "knowledge": upload.knowledge}
     if attached := [name for name, part in parts.items() if part is not None]:
-        show.caption(f"Matched to these columns by name: your {' and your '.join(attached)}.")
+        show.caption(f"The pages also use your {' and your '.join(attached)}, matched by name.")
     known = background.kept()
     for warning in (*known.graph_warnings(upload), *known.knowledge_warnings(upload)):
         show.say(warning, "warn")
@@ -59,15 +64,17 @@ def _obstacles(sheet: FileColumns, options: dict[str, Any]) -> list[str]:
         return []
 
 
-def _read(file: File, example: Example | None) -> None:
+def _read(file: File, example: Example | None, outcome: Any) -> None:
+    choices = st.container()
     parsing = reading.parsing_options(file)
     source = (file, *parsing.values())
     with st.spinner("Reading the file"):
         sheet = state.memo("sheet", source, lambda: parse_sheet(file.content, file.name, **parsing))
-    shown = [row[:MAX_VARIABLES] for row in sheet.preview[:6]]
-    show.picture("preview", panels.text_table(shown[0], shown[1:]))
-    options = reading.column_options(file, sheet, example.categories if example else ())
-    options["missing"], adjust_for = reading.preparing_options(file, sheet)
+    with choices:
+        options = reading.column_options(file, sheet, example.categories if example else ())
+        options["missing"], adjust_for = reading.preparing_options(file, sheet)
+        shown = [row[:MAX_VARIABLES] for row in sheet.preview[:6]]
+        show.picture("preview", panels.text_table(shown[0], shown[1:]))
     options["columns"] = [name for name in options["columns"] if name not in adjust_for]
     options["categories"] = list(dict.fromkeys([*options["categories"], *adjust_for]))
 
@@ -84,25 +91,33 @@ def _read(file: File, example: Example | None) -> None:
         return upload, column_warnings(table)
 
     before, key = state.upload(), (*source, repr(options), *adjust_for)
-    try:
-        upload, warnings = state.memo("adopted", key, adopt)
-    except InputError as error:
-        _refuse(error)
-        reading.offer_to_exclude(file, sheet, _obstacles(sheet, options))
-        return
-    if state.upload() is not before:
-        st.rerun()
-    if before is None:
-        st.button("Use this file again", on_click=_use, args=(upload,))
-    else:
+    with outcome:
+        try:
+            upload, warnings = state.memo("adopted", key, adopt)
+        except InputError as error:
+            _refuse(error)
+            reading.offer_to_exclude(file, sheet, _obstacles(sheet, options))
+        else:
+            if state.upload() is not before:
+                st.rerun()
+            _report(file, upload, warnings)
+        reading.offer_two_levels(file, sheet)
+
+
+def _report(file: File, upload: Upload, warnings: list[str]) -> None:
+    """What the pages use now, then what may spoil a fit, and then how the file was read."""
+    if in_use := state.upload():
         rows = upload.table.sample_size or len(upload.table.values)
         size = f"{count(rows, 'row')} of {count(state.study().p, 'variable')}"
         show.say(f"Every page now uses {file.name}: {size}.", "good")
-        for note in upload.table.notes:
-            show.say(reading.with_controls(note))
-        _say_what_is_attached(before)
+    else:
+        st.button("Use this file again", on_click=_use, args=(upload,))
     about_codes = missing_code_warnings(upload.table)
     for warning in warnings if state.study().family.gaussian else about_codes:
-        show.say(reading.with_controls(warning), "warn")
+        show.say(warning, "warn")
         if warning in about_codes:
             reading.offer_missing_codes(file, upload.table)
+    if in_use:
+        _say_what_is_attached(in_use)
+        if upload.table.notes:
+            show.say(" ".join(upload.table.notes))

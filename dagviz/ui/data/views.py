@@ -31,8 +31,13 @@ def scatter() -> None:
     ]
     with show.main_figure():
         show.picture("scatter", panels.row(cards, 56))
-    if study.n > MAX_SCATTER_ROWS:
-        show.caption(f"The dots are the first {MAX_SCATTER_ROWS} rows; the histograms count all {study.n:,}.")
+    some = (
+        f" The dots are the first {MAX_SCATTER_ROWS:,} of the {study.n:,} rows; all rows count for the rest."
+    )
+    show.caption(
+        "Standardizing changes only the numbers on the axes. Each shape, and each correlation r, stays the "
+        "same." + (some if study.n > MAX_SCATTER_ROWS else "")
+    )
 
 
 def covariance() -> None:
@@ -52,6 +57,11 @@ def covariance() -> None:
         rows.append(panels.row(panels.card(table, name) for name, table in tables.items()))
     with show.main_figure():
         show.picture("covariances", joined(rows))
+    exact = " The population is the model's exact covariance, and sampling error is the sample's minus that."
+    show.caption(
+        "A linear method sees the data only through their covariances. After standardizing, these are the "
+        "correlations." + (exact if study.sem else "")
+    )
 
 
 def variances() -> None:
@@ -67,16 +77,22 @@ def variances() -> None:
         with words:
             if truth is None and study.reference:
                 cause = study.reference.fault or "The reference graph has undirected edges"
-                show.say(f"{cause}, and varsortability and R²-sortability need a DAG.")
+                show.say(
+                    f"{cause}, so it gives no order of causes and effects to compare the variances with."
+                )
                 return
             if truth is None or not truth.any():
-                show.say("Varsortability and R²-sortability need a true graph with at least one edge.")
+                show.say(
+                    "To see whether effects vary more than their causes, this view needs a true or "
+                    "reference graph with at least one edge."
+                )
                 return
             _sortabilities(study.covariance, truth)
     st.markdown(
-        "The share of directed paths along which the variance rises, or a variable's R² on all the others. "
-        "Near 1, sorting gives away the causal order; at 0.5 it says nothing. Standardizing hides only the "
-        "variances."
+        "Varsortability is the share of directed paths whose end has a larger variance than their start. "
+        "Near 1, sorting by variance gives the causal order away; at 0.5 it says nothing. R²-sortability "
+        "is the same for each variable's R² when regressed on all the others. Standardizing removes the "
+        "first clue, but not the second."
     )
 
 
