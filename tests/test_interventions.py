@@ -83,8 +83,7 @@ def test_an_experiment_orients_what_observation_cannot_and_gives_one_effect():
     assert (result.cpdag == result.cpdag.T).all() and (result.pdag == (sem.weights != 0)).all()
     assert "from the experiments" in result.figure().caption and "set 1" in result.summary()
     found = dagviz.effects(result, frame, "coffee", "focus")
-    (group,) = found.groups
-    assert group.low < -0.4 < group.high < group.low + 0.2
+    assert found.values == pytest.approx([-0.4], abs=0.03)
 
 
 ROWS, LABELS, TARGETS = mixed(dagviz.preset("chain"), [0], 30)

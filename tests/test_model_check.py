@@ -77,7 +77,7 @@ def test_complete_and_empty_graphs_and_what_cannot_be_tested():
         (
             dagviz.preset("chain"),
             pd.DataFrame(rows, columns=list("abc")),
-            "lacks 'X1', 'X2', 'X3' and has 'a'",
+            "lacks 'X1', 'X2', 'X3'",
         ),
         (np.zeros((3, 3)), dagviz.Covariance(np.eye(3)), "sample size"),
     ]:

@@ -80,7 +80,7 @@ def test_a_wider_table_is_cut_to_the_graph():
         check = dagviz.check_fit(SHUFFLED, data)
         assert check.chi2 == pytest.approx(dagviz.check_fit(COLLIDER, ROWS).chi2)
         assert any("has no node for" in note and "'X4'" in note for note in check.notes)
-    with pytest.raises(InputError, match="lacks 'X2' and has 'X4'"):
+    with pytest.raises(InputError, match=r"lacks 'X2'\. Its other names are 'X4'"):
         dagviz.check_fit(SHUFFLED, frame[["X1", "X3", "X4"]])
     with pytest.raises(InputError, match="has 4 variables, and 3 are needed"):
         dagviz.check_fit(COLLIDER.weights, numeric)

@@ -117,5 +117,5 @@ def test_d_separation_agrees_with_networkx(seed):
 def test_d_separation_refuses_a_variable_in_two_roles():
     with pytest.raises(InputError, match="'X1' may stand in only one"):
         dagviz.d_separated(dagviz.preset("chain"), "X1", "X3", ["X1"])
-    with pytest.raises(InputError, match="The given variable, 'rain', is no variable"):
+    with pytest.raises(InputError, match="The given name, 'rain', is no variable"):
         dagviz.d_separated(dagviz.preset("chain"), "X1", "X3", "rain")

@@ -165,7 +165,26 @@ def test_known_takes_a_dag_as_it_is():
     data, chain = frame("chain-other-order"), dagviz.read_graph(QUESTIONS / "chain.dagitty")
     assert len(dagviz.effects(chain, data, "A", "C").values) == 2
     assert dagviz.effects(chain, data, "A", "C", known=True).values == pytest.approx(
-        np.polyfit(data.A, data.C, 1)[:1]
+        np.polyfit(data.A, data.B, 1)[:1] * np.polyfit(data.B, data.C, 1)[:1]
     )
     with pytest.raises(InputError, match=r"the learned graph leaves '.' — '.' without a direction"):
         dagviz.effects(dagviz.fit(data), data, "A", "C", known=True)
+
+
+def test_experiments_narrow_the_class_of_a_drawn_dag_and_lose_no_rows():
+    data, chain = frame("knockout"), dagviz.read_graph(QUESTIONS / "chain.dagitty")
+    first, second, both = (
+        dagviz.effects(chain, data, *ends, **KNOCKOUT).groups for ends in ("AB", "BC", "AC")
+    )
+    assert len(second) == 1 and both[0].effect == pytest.approx(first[0].effect * second[0].effect)
+    assert both[0].recipe.startswith("regress B on A, leaving out the rows of 'koB'; regress C on B; then")
+
+
+def test_em_counts_no_fewer_rows_than_are_complete():
+    table = dagviz.read_table(QUESTIONS / "missing-code.csv", missing_codes=[-999], missing="em")
+    assert table.covariance.n == np.isfinite(table.values).all(axis=1).sum() == 190
+
+
+def test_a_path_is_no_graph():
+    with pytest.raises(InputError, match="To open a file, use read_graph"):
+        dagviz.check_fit("chain.dagitty", frame("chain-other-order"))

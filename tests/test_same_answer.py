@@ -1,5 +1,6 @@
 """However a table is laid out, and whichever options meet, each function gives one answer by name."""
 
+import re
 from itertools import product
 
 import numpy as np
@@ -112,6 +113,20 @@ def test_resamples_and_other_units_are_prepared_like_the_fit(case):
     assert (shares.resamples, shares.directed[graph.arrows].min() >= 0.5) == (6, True)
 
 
+def multiplied(recipe, data, cause, outcome):
+    """Follows a recipe of several regressions, by its words."""
+    from_cause = {cause: 1}
+    for child, inputs, labels in re.findall(
+        r"regress (\w) on (.*?)(?:, leaving out the rows of (.*?))?;", recipe
+    ):
+        rows = data.dropna(subset=NAMES)
+        rows = rows[~rows.arm.isin(re.findall(r"'(\w+)'", labels))] if labels else rows
+        columns = pd.get_dummies(rows[re.findall(r"\b(?:\w|site)\b", inputs)], drop_first=True, dtype=float)
+        slopes = sm.OLS(rows[child], sm.add_constant(columns)).fit().params
+        from_cause[child] = sum(slopes.get(name, 0) * effect for name, effect in from_cause.items())
+    return from_cause[outcome]
+
+
 @pytest.mark.parametrize(
     ("seed", "case"), list(enumerate(product([None, "drop"], [False, True], [False, True])))
 )
@@ -123,6 +138,9 @@ def test_following_a_recipe_gives_the_number_shown(seed, case):
         for group in dagviz.effects(result, data, cause, outcome).groups if cause != outcome else ():
             if group.adjust_for is None:
                 continue
+            if group.recipe.startswith("regress"):
+                assert group.effect == pytest.approx(multiplied(group.recipe, data, cause, outcome))
+                continue
             rows = data.dropna(subset=NAMES)
             for label in (label for label in ("drug", "diet") if f"'{label}'" in group.recipe):
                 rows = rows[rows.arm != label]
@@ -130,7 +148,7 @@ def test_following_a_recipe_gives_the_number_shown(seed, case):
             theirs = sm.OLS(rows[outcome], sm.add_constant(inputs)).fit()
             assert group[:3] == pytest.approx((theirs.params[cause], *theirs.conf_int().loc[cause]))
             followed += 1
-    assert followed >= 5
+    assert followed >= 3
 
 
 def test_an_effect_needs_no_row_that_leaves_all_its_paths_alone():
@@ -139,5 +157,5 @@ def test_an_effect_needs_no_row_that_leaves_all_its_paths_alone():
     options = {"conditions": ["one"] * 4000 + ["two"] * 4000, "targets": {"one": ["X2"], "two": ["X3"]}}
     (group,) = dagviz.effects(sem, rows, "X1", "X3", known=True, **options).groups
     slopes = np.polyfit(*rows[4000:, :2].T, 1)[0], np.polyfit(*rows[:4000, 1:].T, 1)[0]
-    assert group.effect == pytest.approx(np.prod(slopes)) and "product of the weights" in group.recipe
+    assert group.effect == pytest.approx(np.prod(slopes)) and "multiply the slopes" in group.recipe
     assert group.low < sem.weights[0, 1] * sem.weights[1, 2] < group.high

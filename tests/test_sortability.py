@@ -44,7 +44,7 @@ def test_labels_are_matched_by_name_and_bad_graphs_refused(measure):
     shuffled, expected = pd.DataFrame(rows, columns=names)[list("fbdace")], measure(rows, sem.weights)
     assert measure(shuffled, graph) == measure(shuffled, nx.DiGraph(graph)) == expected
     assert measure(rows, graph) == measure(pd.DataFrame(rows), graph) == expected
-    with pytest.raises(InputError, match="lacks 'a' and has 'z'"):
+    with pytest.raises(InputError, match="lacks 'a'"):
         measure(shuffled.rename(columns={"a": "z"}), graph)
     with pytest.raises(InputError, match="has 5 variables, and 6 are needed"):
         measure(rows[:, :5], graph)

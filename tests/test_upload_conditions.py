@@ -54,7 +54,10 @@ def test_effects_and_the_model_check_use_all_rows():
 def test_a_drawn_dag_is_taken_as_it_is_on_request():
     drawn = diagram_of(dagviz.read_graph(FILE.with_name("chain.dagitty")))
     asked = replace(SCENARIO, diagram=drawn).with_setting("paths.graph", "drawn")
-    assert "in the class of the graph drawn on Build disagree" in said_on("effects", asked)
+    unasked = replace(Scenario(), diagram=drawn).with_setting("paths.graph", "drawn")
+    assert "in the class of the graph drawn on Build disagree" in said_on("effects", unasked)
+    asked = asked.with_setting("effects.cause", 0).with_setting("effects.outcome", 1)
+    assert "the graph drawn on Build puts the effect of A on B at 0.705" in said_on("effects", asked)
     known = said_on("effects", asked.with_setting("effects.known", True))
     assert "If the graph drawn on Build is right, the effect of A on B is 0.705." in known
 

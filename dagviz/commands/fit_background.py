@@ -34,5 +34,6 @@ def reference_for(table: Table, options: argparse.Namespace, notes: list[str]) -
         return None
     graph = read_graph(options.reference, transpose=options.transpose, dag=False)
     reference = Reference(on_variables(graph, table.names))
-    notes += graph.notes + graph.alignment_notes(table.names) + reference.notes
+    notes += [f"In the reference: {note}" for note in graph.notes]
+    notes += graph.alignment_notes(table.names) + reference.notes
     return reference

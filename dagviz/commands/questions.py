@@ -34,7 +34,7 @@ def check_report(check: "ModelCheck") -> dict[str, Any]:
 
 
 def effect_report(found: "Effects") -> dict[str, Any]:
-    columns = [*found.to_frame(), "recipe"]
+    columns = list(found.to_frame())
     groups = [{name: getattr(group, name) for name in columns} for group in found.groups]
     figures = ("cause", "outcome", "regression", "verdict", "contrast", "known")
     return {name: getattr(found, name) for name in figures} | {"groups": groups}

@@ -1,11 +1,12 @@
 """A graph as a user passes it: a matrix, a labelled DataFrame, a networkx graph, a model or a result."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from dagviz.errors import InputError, check_square
+from dagviz.errors import InputError, check_square, quoted
 from dagviz.graphs.graph import Graph, among, graph_of, labels_in
 from dagviz.graphs.names import Labels, arranged_as, labels_of, places_of, unlabelled
 
@@ -52,6 +53,8 @@ def _matrix_of(graph: GraphLike, what: str) -> tuple[np.ndarray, Labels]:
     for field in ("weights", "graph"):
         if hasattr(graph, field) and hasattr(graph, "names"):
             return check_square(getattr(graph, field), what), Labels(tuple(graph.names))
+    if isinstance(graph, str | os.PathLike):
+        raise InputError(f"{what} is given as the text {quoted([graph])}. To open a file, use read_graph.")
     values = check_square(graph, what)
     return values, unlabelled(len(values))
 

@@ -55,8 +55,9 @@ def places_of(wanted: Labels, among: Labels, what: str, spare: bool = False) -> 
         lacking = [name for name in wanted.names if name not in found]
         others = [name for place, name in enumerate(among.names) if place not in found.values()]
         faults = [f"lacks {quoted(lacking)}"] if lacking else []
-        faults += [f"{'has' if spare else 'also has'} {quoted(others, 20)}"] if others else []
-        raise InputError(f"{what} is matched by name, and {' and '.join(faults)}.")
+        faults += [f"also has {quoted(others, 20)}"] if others and not spare else []
+        hint = f" Its other names are {quoted(others, 20)}." if others and spare else ""
+        raise InputError(f"{what} is matched by name, and {' and '.join(faults)}.{hint}")
     if sizes[0] != sizes[1]:
         raise InputError(
             f"{what} has {sizes[1]} variables, and {sizes[0]} are needed. Without names on both sides, "

@@ -61,7 +61,7 @@ def d_separated(graph: GraphLike, a: Variables, b: Variables, given: Variables =
     dag, names = member_of(known), known.names if known.labelled else check_names(None, len(known.names))
     firsts, seconds, fixed = (
         nodes_named(nodes, names, what)
-        for nodes, what in ((a, "The variable a"), (b, "The variable b"), (given, "The given variable"))
+        for nodes, what in ((a, "The first name"), (b, "The second name"), (given, "The given name"))
     )
     asked = [*firsts, *seconds, *fixed]
     if twice := [name for node, name in enumerate(names) if asked.count(node) > 1]:

@@ -98,10 +98,12 @@ def _as_learned(graph: Graph, provenance: Provenance, data: Any, given: Preparat
     if lacking and not is_population:
         if _has_own_rows(graph, provenance, data, options):
             return _match(graph, provenance.data, False, given)
+        remedy = "Pass a table with the columns that the fit had"
+        if lacking[0].startswith("told"):
+            remedy += ", or give the conditions of these rows as conditions="
         raise InputError(
             f"This result was {listed(lacking)}, and these data do not say that of their rows. Ignoring it "
-            "would give a wrong answer. Pass a table with the columns that the fit had, or give the "
-            "conditions of these rows as conditions=."
+            f"would give a wrong answer. {remedy}."
         )
     targets = given.get("targets")
     if conditions is not None and targets is None and experiments:

@@ -99,7 +99,10 @@ class ModelCheck(Report):
         if refuted and not failed and not self.experiments:
             sentences.append("The misfit is spread over many pairs, and none stands out alone.")
         if failed and not refuted:
-            sentences.append("The test of the whole graph can miss a fault in so few pairs.")
+            sentences.append(
+                "So treat the graph with doubt: the test of the whole can miss a fault in one or two pairs, "
+                "such as a missing edge."
+            )
         return " ".join(filter(None, sentences))
 
     @property
@@ -114,7 +117,8 @@ class ModelCheck(Report):
     @property
     def _headline(self) -> str:
         if self.experiments:
-            return f"p {p_value(self.p_value)}, from its missing edges and the experiments together"
+            evidence = "its missing edges and the experiments together" if self.df else "the experiments"
+            return f"p {p_value(self.p_value)}, from {evidence}"
         freedom = count(self.df, "degree")
         return f"χ² = {number(self.chi2, 4)} on {freedom} of freedom, p = {number(self.p_value)}"
 

@@ -4,12 +4,13 @@ In one DAG the effect is the sum, over directed paths, of the products of their 
 cause the same parents agree on it, so one member for each possible set of parents is enough. This is IDA
 (Maathuis, Kalisch and Bühlmann, Annals of Statistics 2009).
 
-Each is estimated by one regression, which a reader can repeat: the outcome on the cause, and on the other
-parents of the variables along those paths. Of all sets that remove confounding, that one gives the narrowest
-interval (Henckel, Perković and Maathuis, JRSS B 2022).
+The weights are fitted by regression, and the delta method gives the interval. Often one regression gives the
+same number: the outcome on the cause, and on the other parents of the variables along the paths. That is the
+optimal adjustment set of Henckel, Perković and Maathuis (JRSS B 2022). The recipe is that regression where it
+does, and else the regressions along the paths.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -22,12 +23,12 @@ from scipy import special
 from dagviz.display import Display
 from dagviz.errors import InputError, quoted
 from dagviz.graphs.arguments import GraphLike
+from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import reachable, topological_order
 from dagviz.graphs.graph import member_of
 from dagviz.graphs.meek import closed
 from dagviz.graphs.members import by_parents, member_count, one_member, part_of
 from dagviz.graphs.names import node_named
-from dagviz.graphs.patterns import pattern_of
 from dagviz.inference.matching import Matched, laid_on, with_own_dag
 from dagviz.models.conditions import MOST_CONDITIONS, MixedRows
 from dagviz.models.covariance import Contrast, Covariance
@@ -50,9 +51,8 @@ _DAG_ASSUMPTIONS = (
 _SAME = 1e-9
 _MOST_NAMED = 6
 _UNSOUND = ("cyclic", "inconsistent")
-_Steps = tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]
-"""Regressions in causal order: the variables that must be left alone, of which the last is regressed; and
-its inputs."""
+_Steps = tuple[tuple[int, tuple[int, ...]], ...]
+"""Regressions in causal order: a variable, and its inputs."""
 
 
 class Group(NamedTuple):
@@ -65,7 +65,7 @@ class Group(NamedTuple):
     members: int | None
     """None if the class is too large to count."""
     adjust_for: tuple[str, ...] | None
-    """Regressing on these and on the cause gives this effect. None if there is no directed path."""
+    """All that is adjusted for, in the regressions of `recipe`. None if there is no directed path."""
     dag: np.ndarray
     """One of them."""
     parent_sets: frozenset[tuple[int, ...]]
@@ -118,8 +118,9 @@ class Effects(Report):
         return f"{opening}: it is {listed(values, 'or')}."
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each possible effect: effect, low, high, members and adjust_for."""
-        return pd.DataFrame([group[:5] for group in self.groups], columns=Group._fields[:5])
+        """A row for each possible effect: effect, low, high, members, adjust_for and recipe."""
+        rows = [(*group[:5], group.recipe) for group in self.groups]
+        return pd.DataFrame(rows, columns=[*Group._fields[:5], "recipe"])
 
     def _display(self) -> Display:
         headline = f"{count(len(self.groups), 'possible effect')} of {self.cause} on {self.outcome}"
@@ -151,8 +152,8 @@ def effects(
 
     Returns:
         Effects, with the distinct `.values` in order, the plain `.regression`, `.verdict` and `.notes`.
-        `.to_frame()` adds each value's interval, its number of DAGs, and what to adjust for: regressing
-        the outcome on the cause and on those columns gives that value.
+        `.to_frame()` adds each value's interval, its number of DAGs, what is adjusted for, and a
+        recipe in words that gives that value.
 
     Example:
         >>> import dagviz
@@ -186,7 +187,9 @@ def effects_in(found: Matched, cause: int, outcome: int, known: bool = False) ->
             f"known=True needs a DAG, and {graph.title} leaves {quoted([graph.names[i]])} — "
             f"{quoted([graph.names[j]])} without a direction. Direct every edge, or leave known out."
         )
-    pdag = dag if known else pattern_of(dag) if graph.kind == "dag" else closed(graph.pattern)
+    # The rows of experiments would refute the rest of a DAG's Markov class.
+    targets = data.experiments.targets.values() if isinstance(data, MixedRows) else ()
+    pdag = dag if known else cpdag(dag, targets) if graph.kind == "dag" else closed(graph.pattern)
     part = part_of(pdag, cause)
     block = np.ix_(part, part)
     rest = pdag.copy()
@@ -200,12 +203,12 @@ def effects_in(found: Matched, cause: int, outcome: int, known: bool = False) ->
         members, parents = size and elsewhere and size * elsewhere, np.flatnonzero(member[:, cause]).tolist()
         group = Group(0.0, 0.0, 0.0, members, None, member, frozenset([tuple(parents)]), "no directed path")
         if between := causal_nodes(member, cause, outcome):
-            steps = _regressions(member, between, data)
+            steps = _regressions(member, between, data, estimate)
             effect, reach = estimate(steps)
             effect = effect if abs(effect) > same else 0.0
             others = sorted({node for _, inputs in steps for node in inputs} - set(between))
             adjusting = (*(graph.names[node] for node in others), *categories)
-            recipe = _recipe(source, data, between, adjusting, len(steps) > 1)
+            recipe = _recipe(source, data, graph.names, steps, adjusting)
             group = group._replace(
                 effect=effect, low=effect - reach, high=effect + reach, adjust_for=adjusting, recipe=recipe
             )
@@ -249,55 +252,65 @@ def _joined(one: Group, other: Group) -> Group:
     return kept._replace(members=members, parent_sets=one.parent_sets | other.parent_sets)
 
 
-def _regressions(dag: np.ndarray, between: list[int], data: Covariance) -> _Steps:
-    """One for all the paths. If experiments leave too few rows for that, one for each step along them."""
-    inputs = np.asarray(dag[:, between[1:]].any(axis=1))
-    inputs[between[1:]] = False
-    try:
-        data.leaving_alone(between[1:])
-    except InputError:
-        return tuple(((node,), tuple(np.flatnonzero(dag[:, node]).tolist())) for node in between[1:])
-    return ((tuple(between[1:]), tuple(np.flatnonzero(inputs).tolist())),)
+def _regressions(
+    dag: np.ndarray, between: list[int], data: Covariance, estimate: Callable[[_Steps], tuple[float, float]]
+) -> _Steps:
+    """One for each variable along the paths, or a single one if that gives the same effect."""
+    each = tuple((node, tuple(np.flatnonzero(dag[:, node]).tolist())) for node in between[1:])
+    inputs = {parent for _, parents in each for parent in parents}.difference(between[1:])
+    single = ((between[-1], tuple(sorted(inputs))),)
+    if len({data.bases[node] for node in between[1:]}) > 1:
+        return each
+    apart = abs(estimate(single)[0] - estimate(each)[0]) * data.scales[between[0]] / data.scales[between[-1]]
+    return single if apart <= _SAME or data.n is None else each
 
 
 def _estimate(data: Covariance, cause: int, steps: _Steps) -> tuple[float, float]:
     """The effect, and how far its 95% interval reaches on each side."""
     from_cause, on_outcome = np.zeros((2, len(data.names)))
-    from_cause[cause] = on_outcome[steps[-1][0][-1]] = 1
-    fits = []
-    for alone, inputs in steps:
-        rows, node, parents = data.leaving_alone(alone), alone[-1], list(inputs)
+    from_cause[cause] = on_outcome[steps[-1][0]] = 1
+    fits, bases = [], data.bases
+    for node, inputs in steps:
+        rows, parents = bases[node], list(inputs)
         standard = np.linalg.solve(
             rows.correlation[np.ix_(parents, parents)], rows.correlation[parents, node]
         )
-        fits.append((rows, node, parents, slopes := standard * rows.scales[node] / rows.scales[parents]))
+        fits.append((node, parents, slopes := standard * rows.scales[node] / rows.scales[parents]))
         from_cause[node] = from_cause[parents] @ slopes
-    effect, errors = float(from_cause[node]), []
+    effect, contrasts = float(from_cause[node]), []
     if data.n is None:
         return effect, 0.0
-    for rows, node, parents, slopes in reversed(fits):
+    for node, parents, slopes in reversed(fits):
         on_outcome[parents] += slopes * on_outcome[node]
-        errors.append(rows.standard_error([Contrast(node, parents, on_outcome[node] * from_cause[parents])]))
-    freedom = min((rows.n or 0) - len(parents) - 1 for rows, _, parents, _ in fits)
-    return effect, float(np.linalg.norm(errors) * special.stdtrit(max(freedom, 1), 0.975))
+        contrasts.append(Contrast(node, parents, on_outcome[node] * from_cause[parents]))
+    freedom = min((bases[node].n or 0) - len(parents) - 1 for node, parents, _ in fits)
+    return effect, float(data.standard_error(contrasts) * special.stdtrit(max(freedom, 1), 0.975))
 
 
 def _recipe(
     source: Table | Covariance,
     data: Covariance,
-    between: list[int],
+    names: tuple[str, ...],
+    steps: _Steps,
     adjusting: tuple[str, ...],
-    stepwise: bool,
 ) -> str:
-    if stepwise:
-        return (
-            "regress each variable along the paths on its parents, in the rows that do not set it, and "
-            "add up the product of the weights along each path"
-        )
     table = source if isinstance(source, Table) else None
     levels = table.adjust_for if table else ()
-    terms = [f"the levels of {name}" if name in levels else name for name in adjusting]
-    recipe = f"adjust for {listed(terms) or 'nothing'}"
-    if isinstance(data, MixedRows) and (labels := data.experiments.setting(between[1:])):
-        recipe += f", leaving out the rows of {quoted(sorted(labels), MOST_CONDITIONS)}"
-    return recipe + (", in the covariance that EM estimates" if table and table.has_blanks else "")
+
+    def terms(columns: Sequence[str]) -> str:
+        return listed([f"the levels of {name}" if name in levels else name for name in columns]) or "nothing"
+
+    def rows(node: int) -> str:
+        labels = data.experiments.setting([node]) if isinstance(data, MixedRows) else ()
+        return f", leaving out the rows of {quoted(sorted(labels), MOST_CONDITIONS)}" if labels else ""
+
+    recipe = f"adjust for {terms(adjusting)}{rows(steps[0][0])}"
+    if len(steps) > 1:
+        regressions = (
+            f"regress {names[node]} on {terms([*(names[j] for j in inputs), *levels])}{rows(node)}; "
+            for node, inputs in steps
+        )
+        recipe = f"{''.join(regressions)}then multiply the slopes along each path, and add up the paths"
+    return recipe + (
+        " (a regression that drops the blanks will differ a little)" if table and table.has_blanks else ""
+    )

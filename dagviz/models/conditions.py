@@ -54,14 +54,11 @@ class MixedRows(Covariance):
         super().__init__(pooled.matrix, pooled.n, pooled.names)
         self.experiments, self._outside = experiments, outside
         self._parts: dict[frozenset[str], Covariance] = {frozenset(): pooled}
-        self._bases = [self.leaving_alone([node]) for node in range(len(self.names))]
+        self._bases = [self._part(experiments.setting([node])) for node in range(len(self.names))]
 
     @property
     def bases(self) -> list[Covariance]:
         return self._bases
-
-    def leaving_alone(self, nodes: Iterable[int]) -> Covariance:
-        return self._part(self.experiments.setting(nodes))
 
     def _part(self, left_out: frozenset[str]) -> Covariance:
         if left_out not in self._parts:

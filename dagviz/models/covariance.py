@@ -1,6 +1,6 @@
 """A checked covariance matrix: all that the linear methods need of the data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -93,10 +93,6 @@ class Covariance:
     def bases(self) -> list["Covariance"]:
         """For each variable, the covariance that its regression reads. They differ only after experiments."""
         return [self] * len(self.names)
-
-    def leaving_alone(self, nodes: Iterable[int]) -> "Covariance":
-        """That of the rows in which no experiment sets any of these variables."""
-        return self
 
     def groups(self) -> list[tuple["Covariance", float, np.ndarray]]:
         """Each distinct base, its share of the rows, and which variables read it."""

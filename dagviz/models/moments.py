@@ -126,7 +126,8 @@ def _effective_rows(blank: np.ndarray, names: Sequence[str]) -> int:
     """How many complete rows these are taken to be worth. Refuses pairs that hardly meet.
 
     A test of an edge involves about four variables, hence n·(share of cells seen)⁴. Blanks that gather in a
-    few columns cost more, so it is never more than the rows that any pair shares.
+    few columns cost more, so it is never more than the rows that any pair shares. Nor is it ever
+    less than the rows that are complete.
     """
     shared = gram(seen := ~blank)
     if shared.min() < _FEWEST_SHARED_ROWS:
@@ -135,7 +136,7 @@ def _effective_rows(blank: np.ndarray, names: Sequence[str]) -> int:
             f"{quoted(dict.fromkeys([names[i], names[j]]))} have values together in "
             f"{count(int(shared[i, j]), 'row')}, too few for EM. Leave one of them out."
         )
-    return int(min(len(blank) * seen.mean() ** 4, shared.min()))
+    return int(max(min(len(blank) * seen.mean() ** 4, shared.min()), seen.all(axis=1).sum()))
 
 
 def storage_error(values: np.ndarray) -> np.ndarray:

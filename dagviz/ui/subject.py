@@ -91,10 +91,17 @@ def subject(source: str) -> Subject:
     if source == "learned":
         return ask("subject", None, _LEARNING, lambda *asking: _of_result(_learn(*asking)))
     dag = np.asarray(drawn_beside_upload() if source == "drawn" else state.study().truth) != 0
+    # An upload's experiments narrow the class of a DAG. They cannot say which DAG of a CPDAG to start from.
+    study = state.study()
+    targets = (
+        study.experiments.targets
+        if study.experiments and (source == "drawn" or not study.truth_is_class)
+        else {}
+    )
     return state.memo(
         "subject",
-        (source, dag.tobytes()),
-        lambda: Subject(dag, pdag := cpdag(dag), member_count(pdag), source),
+        (source, dag.tobytes(), *targets.values()),
+        lambda: Subject(dag, pdag := cpdag(dag, targets.values()), member_count(pdag), source),
     )
 
 

@@ -287,10 +287,11 @@ def test_fit_prints_the_same_json(folder, capsys):
     assert 0.5 < now["check"]["p_value"] < 0.9 and now["check"]["verdict"] and now["effect"]["verdict"]
     # That p-value was too low in small samples, and may be corrected.
     del saved["check"]["p_value"]
-    # Its recipe did not give that effect. The one that it does give must lie in the released interval.
+    # So were the intervals too narrow, by the difference between the normal law and Student's.
     for group, released in zip(now["effect"]["groups"], saved["effect"]["groups"], strict=True):
-        assert group["low"] < released.pop("effect") < group["high"]
-        assert released.pop("low") < group["effect"] < released.pop("high")
+        assert (group["low"], group["high"]) == pytest.approx(
+            (released.pop("low"), released.pop("high")), rel=0.01
+        )
     assert now["summary"] and holds(now, without({"summary", "verdict"}, saved))
     now = printed("fit experiment.csv --conditions cond --target drug b", capsys)
     assert holds(now, without({"summary"}, json.loads(Path("fit-experiment.json").read_bytes())))
