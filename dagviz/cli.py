@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, NoReturn
 
 from dagviz.commands import check, check_scale, experiment, fit
@@ -11,7 +12,7 @@ from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.terminal import print_line, print_lines
 from dagviz.errors import InputError
 from dagviz.launcher import Launch, launch
-from dagviz.solvers.learner import offering
+from dagviz.solvers.learner import offering, one_version
 
 _REFUSED = 2
 _INTERRUPTED = 130
@@ -64,7 +65,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     options.learners = list(dict.fromkeys(options.first_learners + options.learners))
     try:
-        with offering(options.learners):
+        # A command is one run of its learners. The dashboard's runs are its checks, fits and experiments.
+        with nullcontext() if options.run is _start else one_version(), offering(options.learners):
             status = options.run(options)
         sys.stdout.flush()
         return status

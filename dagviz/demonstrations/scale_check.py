@@ -26,7 +26,7 @@ from dagviz.models.linear import generator
 from dagviz.models.preparation import arranged
 from dagviz.models.table import Data, Table, as_covariance
 from dagviz.solvers.fit import fit, take_monitor
-from dagviz.solvers.learner import Learner
+from dagviz.solvers.learner import Learner, one_version
 from dagviz.solvers.options import Options, take_preparation
 from dagviz.solvers.result import essential_graph
 from dagviz.stopping import StoppedError, stoppable
@@ -39,6 +39,7 @@ _Answer = Callable[[str, np.ndarray], np.ndarray]
 _UNCHANGED = "unchanged"
 
 
+@one_version()
 def check_scale_invariance(
     method: str | Learner, data: Data, seed: int = 0, model: str = "linear", **options: Unpack[Options]
 ) -> ScaleCheck:

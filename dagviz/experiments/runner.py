@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 from dagviz.errors import InputError, quoted
 from dagviz.experiments.grid import TIMED_OUT, Grid, Record, Run
 from dagviz.experiments.trial import perform
-from dagviz.solvers import learner
+from dagviz.solvers import learner, learner_process
+from dagviz.solvers.learner_version import Version
 
 _CONNECT_SECONDS = 10
 
@@ -26,7 +27,7 @@ def in_processes(runs: Sequence[Run], time_limit: float, workers: int) -> Genera
     """Records as their runs end. Closing the generator ends the workers."""
     # One BLAS thread for each run: its CPU time is then all on its own clock, and sums keep their order.
     with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
-        yield from _parallel(workers)(_tasks(runs, time_limit))
+        yield from _afar(runs, time_limit, workers)
 
 
 def in_threads(
@@ -35,25 +36,44 @@ def in_threads(
     """For a server: the workers are threads, and `cancelled` ends even the runs under way, unrecorded."""
     wanted = takewhile(lambda _: not cancelled(), runs)
     parallel = _parallel(workers, backend="threading", pre_dispatch="n_jobs")
-    for record in parallel(delayed(perform)(run, time_limit, cancelled) for run in wanted):
-        if not cancelled():
-            yield record
+    with _settled(runs, cancelled) as version:
+        for record in parallel(delayed(_perform)(run, time_limit, version, cancelled) for run in wanted):
+            if not cancelled():
+                yield record
 
 
 def on_cluster(runs: Sequence[Run], time_limit: float, scheduler: str) -> Generator[Record, None, None]:
     with _client(scheduler), parallel_config("dask"):
-        yield from _parallel(-1)(_tasks(runs, time_limit))
+        yield from _afar(runs, time_limit, -1)
 
 
-def _tasks(runs: Sequence[Run], time_limit: float) -> Iterator[Any]:
+@contextmanager
+def _settled(runs: Sequence[Run], cancelled: Callable[[], bool] = lambda: False) -> Iterator[Version]:
+    """The one version of the users' learners that all of these runs get."""
+    with learner_process.keeping(version := learner.version_in_use()):
+        learner.settle(version, (run.method for run in runs), cancelled)
+        yield version
+
+
+def _afar(runs: Sequence[Run], time_limit: float, workers: int) -> Iterator[Record]:
     learners = learner.offered()
-    return (delayed(_perform_afar)(run, time_limit, learners) for run in runs)
+    with _settled(runs) as version:
+        tasks = (delayed(_perform_afar)(run, time_limit, learners, version) for run in runs)
+        yield from _parallel(workers)(tasks)
 
 
-def _perform_afar(run: Run, time_limit: float, learners: dict[str, str]) -> Record:
-    """Another process knows of no learner until it is told."""
+def _perform_afar(run: Run, time_limit: float, learners: dict[str, str], version: Version) -> Record:
+    """Another process knows of no learner until it is told. Nor does it hear when an experiment ends."""
     learner.offer(learners)
-    return perform(run, time_limit)
+    learner_process.keep_until_the_next(version)
+    return _perform(run, time_limit, version)
+
+
+def _perform(
+    run: Run, time_limit: float, version: Version, cancelled: Callable[[], bool] | None = None
+) -> Record:
+    with learner.one_version(version):
+        return perform(run, time_limit, cancelled)
 
 
 def _parallel(workers: int, **options: Any) -> Parallel:

@@ -22,7 +22,7 @@ from dagviz.models.preparation import arranged, assumptions
 from dagviz.models.table import Data, Table, as_covariance, as_table
 from dagviz.report import Display, Report
 from dagviz.solvers.fit import fit, take_monitor
-from dagviz.solvers.learner import Learner
+from dagviz.solvers.learner import Learner, one_version
 from dagviz.solvers.options import Options, take_preparation
 from dagviz.solvers.result import Frame, essential_graph
 from dagviz.stopping import StoppedError, stoppable
@@ -140,7 +140,7 @@ def bootstrap(
     p = len(source.names)
     directed, undirected, known = np.zeros((3, p, p))
     fitted, unconverged, failures, notes = 0, 0, [], []
-    with suppress(StoppedError), stoppable(monitor.stopped):
+    with suppress(StoppedError), stoppable(monitor.stopped), one_version():
         source = _checked(source, model)
         notes = assumptions(source)
         for attempt in range(wanted):

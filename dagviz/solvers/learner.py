@@ -2,13 +2,15 @@
 
 A function that is passed to `fit` is simply called. One that is named as "module:function" runs in a process
 of its own, and only after `offer`, which the command line alone calls. To all else a name is just text.
+It is loaded afresh for each fit, or once for all the fits inside `one_version`.
 """
 
 import os
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 
 import numpy as np
@@ -24,6 +26,7 @@ from dagviz.models.families import FAMILIES, Family
 from dagviz.models.table import Table
 from dagviz.solvers import learner_process
 from dagviz.solvers.learner_call import answer_of
+from dagviz.solvers.learner_version import Version
 from dagviz.solvers.methods import METHODS, Cost, Method
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result
@@ -33,6 +36,7 @@ _Ask = Callable[[np.ndarray, Callable[[], bool]], Graph | None]
 _NAME = re.compile(r"(?=.{3,100}\Z)\w+(\.\w+)*:\w+(\.\w+)*")
 _FOLDERS: dict[str, str] = {}
 _LOCK = threading.Lock()
+_VERSION: ContextVar[Version | None] = ContextVar("version", default=None)
 
 
 def is_learner_name(name: str) -> bool:
@@ -59,6 +63,30 @@ def offer(learners: Mapping[str, str]) -> None:
             _FOLDERS[name] = folder
 
 
+def version_in_use() -> Version:
+    """That of the run that this thread is in, or else a new one."""
+    return _VERSION.get() or Version()
+
+
+@contextmanager
+def one_version(version: Version | None = None) -> Iterator[Version]:
+    """Around a run. Inside, and in this thread only, named learners keep their code and their processes."""
+    version = version or version_in_use()
+    token = _VERSION.set(version)
+    try:
+        with learner_process.keeping(version):
+            yield version
+    finally:
+        _VERSION.reset(token)
+
+
+def settle(version: Version, methods: Iterable[str], stopped: Callable[[], bool] = lambda: False) -> None:
+    """Load the learners among `methods` now, so that workers who begin later get the same code."""
+    for name in _FOLDERS.keys() & set(methods):
+        with suppress(InputError):  # Each of its fits will report that.
+            learner_process.load(learner_process.Program(name, _FOLDERS[name], version), stopped)
+
+
 @contextmanager
 def offering(names: Sequence[str]) -> Iterator[None]:
     """Around a command. A learner that does not load is refused at once."""
@@ -67,8 +95,8 @@ def offering(names: Sequence[str]) -> Iterator[None]:
         for name in names:
             if not is_learner_name(name):
                 raise InputError(f"--learner takes module:function, as in mine:learn, not {quoted([name])}.")
-            with _blaming(name):
-                learner_process.load(learner_process.Program(name, folder))
+            with _blaming(name), one_version() as version:
+                learner_process.load(learner_process.Program(name, folder, version))
         offer(dict.fromkeys(names, folder))
         yield
     finally:
@@ -79,7 +107,8 @@ def offering(names: Sequence[str]) -> Iterator[None]:
 
 
 def _ask_process(name: str, rows: np.ndarray, stopped: Callable[[], bool]) -> Graph | None:
-    return learner_process.ask(learner_process.Program(name, _FOLDERS[name]), (rows,), stopped)
+    with one_version() as version:
+        return learner_process.ask(learner_process.Program(name, _FOLDERS[name], version), (rows,), stopped)
 
 
 def _method(name: str, family: Family, ask: _Ask) -> Method:
@@ -107,7 +136,7 @@ def _solve(name: str, ask: _Ask, table: Table, _: Constraints, monitor: Monitor)
     with _blaming(name):
         graph = None if monitor.stopped() else ask(table.values.copy(), monitor.stopped)
         if graph is None:
-            message = "Stopped on request. A learner gives no graph before its end."
+            message = "Stopped on request. There is no graph, because a learner gives one only when it ends."
             return Result(np.zeros((len(table.names),) * 2), table.names, "stopped", message)
         result = _as_it_came(graph, table.names)
     monitor.report(Frame("result", 1.0, result.weights.copy()))
@@ -119,14 +148,20 @@ def _as_it_came(graph: Graph, names: tuple[str, ...]) -> Result:
     if graph.labelled and perhaps_defaults(graph.names).given:
         graph = matched(graph, Labels(names), "Its graph")
     elif len(graph.names) != len(names):
-        raise InputError(f"Its graph has {len(graph.names)} nodes, and there are {len(names)} variables.")
+        raise InputError(
+            f"Its graph has {len(graph.names)} nodes, and there are {len(names)} variables. It must have "
+            "one node for each column of the data."
+        )
     weights, undirected = graph.weights.copy(), graph.undirected
     check_dag(graph.arrows, names)
-    message = "The learner's graph, as it came."
+    message = "This is the graph that the learner returned, unchanged."
     if not undirected.any():
         return Result(weights, names, message=message)
     dag, consistent = extend_to_dag(weights != 0)
     if not consistent:
-        message += " No DAG has just its arrows and v-structures, so the DAG given for it differs in some."
+        message += (
+            " No DAG matches it: however its lines are made into arrows, they form a cycle or a new "
+            "v-structure. Where a DAG is needed, a similar one stands in."
+        )
     member = np.where(dag, np.where(weights != 0, weights, weights.T), 0)
     return Result(member, names, message=message, pattern=weights != 0, pattern_is_cpdag=True)

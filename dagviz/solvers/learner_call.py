@@ -22,6 +22,7 @@ from threadpoolctl import threadpool_limits
 from dagviz.errors import InputError
 from dagviz.graphs.arguments import as_graph
 from dagviz.graphs.graph import Graph, graph_of
+from dagviz.solvers.learner_version import Sources, import_from
 
 LEARNER = "--learner"
 
@@ -50,7 +51,7 @@ def answer_of(function: Callable[[np.ndarray], Any], rows: np.ndarray) -> Graph:
     with _reporting("It raised"):
         answer = function(rows)
     if answer is None:
-        raise InputError("It returned None, and no graph.")
+        raise InputError("It returned None. It must return a graph, such as a square matrix of weights.")
     with _reporting("Reading its graph raised", InputError):
         graph = as_graph(answer, "Its graph")
     # A result that holds a CPDAG as its method gave it passes that on. Its data stay behind.
@@ -74,7 +75,11 @@ def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[tuple[Any, ...]]") ->
 
 
 def serve(name: str, is_learner: bool) -> None:
-    """Replies with (answer, complaint, CPU seconds): with its pid after loading, and then to each call."""
+    """Is first sent the user's files as its run knows them, and then the arguments of each call.
+
+    Replies with (answer, complaint, CPU seconds, the user's files that it has newly read): with its pid
+    after loading, and then to each call.
+    """
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What the learner prints goes to standard error, and it has nothing to read.
     os.dup2(2, 1)
@@ -82,17 +87,25 @@ def serve(name: str, is_learner: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
     inbox: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    sources: Sources = inbox.get()[0]
+    told = set(sources)
+    if is_learner:
+        import_from(sources)
 
     def reply(answer: Any, complaint: str = "", seconds: float = 0) -> None:
         sys.stdout.flush()
-        pickle.dump((answer, complaint, seconds), replies)
+        read = {path: text for path, text in sources.copy().items() if path not in told}
+        told.update(read)
+        pickle.dump((answer, complaint, seconds, read), replies)
         replies.flush()
 
     try:
         with _reporting("Loading it raised"):
             function = resolve_name(name)
         if not callable(function):
-            raise InputError("It is not a function.")
+            raise InputError(
+                "It is not a function. After the colon, give the name of a function in that file."
+            )
     except InputError as error:
         return reply(None, str(error))
     if not is_learner:

@@ -1,7 +1,8 @@
 """Runs a named function in a process of its own, which can be ended: a user's learner, or PC and GES.
 
 Such a function never asks whether to stop, and may hold the interpreter lock or crash. So the caller only
-waits, and does the asking. A process that has answered is kept for the next call, which saves its imports.
+waits, and does the asking. A process that has answered is kept for the next call, which saves its imports:
+PC's and GES's for good, and a learner's until the end of the run that loaded it.
 It is a fresh interpreter, and never imports the caller's script, which therefore needs no `__main__` guard.
 """
 
@@ -11,9 +12,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ import psutil
 import dagviz
 from dagviz.errors import InputError
 from dagviz.solvers import learner_call
+from dagviz.solvers.learner_version import Version
 
 _POLL_SECONDS = 0.02
 # For each program. A process with causal-learn takes about 200 MB, and a whole class may ask at once.
@@ -36,6 +38,8 @@ class Program(NamedTuple):
     """As "module:function"."""
     folder: str | None = None
     """For a user's learner, the folder that is searched first for its module. None for our own functions."""
+    version: Version | None = None
+    """For a user's learner, the one that its run keeps to."""
 
     @property
     def is_learner(self) -> bool:
@@ -83,6 +87,7 @@ class _Process:
         self.pid = self._child.pid
         """Of the interpreter. On Windows the child may be only its launcher, so the first reply tells it."""
         self._cpu_seconds = 0.0
+        self.sources = program.version.sources if program.version else {}
         self._gives_way = _giving_way.is_set() and not program.is_learner
 
     def lower_priority(self) -> None:
@@ -100,17 +105,19 @@ class _Process:
     def alive(self) -> bool:
         return self._child.poll() is None
 
-    def exchange(self, arguments: tuple[Any, ...] | None, stopped: Callable[[], bool]) -> _Reply | None:
+    def exchange(self, arguments: tuple[Any, ...], stopped: Callable[[], bool]) -> _Reply | None:
         """Its next reply, or None once `stopped`. Without a reply, the process is ended."""
         replies: list[_Reply] = []
 
         def talk() -> None:
             assert self._child.stdin and self._child.stdout
             with suppress(OSError, ValueError, EOFError, pickle.UnpicklingError):
-                if arguments is not None:
-                    pickle.dump(arguments, self._child.stdin)
-                    self._child.stdin.flush()
-                replies.append(pickle.load(self._child.stdout))
+                pickle.dump(arguments, self._child.stdin)
+                self._child.stdin.flush()
+                answer, complaint, seconds, read = pickle.load(self._child.stdout)
+                for path, text in read.items():
+                    self.sources.setdefault(path, text)
+                replies.append((answer, complaint, seconds))
 
         (thread := threading.Thread(target=talk, daemon=True)).start()
         try:
@@ -143,8 +150,39 @@ class _Process:
 
 
 _IDLE: dict[Program, list[_Process]] = defaultdict(list)
-_LOADED: set[Program] = set()
+_LOADED: set[str] = set()
 _PLACES: dict[Program, threading.Semaphore] = {}
+_HOLDERS: Counter[Version] = Counter()
+_HOLDERS_LOCK = threading.RLock()
+_LATEST: list[Version] = []
+
+
+@contextmanager
+def keeping(version: Version) -> Iterator[None]:
+    """That version's processes are kept between calls, until the last such block ends."""
+    with _HOLDERS_LOCK:
+        _HOLDERS[version] += 1
+    try:
+        yield
+    finally:
+        _release(version)
+
+
+def keep_until_the_next(version: Version) -> None:
+    """Keeps that version's processes until this is called with another version."""
+    with _HOLDERS_LOCK:
+        _HOLDERS[version] += 1
+        if _LATEST:
+            _release(_LATEST.pop())
+        _LATEST.append(version)
+
+
+def _release(version: Version) -> None:
+    with _HOLDERS_LOCK:
+        _HOLDERS[version] -= 1
+        if not _HOLDERS[version]:
+            del _HOLDERS[version]
+            _end([program for program in list(_IDLE) if program.version == version])
 
 
 def _take(program: Program, stopped: Callable[[], bool]) -> _Process | None:
@@ -155,9 +193,9 @@ def _take(program: Program, stopped: Callable[[], bool]) -> _Process | None:
         return process
     process = _Process(program)
     # Every experiment waits for a program's first process, so that one loads at the normal priority.
-    if program in _LOADED:
+    if program.name in _LOADED:
         process.lower_priority()
-    if (reply := process.exchange(None, stopped)) is None:
+    if (reply := process.exchange((process.sources.copy(),), stopped)) is None:
         return None
     pid, complaint, _ = reply
     if complaint:
@@ -165,7 +203,7 @@ def _take(program: Program, stopped: Callable[[], bool]) -> _Process | None:
         raise InputError(complaint)
     process.pid = pid
     process.lower_priority()
-    _LOADED.add(program)
+    _LOADED.add(program.name)
     return process
 
 
@@ -176,14 +214,14 @@ def _keep(program: Program, process: _Process) -> None:
         process.end()
 
 
-def load(program: Program) -> None:
-    if process := _take(program, lambda: False):
+def load(program: Program, stopped: Callable[[], bool] = lambda: False) -> None:
+    if process := _take(program, stopped):
         _keep(program, process)
 
 
 def ask(program: Program, arguments: tuple[Any, ...], stopped: Callable[[], bool]) -> Any:
     """The function's answer, which for a learner is a Graph; or None once `stopped`."""
-    places = _PLACES.setdefault(program, threading.Semaphore(_MOST_BUSY))
+    places = _PLACES.setdefault(program._replace(version=None), threading.Semaphore(_MOST_BUSY))
     while not places.acquire(timeout=_POLL_SECONDS):
         if stopped():
             return None
@@ -214,6 +252,10 @@ def _timed_call(program: Program, arguments: tuple[Any, ...], stopped: Callable[
 
 
 def end_idle() -> None:
-    while _IDLE:
-        for process in _IDLE.popitem()[1]:
+    _end(list(_IDLE))
+
+
+def _end(programs: list[Program]) -> None:
+    for program in programs:
+        for process in _IDLE.pop(program, ()):
             process.end()
