@@ -6,9 +6,11 @@ from dagviz.ui.consistency.views import VIEWS
 
 shell.begin_page(
     "Consistency",
-    "With enough data, the best-scoring graphs are the sparsest ones that give the true distribution. "
-    "The penalty need not shrink as $n$ grows: one **small enough** pair λ, δ serves for good.",
-    r"P\big(\text{every optimal graph is in } \mathcal{E}_{\min}\big) \xrightarrow{n \to \infty} 1",
+    "With enough rows, the best-scoring graphs are the simplest ones that give the true distribution (Deng "
+    "et al., 2024). The penalty's slope **λ** and width **δ** must be **small enough**, but need not shrink "
+    "as the rows grow.",
+    r"P\big(\text{every best graph is in } \mathcal{E}_{\min}\big) \xrightarrow{n \to \infty} 1",
+    r"$n$ counts rows. $\mathcal{E}_{\min}$, or E_min, holds those simplest models.",
 )
 with (bar := controls.bar()):
     view = controls.view(CONSISTENCY_VIEW, {"samples": "Samples", "map": "Map", "delta": "δ study"})

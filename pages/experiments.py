@@ -4,15 +4,16 @@ from dagviz.experiments.presets import PRESETS
 from dagviz.io.results import results_csv
 from dagviz.models.settings import EXPERIMENTS_MEASURE, EXPERIMENTS_TIME_MEASURE
 from dagviz.ui import controls, shell, show, state
-from dagviz.ui.experiments import choice, results
+from dagviz.ui.experiments import choice, legend, results
 from dagviz.ui.experiments.choice import FILE, OWN
 from dagviz.ui.experiments.runs import Progress
 
 shell.begin_page(
     "Experiments",
-    "Draw a random graph, simulate data, and let each method guess. The **SHD** counts the pairs of nodes "
-    "on which its CPDAG (the arrows that data can settle) differs from the true one.",
-    r"\mathrm{SHD} = \#\{\, i<j : \hat C_{ij} \ne C_{ij} \text{ or } \hat C_{ji} \ne C_{ji} \,\}",
+    "Which method finds the true graph? Each run draws a random graph, simulates data from it, and lets one "
+    "method guess, as in Deng et al. (2024). The error of a guess is its **SHD**, and 0 is perfect.",
+    r"\mathrm{SHD} = \text{pairs of variables whose edge is wrong}",
+    "Wrong: missing, extra, or not directed as in the true graph's CPDAG.",
 )
 results.leave_if_asked()
 progress, live = None, False
@@ -39,17 +40,25 @@ with controls.bar("run", essential=True) if state.hidden("controls") else bar:
         st.button("Stop", type="primary", on_click=progress.stop)
     elif progress and progress.remaining():
         st.button(f"Run ({progress.estimate()})", type="primary", on_click=progress.start)
+    if progress and not live and progress.learner_runs():
+        st.button(
+            "Check again",
+            on_click=progress.reload_learners,
+            help="Loads your learner's file again, and repeats its runs. The other methods' runs are kept",
+        )
     st.download_button(
         "CSV",
         lambda: results_csv(progress.records() if progress else records),
         "dagviz-results.csv",
         "text/csv",
-        help="Every run so far, with its seed and the package versions",
+        help="Save every run so far as a table, with its seed and the versions of the software",
         on_click="ignore",
         icon=":material/download:",
         disabled=not (records or live),
     )
 
+if preset:
+    st.markdown(f"**{preset.question}**")
 if progress:
     results.live_chart(progress, measure, live)
     if progress.job and progress.job.error:
@@ -57,23 +66,10 @@ if progress:
 elif records:
     results.saved_chart(records, measure)
 else:
-    show.stop("Choose a CSV file of results, saved from this page or by the command 'dagviz experiment'.")
-if preset:
-    st.markdown(f"**{preset.question}**")
+    show.stop(
+        "No file is open. Press “Choose the file”, and pick results that you saved with this page's CSV "
+        "button, or with the command “dagviz experiment”."
+    )
 if records and not live:
     results.details(records)
-st.markdown(
-    "- **ER2** is an Erdős–Rényi graph, in which all edges are equally likely, with 2 edges for each "
-    "variable. Scale-free graphs have hubs: effects in the paper's **SF-in**, and causes in **SF**. "
-    "**Standardized** data have variance 1. In an **iSCM** each variable has it before its children use it.\n"
-    "- **LOGLL** descends the likelihood with quasi-MCP; *population* gives it the true covariance. "
-    "**DAGMA** and **NOTEARS** use least squares with ℓ1 (on binary data, the likelihood with ℓ1), and "
-    "**GOLEM** the likelihood with ℓ1.\n"
-    "- **auto** searches over orders. **VarSort** orders by variance, and **R²-Sort** by how well the other "
-    "variables predict each one. **PC** tests independences, and "
-    "**GES** searches greedily over Markov classes. The **empty graph** is the guess to beat.\n"
-    "- **Exact-population** averages over the sparsest models that give the true covariance. "
-    "**Exact-sample** does so for the sample covariance, where no weight is zero and every graph is "
-    "complete.\n- A run that fails or passes its time limit is left out of the mean, and its point is "
-    "marked **!**."
-)
+legend.render()

@@ -1,18 +1,24 @@
 import streamlit as st
 
 from dagviz.models.settings import SCALE_VIEW
-from dagviz.ui import controls, reference, shell
+from dagviz.ui import controls, reference, shell, show, state
 from dagviz.ui.scale import rates
 from dagviz.ui.scale.views import VIEWS
 
 shell.begin_page(
     "Scale invariance",
-    "Metres or millimetres should not decide what causes what. Multiplying each variable by a factor "
-    "$s_j$ moves the likelihood $\\ell_n$ of *every* graph by the same amount, but least squares can "
-    "change its answer.",
-    r"\ell_n(G;\, XS) = \ell_n(G;\, X) + \textstyle\sum_j \log s_j",
+    "Metres or millimetres should not decide what causes what. New units shift the **likelihood** of every "
+    "graph equally, so the best graph stays best (Deng et al., 2024). With **least squares**, another graph "
+    "can win.",
+    r"\ell(G;\, \text{new units}) = \ell(G;\, \text{old units}) + \textstyle\sum_j \log s_j",
+    "$\\ell$ is the likelihood loss of graph $G$. Variable $j$ is multiplied by $s_j$.",
 )
-shell.note_if_not_linear("Scale invariance is proven")
+if not (family := state.study().family).gaussian:
+    show.say(
+        f"Scale invariance is proven only for linear Gaussian models, and yours is {family.name}. The "
+        "methods on this page fit straight lines to your data all the same, unless you choose another under "
+        "Check."
+    )
 with (bar := controls.bar()):
     view = controls.view(
         SCALE_VIEW,

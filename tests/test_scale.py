@@ -125,4 +125,4 @@ def test_the_quasi_mcp_optimum_changes_only_with_a_weight_under_delta(lam, delta
     assert points[1].smallest > delta and changed
     for point in changed:
         assert point.smallest < delta and not point.optimum.certified
-        assert "The new optimum has" in cards.limit_finding(points[1], point, delta)
+        assert "The new one has" in cards.limit_finding(points[1], point, delta)

@@ -71,13 +71,13 @@ def test_the_cards_come_first_and_the_count_can_be_stopped_and_begun_again(monke
     app.session_state.scenario = COLLIDER.with_setting("scale.units", "reverse")
     app.session_state.upload = Upload("own.csv", Table(preset("collider").sample(500), ("a", "b", "c")))
     app.switch_page("pages/scale.py").run()
-    assert pictures["scale-grid"].count("No resamples counted yet.") == len(units.COMPARED)
+    assert pictures["scale-grid"].count("No other resamples counted yet.") == len(units.COMPARED)
     first = app.session_state.jobs["scale-rates"]
     press("Stop counting")
     assert first.cancelled
     go.set()
     press("Count on 2 resamples")
     assert app.session_state.jobs["scale-rates"].finished.wait(100) and not app.run().exception
-    assert "Changes on 2 of 2 resamples." in pictures["scale-grid"]
-    assert "Changes on 0 of 2 resamples." in pictures["scale-grid"]
+    assert "Changes on 2 of 2 other resamples." in pictures["scale-grid"]
+    assert "Changes on 0 of 2 other resamples." in pictures["scale-grid"]
     assert any("2 resamples of your rows" in caption.value for caption in app.caption)

@@ -1,6 +1,7 @@
 """What the pages themselves say, run without a browser."""
 
 import html
+import re
 
 import numpy as np
 import pytest
@@ -58,7 +59,8 @@ def test_knowledge_that_bars_a_reference_edge_is_named_as_the_cause(words):
     optima = words("solver", upload=BARRED).split("Score ")
     assert clash in optima[-2] and "stuck" not in optima[-2]
     methods = words("scale", "grid", BARRED)
-    assert clash in methods and "Pairs wrong: 0" not in methods and "then 0." not in methods
+    wrong = np.array(re.findall(r", (\d+) then (\d+)", methods), int)
+    assert clash in methods and wrong.shape == (5, 2) and wrong.all()
 
 
 def test_faithfulness_tests_an_upload_against_its_reference(words):

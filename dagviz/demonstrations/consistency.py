@@ -37,7 +37,10 @@ class Target:
             self.population = Covariance(sem.covariance(), None, sem.names)
         eq = EquivalenceClass(self.population)
         if eq.warning:
-            raise InputError("The model's covariance is too ill-conditioned to find E_min.")
+            raise InputError(
+                "Some variable of this model is almost exactly determined by the others, so rounding error "
+                "hides which graphs are simplest. Use less extreme weights or noise variances."
+            )
         self.tau, self.min_edges = eq.tau, eq.min_edges
         self.minimal_weights = np.array([member.weights for member in eq.minimal()])
         self.minimal = encode(self.minimal_weights)

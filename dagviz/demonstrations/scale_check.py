@@ -17,14 +17,14 @@ from typing import Unpack
 import numpy as np
 
 from dagviz.demonstrations.scale_report import ScaleCheck, UnitTrial
-from dagviz.demonstrations.units import reversing_factors, standardizing_factors
+from dagviz.demonstrations.units import in_units, reversing_factors, standardizing_factors
 from dagviz.errors import InputError
 from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
 from dagviz.models.preparation import arranged
-from dagviz.models.table import Data, Table, as_covariance
+from dagviz.models.table import Data, as_covariance
 from dagviz.solvers.fit import fit, take_monitor
 from dagviz.solvers.learner import Learner, one_version
 from dagviz.solvers.options import Options, take_preparation
@@ -72,7 +72,7 @@ def check_scale_invariance(
     """
     rng, monitor = generator(seed, _UNITS_STREAM), take_monitor(options)
     if not family_named(model).has_units:
-        raise InputError(f"The {model} model's data are binary, and have no units to change.")
+        raise InputError(f"The {model} model's data are only 0 and 1, so they have no units to change.")
     source = arranged(data, **take_preparation(options))
     p = len(source.names)
     options["stop"] = monitor.stopped
@@ -81,11 +81,13 @@ def check_scale_invariance(
     def answer(units: str, factors: np.ndarray) -> np.ndarray:
         nonlocal report
         try:
-            result = fit(_rescaled(source, factors), method, model, seed, **options)
+            result = fit(in_units(source, factors), method, model, seed, **options)
         except InputError as error:
             if not report.trials:
                 raise
-            raise InputError(f"{error} The units were: {units}.") from error.__cause__
+            raise InputError(
+                f"{error} The first fit had worked. The units of this one were: {units}."
+            ) from error.__cause__
         if result.status == "stopped" or monitor.stopped():
             raise StoppedError
         graph = essential_graph(result)
@@ -115,12 +117,6 @@ def check_scale_invariance(
     except StoppedError:
         return replace(report, stopped=True)
     return replace(report, invariant=False, factors=factors, changed=changed)
-
-
-def _rescaled(source: Table | Covariance, factors: np.ndarray) -> Table | Covariance:
-    if isinstance(source, Table) and source.sample_size is None:
-        return replace(source, values=source.values * factors)
-    return as_covariance(source).rescaled(factors)
 
 
 def _changes(data: Covariance, rng: np.random.Generator) -> dict[str, np.ndarray]:

@@ -57,29 +57,26 @@ class ScaleCheck(Report):
 
     def sentences(self) -> list[str]:
         if self.stopped:
-            return ["The check was stopped before its end."]
+            return ["The check was stopped before it reached a verdict."]
         if self.invariant:
             return [
-                f"All {len(self.trials)} fits gave the same Markov class, on raw, standardized and rescaled "
-                "data. This is evidence, and no proof: other data or other units may still change it."
+                f"All {len(self.trials)} fits gave the same graph, whatever the units. This is evidence, "
+                "and no proof: other data or other units may still change the graph."
             ]
         if self.factors is None or self.changed is None:
             return [
-                "Its answer varies on the very same data, and other units moved it by no more than chance "
-                "could. Fix its random seed, and check again."
+                "The method gave different graphs on the very same data, and new units changed them no more "
+                "than chance would. Give the method a fixed random seed, and check again."
             ]
         moved = [f"{name} × {s:.4g}" for name, s in zip(self.names, self.factors, strict=True) if s != 1]
         listed = ", ".join(moved[:_MOST_LISTED])
         listed += f" and {len(moved) - _MOST_LISTED} more" if len(moved) > _MOST_LISTED else ""
         pairs = count(shd(self.original, self.changed), "pair")
         return [
-            f"The smallest change of units found that changes its answer: {listed}. "
-            f"The two CPDAGs differ at {pairs} of nodes.",
-            *(
-                ["Its answer also varies on the very same data, but units move it by more than chance."]
-                if not self.steady
-                else []
-            ),
+            f"Its graph changes at {pairs} of variables if you multiply the data like this: {listed}.",
+            "The check found no smaller change of units that changes the graph."
+            if self.steady
+            else "The graph also varies on the very same data, but new units change it by more than chance.",
         ]
 
     def summary(self) -> str:

@@ -1,6 +1,7 @@
 """What a change of units does to each method, and to the scores that they minimise."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from dagviz.demonstrations.best_found import best_found
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
+from dagviz.models.table import Table, as_covariance
 from dagviz.solvers.fit import watched_fit
 from dagviz.solvers.methods import AUTO, LEAST_SQUARES, LOGLL
 from dagviz.solvers.monitor import UNWATCHED, Monitor
@@ -31,6 +33,13 @@ def reversing_factors(data: Covariance) -> np.ndarray:
     factors = np.empty(len(rising))
     factors[rising] = data.scales[rising[::-1]] / data.scales[rising]
     return factors
+
+
+def in_units(source: Table | Covariance, factors: np.ndarray) -> Table | Covariance:
+    """Each variable multiplied by its factor. Rows stay rows."""
+    if isinstance(source, Table) and source.sample_size is None:
+        return replace(source, values=source.values * factors)
+    return as_covariance(source).rescaled(factors)
 
 
 def scale_one(data: Covariance, variable: int, factor: float) -> Covariance:
@@ -144,7 +153,7 @@ def shifts(data: Covariance, factors: np.ndarray, best: np.ndarray) -> list[Shif
     graphs = {
         "Best graph": best != 0,
         "Its arrows reversed": best.T != 0,
-        "A chain": np.eye(p, k=1, dtype=bool),
+        "All in a chain": np.eye(p, k=1, dtype=bool),
         "No edges": np.zeros((p, p), dtype=bool),
     }
     rescaled = data.rescaled(factors)

@@ -25,6 +25,14 @@ MAX_RUNS = 100_000
 TIMED_OUT, FAILED = "timed out", "failed"
 STATUSES = ("converged", "not converged", TIMED_OUT, FAILED)
 
+_AXES = {
+    "p": "number of variables p",
+    "k": "number of edges per variable k",
+    "graph": "kind of graph",
+    "scaling": "scaling",
+    "methods": "method",
+}
+
 
 class Run(NamedTuple):
     """One method on one data set. The seed alone draws the model, the data and the method's choices."""
@@ -86,12 +94,12 @@ class Grid:
 
     def __post_init__(self) -> None:
         family = family_named(self.model)
-        axes = {name: getattr(self, name) for name in ("p", "k", "graph", "scaling", "methods")}
+        axes = {name: getattr(self, name) for name in _AXES}
         for name, values in axes.items():
             if not values:
-                raise InputError(f"Choose at least one value for {name}.")
+                raise InputError(f"There is nothing to run. Choose at least one {_AXES[name]}.")
             if len(set(values)) < len(values):
-                raise InputError(f"A value for {name} is listed twice.")
+                raise InputError(f"The same {_AXES[name]} is listed twice. List each one once.")
         self._check_data(family)
         for method in self.methods:
             check_size(
@@ -101,7 +109,10 @@ class Grid:
         check_integer(self.repeats, "The number of repeats", 1, MAX_RUNS)
         check_integer(self.seed, "The seed", 0, MAX_SEED - self.repeats + 1)
         if (size := self.repeats * math.prod(map(len, axes.values()))) > MAX_RUNS:
-            raise InputError(f"The grid has {size:,} runs, and the limit is {MAX_RUNS:,}.")
+            raise InputError(
+                f"The grid has {size:,} runs, and the limit is {MAX_RUNS:,}. Use fewer repeats, methods or "
+                "sizes."
+            )
 
     def _check_data(self, family: Family) -> None:
         family.check_variant(self.variant)
@@ -115,14 +126,15 @@ class Grid:
             check_choice(scaling, "The scaling", SCALINGS)
         if not family.has_units and "standardized" in self.scaling:
             raise InputError(
-                f"{family.label} data is binary, and cannot be standardized. Use the scaling 'raw'."
+                f"{family.label} data are only 0 and 1, and cannot be standardized. Use the scaling 'raw'."
             )
         p = max(self.p)
         if check_integer(self.n, "The sample size n", 1, MAX_ROWS) <= p:
             raise InputError(f"n = {self.n} rows are too few for p = {p} variables: n must exceed p.")
         if self.n * p > MAX_CELLS:
             raise InputError(
-                f"n = {self.n:,} rows of {p} variables exceed the limit of {MAX_CELLS:,} values."
+                f"n = {self.n:,} rows of {p} variables exceed the limit of {MAX_CELLS:,} values. "
+                "Use fewer rows or variables."
             )
 
     def runs(self) -> list[Run]:

@@ -75,10 +75,14 @@ def summarize(records: Iterable[Record]) -> dict[GridCell, dict[str, Cell]]:
 
 def tally(records: Sequence[Record]) -> str:
     statuses = [record.status for record in records]
-    return (
-        f"Runs: {len(statuses):,}. Timed out: {statuses.count(TIMED_OUT):,}. Failed: "
-        f"{statuses.count(FAILED):,}. Not converged, but in the means: {statuses.count('not converged'):,}."
-    )
+    notes = {
+        TIMED_OUT: "Left out of the means, for passing the time limit",
+        FAILED: "Left out of the means, for failing",
+        "not converged": "In the means, though the solver ended before it settled",
+    }
+    lost = [f"{note}: {statuses.count(status):,}." for status, note in notes.items() if status in statuses]
+    whole = [] if {TIMED_OUT, FAILED} & set(statuses) else ["None failed or timed out."]
+    return " ".join([f"Runs: {len(statuses):,}.", *whole, *lost])
 
 
 def markdown(records: Sequence[Record]) -> str:

@@ -76,7 +76,10 @@ class Trial(NamedTuple):
         if self.contender.averages_minimal:
             members = EquivalenceClass(as_covariance(data))
             if not members.minimal_classes_complete:
-                raise InputError("E_min meets too many Markov classes to average over.")
+                raise InputError(
+                    "The simplest models fall into too many classes to average their errors. Use fewer "
+                    "variables."
+                )
             return members.minimal_classes, "converged", members.warning or ""
         result = fit(data, method.name, method.family.name, seed=self.seed, stop=stop)
         graph = result.cpdag if result.pattern_is_cpdag else result.weights

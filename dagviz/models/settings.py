@@ -126,6 +126,7 @@ SCALE_PARTNER = Setting("scale.partner", int, lifetime=Lifetime.GRAPH)
 SCALE_DECADES = Setting("scale.decades", int, 1)
 SCALE_LIMIT_FACTOR = Setting("scale.limit-factor", float, 100.0)
 SCALE_CHECKED = Setting("scale.checked", str)
+SCALE_SHOWN = Setting("scale.shown", str)
 
 CONSISTENCY_VIEW = Setting("consistency.view", str, "samples")
 CONSISTENCY_REPEATS = Setting("consistency.repeats", int, 40)

@@ -34,13 +34,20 @@ def small_enough(account: Account, monitor: Monitor = UNWATCHED) -> SmallEnough:
     sample = account.sample
     fallback = small_enough_pair(sample.data)
     if account.study.sem is None:
-        return SmallEnough(*fallback, "These data have no known linear population, whose E_min to aim at.")
+        return SmallEnough(
+            *fallback, "No linear model is known for these data, so its simplest graphs are not known either."
+        )
     population, usual = account.population, default_price(sample.data.n)
     if not account.has_target:
-        return SmallEnough(*fallback, "E_min is unknown: the model is too large or too ill-conditioned.")
+        return SmallEnough(
+            *fallback,
+            "The simplest graphs cannot be found: the model is too large, or its weights too extreme.",
+        )
     price = _highest_price(population, 2 * usual, monitor) / 2
     if price < _LEAST_PRICE:
-        return SmallEnough(*fallback, "An edge of E_min gains so little that rounding error hides it.")
+        return SmallEnough(
+            *fallback, "One edge of the simplest graphs is so weak that rounding error hides it."
+        )
     bounds = [
         certificate_bound(distribution.scaled(way))
         for distribution in (population, sample)
@@ -49,7 +56,10 @@ def small_enough(account: Account, monitor: Monitor = UNWATCHED) -> SmallEnough:
     delta = min(math.sqrt(price / (2 * max(*bounds, 1))), min(population.taus.values()) / 2)
     lam = 2 * price / delta
     if delta < 1e-30 or lam > 1e30:
-        raise InputError("In these units a small enough δ is under 1e-30. Use less extreme weights.")
+        raise InputError(
+            "For this model δ would have to be under 1e-30, which is too small to compute with. "
+            "Make the weights less extreme on the Build page."
+        )
     holds = account.outcome(sample, lam, delta, "raw", monitor).minimal
     return SmallEnough(lam, delta, None, holds, _rows_for(price) if price < usual / 2 else None)
 

@@ -15,7 +15,7 @@ def shares(tab):
 
 
 def test_the_pair_moves_the_shares_and_the_point_on_the_map(tab):
-    tab.open("consistency").sees("on the MEC in 40. Its optima are the best found")
+    tab.open("consistency").sees("the true class in 40. At this λ and δ, the best graphs found are not")
     assert shares(tab)[0] < shares(tab)[-1] == 1
     tab.press("100 repeats").sees("in 100 of 100 samples")
     tab.page.get_by_role("slider", name="λ").press("End")
@@ -24,12 +24,12 @@ def test_the_pair_moves_the_shares_and_the_point_on_the_map(tab):
 
     tab.press("Map").sees("The penalty removes needed edges")
     tab.page.locator('[data-pick="1,0.001"]').click()
-    tab.sees("The optimum is E_min").sees("One of 3 optimal graphs on the population. Certified")
+    tab.sees("The optimum is E_min").sees("one of 3 graphs that tie. It is proved best")
     slider, point = tab.page.get_by_role("slider", name="δ"), tab.page.locator(".your-point")
     expect(slider).to_have_attribute("aria-valuetext", "0.001")
     before = point.get_attribute("cx")
     slider.press("End")
-    tab.sees("Best found")
+    tab.sees("A better one may exist")
     assert float(point.get_attribute("cx")) > float(before)
 
 

@@ -7,7 +7,7 @@ from tests.shared import ROOT
 
 def test_the_default_runs_by_itself_and_a_point_opens_the_solver(tab):
     grid = choose_grid("exact")
-    tab.open("experiments").sees(f"Runs: {len(grid.runs())}. Timed out: 0. Failed: 0.").press("Present")
+    tab.open("experiments").sees(f"Runs: {len(grid.runs())}. None failed or timed out.").press("Present")
     expect(tab.part("experiment").locator(".mean")).to_have_count(len(grid.methods))
     figure = tab.part("main-figure").bounding_box()
     assert figure["y"] + figure["height"] <= 720

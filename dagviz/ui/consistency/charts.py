@@ -26,8 +26,8 @@ def share_panels(tally: Successes) -> list[dict[str, Any]]:
         return {"name": name, "points": points.tolist(), "band": band.tolist(), **look}
 
     questions = {
-        "Every optimal graph is in E_min": tally.in_minimal,
-        "The optimal graphs are the MEC": tally.is_mec,
+        "Every best graph is a simplest one (E_min)": tally.in_minimal,
+        "The best graphs are exactly the true class": tally.is_mec,
     }
     return [
         {"title": title, "series": [curve(index, name, successes[name]) for index, name in enumerate(SCORES)]}
@@ -37,37 +37,48 @@ def share_panels(tally: Successes) -> list[dict[str, Any]]:
 
 def shares_sentence(tally: Successes) -> str:
     total = tally.repeats * len(SIZES)
-    if tally.certified == total:
-        proof = "are certified in every sample"
-    elif tally.certified:
-        proof = f"are certified in {count(tally.certified)} of {count(total)} samples, else the best found"
-    else:
-        proof = "are the best found, not certified"
+    proof = ""
+    if tally.certified < total:
+        where = (
+            f"In {count(total - tally.certified)} of all {count(total)} samples"
+            if tally.certified
+            else "At this λ and δ"
+        )
+        proof = f" {where}, the best graphs found are not proved best."
     return (
-        f"At n = 10⁶, {OURS} lands in E_min in {tally.in_minimal[OURS][-1]} of {tally.repeats} samples, "
-        f"and on the MEC in {tally.is_mec[OURS][-1]}. Its optima {proof}."
+        f"With a million rows, {OURS} picks only simplest graphs in {tally.in_minimal[OURS][-1]} of "
+        f"{tally.repeats} samples, and exactly the true class in {tally.is_mec[OURS][-1]}.{proof}"
+    )
+
+
+def delta_sentence(study: DeltaStudy) -> str:
+    right, below = study.shd == 0, np.array(DELTAS) < study.tau
+    return (
+        f"The best start finds the true class at {(right & below).sum()} of the "
+        f"{count(below.sum(), 'value')} of δ under τ = {number(study.tau)}, and at {(right & ~below).sum()} "
+        f"of the {(~below).sum()} above it."
     )
 
 
 def delta_charts(study: DeltaStudy) -> list[go.Figure]:
     solver = _line(study.shd, "solver", 0)
-    optimum = _line(study.optimum_shd, "best of all orders", 1)
+    optimum = _line(study.optimum_shd, "search of all orders", 1)
     most, farthest = max(study.shd.max(), study.optimum_shd.max(), 1), max(study.distance.max(), 0.1)
     return [
         _against_delta(
-            "SHD of the best start",
+            "Wrong pairs, best start",
             [solver, optimum | {"marker": optimum["marker"] | {"size": 7}}],
             {"range": [-0.05 * most, 1.05 * most], "dtick": 1},
             study.tau,
         ),
         _against_delta(
-            "Its distance to E_min",
+            "Its weights' distance to E_min",
             [_line(study.distance, "solver", 0)],
             {"range": [-0.05 * farthest, 1.05 * farthest]},
             study.tau,
         ),
         _against_delta(
-            "Starts that reach E_min", _share(study.reached, study.starts), _SHARE_AXIS, study.tau
+            "Starts that end in E_min", _share(study.reached, study.starts), _SHARE_AXIS, study.tau
         ),
     ]
 

@@ -16,8 +16,8 @@ from dagviz.words import count, number
 
 # Each region has a colour, and a mark for those who cannot tell the colours apart.
 _REGIONS = {
-    OptimumKind.MINIMAL: ("E_min", GREEN, ""),
-    OptimumKind.SHRUNK: ("its graphs, shrunk", BLUE, "M4 5h7"),
+    OptimumKind.MINIMAL: ("simplest", GREEN, ""),
+    OptimumKind.SHRUNK: ("weights shrunk", BLUE, "M4 5h7"),
     OptimumKind.TOO_SPARSE: ("too few edges", GREY, "M7 5h2"),
     OptimumKind.OTHER: ("other graphs", ORANGE, "M5 2l6 6m0-6l-6 6"),
 }
@@ -35,13 +35,19 @@ def map_figure(
     draw: Callable[[np.ndarray], Drawing],
 ) -> str:
     """The map, beside the optimum at the user's point."""
-    proof = "Certified" if here.certified else "Best found"
-    shown = f"One of {count(ties)} optimal graphs" if ties > 1 else "The one optimal graph"
-    ratios = (
-        f"λ/\u2060δ is {number(lam / delta)}, and a certificate needs over {number(grid.certificate_bound)}"
+    shown = (
+        f"This is one of {count(ties)} graphs that tie." if ties > 1 else "No other graph ties with this one."
     )
-    unfaithful = " E_min reaches beyond the true MEC." if here.minimal and not here.in_mec else ""
-    note = f"{shown} on the population. {proof}: {ratios}.{unfaithful}"
+    proof = (
+        "It is proved best."
+        if here.certified
+        else f"A better one may exist: a proof needs λ/\u2060δ over {number(grid.certificate_bound)}, and it "
+        f"is {number(lam / delta)}."
+    )
+    unfaithful = (
+        " Some simplest graphs lie outside the true class." if here.minimal and not here.in_mec else ""
+    )
+    note = f"{shown} {proof}{unfaithful}"
     tone = _TONES.get(here.verdict, "bad")
     card = panels.card(graph_svg(draw(here.weights != 0)), HEADLINES[here.verdict], note, tone)
     # Any narrower, and the map's type could not be read on a projector.
@@ -64,7 +70,7 @@ def map_svg(grid: PenaltyMap, lam: float, delta: float) -> str:
     )
     return (
         f'<svg viewBox="{box}" style="display:block;width:100%;max-height:58vh" font-size="19" role="img" '
-        f'fill="currentColor" aria-label="The population optimum for each λ and δ">{_cells(grid)}'
+        f'fill="currentColor" aria-label="Which graph scores best at each λ and δ">{_cells(grid)}'
         f'<g pointer-events="none">{_axes(grid, height)}{_legend()}'
         f'<svg width="{width}" height="{height}">{_guarantees(grid, height)}</svg>{point}</g></svg>'
     )
@@ -137,7 +143,9 @@ def _guarantees(grid: PenaltyMap, height: float) -> str:
             f'<path d="M{ends[0][0]:.1f} {ends[0][1]:.1f}L{ends[1][0]:.1f} {ends[1][1]:.1f}" {_LINE}/>'
         )
     if bound * grid.deltas[0] < grid.lams[-1]:
-        parts.append(_label(10, 26, "certified above the solid line" if bound else "certified everywhere"))
+        parts.append(
+            _label(10, 26, "proved best above the solid line" if bound else "proved best everywhere")
+        )
     if math.isfinite(grid.tau):
         x = _x(grid, grid.tau)
         parts.append(f'<path d="M{x:.1f} 0V{height}" {_LINE} stroke-dasharray="7 5"/>')

@@ -40,7 +40,7 @@ class Shares {
       this.plots[index].draw({
         title,
         series,
-        x: { label: "sample size n", log: true, marks: SIZE_MARKS },
+        x: { label: "rows in a sample, n", log: true, marks: SIZE_MARKS },
         y: { label: "share of samples", min: -0.04, max: 1.04, marks: SHARE_MARKS },
       }),
     );

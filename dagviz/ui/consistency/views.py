@@ -28,8 +28,8 @@ from dagviz.verdicts.account import Outcome
 from dagviz.verdicts.penalty_sentences import population_sentence
 
 T = TypeVar("T")
-_ALWAYS = "Pick a worked example above, or open the δ study, which brings its own models."
-_TERMS = "E_min is the models with the fewest edges that give the true distribution"
+_ALWAYS = "Pick a worked example above, or open the δ study, which has its own models."
+_TAU = "τ is the smallest weight in any model of the true distribution. The paper's proofs need δ under τ"
 
 
 def samples(bar: Any) -> None:
@@ -42,21 +42,28 @@ def samples(bar: Any) -> None:
     drawn = state.memo("consistency-samples", key, lambda: consistency.Samples(*key))
     pair = scenario.lam, scenario.delta
     tally = _compute(
-        "tally", (key, pair), "Solving every sample", lambda monitor: drawn.tally(*pair, monitor)
+        "tally",
+        (key, pair),
+        "Finding the best graphs of every sample",
+        lambda monitor: drawn.tally(*pair, monitor),
     )
     with show.main_figure():
+        show.say(charts.shares_sentence(tally))
         components.mount("consistency/shares", "consistency-shares", {"panels": charts.share_panels(tally)})
-        show.caption(charts.shares_sentence(tally))
     show.caption(
-        f"{population_sentence(_on_population(*pair), state.study().names)} That is where the samples head "
-        "as n grows. They are drawn afresh, and the Data page's sample is not among them."
+        "The true class is the true graph with all others that claim the same independences: its Markov "
+        "equivalence class. As n grows, the samples approach the population, which is the model's exact "
+        f"distribution. {population_sentence(_on_population(*pair), state.study().names)}"
     )
-    show.caption(
-        f"{_TERMS}, and the MEC is the graphs with the true graph's independences. Bands are 95% Wilson "
-        "intervals. All four scores use the sliders' λ on raw data, every order of the variables is scored, "
-        "and no weight is thresholded. An optimum is certified, that is, proved global, when λ/δ exceeds the "
-        "likelihood's curvature. The other three scores show the best found by descent from every set of "
-        "parents; for least squares + ℓ1, which is convex within an order, that is the global optimum."
+    show.details(
+        f"Each point counts {repeats} fresh samples of that size. The Data page's sample is not among them. "
+        "A band shows how unsure that share is: it is a 95% Wilson interval.",
+        "Each line is one score: a measure of misfit, plus a penalty on the weights. quasi-MCP is the "
+        "paper's penalty, and ℓ1 is the lasso's. All four use the sliders' λ and the data's own units. "
+        "Every order of the variables is tried, and small weights are not cut off.",
+        f"For {consistency.OURS}, the search proves a graph best when λ/δ is large enough: the Map shows "
+        "where. For least squares + ℓ1 it always finds the best graph. For the other two scores, a better "
+        "graph may exist than the one found.",
     )
 
 
@@ -64,7 +71,10 @@ def pair_map(bar: Any) -> None:
     target, scenario = _target(), state.scenario()
     penalty_sliders()
     grid = _compute(
-        "map", target, "Solving every pair", lambda monitor: penalty_map.penalty_map(target, monitor)
+        "map",
+        target,
+        "Finding the best graph at every λ and δ",
+        lambda monitor: penalty_map.penalty_map(target, monitor),
     )
     pair = scenario.lam, scenario.delta
     here = _on_population(*pair)
@@ -73,11 +83,15 @@ def pair_map(bar: Any) -> None:
     with show.main_figure():
         show.picture("consistency-map", figure, on_pick=_move_point)
     show.caption(
-        "Click the map or move the sliders. Each cell is the optimum of likelihood + quasi-MCP on the "
-        f"population, with no sampling error. {_TERMS}. τ is the smallest weight in any model that gives it, "
-        "and the theorems assume δ < τ and a small λ. Above the solid line the optimum is certified, that "
-        "is, proved global; below it, it is the best found, and your own point is searched harder than "
-        "the cells."
+        "Each cell shows which graph scores best at that λ and δ, with endlessly many rows. Click one to see "
+        f"its graph. {_TAU}, left of the dashed line, and a small λ."
+    )
+    show.details(
+        f"The score is {consistency.OURS}, on the model's exact distribution. “Simplest” marks the cells "
+        "where the best models are those of E_min. “Weights shrunk” marks their graphs, with weights that "
+        "the penalty has pulled towards zero.",
+        "Below the solid line, a cell shows the best graph found, and a better one may exist. Your own point "
+        "is searched harder than the cells, so the two can disagree there.",
     )
 
 
@@ -97,24 +111,31 @@ def delta(bar: Any) -> None:
     study = _compute(
         f"delta-{name}",
         settings,
-        "Solving from every start",
+        "Running the solver from every start",
         lambda monitor: delta_study.delta_study(preset(name), *settings, monitor),
     )
     with show.main_figure():
+        show.say(charts.delta_sentence(study))
         # Separate charts, which stack on a phone.
         figures = charts.delta_charts(study)
         for place, (column, figure) in enumerate(zip(st.columns(len(figures)), figures, strict=True)):
             with column:
-                show.chart(f"consistency-delta-{place}", figure, height=400)
+                show.chart(f"consistency-delta-{place}", figure, height=370)
     show.caption(
-        f"The {name}'s population, not your model, solved from {starts} starts with weights "
-        "drawn from U[−5, 5], with λ and δ held fixed and weights under "
-        f"{delta_study.THRESHOLD} dropped. The best start ends with the "
-        "lowest score. SHD counts the pairs of variables on which its Markov class and the true one "
-        f"differ. {_TERMS}; the distance is that of the weights to the nearest of them, and a start reaches "
-        "E_min if it ends on one of their graphs (with a 95% Wilson band). The theorems assume δ < τ, the "
-        "smallest weight in any model of that distribution. They speak of the optimum, which a gradient "
-        "solver can miss."
+        f"The solver ran from {starts} starts at each δ, on the exact distribution of the {name}, which need "
+        f"not be your model. The best start is the one that ends with the lowest score. {_TAU}. They speak "
+        "of the best graph of all, which a solver can miss."
+    )
+    show.details(
+        f"A start is a set of random weights between −{delta_study.START_RANGE:g} and "
+        f"{delta_study.START_RANGE:g}. λ and δ stay fixed during a run. At its end, weights under "
+        f"{delta_study.THRESHOLD} count as no edge.",
+        "The first chart counts the pairs of variables whose edge is not as in the true class (the SHD). If "
+        "the search of all orders is right where the solver is wrong, the fault is the solver's, and not "
+        "the score's.",
+        "The second chart gives the distance from the best start's weights to those of the nearest simplest "
+        "model. The third gives the share of starts that end on a simplest graph, with a 95% Wilson "
+        "interval.",
     )
 
 
@@ -125,11 +146,11 @@ def _target() -> consistency.Target:
     study = state.study()
     if (sem := study.sem) is None:
         reason = "Uploaded data have no known truth" if study.upload else "This model is not linear Gaussian"
-        show.stop(f"{reason}, so there is no E_min to compare with. {_ALWAYS}")
+        show.stop(f"{reason}, so this view cannot tell which graphs are right. {_ALWAYS}")
     if study.p > MAX_SMALL_VARIABLES:
         show.stop(
-            f"This view scores every order of the variables many times over, so it takes at most "
-            f"{MAX_SMALL_VARIABLES} variables, and there are {study.p}. {_ALWAYS}"
+            f"This view takes at most {MAX_SMALL_VARIABLES} variables, and there are {study.p}. It tries "
+            f"every order of the variables many times over, which would be too slow. {_ALWAYS}"
         )
     try:
         key = state.scenario().diagram.model_key
@@ -142,7 +163,7 @@ def _on_population(lam: float, delta: float) -> Outcome:
     return ask(
         "consistency-optimum",
         (lam, delta),
-        "Searching all DAGs",
+        "Searching all graphs",
         lambda asked, monitor: asked.outcome(asked.population, lam, delta, monitor=monitor),
     )
 

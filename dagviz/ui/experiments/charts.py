@@ -15,7 +15,7 @@ from dagviz.models.families import family_named
 from dagviz.ui.experiments.looks import looks_of
 
 MAX_PANELS = 24
-_AXIS_LABELS = {"shd": "SHD (lower is better)", "seconds": "CPU seconds"}
+_AXIS_LABELS = {"shd": "SHD (wrong pairs; lower is better)", "seconds": "CPU seconds"}
 _SHORTEST_TIME = 1e-4
 _COLOURS = {"ink": "var(--ink)"} | dict(zip(SERIES_NAMES, SERIES, strict=True))
 

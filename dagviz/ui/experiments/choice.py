@@ -12,7 +12,7 @@ from dagviz.models import settings
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import family_named, family_names
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
-from dagviz.ui import controls, state
+from dagviz.ui import controls, method_controls, state
 from dagviz.ui.variant_controls import variant_options
 
 OWN, FILE = "own", "file"
@@ -43,14 +43,13 @@ def own_grid() -> Grid:
         )
         family = family_named(model)
         offered = {name: each.label for name, each in contenders_of(family).items()}
-        methods = controls.several(
+        methods = method_controls.several(
             settings.EXPERIMENTS_METHODS.of(model).with_default(tuple(usual_contenders(family))),
-            "Methods",
             offered,
         )
         with controls.bar("graphs"):
             p = controls.several(settings.EXPERIMENTS_P, "Variables p", _SIZES, width=320)
-            k = controls.several(settings.EXPERIMENTS_K, "Edges a variable k", _DENSITIES, width=220)
+            k = controls.several(settings.EXPERIMENTS_K, "Edges per variable k", _DENSITIES, width=220)
         with controls.bar("data"):
             graph = controls.several(settings.EXPERIMENTS_GRAPH, "Graphs", _GRAPHS, width=320)
             units = {name: name for name in SCALINGS if name == "raw" or family.has_units}
@@ -61,7 +60,9 @@ def own_grid() -> Grid:
             n = controls.number(rows, "Rows n", 2, MAX_ROWS, width=125)
             repeats = controls.number(settings.EXPERIMENTS_REPEATS, "Repeats", 1, 100, width=125)
             seed = controls.number(settings.EXPERIMENTS_SEED, "First seed", 0, MAX_SEED, width=125)
-            limit = controls.number(settings.EXPERIMENTS_LIMIT, "Seconds a run", 0.001, 3600.0, format="%g")
+            limit = controls.number(
+                settings.EXPERIMENTS_LIMIT, "Time limit, seconds", 0.001, 3600.0, format="%g"
+            )
     return Grid(model, p, k, graph, scaling, methods, repeats, n, limit, seed, **variant)
 
 
@@ -70,7 +71,9 @@ def _receive() -> None:
     if file := st.session_state["results-file"]:
         try:
             if not (records := parse_results(file.getvalue())):
-                raise InputError("The file holds no runs yet.")
+                raise InputError(
+                    "This file has a header, but no runs. Save it again once a run has finished."
+                )
             st.session_state.opened_results = records
         except InputError as error:
             state.refuse(error)

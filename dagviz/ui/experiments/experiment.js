@@ -11,7 +11,7 @@ import { MeanPlot, symbolAt } from "./experiment-plot.js";
  * @typedef {{ panels: Panel[], methods: MethodLook[], inRows: boolean, baseline: string, log: boolean, label: string }} Results
  */
 
-const HINT = "Bars are standard errors. Click a point to open its data on the Solver page.";
+const HINT = "Each point is a mean, with its standard error. Click one to open its data on the Solver page.";
 
 class Experiment {
   /** @type {Send} */ send;
@@ -81,7 +81,7 @@ class Experiment {
       for (const other of this.legend.children) other.ariaPressed = String(other === button && !!this.singled);
       this.draw();
     };
-    const look = { title: "Single out this method", "aria-pressed": "false" };
+    const look = { title: "Highlight this method", "aria-pressed": "false" };
     const button = html("button", { ...look, onclick }, sample, method.name);
     return button;
   }
@@ -94,7 +94,7 @@ class Experiment {
     const flagged = panels.some((panel) => panel.points.some((each) => each.losses));
     this.readout.textContent = point
       ? `${point.name}: ${point.value}${point.losses && ` (${point.losses})`}`
-      : `${paired ? "Filled: raw. Hollow: standardized. " : ""}${flagged ? "! marks failures or time-outs. " : ""}${HINT}`;
+      : `${paired ? "Filled points are raw data, and hollow ones standardized. " : ""}${flagged ? "! means that some runs failed or timed out. " : ""}${HINT}`;
   }
 
   /** @param {Mean | null} point @param {MouseEvent} event */
@@ -105,7 +105,7 @@ class Experiment {
       html("button", { onclick: () => this.send("open", { ...point.run, seed }) }, label),
     );
     const close = html("button", { onclick: () => (this.menu.hidden = true) }, "Close");
-    this.menu.replaceChildren(html("b", {}, point.name), "Open on the Solver page:", ...buttons, close);
+    this.menu.replaceChildren(html("b", {}, point.name), "Open one repeat on the Solver page:", ...buttons, close);
     const room = this.frame.getBoundingClientRect();
     this.menu.style.left = `${clamp(clientX - room.left + 12, 0, room.width - this.menu.offsetWidth)}px`;
     this.menu.style.top = `${clamp(clientY - room.top, 0, room.height - this.menu.offsetHeight)}px`;

@@ -22,7 +22,9 @@ def open_on_solver(run: Run) -> None:
     """For callbacks."""
     if not _may_open():
         return state.refuse(
-            InputError("This link keeps its model and its page, so a point cannot be opened.")
+            InputError(
+                "This point cannot be opened, because the link that you followed fixes the model or the page."
+            )
         )
     try:
         state.open_scenario(scenario_of(run, state.scenario()))
@@ -43,7 +45,7 @@ def _chart(planned: Sequence[Run], records: Sequence[Record], measure: str, stat
 
     chart = experiment_chart(planned, records, measure)
     if chart["hiddenPanels"]:
-        status += f" Only the first {MAX_PANELS} panels are drawn."
+        status += f" Only the first {MAX_PANELS} charts are drawn. The tables below have all the means."
     done = len(records) / len(planned)
     data = {"chart": chart, "status": status, "done": done, "presenting": state.presenting()}
     components.mount("experiments/experiment", "experiment", data, open=pick)
@@ -65,7 +67,7 @@ def live_chart(progress: Progress, measure: str, live: bool) -> None:
         records = progress.records()
         status = f"{len(records):,} of {len(progress.planned):,} runs."
         if progress.job and live:
-            status += f" {jobs.status(progress.job, 'Running')}. Left: {progress.estimate()}."
+            status += f" {jobs.status(progress.job, 'Running')}. Time left: {progress.estimate()}."
         elif progress.remaining():
             status += " Press Run for the rest." if records else " Press Run to begin."
         else:
@@ -86,7 +88,8 @@ def _point_lists(records: Sequence[Record]) -> None:
         run = repeats[st.selectbox("Repeat", list(repeats), width=230)]
         st.button("Open on the Solver page", on_click=open_on_solver, args=(run,))
     show.caption(
-        "Opening a point replaces the model, the data, λ, δ and the Solver page's settings with its own."
+        "Opening a point replaces your model, your data, the penalty and the Solver page's settings with "
+        "those of that run."
     )
 
 
@@ -96,7 +99,8 @@ def details(records: Sequence[Record]) -> None:
     failures = [record for record in records if record.status == FAILED]
     for record in failures[:3]:
         show.say(
-            f"{record.run.method} failed at p = {record.run.p}, seed {record.run.seed}: {record.message}",
+            f"{record.run.method} failed on {record.run.p} variables, with the seed {record.run.seed}. "
+            f"{record.message}",
             "warn",
         )
     with st.expander("The means as tables"):

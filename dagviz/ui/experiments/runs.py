@@ -8,6 +8,8 @@ from dagviz.experiments import runner
 from dagviz.experiments.cost import duration, estimated_seconds
 from dagviz.experiments.grid import MAX_RUNS, Grid, Record, Run
 from dagviz.experiments.presets import choose_grid
+from dagviz.solvers import learner
+from dagviz.solvers.learner_version import Version
 from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
 
@@ -36,15 +38,35 @@ class Progress:
     def estimate(self) -> str:
         return duration(estimated_seconds(self.remaining(), self.grid.time_limit, _WORKERS))
 
+    def learner_runs(self) -> list[Run]:
+        """The grid's finished runs of users' own learners."""
+        offered = learner.offered()
+        return [run for run in self.planned if run.method in offered and run in self._kept]
+
+    def reload_learners(self) -> None:
+        st.session_state.pop("experiment_version", None)
+        self.start()
+
+    def _version(self) -> Version:
+        """The learners' code behind the kept runs. After an edit those runs go, so no mean mixes two."""
+        version, offered = st.session_state.get("experiment_version"), learner.offered()
+        if offered.keys() & set(self.grid.methods) and (version is None or version.edited()):
+            for run in [run for run in list(self._kept) if run.method in offered]:
+                del self._kept[run]
+            version = st.session_state.experiment_version = Version()
+        return version or Version()
+
     def start(self, long: bool = True) -> None:
+        version = self._version()
         runs, kept, limit = self.remaining(), self._kept, self.grid.time_limit
         if len(kept) + len(runs) > MAX_RUNS:
             for run in set(kept).difference(self.planned):
                 del kept[run]
 
         def work(job: Job) -> None:
-            for record in runner.in_threads(runs, limit, _WORKERS, job.should_stop):
-                kept[record.run] = record
+            with learner.one_version(version):
+                for record in runner.in_threads(runs, limit, _WORKERS, job.should_stop):
+                    kept[record.run] = record
 
         jobs.forget(_SLOT)
         try:

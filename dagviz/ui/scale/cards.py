@@ -1,19 +1,15 @@
 """The Scale invariance page's cards, and its findings in words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dagviz.demonstrations.unit_rates import Rates
 from dagviz.demonstrations.units import COMPARED, LimitPoint, Shift, Sweep
 from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
-from dagviz.graphs.metrics import shd
-from dagviz.graphs.reference import Reference
 from dagviz.solvers.methods import AUTO, EXACT
-from dagviz.solvers.result import Result
 from dagviz.words import count, number
 
 Draw = Callable[..., Drawing]
@@ -23,58 +19,34 @@ def described(p: int) -> dict[str, tuple[str, str]]:
     """For each compared method, its title, and why units do or do not matter to it."""
     optimum = "Global optimum" if p <= EXACT.limit else "Best known"
     words = {
-        "dagma": ("Least squares", "Its loss depends on the units."),
-        "varsort": ("VarSort", "Sorts by variance; ties fall by chance."),
-        "logll-dagma": ("LOGLL by gradient", "The paper's method. Its start, δ and threshold have units."),
-        "rotation": ("Rotation (ours)", "A descent that sees only correlations."),
-        AUTO: (f"{optimum} (ours)", "Invariant by construction: its score uses only correlations."),
+        "dagma": ("Least squares", "It adds up the residual variances, and those change with the units."),
+        "varsort": (
+            "VarSort",
+            "It takes a variable with a smaller variance for the cause of one with a larger.",
+        ),
+        "logll-dagma": (
+            "LOGLL by gradient",
+            "The paper's solver lowers the likelihood loss by small steps. Where it starts, and which "
+            "weights it counts as small, depend on the units.",
+        ),
+        "rotation": (
+            "Rotation (ours)",
+            "It also takes small steps, but sees only correlations, which have no units.",
+        ),
+        AUTO: (
+            f"{optimum} (ours)",
+            "It seeks the best likelihood, with a price for each edge. It sees only correlations, so units "
+            "cannot change its graph.",
+        ),
     }
     return {method: words[method] for method in COMPARED}
 
 
-def _differences(graph: np.ndarray, other: np.ndarray) -> frozenset[tuple[int, int]]:
-    differs = graph != other
-    return frozenset(edges(differs | differs.T))
-
-
-def _pair(before: np.ndarray, after: np.ndarray, draw: Draw) -> list[str]:
-    glow = _differences(before, after)
+def glowing_pair(before: np.ndarray, after: np.ndarray, draw: Draw) -> list[str]:
+    """Both graphs, aglow where they differ."""
+    differs = before != after
+    glow = frozenset(edges(differs | differs.T))
     return [graph_svg(draw(graph, glow=glow)) for graph in (before, after)]
-
-
-def grid(
-    before: Mapping[str, Result],
-    after: Mapping[str, Result],
-    truth: Reference | None,
-    draw: Draw,
-    rates: Rates,
-    noun: str,
-) -> str:
-    cards = []
-    for method, (title, reason) in described(len(before[AUTO].names)).items():
-        old, new = before[method].cpdag, after[method].cpdag
-        change = shd(old, new)
-        lines = [_rate(rates, method, noun), reason]
-        details = f"{count(change, 'pair')} of nodes changed. " if change > 0 and truth is None else ""
-        if truth is not None:
-            first, then = (shd(truth.comparable(found), truth.pattern) for found in (old, new))
-            details = f"{'Adjacencies' if truth.fault else 'Pairs'} wrong: {first}, then {then}."
-        lines.append(details.strip())
-        if {before[method].status, after[method].status} != {"converged"}:
-            lines.append("It did not converge.")
-        sides = zip(_pair(old, new, draw), ("original", "rescaled"), strict=True)
-        body = panels.row((panels.card(svg, note=note, tone="plain") for svg, note in sides), 16)
-        headline, tone = ("changed", "bad") if change else ("same", "good")
-        if not change and rates.samples and rates.changed[method]:
-            headline, tone = "same, on this sample", ""
-        cards.append(panels.described(body, title, headline, lines, f"{tone} paired"))
-    return panels.box(*cards, kind="paired-cards")
-
-
-def _rate(rates: Rates, method: str, noun: str) -> str:
-    if not rates.samples:
-        return f"No {noun}s counted yet."
-    return f"Changes on {rates.changed[method]} of {count(rates.samples, noun)}."
 
 
 def factor_list(names: Sequence[str], factors: np.ndarray, most: int = 6) -> str:
@@ -92,7 +64,7 @@ def shift_cards(found: Sequence[Shift], draw: Draw) -> str:
     """The graphs, each above its column of losses."""
     cards = [panels.card(graph_svg(draw(shift.dag))) for shift in found]
     key = panels.card(
-        panels.sentence("rⱼ is the variance of variable j that its parents leave."), tone="plain"
+        panels.sentence("rⱼ is the variance of variable j that its parents leave unexplained."), tone="plain"
     )
     return panels.box(panels.row([key, *cards], 23), _shift_table(found), kind="columns")
 
@@ -101,12 +73,12 @@ def _shift_table(found: Sequence[Shift]) -> str:
     def rows(loss: str, pairs: list[tuple[float, float]]) -> list[list[str]]:
         return [
             [loss, *(f"{number(old, 4)} → {number(new, 4)}" for old, new in pairs)],
-            ["shift", *(signed(new - old) for old, new in pairs)],
+            ["Its shift", *(signed(new - old) for old, new in pairs)],
         ]
 
     body = rows("Likelihood, ½ Σ log rⱼ", [shift.likelihood for shift in found])
     body += rows("Least squares, ½ Σ rⱼ", [shift.least_squares for shift in found])
-    header = ["Original → rescaled", *(shift.title for shift in found)]
+    header = ["Old → new units", *(shift.title for shift in found)]
     losses = [
         f"{loss}, {units}" for loss in ("Likelihood", "Least squares") for units in ("original", "rescaled")
     ]
@@ -122,47 +94,60 @@ def _shifts_alike(found: Sequence[Shift]) -> bool:
 
 def shift_finding(found: Sequence[Shift], factors: np.ndarray) -> str:
     return (
-        "On the sample, every graph's likelihood shifts by "
-        f"Σ log sⱼ = {signed(float(np.log(factors).sum()))}, so their ranking stays. "
+        f"The new units shift every graph's likelihood by {signed(float(np.log(factors).sum()))}, so the "
+        "best graph stays best. "
     ) + (
-        "Here least squares shifts alike too, to within rounding."
+        "With these factors, least squares also shifts alike for every graph."
         if _shifts_alike(found)
-        else "Least squares shifts by different amounts."
+        else "They shift least squares by different amounts, so another graph can win."
     )
 
 
 def flip_finding(found: Sweep, names: Sequence[str]) -> str:
     name, partner = names[found.variable], names[found.partner]
     if found.flip is None:
-        return f"On the sample, none of these factors makes least squares flip {name} — {partner}."
+        return (
+            f"On this sample, none of these factors makes least squares flip an arrow between {name} and "
+            f"{partner}."
+        )
     low, high = found.flip
     where = (
-        f"about {number((low * high) ** 0.5)}" if high < 1.05 * low else f"{number(low)} to {number(high)}"
+        f"about {number((low * high) ** 0.5)}"
+        if high < 1.05 * low
+        else f"a factor between {number(low)} and {number(high)}"
     )
     return (
-        f"On the sample, least squares flips its arrow between {name} and {partner} when {name} is "
-        f"multiplied by {where}. Their variances are equal at {number(found.equal_variance)}."
+        f"On this sample, least squares flips its arrow between {name} and {partner} when {name} is "
+        f"multiplied by {where}. A factor of {number(found.equal_variance)} makes their variances equal."
     )
+
+
+def proof_of(point: LimitPoint) -> str:
+    return "proved best" if point.optimum.certified else "best found, not proved best"
 
 
 def limit_cards(original: LimitPoint, point: LimitPoint, draw: Draw) -> str:
-    graphs = _pair(original.optimum.cpdag, point.optimum.cpdag, draw)
-    old, new = ("certified" if each.optimum.certified else "best found" for each in (original, point))
-    title, tone = ("Rescaled: changed", "bad") if point.change else ("Rescaled: same", "good")
-    return panels.row([panels.card(graphs[0], "Original", old), panels.card(graphs[1], title, new, tone)], 30)
+    old, new = glowing_pair(original.optimum.cpdag, point.optimum.cpdag, draw)
+    title, tone = ("New units: changed", "bad") if point.change else ("New units: same", "good")
+    return panels.row(
+        [
+            panels.card(old, "Original units", proof_of(original)),
+            panels.card(new, title, proof_of(point), tone),
+        ],
+        30,
+    )
 
 
 def limit_finding(original: LimitPoint, point: LimitPoint, delta: float) -> str:
     under = f"{count(point.under_delta, 'weight')} under δ = {number(delta)}"
     if not point.change:
+        same = "The best graph stayed the same on this sample."
         if point.under_delta:
-            return f"The CPDAG is the same on this sample, though with {under} nothing guarantees it."
-        return (
-            f"The CPDAG is the same on this sample: no weight is under δ = {number(delta)}, so all pay alike."
-        )
-    changed = "The CPDAG changed on this sample"
+            return f"{same} That is not guaranteed: it now has {under}, where edges cost less."
+        return f"{same} No weight is under δ = {number(delta)}, so every edge pays the full price."
+    changed = "The best graph changed on this sample."
     if point.under_delta:
-        return f"{changed}. The new optimum has {under}, where an edge costs less than its full price."
+        return f"{changed} The new one has {under}, where an edge costs less than its full price."
     if original.under_delta:
-        return f"{changed}, with no weight under δ now: the original fit was the one that δ affected."
-    return f"{changed}, though neither fit has a weight under δ: the two tie, or one is only the best found."
+        return f"{changed} In the original units a weight was under δ, where edges cost less. Now none is."
+    return f"{changed} No weight is under δ, so either the two graphs tie, or a search missed the best one."

@@ -11,7 +11,7 @@ from dagviz.figures.charts import chart, plain
 from dagviz.figures.geometry.names import short_names
 from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE
 from dagviz.solvers.methods import AUTO
-from dagviz.ui.scale.cards import described
+from dagviz.ui.scale.cards import described, proof_of
 from dagviz.words import number
 
 # Longer names stack the legend, which squeezes the lanes.
@@ -83,7 +83,7 @@ def sweep_chart(found: Sweep, names: Sequence[str]) -> go.Figure:
                     hovertemplate="× %{x:.3g}: %{text} pairs changed",
                 )
             )
-    lanes[AUTO] += "<br>(invariant by construction)"
+    lanes[AUTO] += "<br>(sees only correlations)"
     yaxis = {
         "tickvals": list(range(len(lanes))),
         "ticktext": list(lanes.values()),
@@ -109,13 +109,16 @@ def limit_chart(points: Sequence[LimitPoint], name: str, delta: float, chosen: f
     factors = [point.factor for point in points]
     line = {"color": PURPLE, "dash": "dash", "width": 3}
     traces = [go.Scatter(x=[factors[0], factors[-1]], y=[delta] * 2, name="δ", mode="lines", line=line)]
-    for changed, label, symbol, colour in ((False, "same", "circle", GREEN), (True, "changed", "x", ORANGE)):
+    for changed, label, symbol, colour in (
+        (False, "same graph", "circle", GREEN),
+        (True, "graph changed", "x", ORANGE),
+    ):
         group = [point for point in points if bool(point.change) == changed]
         traces.append(
             go.Scatter(
                 x=[point.factor for point in group],
                 y=[point.smallest for point in group],
-                text=["certified" if point.optimum.certified else "best found" for point in group],
+                text=[proof_of(point) for point in group],
                 name=label,
                 mode="markers",
                 marker={"symbol": symbol, "color": colour, "size": 14},

@@ -8,13 +8,14 @@ from dagviz.demonstrations.scale_check import check_scale_invariance
 from dagviz.demonstrations.scale_report import COLUMNS, ScaleCheck
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
-from dagviz.graphs.dag import edges
 from dagviz.models.families import LINEAR
 from dagviz.models.settings import SCALE_CHECKED
 from dagviz.solvers.methods import AUTO, LEAST_SQUARES, method_named, methods_of
 from dagviz.solvers.monitor import Monitor
-from dagviz.ui import controls, show, state
-from dagviz.ui.scale.unit_controls import compute
+from dagviz.ui import method_controls, show, state
+from dagviz.ui.scale.cards import glowing_pair
+from dagviz.ui.scale.learners import RELOADS
+from dagviz.ui.scale.unit_controls import compute, forget
 
 
 def check(bar: Any) -> None:
@@ -25,9 +26,9 @@ def check(bar: Any) -> None:
     labels = learners | {AUTO: "auto (ours)"} | {name: each.label for name, each in methods.items()}
     usual = next(iter(learners), LEAST_SQUARES.name if LEAST_SQUARES.name in labels else AUTO)
     with bar:
-        name = controls.select(
-            SCALE_CHECKED.with_default(usual), "Method", labels, label_visibility="collapsed"
-        )
+        name = method_controls.choose(SCALE_CHECKED.with_default(usual), labels, label_visibility="collapsed")
+        if name in learners:
+            st.button("Check again", on_click=forget, help=RELOADS)
     table = study.all_rows if method_named(name, family, study.p).uses_experiments else study.table
 
     def work(monitor: Monitor) -> ScaleCheck:
@@ -40,28 +41,28 @@ def check(bar: Any) -> None:
         text = " ".join([f"{labels[name]}: {found.verdict}.", *found.sentences()])
         show.say(text, "good" if found.invariant else "note" if found.invariant is None else "warn")
         show.picture("scale-check", _cards(found))
-    show.caption(
-        "Each fit's CPDAG is compared with the first, on the sample. Repeats on unchanged data keep a "
-        "method's own randomness from being blamed on the units."
-        + (" The check leaves your background knowledge out." if study.knowledge else "")
-    )
+    if study.knowledge:
+        show.caption("The check does not give the method your background knowledge.")
     if not learners:
         st.markdown(
-            "**To check your own learner,** write a function from an array of rows to a graph, say `learn` "
-            "in `mine.py`, and start the dashboard in that folder with `dagviz --learner mine:learn`."
+            "**To check your own learner,** write a function that takes rows of data and returns a graph, "
+            "say `learn` in the file `mine.py`. Then start the dashboard from that folder with `dagviz "
+            "--learner mine:learn`."
         )
+    show.details(
+        "The check fits this sample in many units, and compares each graph with the first. Graphs that claim "
+        "the same independences count as the same. A line with no arrowhead could point either way.",
+        "It also repeats the fit on unchanged data, so that a method's own randomness is not blamed on the "
+        "units. Once a graph changes, the check looks for smaller changes of units that do the same.",
+    )
 
 
 def _cards(found: ScaleCheck) -> str:
-    graphs, glow = [("Original units", found.original, "")], frozenset[tuple[int, int]]()
-    if found.changed is not None:
-        differs = found.changed != found.original
-        glow = frozenset(edges(differs | differs.T))
-        graphs.append(("Changed units", found.changed, "bad"))
-    cards = [
-        panels.card(graph_svg(state.drawing(graph, glow=glow)), title, tone=tone)
-        for title, graph, tone in graphs
-    ]
+    if found.changed is None:
+        cards = [panels.card(graph_svg(state.drawing(found.original)), "Original units")]
+    else:
+        old, new = glowing_pair(found.original, found.changed, state.drawing)
+        cards = [panels.card(old, "Original units"), panels.card(new, "Changed units", tone="bad")]
     tried = [(units, f"{changed} of {fits}") for units, fits, changed, _ in found.rows()]
-    table = panels.text_table(("Units", "Changed"), tried, saved=[COLUMNS, *found.rows()])
+    table = panels.text_table(("Units tried", "Fits changed"), tried, saved=[COLUMNS, *found.rows()])
     return panels.row([*cards, panels.card(table)], 36)

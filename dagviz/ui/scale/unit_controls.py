@@ -16,9 +16,15 @@ from dagviz.ui.job_queue import Job
 from dagviz.words import number
 
 T = TypeVar("T")
+_SLOT = "scale"
 _UNITS = {"standardize": "Standardize", "reverse": "Reverse the variance order", "factors": "Own factors"}
 RULES: dict[str, Factors] = {"standardize": standardizing_factors, "reverse": reversing_factors}
 """The choices whose factors follow from the sample."""
+MEANINGS = {
+    "standardize": "Standardizing multiplies each variable by the factor that makes its variance 1.",
+    "reverse": "The variable with the smallest variance gets the largest, and so on in reverse order.",
+    "factors": "Each variable is multiplied by the factor on its slider.",
+}
 _MOST_SLIDERS = 6
 
 
@@ -49,20 +55,25 @@ def factor_slider(setting: Setting[float], variable: int, factors: Sequence[floa
     return controls.steps(setting, label, {factor: number(factor) for factor in factors})
 
 
+def forget() -> None:
+    """The next `compute` starts over."""
+    jobs.forget(_SLOT)
+
+
 def compute(key: Hashable, doing: str, work: Callable[[Monitor], T]) -> T:
     """A job behind a progress bar and a Stop button. Views share a slot, so leaving one ends its work."""
-    slot, key = "scale", (state.study().key, key)
+    key = (state.study().key, key)
 
     def watched(job: Job) -> T:
         return work(job.monitor())
 
     holder = st.empty()
-    if (job := jobs.current(slot, key)) and job.cancelled:
-        holder.button("Run again", type="primary", on_click=jobs.forget, args=(slot,))
-        show.stop("Stopped before the result was ready.")
-    job = jobs.start(slot, key, watched)
+    if (job := jobs.current(_SLOT, key)) and job.cancelled:
+        holder.button("Run again", type="primary", on_click=forget)
+        show.stop("Stopped before the result was ready. Press Run again to start over.")
+    job = jobs.start(_SLOT, key, watched)
     if not job.finished.wait(0.5):
         holder.button("Stop", on_click=setattr, args=(job, "cancelled", True))
-    result = jobs.compute(slot, key, doing, watched)
+    result = jobs.compute(_SLOT, key, doing, watched)
     holder.empty()
     return result

@@ -8,7 +8,7 @@ import streamlit as st
 from dagviz.demonstrations import units
 from dagviz.demonstrations.unit_rates import Rates
 from dagviz.errors import MAX_SUBSET_VARIABLES, check_size
-from dagviz.models.settings import SCALE_DECADES, SCALE_LIMIT_FACTOR, SCALE_PARTNER
+from dagviz.models.settings import SCALE_DECADES, SCALE_LIMIT_FACTOR, SCALE_PARTNER, SCALE_SHOWN
 from dagviz.solvers.fit import watched_fit
 from dagviz.solvers.methods import GRADIENT_LIMIT
 from dagviz.solvers.monitor import Monitor
@@ -16,9 +16,11 @@ from dagviz.solvers.result import Result
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account
 from dagviz.ui.penalty_controls import penalty_sliders
-from dagviz.ui.scale import cards, charts, rates
+from dagviz.ui.scale import cards, charts, comparison, learners, rates
 from dagviz.ui.scale.check import check
+from dagviz.ui.scale.comparison import Entry
 from dagviz.ui.scale.unit_controls import (
+    MEANINGS,
     RULES,
     choose_units,
     choose_variable,
@@ -32,9 +34,14 @@ from dagviz.words import count
 # Beyond this many variables a sweep visits fewer factors.
 _MOST_FOR_FINE_SWEEPS = 10
 _WHOSE = (
-    "LOGLL is the paper's method: DAGMA on the likelihood with quasi-MCP. Least squares (DAGMA) and VarSort "
-    "are earlier work. Methods marked “ours” are not from the paper, and nor is the last, our search "
-    "for the least likelihood loss plus a fixed price for each edge, log(n)/n."
+    "LOGLL is the solver of the paper (Deng et al., 2024). It runs the published method DAGMA on the "
+    "likelihood with the quasi-MCP penalty. “Least squares” is DAGMA as it was published, and VarSort is "
+    "also earlier work. The two methods marked “ours” are not from the paper. They charge log(n)/n for each "
+    "edge, where n is the number of rows."
+)
+_CPDAG = (
+    "Each picture is a CPDAG: it stands for all the graphs that claim the same independences, and has an "
+    "arrow only where they all agree."
 )
 
 
@@ -47,6 +54,8 @@ def grid(bar: Any) -> None:
     check_size(study.p, GRADIENT_LIMIT, "A gradient solver")
     with bar:
         change = choose_units()
+        if learners.slots():
+            st.button("Check again", on_click=learners.forget, help=learners.RELOADS)
     data, factors = study.covariance, factors_for(change)
     asked = change, tuple(factors)
     rates.keep_only(asked)
@@ -64,35 +73,65 @@ def grid(bar: Any) -> None:
 
     before, after = compute(("grid", tuple(factors)), f"Fitting {_methods()} in both units", work)
 
-    def draw(tally: Rates, noun: str) -> None:
+    def draw(tally: Rates, own: dict[str, Entry], noun: str) -> None:
+        entries = own | {
+            method: Entry(title, about, (before[method], after[method]), tally)
+            for method, (title, about) in cards.described(study.p).items()
+        }
+        if not own and not state.presenting():
+            entries["own"] = learners.INVITATION
+        shown = state.scenario().choice(SCALE_SHOWN, entries)
         with show.main_figure():
-            show.picture("scale-grid", cards.grid(before, after, study.reference, state.drawing, tally, noun))
+            show.say(f"{comparison.verdict(entries)} Click a method to see its graphs.")
+            figure = comparison.figure(entries, shown, study.reference, state.drawing, noun)
+            show.picture("scale-grid", figure, lambda method: state.set_setting(SCALE_SHOWN, method))
 
-    rates.render(asked, RULES.get(change, lambda _: factors), draw)
-    show.caption(
-        f"The pictures are fits to the sample in view. Factors: {cards.factor_list(study.names, factors)}. "
-        "Each is a CPDAG: it keeps an arrow only where all Markov equivalent graphs agree. Edges that "
-        f"differ glow. {_WHOSE}"
-    )
+    rates.render(asked, factors, RULES.get(change, lambda _: factors), draw)
+    show.caption(f"{MEANINGS[change]} The factors are: {cards.factor_list(study.names, factors)}.")
     _note_knowledge()
+    show.details(
+        _CPDAG,
+        _wrong_pairs(before, after),
+        _WHOSE,
+        "After standardizing, all variances are equal, so VarSort orders the variables at random.",
+    )
+
+
+def _wrong_pairs(before: dict[str, Result], after: dict[str, Result]) -> str:
+    study = state.study()
+    if (truth := study.reference) is None:
+        return ""
+    counts = [
+        f"{title}, "
+        + " then ".join(str(comparison.wrong_pairs(side[method].cpdag, truth)) for side in (before, after))
+        for method, (title, _) in cards.described(study.p).items()
+    ]
+    return (
+        "A pair of variables is wrong if its edge is not as in the "
+        f"{'reference' if study.upload else 'true'} graph. The wrong pairs, in the original and then in the "
+        f"new units: {'; '.join(counts)}."
+    )
 
 
 def sweep(bar: Any) -> None:
     study = state.study()
     check_size(study.p, GRADIENT_LIMIT, "A gradient solver")
     if study.p < 2:
-        show.stop("An arrow needs two variables. Add one on the Build page.")
+        show.stop(
+            "This view follows the arrow between two variables, and there is only one. Add another on the "
+            "Build page."
+        )
     data = study.covariance
     with bar:
         variable = choose_variable()
         others = {j: name for j, name in enumerate(study.names) if j != variable}
         partner = controls.select(
             SCALE_PARTNER.with_default(units.closest_partner(data, variable)),
-            "Its arrow with",
+            "Follow its edge with",
             others,
             width=180,
         )
-        decades = controls.select(SCALE_DECADES, "Factors", {1: "0.1 to 10", 6: "1e−6 to 1e6"}, width=170)
+        decades = controls.select(SCALE_DECADES, "Factors", {1: "0.1 to 10", 6: "10⁻⁶ to 10⁶"}, width=170)
     factors = np.logspace(-decades, decades, 25 if study.p <= _MOST_FOR_FINE_SWEEPS else 7).tolist()
     found = compute(
         ("sweep", variable, partner, decades),
@@ -105,10 +144,11 @@ def sweep(bar: Any) -> None:
             "scale-sweep", charts.sweep_chart(found, study.names), max(390, 140 + 50 * len(found.arrows))
         )
         show.caption(
-            "Numbers: the pairs of nodes at which the method's CPDAG differs from its own at factor 1."
+            "Each mark is one fit. The number under it counts the pairs of variables whose edge is not as in "
+            "the original units."
         )
-    show.caption(_WHOSE)
     _note_knowledge()
+    show.details(_WHOSE)
 
 
 def why(bar: Any) -> None:
@@ -131,10 +171,14 @@ def why(bar: Any) -> None:
         show.say(cards.shift_finding(found, factors))
         show.picture("scale-why", cards.shift_cards(found, state.drawing))
     show.caption(
-        f"Factors sⱼ: {cards.factor_list(study.names, factors)}. In any graph, rescaling "
-        "multiplies rⱼ by sⱼ². The logarithm turns that into a constant; a plain sum does not. "
-        "The likelihood is shown as a loss: lower is better."
-        + (" The best graph obeys your knowledge; the others only show the shift." if study.knowledge else "")
+        f"Each variable j is multiplied by a factor sⱼ: {cards.factor_list(study.names, factors)}. That "
+        "multiplies its rⱼ by sⱼ², in any graph. The likelihood takes logarithms, so it always shifts by "
+        "Σ log sⱼ. Least squares does not. Both are shown as losses: lower is better."
+        + (
+            " The best graph obeys your background knowledge. The others are only examples, and need not."
+            if study.knowledge
+            else ""
+        )
     )
 
 
@@ -142,7 +186,8 @@ def limit(bar: Any) -> None:
     study, lam, delta = state.study(), state.scenario().lam, state.scenario().delta
     if study.p > MAX_SUBSET_VARIABLES:
         show.stop(
-            f"The quasi-MCP optimum takes at most {MAX_SUBSET_VARIABLES} variables; there are {study.p}."
+            f"This view searches all graphs, which is too slow beyond {MAX_SUBSET_VARIABLES} variables, and "
+            f"there are {study.p}. Use fewer variables, or open another view."
         )
     data = study.covariance
     factors = units.FACTORS[:: 1 if study.p <= _MOST_FOR_FINE_SWEEPS else 4]
@@ -152,7 +197,7 @@ def limit(bar: Any) -> None:
     penalty_sliders()
     points = compute(
         ("limit", variable, lam, delta),
-        f"Finding the optimum at {len(factors)} factors",
+        f"Finding the best graph at {len(factors)} factors",
         lambda monitor: units.limit_sweep(data, variable, factors, lam, delta, monitor, study.knowledge),
     )
     point = points[factor]
@@ -161,18 +206,28 @@ def limit(bar: Any) -> None:
         left, right = st.columns(2, vertical_alignment="center")
         with left:
             if all(each.smallest is None for each in points.values()):
-                show.say("The optimum has no penalised weight at any factor, so there is none to follow.")
+                show.say(
+                    "At every factor the best graph has no edges, or only those that you require, so there "
+                    "is no weight to plot."
+                )
             else:
                 figure = charts.limit_chart(list(points.values()), study.names[variable], delta, factor)
                 show.chart("scale-limit", figure, 320)
         with right:
             show.picture("scale-limit-graphs", cards.limit_cards(points[1.0], point, state.drawing))
     show.caption(
-        "A weight i → j is multiplied by sⱼ/sᵢ, but δ stays. The chart shows the optimum's smallest "
-        "weight at each factor: under δ an edge is cheap, so the optimum can change. A certified result is "
-        "proven to be the global optimum, which needs a large λ/δ; any other is the best found."
+        "The paper's penalty, quasi-MCP, rises with slope λ, and is flat for weights above δ. New units "
+        "change the weights, but not δ. An edge whose weight falls under δ becomes cheap, so another graph "
+        "can win. The chart follows the best graph's smallest weight."
     )
     _note_knowledge()
+    show.details(
+        "If variables i and j are multiplied by sᵢ and sⱼ, the weight of i → j is multiplied by sⱼ/sᵢ. The "
+        "dotted upright line marks the factor that you chose.",
+        "The search proves a graph best only when λ/δ is large enough. Otherwise a better graph may exist. "
+        "Raise λ or lower δ to get the proof.",
+        _CPDAG,
+    )
 
 
 def _note_knowledge() -> None:
@@ -185,7 +240,8 @@ def _note_knowledge() -> None:
             else conflict(study.truth, constraints, study.names, study.truth_is_class)
         )
         show.caption(
-            f"Every fit obeys your knowledge; a CPDAG shows only what the data orient. {clash or ''}"
+            "Our methods obey your background knowledge. A graph here shows an arrowhead only where the data "
+            f"settle the direction. {clash or ''}"
         )
 
 
