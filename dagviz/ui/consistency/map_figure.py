@@ -41,8 +41,8 @@ def map_figure(
     proof = (
         "It is proved best."
         if here.certified
-        else f"A better one may exist: a proof needs λ/\u2060δ over {number(grid.certificate_bound)}, and it "
-        f"is {number(lam / delta)}."
+        else f"A better one may exist. For a proof, raise λ/\u2060δ from {number(lam / delta)} to over "
+        f"{number(grid.certificate_bound)}."
     )
     unfaithful = (
         " Some simplest graphs lie outside the true class." if here.minimal and not here.in_mec else ""

@@ -1,6 +1,6 @@
 """What the names in the charts of experiments stand for."""
 
-import streamlit as st
+from dagviz.ui import show
 
 _TEXT = """
 **The chart**
@@ -39,5 +39,4 @@ _TEXT = """
 
 
 def render() -> None:
-    with st.expander("Details"):
-        st.markdown(_TEXT)
+    show.details().markdown(_TEXT)

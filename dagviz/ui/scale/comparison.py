@@ -37,11 +37,9 @@ class Entry(NamedTuple):
 
 def verdict(entries: Mapping[str, Entry]) -> str:
     fitted = [entry for entry in entries.values() if entry.results]
-    changed = sum(entry.change > 0 for entry in fitted)
-    return (
-        f"On this sample, the new units changed the graph of {changed or 'none'} of the {len(fitted)} "
-        "methods."
-    )
+    if not (changed := sum(entry.change > 0 for entry in fitted)):
+        return "On this sample, the new units changed no method's answer."
+    return f"On this sample, the new units changed the answer of {changed} of the {len(fitted)} methods."
 
 
 def figure(entries: Mapping[str, Entry], shown: str, truth: Reference | None, draw: Draw, noun: str) -> str:
@@ -78,7 +76,7 @@ def _graphs(entry: Entry, truth: Reference | None, draw: Draw) -> str:
         sides = zip(pictures, ("Original units", "New units"), entry.results, strict=True)
         parts.append(
             panels.row(
-                (panels.card(svg, title, _note(result, truth), "plain") for svg, title, result in sides), 30
+                (panels.card(svg, title, _note(result, truth), "plain") for svg, title, result in sides), 36
             )
         )
         glow = f"The graphs differ at {count(entry.change, 'glowing pair')}. " if entry.change else ""

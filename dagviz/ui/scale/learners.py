@@ -17,7 +17,8 @@ INVITATION = Entry(
     "A learner is any function that takes rows of data and returns a graph. Write one, say “learn” in the "
     "file mine.py. Then start the dashboard from that folder with “dagviz --learner mine:learn”, and your "
     "learner gets a card here.",
-    hint="Add it with --learner. Click to see how.",
+    state="how to add one",
+    hint="Start with: dagviz --learner mine:learn",
 )
 RELOADS = "Loads your learner's file again, with any edits that you have saved, and runs it"
 _MOST_SECONDS_COUNTING = 60

@@ -144,8 +144,8 @@ def sweep(bar: Any) -> None:
             "scale-sweep", charts.sweep_chart(found, study.names), max(390, 140 + 50 * len(found.arrows))
         )
         show.caption(
-            "Each mark is one fit. The number under it counts the pairs of variables whose edge is not as in "
-            "the original units."
+            "Each mark is one fit. Its number counts the pairs of variables that changed, apart from flips "
+            "that no data could detect."
         )
     _note_knowledge()
     show.details(_WHOSE)
