@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import ModuleType
 
 import psutil
 import pytest
@@ -112,7 +113,9 @@ def test_in_a_server_it_runs_at_a_low_priority(monkeypatch):
         learner_process.end_idle()
 
 
-def test_joblib_and_dask_workers_can_start_it():
+def test_joblib_and_dask_workers_can_start_it(monkeypatch):
+    # An earlier AppTest leaves app.py as the main module, which a spawned worker would run.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     distributed = pytest.importorskip("distributed")
     run = Run("linear", "ER", 1.0, 5, 1000, "raw", "ges", 0)
     records = [perform(run, 60), *runner.in_processes([run], 60, 2)]

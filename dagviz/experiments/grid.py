@@ -130,7 +130,9 @@ class Grid:
             )
         p = max(self.p)
         if check_integer(self.n, "The sample size n", 1, MAX_ROWS) <= p:
-            raise InputError(f"n = {self.n} rows are too few for p = {p} variables: n must exceed p.")
+            raise InputError(
+                f"n = {self.n} rows are too few for p = {p} variables. Use more rows than variables."
+            )
         if self.n * p > MAX_CELLS:
             raise InputError(
                 f"n = {self.n:,} rows of {p} variables exceed the limit of {MAX_CELLS:,} values. "
