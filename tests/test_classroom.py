@@ -20,7 +20,8 @@ from dagviz.classroom.student import Student
 from dagviz.classroom.tally import Tally, tallies_csv
 from dagviz.classroom.votes import Votes
 from dagviz.errors import InputError
-from dagviz.lessons.reading import built_in
+from dagviz.lessons.course import Lesson
+from dagviz.lessons.reading import built_in, item_of
 from dagviz.models.scenario import Scenario
 from dagviz.models.settings import LESSON_ANSWER
 from dagviz.ui import courses
@@ -75,7 +76,7 @@ def test_one_vote_a_browser_which_can_change_until_the_close(room):
     assert "is counted" in ann.act({"round": first, "answer": "b"})["status"]  # its acknowledgement was lost
 
     second = ask(room, "wet-grass")
-    assert bob.view()["answer"] is None and "asked again" in bob.view()["status"]
+    assert bob.view()["answer"] is None and "asking again" in bob.view()["status"]
     with pytest.raises(InputError, match="moved on"):
         bob.act({"round": first, "answer": "c"})
     bob.act({"round": second, "answer": "b"})
@@ -297,3 +298,38 @@ def test_the_leaders_link_carries_no_held_answer_and_no_hidden_model(room, monke
     )
     room.votes.end(reveal=(lesson.key, exercise.key))
     assert (courses.shareable(tried), courses.shareable(hidden)) == (tried, hidden)
+
+
+def released_course():
+    """The built-in course as it was worded when its votes were first saved."""
+    return read((ROOT / "tests/samples/built-in-course-v1.toml").read_text("utf-8"))
+
+
+def test_votes_under_the_released_wording_of_a_built_in_lesson_are_still_found(tmp_path):
+    old = Room(Votes(tmp_path / "votes.sqlite"), SECRET, released_course())
+    Student(old, "ann").act({"round": ask(old, "order"), "answer": "same"})
+    go(old, "closed")
+    room = room_at(tmp_path, None)
+    assert room.course.named("order").question != old.course.named("order").question
+    assert room.holds(room.course.named("order"))
+    second = ask(room, "order")
+    go(room, "revealed")
+    assert Student(room, "ann").view()["answer"] == "same"
+    go(room, "open")
+    Student(room, "bob").act({"round": second, "answer": "more"})
+    go(room, "revealed")
+    assert [(vote, right) for _, vote, _, _, votes, right in exported(room) if votes == "1"] == [
+        ("1", "0"),
+        ("2", "1"),
+    ]
+
+
+def test_the_built_in_course_asks_what_it_did_under_the_same_keys():
+    def asked(item):
+        lesson = isinstance(item, Lesson) and (item.page, item.set_up, list(item.choices), item.claim)
+        return item.id, item.key, lesson
+
+    assert list(map(asked, built_in().items)) == list(map(asked, released_course().items))
+    copy = built_in().named("order").entry
+    assert item_of(copy | {"question": "Another?"}).key != item_of(copy | {"title": "Mine"}).key
+    assert item_of(copy | {"title": "Mine"}).key == built_in().named("order").key

@@ -1,14 +1,14 @@
 """The reasons that the lessons give, and the tasks that they set, against brute force."""
 
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 from scipy.optimize import minimize
 
 import dagviz
-from dagviz.demonstrations.landscape import Landscape
+from dagviz.demonstrations.landscape import Landscape, four_landscapes
 from dagviz.lessons.facts import FACTS
 from dagviz.lessons.reading import built_in
 from dagviz.models.diagram import preset_diagram
@@ -173,7 +173,7 @@ def test_the_descent_is_stuck_by_its_own_score_and_order_search_frees_it():
     assert key(dagviz.fit(data, "order-search", start=descent.weights).weights) == truth
 
 
-def test_the_way_through_cycles_is_level_and_a_heavy_h_keeps_the_solver_on_its_side():
+def test_the_way_through_cycles_is_level_and_a_heavy_h_keeps_dagma_on_its_side():
     set_up = SET_UPS["turning"]
     pair = dagviz.Covariance(set_up.diagram.sem.covariance())
     landscape = Landscape(pair, set_up.lam, set_up.delta)
@@ -183,6 +183,9 @@ def test_the_way_through_cycles_is_level_and_a_heavy_h_keeps_the_solver_on_its_s
     assert losses == pytest.approx([np.linalg.slogdet(pair.matrix)[1] / 2] * len(curve))
     barrier = likelihood(pair.matrix, np.zeros((2, 2))) - losses[0]
     assert FACTS["turning"](set_up).values["barrier"] == f"{barrier:.3g}"
-    for axis, start in enumerate([(-0.6, -0.05), (-0.05, -1.1)]):
-        end = landscape.descend(start, methods_of(LINEAR)["notears"], h_weight=100).points[-1]
-        assert np.abs(end).argmax() == axis
+    # A click lands only roughly on a best point, which is −0.71 in standardized weights.
+    dagma = methods_of(LINEAR)["dagma"]
+    for _, panel in four_landscapes(pair, dagma, set_up.lam, set_up.delta):
+        for axis, along, across in product((0, 1), (-1, -0.45), (-0.1, 0.1)):
+            start = panel.units * np.roll([along, across], axis)
+            assert panel.reached(panel.descend(tuple(start), dagma, h_weight=100)).point[axis] != 0

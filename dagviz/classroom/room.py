@@ -40,7 +40,9 @@ class Room:
     def pass_for(self, secret: str) -> str:
         """What a leader's browser keeps in place of the secret."""
         if not self.admits(offered := _pass_of(secret.strip())):
-            raise InputError("That is not the secret. dagviz printed it in the terminal when it started.")
+            raise InputError(
+                "That is not the secret. dagviz printed the secret in the terminal when it started."
+            )
         return offered
 
     def admits(self, offered: object) -> bool:

@@ -57,7 +57,7 @@ class Student:
     def act(self, action: dict[str, Any]) -> dict[str, Any]:
         """Returns the new view, with what a test found."""
         if (asked := self._votes.current()) is None or action.get("round") != asked.name:
-            raise InputError("The class moved on before this arrived.")
+            raise InputError("The class moved on to another vote before this arrived, so it was not counted.")
         task, voter, found = self._room.task(asked), self._voter(asked), {}
         if "answer" in action:
             self._votes.vote(asked, voter, task.checked(action["answer"]))
@@ -84,7 +84,7 @@ def _status(phase: str, answer: str | None, earlier: str | None) -> str:
     if answer is not None:
         return "✓ Your answer is counted. You can change it until the vote closes."
     return (
-        "The question is asked again. Vote once more, even if you keep your answer."
+        "Your lecturer is asking again. Vote once more, even if your answer is the same."
         if earlier is not None
         else ""
     )

@@ -69,7 +69,9 @@ class Votes:
             if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
                 connection.executescript(_SCHEMA)
             if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
-                raise InputError(f"'{self.path}' is a database, but not one of dagviz votes.")
+                raise InputError(
+                    f"'{self.path}' is a database, but not one of dagviz votes. Name another file."
+                )
             if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
                 raise InputError(
                     f"'{self.path}' has format {version}, and this dagviz reads up to {VERSION}. "
@@ -168,18 +170,20 @@ class Votes:
                 return
             self._check_open(asked, "experiment")
             if len(done) >= budget:
-                raise InputError("You have no experiment left.")
+                raise InputError("You have no experiment left. You can still run tests.")
             if not done:
                 self._check_room("SELECT count(DISTINCT voter) FROM experiments WHERE round = ?", asked)
             self._rows("INSERT INTO experiments VALUES (?, ?, ?)", voter, target, asked.id)
 
     def _check_open(self, asked: Round, what: str) -> None:
         if (now := self.current()) is None or (now.id, now.phase) != (asked.id, "open"):
-            raise InputError(f"The vote closed before your {what} arrived.")
+            raise InputError(f"The vote closed before your {what} arrived, so it was not counted.")
 
     def _check_room(self, query: str, asked: Round) -> None:
         if self._rows(query, asked.id)[0][0] >= MAX_VOTERS:
-            raise InputError(f"A question takes answers from at most {MAX_VOTERS:,} browsers.")
+            raise InputError(
+                f"This vote is full: a question takes answers from at most {MAX_VOTERS:,} browsers."
+            )
 
 
 class StorageError(InputError):

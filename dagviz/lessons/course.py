@@ -1,12 +1,12 @@
 """A course: its lessons and exercises, and their place in a scenario."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from dagviz.lazy import cached_property
+from dagviz.lessons.question_keys import question_key
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.settings import (
@@ -27,7 +27,6 @@ WORK = LESSON_ANSWER, LESSON_EXPERIMENTS, LESSON_VARIANT, LESSON_SHOWN
 """A student's work on the open item."""
 # How the app is shown is the teacher's choice, not the lesson's.
 _KEPT = (PRESENTER, HIDE, LESSON_DRAFT)
-_WORDING = ("title", "day", "background", "explanation", "further", "about")
 
 FIND_GRAPH = "find-graph"
 EXERCISES = {
@@ -58,12 +57,7 @@ class Item:
     @cached_property
     def key(self) -> str:
         """Stays while only the wording round the question changes. A seed could be guessed from it."""
-        asked = {
-            name: value
-            for name, value in self.entry.items()
-            if name not in _WORDING and value not in ("", {})
-        }
-        return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
+        return question_key(self.entry)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

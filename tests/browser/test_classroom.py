@@ -37,7 +37,7 @@ def test_three_students_vote_twice_and_find_a_graph_through_a_sleep_and_a_restar
         expect(lecturer.part("tally")).not_to_contain_text("✓")
         lecturer.press("Ask again")
         for student in students:
-            student.reads("asked again")
+            student.reads("asking again")
         ann.vote(RIGHT)
         cat.vote(WRONG)
     bob.tap(RIGHT).reads("Sending…")  # the server has been killed
