@@ -3,9 +3,8 @@ from dagviz.ui.classroom import entrance, lead
 
 shell.begin_page(
     "Class",
-    "Students answer on their phones, anonymously. The lecturer shows the tally, lets them argue, asks "
-    "again, and then reveals the answer.",
-    r"\text{vote} \;\to\; \text{discuss} \;\to\; \text{vote} \;\to\; \text{reveal}",
+    "Students vote on a question from their phones, anonymously. The lecturer shows the votes, lets the "
+    "class discuss them, asks again, and then reveals the answer.",
 )
 authoring.leave()
 entrance.keep_pass()
@@ -17,6 +16,6 @@ else:
             entrance.render(site.room)
         else:
             show.say(
-                "Voting needs the dagviz command, and this server was started with streamlit run. "
-                "Start it with dagviz --share."
+                "This server cannot take votes, because it was started with “streamlit run”. "
+                "To lead a class, start it with the command dagviz --share."
             )

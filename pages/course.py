@@ -3,10 +3,11 @@ from dagviz.ui.course import view
 
 shell.begin_page(
     "Course",
-    "Write lessons on your own models, and set exercises that mark themselves. This browser keeps your "
-    "draft, and a saved course is one text file.",
-    r"\text{set up} \;\to\; \text{write} \;\to\; \text{teach}",
+    "For lecturers: write lessons about your own models, and add exercises that are marked automatically. "
+    "This browser keeps your draft as you type.",
 )
 if state.hidden("controls"):
-    show.stop("This link leaves out the controls, and so the course editor.")
+    show.stop(
+        "The link that you opened hides the course editor. Open the dashboard's plain address to use it."
+    )
 view.render()

@@ -20,6 +20,7 @@ from dagviz.lessons.route import PAGES
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.settings import LESSON_ANSWER, LESSON_ID
+from dagviz.models.stories import STORIES
 from dagviz.models.study import Upload
 from tests.awkward import SCENARIOS
 from tests.shared import ROOT
@@ -175,3 +176,27 @@ def test_answering_warns_of_an_upload_and_keeps_the_model_for_undo():
 def test_the_banner_is_imported_without_numba():
     code = "import sys, dagviz.ui.lesson_banner; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def answered(name):
+    app, lesson = AppTest.from_file(str(ROOT / "app.py"), default_timeout=100), LESSONS[name]
+    app.session_state.scenario = lesson.begun(Scenario(), lesson.claim)
+    return app.switch_page(f"pages/{lesson.page}.py").run()
+
+
+def test_a_question_does_not_show_the_story_of_the_lesson_before():
+    def stories():
+        said = " ".join(each.value for each in (*app.caption, *app.markdown)).replace("\\", "")
+        return [name for name, story in STORIES.items() if story.text in said]
+
+    app = answered("collider")
+    assert stories() == ["admissions"]
+    app.switch_page("pages/lessons.py").run().button("item-effects").click().run()
+    assert app.subheader[0].value.startswith("One fit") and stories() == ["coffee"]
+
+
+def test_closing_a_lesson_keeps_the_place():
+    app = answered("collider")
+    next(button for button in app.button if button.label == "Close").click().run()
+    assert "Close" not in [button.label for button in app.button]
+    assert app.switch_page("pages/lessons.py").run().subheader[0].value == LESSONS["collider"].title

@@ -93,7 +93,8 @@ class FindGraph(Task):
         self.budget = min(exercise.experiments, len(self.names))
         self.places = _ring(len(self.names))
         self.question = literal(
-            f"A hidden DAG made {count(self.n, 'row')} of data. Draw a DAG that your evidence allows."
+            f"A hidden DAG made {count(self.n, 'row')} of data. Gather evidence, and draw any DAG that "
+            "agrees with it."
         )
         self._tables: dict[int | None, Table] = {}
 
@@ -187,14 +188,14 @@ class FindGraph(Task):
         if false := marking.implied_only_by(drawn, self._truth):
             worst = max(false, key=lambda claim: abs(self.measured(*claim)[0]))
             said.append(
-                f"Your graph says that {self._pair(*worst, ' are independent')}, and they are not. "
+                f"Your graph says that {self._pair(*worst, ' are independent')}, but they are not. "
                 + self._seen(*worst)
             )
         if needless := marking.needless_edges(drawn, self._truth):
             i, j, given = min(needless, key=lambda edge: len(edge[2]))
             said.append(
                 f"The edge {names[i]} → {names[j]} is not needed: "
-                f"{self._pair(i, j, given, ' are independent')}, and your graph breaks that. "
+                f"{self._pair(i, j, given, ' are independent')}, which your graph does not allow. "
                 f"{self._seen(i, j, given)}"
             )
         for i, j in refuted_edges(drawn, self._truth, experiments)[:1]:
@@ -214,10 +215,11 @@ class FindGraph(Task):
         size, model = member_count(self._pattern) or 0, self.drawing(self._sem.weights)
         figures = (
             ("The hidden model", model),
-            ("What observation shows", replace(model, graph=self._pattern)),
+            ("What the data show without an experiment", replace(model, graph=self._pattern)),
         )
         text = (
-            f"Observation alone allows {count(size, 'DAG')}. An experiment orients the edges at its target."
+            f"Without an experiment, the data allow {count(size, 'DAG')}. An experiment shows the "
+            "direction of every edge at the variable that you set."
         )
         return Solution(edges_text(edges(self._truth)), literal(text), figures)
 
@@ -226,6 +228,7 @@ class FindGraph(Task):
         if (clue := round(weakest_clue(self._sem), 9)) * np.sqrt(self.n) >= _CLEAR:
             return ""
         return (
-            f"A partial correlation that students need is only {number(clue, 2)}, which "
-            f"{count(self.n, 'row')} may not show. A careful student could be marked wrong."
+            f"A careful student could be marked wrong. One partial correlation that they need to detect is "
+            f"only {number(clue, 2)}, which {count(self.n, 'row')} may not show. Use more rows, or another "
+            "model."
         )

@@ -30,8 +30,8 @@ def handout(course: Course, answers: bool, monitor: Monitor = UNWATCHED) -> str:
         parts.append(_section(item, answers))
     title, style = escape(course.title), Path(__file__).with_name("handout.css").read_text("utf-8")
     note = ("With answers. " if answers else "") + (
-        "In a model, edges carry their weights, solid if positive and dashed if negative. "
-        "ω is a variable's noise variance."
+        "The number on an arrow is its weight. The arrow is solid if the weight is positive, and dashed if "
+        "it is negative. ω is the variance of a variable's noise."
         if course.lessons
         else ""
     )

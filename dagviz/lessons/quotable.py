@@ -24,9 +24,9 @@ QUOTABLE = {
     "mec": Quotable("DAGs in the Markov equivalence class"),
     "members": Quotable("DAGs that give the distribution"),
     "minimal": Quotable("DAGs with the fewest edges"),
-    "fewest": Quotable("The fewest edges of any member"),
-    "most": Quotable("The most edges of any member"),
-    "tau": Quotable("τ, the smallest weight in any member"),
+    "fewest": Quotable("The fewest edges of any DAG that gives the distribution"),
+    "most": Quotable("The most edges of any DAG that gives the distribution"),
+    "tau": Quotable("τ, the smallest weight in any DAG that gives the distribution"),
     "graph": Quotable("The true graph's edges"),
     "cpdag": Quotable("The CPDAG's edges"),
     "compelled": Quotable("The compelled edges"),
@@ -47,8 +47,8 @@ QUOTABLE = {
     "edges": Quotable("The number of edges", read=lambda s: count(len(s.diagram.edges))),
     "n": Quotable("The sample size n", read=lambda s: count(s.n)),
     "seed": Quotable("The seed", read=lambda s: str(s.seed)),
-    "lam": Quotable("λ", read=lambda s: number(s.lam)),
-    "delta": Quotable("δ", read=lambda s: number(s.delta)),
+    "lam": Quotable("λ, the penalty's slope", read=lambda s: number(s.lam)),
+    "delta": Quotable("δ, where the penalty turns flat", read=lambda s: number(s.delta)),
     "price": Quotable("An edge's price, λδ/2", read=lambda s: number(s.lam * s.delta / 2)),
 }
 
@@ -82,7 +82,9 @@ def check_fact(fact: Piece, names: tuple[str, ...], stated_only: bool) -> None:
     if (known := QUOTABLE.get(fact.text)) is None:
         raise InputError(f"{written} is not a fact that dagviz computes. For a plain brace, write \\{{.")
     if stated_only and not known.read:
-        raise InputError(f"{written} is a result, and only a lesson's explanation can quote it.")
+        raise InputError(
+            f"{written} could give the answer away, so only a lesson's explanation can quote it."
+        )
     if len(fact.variables) < len(known.roles) or (len(fact.variables) > len(known.roles) and not known.rest):
         raise InputError(
             f"{written} takes {'at least ' if known.rest else ''}{count(len(known.roles), 'variable')}."

@@ -68,11 +68,11 @@ class Equivalent(Task):
         ours, theirs = _colliders(first.graph), _colliders(second.graph)
         if not self._alike:
             whose, own = ("first", ours - theirs) if ours - theirs else ("second", theirs - ours)
-            why = f"They join the same pairs, but only the {whose} has the v-structure {min(own)}."
+            why = f"The two DAGs join the same pairs, but only the {whose} has the v-structure {min(own)}."
         elif ours:
-            why = f"They join the same pairs, and have the same v-structures: {listed(sorted(ours))}."
+            why = f"The two DAGs join the same pairs, and have the same v-structures: {listed(sorted(ours))}."
         else:
-            why = "They join the same pairs, and neither has a v-structure."
+            why = "The two DAGs join the same pairs, and neither has a v-structure."
         return Solution("yes" if self._alike else "no", literal(why))
 
 
@@ -99,7 +99,10 @@ class Compelled(Task):
         return edge_list_text(graph_of(answer, len(self._dag)), self._shown.names) or "No edge"
 
     def solve(self) -> Solution:
-        why = "An edge is compelled if it is in a v-structure, or if turning it would make one, or a cycle."
+        why = (
+            "An edge is compelled if it is in a v-structure, or if reversing it would force a new "
+            "v-structure or a cycle. The CPDAG draws the compelled edges as arrows, and the others as lines."
+        )
         pattern = replace(self._shown, graph=cpdag(self._dag))
         return Solution(edges_text(edges(self._compelled)), literal(why), (("The CPDAG", pattern),))
 
@@ -111,11 +114,12 @@ class Compelled(Task):
         if not self._compelled[i, j]:
             other = next(dag for dag in markov_class(self._dag) if dag[j, i])
             turned = edge_list_text((other != 0) & ~self._dag, self._shown.names)
-            return f"{edge} is not compelled: the DAG with {turned} is equivalent."
+            return f"{edge} is not compelled: the DAG that has {turned} instead is equivalent."
         if rivals := [a + b - i for a, c, b in v_structures(self._dag) if c == j and i in (a, b)]:
             return f"{edge} is compelled: it is in the v-structure {edge} ← X{rivals[0] + 1}."
         return (
-            f"{edge} is compelled: with the other compelled edges, turning it makes a v-structure or a cycle."
+            f"{edge} is compelled: given the other compelled edges, reversing it would force a new "
+            "v-structure or a cycle."
         )
 
 

@@ -14,8 +14,8 @@ class Story(NamedTuple):
 
 STORIES = {
     "admissions": Story(
-        "Grades and sport have nothing to do with each other, but a college scores both, and a high score "
-        "brings a grant.",
+        "Applicants' grades and their skill at sport are unrelated. A college adds the two into one score, "
+        "and a higher score brings a larger grant.",
         {"grades": (0, 0), "sport": (1, 0), "score": (0.5, 0.5), "grant": (0.5, 1)},
         {("grades", "score"): 1.5, ("sport", "score"): 1.5, ("score", "grant"): 1},
         "grades",

@@ -11,8 +11,8 @@ from dagviz.models.settings import COURSE_SETTING_UP, LESSON_DRAFT
 from dagviz.ui import courses, show, state
 
 _NO_UPLOAD = (
-    "A course holds no data, so a lesson needs a drawn model. Pick an example, or go to Build and choose "
-    "Simulate from this model."
+    "A lesson cannot use your upload, because a course file holds no data. Pick an example, or go to Build "
+    "and choose “Simulate from this model”."
 )
 
 
@@ -63,13 +63,14 @@ def notices(page_file: Callable[[str], Path]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="authoring"):
         if not entry:
             show.caption(
-                f"This is the course in this browser, “{draft_memory.draft().title}”, as a student sees it."
+                f"You are previewing your course “{draft_memory.draft().title}”, as a student will see it."
             )
         elif state.upload():
             show.caption(_NO_UPLOAD)
         else:
             show.caption(
-                f"Change the model, the controls or the page of “{entry.get('title') or 'your lesson'}”."
+                f"You are setting up “{entry.get('title') or 'your lesson'}”. Choose the page, model and "
+                "settings that students should see."
             )
             if st.button("Keep this set-up", type="primary", disabled=_page() not in LESSON_PAGES):
                 with draft_memory.changing():

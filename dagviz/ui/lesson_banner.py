@@ -51,9 +51,9 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
         with heading if state.presenting() else nullcontext():  # for its progress bar
             verdict, text = _verdict(lesson, title, answer, changed)
     else:
-        left = "set-up" if changed or state.upload() else "page"
-        verdict, text = "Paused", f"{title} You have left its {left}."
-        text += " Going back replaces your upload." if state.upload() else ""
+        why = "changed its model or settings" if changed or state.upload() else "moved to another page"
+        verdict, text = "Paused", f"{title} The lesson is paused, because you have {why}."
+        text += " Going back to it replaces your upload." if state.upload() else ""
     if state.presenting():
         box = heading.popover(f"Lesson {lesson.number}: {verdict}", type="primary", key="lesson-opener")
         words = buttons = box.container(key="lesson-banner")
@@ -69,7 +69,7 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
             st.switch_page(page_file(lesson.page))
         if on_course and changed:
             st.button("Reset the lesson", on_click=begin, args=(lesson, answer))
-        st.button("Close", on_click=turn_to, args=(None,))
+        st.button("Close", on_click=turn_to, args=(lesson,))  # the Lessons page then opens on it
 
 
 def _is_before_the_class(lesson: Lesson) -> bool:
@@ -104,11 +104,11 @@ def _verdict(lesson: Lesson, title: str, answer: str, changed: bool) -> tuple[st
         verdict, colour, choices = "✓ Right", "green", f"“{_sentence(said)}”"
     else:
         verdict, colour, choices = "✗ Not so", "orange", f"You said “{said}”. The answer is “{right}”."
-    further = markdown(tuple(piece for piece in lesson.further if piece.kind[:3] not in ("em_", "par")))
     lines = [
         f"{title} :{colour}[**{verdict}.**] {choices}",
-        markdown(found.explanation) + (f" *{further}*" if further else ""),
-        f"**The page now shows your changes.** The verdict above is for {markdown(lesson.about)}."
+        markdown(found.explanation),
+        f"**Try it:** {markdown(lesson.further)}" if lesson.further else "",
+        f"**The page now shows your changes.** The answer above is for {markdown(lesson.about)}."
         if changed
         else "",
     ]

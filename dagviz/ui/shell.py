@@ -7,7 +7,7 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.lessons.glossary import glossary, with_links
-from dagviz.lessons.route import PAGES, SECTIONS
+from dagviz.lessons.route import LESSON_PAGES, PAGES, SECTIONS
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.presets import EXAMPLES
@@ -117,7 +117,8 @@ def begin_page(title: str, idea: str, formula: str = "", where: str = "") -> Non
             symbols.latex(formula)
         if where:
             symbols.caption(where, text_alignment="center")
-        if story := not state.upload() and STORIES.get(state.scenario().diagram.preset_name or ""):
+        shows_model = (st.session_state.page or "start") in LESSON_PAGES and not state.upload()
+        if story := shows_model and STORIES.get(state.scenario().diagram.preset_name or ""):
             st.caption(f"{story.text} The numbers are invented.")
     with st.container(key="notices"):
         if state.presenting():

@@ -111,7 +111,7 @@ def test_exercises_mark_themselves_and_outlast_a_reload(browser, address):
     student, course = Student(browser, address), built_in()
     hidden = task_of(exercise := course.named("find-graph"))
     student.visit(turned_to(Scenario(), exercise), "lessons").test("X1", "X2").reads("X1 and X2: ")
-    student.experiment("X1").tap("Mark my answer").reads("✗ Not so").reads("and they are not")
+    student.experiment("X1").tap("Mark my answer").reads("✗ Not so").reads("but they are not")
     expect(student.sheet).not_to_contain_text("The hidden graph")
     student.draw(hidden.label(hidden.solution.answer)).reload().reads("0 of 1 left").reads("X1 and X2: ")
     student.press("16 · Which edges are compelled?").press("17 · Find the graph").reads("0 of 1 left")

@@ -77,7 +77,7 @@ def test_all_lessons_and_their_tasks_in_turn(tab):
         expect(banner).to_contain_text(verdict)
         expect(banner).to_contain_text(as_text(outcome(lesson).explanation))
         if shown == CHANGED:
-            expect(banner).to_contain_text(f"The verdict above is for {as_text(lesson.about)}.")
+            expect(banner).to_contain_text(f"The answer above is for {as_text(lesson.about)}.")
         if lesson.id == "faithfulness":
             tab.press("Keep this weight").sees(verdict).press("Reset the lesson").sees("X1 ⊥ X3connected")
             expect(banner).not_to_contain_text(CHANGED)
@@ -88,7 +88,7 @@ def test_all_lessons_and_their_tasks_in_turn(tab):
 def test_a_changed_model_pauses_the_lesson_and_a_projector_loses_no_height(tab):
     lesson, banner = LESSONS[0], tab.part("lesson-banner")
     tab.open("lessons").press(as_text(lesson.choices[lesson.claim])).sees("✓ Right")
-    tab.choose("Worked example", "chain").sees("You have left its set-up")
+    tab.choose("Worked example", "chain").sees("you have changed its model or settings")
     expect(banner).not_to_contain_text("DAGs, with")
     tab.press("Back to the lesson").sees("✓ Right").press("Present")
     top = tab.part("main-figure").bounding_box()["y"]

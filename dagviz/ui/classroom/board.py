@@ -50,7 +50,7 @@ def _way_in(width: int) -> None:
     st.container(key="join-address").markdown(f"**{show.literal(address)}**", text_alignment="center")
     if not os.environ.get(JOIN_ADDRESS):
         st.caption(
-            show.literal("Only this machine can join. For a class, start dagviz with --share."),
+            show.literal("Phones cannot reach this address. To let them join, start dagviz with --share."),
             text_alignment="center",
         )
 
@@ -62,9 +62,9 @@ def _count(room: Room, asked: Round | None) -> None:
     with st.container(key="count", gap="xsmall"):
         if asked:
             st.subheader(count(len(room.votes.answers(asked)), "vote"), anchor=False, text_alignment="center")
-        phase = "" if not asked else "Open. " if asked.phase == "open" else "Closed. "
+        phase = "" if not asked else f"The vote is {'open' if asked.phase == 'open' else 'closed'}. "
         st.caption(
-            f"{phase}{count(room.attendance.present(), 'browser is', 'browsers are')} here.",
+            f"{phase}{count(room.attendance.present(), 'browser is', 'browsers are')} connected.",
             text_alignment="center",
         )
 
@@ -79,7 +79,7 @@ def _question(task: Task) -> None:
         if task.form == "one":
             st.markdown("\n".join("- " + markdown(text).replace("\n", " ") for text in task.choices.values()))
         if isinstance(task, FindGraph):
-            st.markdown(f"You have any number of tests, and {count(task.budget, 'experiment')}.")
+            st.markdown(f"You may run as many tests as you like, and {count(task.budget, 'experiment')}.")
     with beside:
         show.picture("class-figures", figures_html(figures, 48))
 

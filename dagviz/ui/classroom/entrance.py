@@ -27,7 +27,7 @@ def render(room: Room) -> None:
     students, lecturer = st.columns(2, border=True)
     with students:
         st.subheader("Students", anchor=False)
-        st.markdown("Follow the class's question, and vote. You need no account.")
+        st.markdown("Join to see your lecturer's question and to vote on it. You need no account.")
         st.link_button("Join the class", courses.join_address(), type="primary")
     with lecturer.form("entrance", clear_on_submit=True, border=False):
         st.subheader("Lecturer", anchor=False)

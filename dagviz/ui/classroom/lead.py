@@ -28,7 +28,7 @@ def _button(label: str, act: Callable[[Room], object], primary: bool = False, **
     def as_leader() -> None:
         try:
             if (room := courses.led_room()) is None:
-                raise InputError("Only the holder of the secret can lead the class.")
+                raise InputError("This browser is not leading the class. Enter the lecturer's secret first.")
             act(room)
         except InputError as error:
             state.refuse(error)
@@ -104,7 +104,7 @@ def _more(room: Room, asked: Round | None) -> None:
         room.own_course = draft_memory.draft().course()
 
     course, draft, held = room.course, draft_memory.draft(), len({item.key for item in room.held()})
-    show.caption(f"The class has “{course.title}”. Students cannot yet see {count(held, 'answer')}.")
+    show.caption(f"You are teaching “{course.title}”. Students cannot yet see {count(held, 'answer')}.")
     if draft.entries:
         _button(show.literal(f"Teach “{draft.title}” from this browser"), teach_draft)
     if rounds := room.votes.rounds():
@@ -123,9 +123,11 @@ def _more(room: Room, asked: Round | None) -> None:
         _button("Take the question down", lambda room: room.votes.end())
     st.button("Stop leading", on_click=entrance.stop_leading)
     with st.expander("For the whole course"):
-        st.caption(
-            "Both take the question down. A new class has no answer revealed, and all its experiments."
-        )
         keys = tuple(item.key for item in course.items)
         _button("Reveal all, for self-study", lambda room: room.votes.end(reveal=keys), disabled=not held)
+        st.caption("Ends the current question, and lets students check every answer on the Lessons page.")
         _button("Start with a new class", lambda room: room.votes.end(new_class=True))
+        st.caption(
+            "Ends the current question, hides the answers that you have revealed, and gives each student a "
+            "fresh budget of experiments. Earlier votes stay in the export."
+        )

@@ -56,7 +56,9 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
             labels[i, j] = f"{times}" + (f" ↺{against}" if against else "")
     title = "Edges chosen" + (f" in vote {place}" if len(tallies) > 1 else "")
     picture = graph_svg(replace(task.drawing(widths), labels=labels))
-    cards = [panels.card(picture, title, "↺ counts those drawn the other way", "accent")]
+    cards = [
+        panels.card(picture, title, "Numbers are votes. ↺ counts votes for the opposite arrow.", "accent")
+    ]
     (_, model), (_, truth) = solution.figures if solution else (("", None),) * 2
     if model:
         cards.append(panels.card(graph_svg(model), "The hidden model"))
@@ -67,7 +69,9 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
         cards.append(panels.card(graph_svg(task.drawing(pattern)), heading, tone="good" if right else ""))
     rest = len(classes) - _MOST_CLASSES + bool(solution)
     others = (
-        panels.sentence(f"{count(rest, 'rarer CPDAG is', 'rarer CPDAGs are')} in the export.")
+        panels.sentence(
+            f"Students also drew {count(rest, 'rarer CPDAG')}. Export the tallies, under More, to see all."
+        )
         if rest > 0
         else ""
     )

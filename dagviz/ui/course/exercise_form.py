@@ -38,7 +38,7 @@ def render(entry: Entry) -> None:
                     "Use a random model",
                     on_click=fields.edit_entry(entry, lambda now: hide_model(now, None)),
                 )
-        fields.prose(entry, "explanation", "Said with the answer (optional)")
+        fields.prose(entry, "explanation", "Shown with the answer (optional)")
     with beside.container(gap="xsmall"):
         _solution(entry)
 
@@ -58,11 +58,11 @@ def _solution(entry: Entry) -> None:
         show.say(caution, "warn")
     if exercise.model and exercise.model.model_key == state.scenario().diagram.model_key:
         show.say(
-            "The hidden model is still the one on Build, which your links carry and your pages show. Pick "
-            "another example before you share or project.",
+            "Students could see the hidden model, because it is still the model on your other pages and in "
+            "your links. Pick another example before you share a link or show your screen.",
             "warn",
         )
-    show.caption(f"{EXERCISES[entry['exercise']]}: only you see this side.")
+    show.caption(f"{EXERCISES[entry['exercise']]}: this is the solution, as only you see it for now.")
     st.markdown(markdown(task.question))
     show.picture("draft-solution", figures_html(task.solution.figures or task.figures, 32))
     st.markdown(

@@ -35,14 +35,14 @@ def render(entry: Entry) -> None:
     with beside.container(gap="xsmall"):
         show.picture("draft-model", figures_html(model_figures(set_up.diagram), 28))
         with st.container(horizontal=True, vertical_alignment="center"):
-            show.caption(f"An answer opens {PAGES[entry['page']]}.")
+            show.caption(f"Answering opens the {PAGES[entry['page']]} page.")
             if st.button("Change the set-up"):
                 state.open_scenario(
                     shown_like(state.scenario(), set_up).with_setting(COURSE_SETTING_UP, entry["id"])
                 )
                 st.switch_page(shell.page_file(entry["page"]))
         if upload := state.upload():
-            show.caption(f"That replaces your upload, {upload.filename}.")
+            show.caption(f"Changing the set-up replaces your upload, {upload.filename}.")
         _as_read(entry)
 
 
@@ -79,7 +79,7 @@ def _quote(entry: Entry, set_up: Scenario) -> None:
         variables: list[str] = []
         for role in fact.roles:
             if not (left := [each for each in set_up.diagram.names if each not in variables]):
-                return show.say("This fact needs two variables.")
+                return show.say("This fact is about two variables, and the lesson's model has only one.")
             variables.append(st.selectbox(role, left))
         if fact.rest:
             variables += st.multiselect(
@@ -117,5 +117,6 @@ def _as_read(entry: Entry) -> None:
         show.say(problem, "warn")
     if not lesson.computed:
         show.caption(
-            "Quoted facts follow the set-up. Your words, and your choice of the right answer, do not."
+            "If you change the set-up, quoted facts are computed again. Check your own words and the right "
+            "answer yourself."
         )

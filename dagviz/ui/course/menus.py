@@ -29,7 +29,7 @@ def add() -> None:
     if not panel.open:
         return
     with panel, st.container(width=400, gap="xsmall"):
-        st.caption("An exercise that marks itself")
+        st.caption("An exercise that is marked automatically")
         for kind, title in EXERCISES.items():
             st.button(title, on_click=fields.edit(partial(added, new_exercise(kind))), width="stretch")
         offered = {lesson.id: lesson for lesson in built_in().lessons if not courses.is_held(lesson)}
@@ -68,7 +68,9 @@ def open_course() -> None:
         if room := courses.led_room():
             st.button(show.literal(f"The class's course, “{room.course.title}”"), on_click=take_servers)
         st.button("An empty course", on_click=take, args=(None,))
-        st.caption("Each replaces your draft. **Undo** brings that back, until you reload.")
+        st.caption(
+            "Opening a course replaces your draft. **Undo** brings the draft back, until you reload the page."
+        )
 
 
 def save(draft: Draft) -> None:
@@ -82,7 +84,7 @@ def save(draft: Draft) -> None:
         try:
             draft.course()
         except InputError as error:
-            show.say(f"{error} The files leave out unfinished lessons, which this browser keeps.", "warn")
+            show.say(f"{error} The files leave out unfinished lessons, but your draft keeps them.", "warn")
         if (course := draft_memory.finished()).items and course.title.strip():
             _downloads(course)
 
@@ -96,14 +98,14 @@ def _downloads(course: Course) -> None:
     st.download_button(
         "The course file", text, f"{name}.toml", "application/toml", on_click="ignore", type="primary"
     )
-    show.caption("Whoever holds this file can read its answers, hidden models and seeds.")
+    show.caption("Keep this file from students: it holds the answers and the hidden models.")
     for answers, label in ((False, "The handout for students"), (True, "The handout with answers")):
         page = jobs.compute(label, text, "Writing the handout", partial(_handout, course, answers))
         st.download_button(
             label, page, f"{name}{'-answers' if answers else ''}.html", "text/html", on_click="ignore"
         )
-    show.caption("Each is one page that works offline, and prints.")
-    shell.link("classroom", "Teach it now, under More on the Class page")
+    show.caption("Each handout is one web page, which works offline and can be printed.")
+    shell.link("classroom", "To teach it now, open More on the Class page")
 
 
 def _handout(course: Course, answers: bool, job: Job) -> str:

@@ -44,7 +44,7 @@ def _self_study(draft: Draft) -> None:
         if controls.moved("self-study"):
             changed.self_study = st.session_state["self-study"]
 
-    hint = "Students may check their answers before you reveal them, except while you are asking one."
+    hint = "Lets students check an answer before you reveal it, except for the question being voted on."
     controls.put(
         st.checkbox,
         "self-study",
@@ -60,7 +60,7 @@ def _welcome() -> None:
         st.subheader("Your course is empty", anchor=False)
         st.markdown(
             "1. Set up any page as the class should see it. Under **Share**, choose **Make this a lesson**.\n"
-            "2. Under **Add**, mix in built-in lessons, and exercises that mark themselves.\n"
+            "2. Under **Add**, pick built-in lessons, and exercises that are marked automatically.\n"
             "3. **Save** the course as one file, and teach it with `dagviz --share --course FILE`.\n\n"
             "This browser keeps your draft as you write. To change a saved course, **Open** it."
         )
@@ -99,7 +99,7 @@ def _contents(draft: Draft, entry: Entry) -> None:
             st.button(label, on_click=fields.edit(change), disabled=idle)
     if st.button("Preview as a student", icon=":material/visibility:", width="stretch"):
         if unfinished := problems[place]:
-            show.say(f"Finish it first. {unfinished}", "warn")
+            show.say(f"Finish this lesson before you preview it. {unfinished}", "warn")
         else:
             state.set_scenario(
                 turned_to(state.scenario(), reading.item_of(entry)).with_setting(LESSON_DRAFT, True)

@@ -112,11 +112,11 @@ class Join:
     async def _serve(self, request: Request, cost: float, work: Callable[["Student"], Response]) -> Response:
         if (browser := _browser(request)) is None:
             return _refusal(
-                403, "Voting needs a cookie, so that each browser counts once. Allow it, and reload."
+                403, "Voting needs a cookie, so that each browser counts once. Allow cookies, and reload."
             )
         address = request.client.host if request.client else ""
         if not (self._browsers.allows(browser, cost) and self._addresses.allows(address, cost)):
-            return _refusal(429, "That was too fast. Wait a moment.")
+            return _refusal(429, "The server is getting too many requests. Wait a moment.")
 
         def as_student() -> Response:
             from dagviz.classroom.student import Student  # here, so that the launch does not wait for scipy
@@ -127,6 +127,6 @@ class Join:
             return await run_in_threadpool(as_student)
         except StorageError as error:
             logging.getLogger(__name__).error("%s", error)
-            return _refusal(503, "The server cannot store answers just now.")
+            return _refusal(503, "The server cannot store answers just now. Tell your lecturer.")
         except InputError as error:
             return _refusal(422, str(error))

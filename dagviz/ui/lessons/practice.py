@@ -24,7 +24,7 @@ _MOST_VARIANTS = 10**6
 
 
 def held_notice(text: str) -> None:
-    show.say(f"{text} If you are the lecturer, give your secret on the Class page.")
+    show.say(f"{text} If you are the lecturer, enter your secret on the Class page.")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.link_button("Join the class to vote", courses.join_address(), type="primary")
         shell.link("classroom", "Class")
@@ -50,7 +50,7 @@ def render(exercise: Exercise) -> None:
     view = sheet.question_sheet(task, answer, experiments)
     view |= {"round": view["work"], "open": not held, "status": "", "submit": "Mark my answer"}
     if held and "lab" in view:
-        view["status"] = "You draw your answer in class."
+        view["status"] = "You will draw your answer in class."
         view["lab"]["budget"] = 0  # the experiments are spent in class
     solved = not held and state.scenario().value(LESSON_SHOWN)
     if answer is not None:
@@ -61,7 +61,7 @@ def render(exercise: Exercise) -> None:
     view |= st.session_state.pop("reply", {})
     components.mount("lessons/practice", "practice", view, act=partial(_act, exercise, task))
     if held:
-        held_notice("This exercise is answered in class, and marked when your lecturer reveals it.")
+        held_notice("You answer this exercise in class. It is marked when your lecturer reveals the answer.")
     with st.container(horizontal=True):
         if not (held or solved):
             st.button("Show the answer", on_click=_set, args=(exercise, LESSON_SHOWN, True))

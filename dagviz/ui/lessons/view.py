@@ -18,10 +18,16 @@ def render() -> None:
     course, opened = courses.course(), courses.open_item(state.scenario())
     if not course.items:
         if draft_memory.is_recalled():
-            show.say("This browser holds no finished lesson of yours. A draft does not travel in a link.")
+            show.say(
+                "There is no finished lesson to preview in this browser. A draft stays in the browser where "
+                "it was written. To move one, save it and open it on the Course page."
+            )
         return
     if opened is None and state.scenario().saved(LESSON_ID) is not None:
-        show.say(f"The link's lesson is not in this course, “{course.title}”.", "warn")
+        show.say(
+            f"The link names a lesson that is not in “{course.title}”. Here is the first lesson instead.",
+            "warn",
+        )
     item = opened or course.items[0]
     with show.main_figure():
         contents, body = st.columns([3, 8], gap="medium")
@@ -35,8 +41,8 @@ def render() -> None:
                 practice.render(item)
     if isinstance(item, Lesson):
         st.caption(
-            "Answering resets the model, the data settings, λ, δ and the pages' controls. Undo, on the Build "
-            "page, brings your model and settings back."
+            "Answering replaces your model and settings with those of the lesson. To get yours back, press "
+            "Undo on the Build page."
         )
     shell.link("glossary", "Glossary")
 
@@ -86,6 +92,6 @@ def _question(lesson: Lesson) -> None:
             practice.held_notice("Your lecturer has not revealed this answer yet.")
     with model:
         show.picture("lesson-model", figures_html(figures))
-        st.caption("Edges carry their weights, and ω is a variable's noise variance.")
+        st.caption("The number on an arrow is its weight. ω is the variance of a variable's noise.")
         if upload := state.upload():
             show.say(f"Answering replaces your upload, {upload.filename}. You can upload it again.", "warn")

@@ -59,7 +59,7 @@ export class Laboratory {
     const ordered = latest ? [latest, ...tests.filter((text) => text !== latest)] : tests;
     this.tests.replaceChildren(...ordered.map((text) => html("li", {}, text)));
     this.tests.scrollTop = 0;
-    this.level.textContent = `Dependent means p < ${lab.level}, so a test can err by chance.`;
+    this.level.textContent = `r is the correlation that is left once the given variables are held fixed. A test says “dependent” if p < ${lab.level}, and can be wrong by chance.`;
     const left = lab.budget - lab.experiments.length;
     this.done = lab.experiments.map(([target]) => target);
     this.trials.hidden = !lab.budget;

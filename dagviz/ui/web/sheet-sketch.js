@@ -42,7 +42,7 @@ export class Sketch {
     if (this.edges.includes(key)) return this.change(others);
     if (!reaches(others, node, cause)) return this.change([...others, key]);
     this.update(this.edges, true);
-    this.refuse(`${this.name(cause)} → ${this.name(node)} would close a cycle, and a DAG has none.`);
+    this.refuse(`${this.name(cause)} → ${this.name(node)} would close a cycle, which a DAG cannot have. Remove another arrow first.`);
   }
 
   /** @param {string[]} edges @param {boolean} open */
@@ -56,7 +56,7 @@ export class Sketch {
     });
     this.lines.replaceChildren(...shapes.map(({ line }) => line), ...shapes.map(({ head }) => head));
     this.nodes.forEach((node, index) => node.setAttribute("aria-pressed", String(index === this.cause)));
-    const start = "Tap a cause, then its effect. Do the same again to remove the arrow.";
+    const start = "Tap a cause and then its effect to draw an arrow. Repeat to remove it.";
     this.hint.textContent = !open ? "" : this.cause === null ? start : `Now tap an effect of ${this.name(this.cause)}.`;
     this.words.textContent = this.edges.map((key) => ends(key).map((node) => this.name(node)).join("\u00a0→\u00a0")).join(", ");
   }

@@ -127,7 +127,7 @@ export class Sheet {
     const { submit: practising, result, open, answer, status } = this.view;
     if (this.unsent !== null) return "Sending…";
     if (!differs || practising || result) return status;
-    if (!open) return `${status} What you chose last was not sent.`;
-    return `This answer is not sent yet. ${answer === null ? status : "Your earlier one is counted."}`;
+    if (!open) return `${status} Your last change was not sent.`;
+    return `This answer is not sent yet. ${answer === null ? status : "Your earlier answer is the one that counts."}`;
   }
 }
