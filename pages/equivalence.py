@@ -3,15 +3,16 @@ import streamlit as st
 from dagviz.models.settings import EQUIVALENCE_VIEW
 from dagviz.ui import controls, reference, shell
 from dagviz.ui.equivalence import gallery, histogram, one_order, order_map
-from dagviz.ui.source_controls import choose_source, explain_rules
+from dagviz.ui.source_controls import choose_source
 
 shell.begin_page(
     "Equivalence class",
-    "Put the variables in any order and regress each on those before it: the model that results has the same "
-    "**precision** Θ = Σ⁻¹. These models are the **members** of the equivalence class E(Θ).",
+    "Put the variables in any order, and regress each on those before it. Every order fits equally well, and "
+    "gives a **member** of the **equivalence class** E(Θ) of Deng et al. (2024).",
     r"\mathcal E(\Theta) = \{(B,\Omega) \text{ acyclic} : (I-B)\,\Omega^{-1}(I-B)^\top = \Theta\}",
+    "B: the weights. Ω: the noise variances ω. Θ: the inverse covariance.",
 )
-shell.note_if_not_linear("E(Θ) is defined")
+shell.note_if_not_linear("The equivalence class is defined")
 VIEWS = {
     "members": ("Members", gallery.render),
     "order": ("One order", one_order.render),
@@ -24,5 +25,4 @@ with controls.bar():
     source = choose_source()
 source.disclose()
 VIEWS[view][1](source)
-explain_rules(source.zeros)
 reference.disclose()

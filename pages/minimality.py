@@ -7,10 +7,11 @@ from dagviz.ui.source_controls import choose_source
 
 shell.begin_page(
     "Minimality",
-    "The **minimal** members of E(Θ) have the fewest edges, and the **Markov equivalence class** (MEC) is "
-    "the DAGs that imply the true graph's independences. They agree if the distribution is **faithful**: "
-    "it has no others.",
-    r"\text{faithful} \;\Longrightarrow\; G\big(\mathcal E_{\min}(\Theta)\big) = \mathcal M(G)",
+    "Of all the models that fit exactly, the **minimal** members have the fewest edges. If no paths cancel, "
+    "so that the distribution is **faithful**, they are the true graph's **Markov equivalence class** (MEC): "
+    "the graphs that imply the same independences (Deng et al., 2024).",
+    r"\text{faithful} \;\Longrightarrow\; \text{graphs of } \mathcal E_{\min} = \mathcal M(G)",
+    r"$\mathcal E_{\min}$: the minimal members. $\mathcal M(G)$: the MEC of the true graph $G$.",
 )
 bar = controls.bar()
 with bar:
@@ -25,7 +26,7 @@ elif view == "mec":
 elif obstacle := comparison.obstacle():
     if state.study().upload:
         show.stop(obstacle)
-    show.caption(f"{obstacle} Here is the MEC, which depends on the graph alone.")
+    show.caption(f"{obstacle} Here is the graph's Markov equivalence class instead.")
     mec.render(bar)
 else:
     with bar:

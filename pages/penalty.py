@@ -4,10 +4,11 @@ from dagviz.ui.penalty import curve, landscape, scoreboard
 
 shell.begin_page(
     "Penalty",
-    "**quasi-MCP** rises from zero with slope λ, and is flat from δ on. "
-    "Every larger weight pays the same **price** λδ/2, so for a small δ the penalty counts edges.",
+    "Among graphs that fit equally well, a **penalty** chooses. **quasi-MCP** (Deng et al., 2024) charges "
+    "every weight above δ the same **price**, so with a small δ it counts edges.",
     r"p(t) = \lambda\big(|t| - \tfrac{t^2}{2\delta}\big) \text{ for } |t| < \delta, "
     r"\text{ else } \tfrac{\lambda\delta}{2}",
+    "p(t): the penalty on a weight t. λ: its slope at 0. δ: where it turns flat.",
 )
 # Each view adds its own controls to the bar.
 VIEWS = {

@@ -7,10 +7,13 @@ from dagviz.models.covariance import Covariance
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.linear import standardized_weights
 from dagviz.models.presets import PRESETS
+from dagviz.models.scenario import Scenario
+from dagviz.models.study import Study
 from dagviz.scores.edge_count import small_enough_pair
 from dagviz.scores.penalties import l1, quasi_mcp
+from dagviz.verdicts.account import Account
 from dagviz.verdicts.distribution import tau_of
-from dagviz.verdicts.penalty_sentences import certificate_verdict, tau_verdict
+from dagviz.verdicts.penalty_sentences import certificate_verdict, pair_summary, pair_verdicts, tau_verdict
 from tests.shared import fraction, worked_example
 
 LAM, DELTA = 0.4, 0.2
@@ -58,3 +61,15 @@ def test_only_the_small_enough_pair_is_certified_on_the_diamond():
     for scaled in (data, data.standardized()):
         assert certificate_verdict(scaled, *small_enough_pair(data)).holds
         assert not certificate_verdict(scaled, LAM, DELTA).holds
+
+
+@pytest.mark.parametrize(("place", "scaling"), [(0, "raw"), (1, "standardized")])
+def test_the_ratio_that_the_verdict_asks_for_makes_the_search_sure(place, scaling):
+    account = Account(Study(Scenario()))
+
+    def summary(lam):
+        return pair_summary(account, lam, DELTA, scaling, pair_verdicts(account, lam, DELTA)[place])
+
+    needed = float(summary(LAM).split("raise λ/δ from 2 to over ")[1].removesuffix("."))
+    assert "may have missed" in summary(0.99 * needed * DELTA)
+    assert "may have missed" not in summary(1.01 * needed * DELTA)

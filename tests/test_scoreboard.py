@@ -39,9 +39,9 @@ def test_worked_examples(name):
 def test_on_the_fork_quasi_mcp_crowns_the_mec_until_delta_is_too_large():
     small, past_tau, large = (board_of(preset("fork"), delta) for delta in (0.2, 1, 2))
     assert set(small.members.edge_counts[small.winners("l1")]) == {3}
-    assert verdict(small, "l1")[0] == "✗ Not the MEC"
-    assert verdict(small, "quasi-mcp")[0] == "✓ Exactly the MEC"
-    assert verdict(past_tau, "quasi-mcp")[0] == "Only 2 of the MEC's 3"
+    assert verdict(small, "l1")[0] == "✗ Not the true class"
+    assert verdict(small, "quasi-mcp")[0] == "✓ Exactly the true class"
+    assert verdict(past_tau, "quasi-mcp")[0] == "Only 2 of the true class's 3"
     assert large.winners("quasi-mcp").tolist() == large.winners("l1").tolist()
     assert small.ranks("edges").tolist() == [1, 1, 1, 4, 4]
 
@@ -56,15 +56,13 @@ def test_the_mec_is_the_members_with_the_true_cpdag(seed):
 
 def test_a_sample_of_orders_is_labelled_and_ties_too():
     board = board_of(random_sem(12, 1), listing=lambda eq: sample_catalogue(eq, 30))
-    assert "members tried" in tie_sentence(board) and np.ptp(board.losses) < 1e-9
-    assert {verdict(board, criterion) for criterion in board.scores} == {
-        ("Best of those tried: no verdict", "")
-    }
+    assert "models tried" in tie_sentence(board) and np.ptp(board.losses) < 1e-9
+    assert {verdict(board, criterion) for criterion in board.scores} == {("Only the best of those tried", "")}
 
 
 def test_without_a_true_graph_nothing_is_claimed_and_names_stay_text():
     data = Covariance(np.cov(preset("fork").sample(50).T), 50, ["<b>", "y", "z"])
     board = scoreboard(catalogue(EquivalenceClass(data)), data, None, 0.4, 0.2)
-    assert len(board.winners("edges")) == 6 and verdict(board, "edges")[0] == "True graph unknown"
+    assert len(board.winners("edges")) == 6 and verdict(board, "edges")[0] == "No true graph to compare with"
     table = ranking(board, "l1", data.names)
     assert "&lt;b&gt;" in table and "<b>" not in table

@@ -64,9 +64,9 @@ def test_knowledge_that_bars_a_reference_edge_is_named_as_the_cause(words):
 
 
 def test_faithfulness_tests_an_upload_against_its_reference(words):
-    assert "d-separations that fail: 0 of 1" in words("minimality", "faithfulness", BARRED)
+    assert "contradicts 0 of the reference graph's 1 " in words("minimality", "faithfulness", BARRED)
     wrong = Upload("chain.csv", BARRED.table, reference=dagviz.preset("collider").weights)
-    assert "d-separations that fail: 1 of 1" in words("minimality", "faithfulness", wrong)
+    assert "contradicts 1 of the reference graph's 1 " in words("minimality", "faithfulness", wrong)
 
 
 @pytest.mark.parametrize("page", ["equivalence", "minimality", "solver"])
@@ -79,7 +79,10 @@ def test_each_page_that_counts_the_edges_of_the_marks_data_names_both_rules(word
 def test_a_faithful_model_with_a_weak_edge_is_told_that_its_sample_can_miss(words):
     weak = Scenario(Diagram.of(dagviz.LinearSEM(CHAIN.weights * [1, 0.02, 1], np.ones(3))), n=100)
     faithfulness = words("minimality", "faithfulness", scenario=weak)
-    assert "Faithful on the population" in faithfulness and "on the sample can miss the MEC" in faithfulness
+    assert (
+        "The population is faithful" in faithfulness
+        and "a sample of this size can miss the MEC" in faithfulness
+    )
     tested = weak.with_setting("equivalence.source", "sample").with_setting("equivalence.zeros", "fisher")
     comparison = words("minimality", scenario=tested)
     assert "On the sample, the true graph is not minimal" in comparison

@@ -127,7 +127,7 @@ def test_the_pages_agree_on_a_drawn_model(seed):
         _, on_population, on_sample = penalty_sentences.pair_verdicts(account, *pair)[0]
         for basis, outcome, said in ((population, ideal, on_population), (sample, seen, on_sample)):
             assert said.holds == (key(outcome.weights) in minimal)
-            assert ("best found" in said.text) != outcome.certified
+            assert ("a better one may exist" in said.text) != outcome.certified
             assert not outcome.certified or key(outcome.weights) in best_dags(
                 basis.data.matrix, lam * delta / 2
             )
@@ -177,7 +177,9 @@ def test_the_pages_agree_on_an_upload(seed, informed):
     )
     sample, data, small = account.sample, account.sample.data, small_enough(account)
     pair, best = (small.lam, small.delta), best_dags(data.matrix, math.log(data.n) / data.n, rules)
-    assert small.obstacle and "E_min" not in penalty_sentences.sample_sentence(sample.optimum(*pair), sample)
+    assert small.obstacle and "simplest" not in penalty_sentences.sample_sentence(
+        sample.optimum(*pair), sample
+    )
 
     equivalents = list(dagviz.markov_class(reference))
     ruled_out = informed and not any(map(rules.admit, equivalents))
@@ -196,7 +198,9 @@ def test_the_pages_agree_on_an_upload(seed, informed):
 
     board = standings.standings(sample, standings.listed_members(sample), *pair)
     if len(key(reference)) < math.comb(len(names), 2):
-        assert {podium_verdict(board, criterion)[0] for criterion in CRITERIA} == {"All complete: no verdict"}
+        assert {podium_verdict(board, criterion)[0] for criterion in CRITERIA} == {
+            "No verdict: all have every edge"
+        }
     report = sample.independences(reference, Zeros(alpha=0.05))
     graph = nx.DiGraph(reference != 0)
     for finding in report.findings:
@@ -264,7 +268,7 @@ def test_the_scoreboard_crowns_the_mec_beyond_the_listed_sizes(large_class):
     board = standings.standings(population, members, 0.4, population.taus["raw"] / 2)
     assert members.edge_counts[0] == population.members().min_edges
     assert members.order_counts.sum() == members.total_orders
-    assert {podium_verdict(board, key)[0] for key in ("edges", "quasi-mcp")} == {"✓ Exactly the MEC"}
+    assert {podium_verdict(board, key)[0] for key in ("edges", "quasi-mcp")} == {"✓ Exactly the true class"}
 
 
 def test_a_gallery_under_a_test_starts_with_the_sparsest_members():
@@ -283,4 +287,4 @@ def test_the_marks_data_are_told_why_two_rules_part():
     sample = Distribution(dagviz.read_table(shared_file("data/marks/marks.csv")).covariance)
     by_score = np.count_nonzero(sample.edge_count_optimum().weights)
     note = minimality_sentences.rules_note(sample, Zeros(alpha=0.01), by_score)
-    assert "sparsest members have 4 edges" in note and "pages, has 5." in note
+    assert "simplest members have 4 edges" in note and "pages, has 5." in note

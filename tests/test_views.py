@@ -94,7 +94,7 @@ def test_an_upload_with_a_reference_graph_and_knowledge(family):
 def test_saved_settings_that_no_control_can_take(junk):
     assert len(SETTINGS) > 50
     views = shown(replace(Scenario(), settings=tuple((key, junk) for key in SETTINGS)))
-    assert "21 members" in views["penalty", "scoreboard"] and "Global optimum" in views["scale", "grid"]
+    assert "21 models" in views["penalty", "scoreboard"] and "Global optimum" in views["scale", "grid"]
 
 
 def test_a_teachers_link_leaves_controls_out_of_every_view():

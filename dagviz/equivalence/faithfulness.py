@@ -133,7 +133,8 @@ def check_faithfulness(sem: LinearSEM, most: int = 200) -> Faithfulness:
     ranked = np.insert(connected, min(n_unfaithful + _NEAREST_MISSES, len(connected)), separated.nonzero()[0])
     strengths = np.abs(sem.weights * population.scales[:, None] / population.scales)[sem.weights != 0]
     faint = (
-        f"Some edges are so weak that a partial correlation can fall under {VANISHING:g} without being zero."
+        "A mismatch here may come from a very weak edge, and not from paths that cancel: any partial "
+        f"correlation under {VANISHING:g} is taken for zero."
     )
     return Faithfulness(
         _findings(statements, ranked[:most], separated, correlations, correlations == 0),

@@ -11,7 +11,7 @@ SORTS = {
     "fewest": "Fewest edges first",
     "most": "Most edges first",
     "orders": "Most orders first",
-    "l1": "Smallest ℓ1 norm first",
+    "l1": "Smallest weights (ℓ1) first",
     "noise": "Least total noise first",
 }
 

@@ -78,7 +78,7 @@ def compare(eq: EquivalenceClass, true_dag: ArrayLike, most: int = 24) -> Compar
             mec_only = (graph for graph in mec if graph not in listed)
         else:
             mec_only = () if n_both or not eq.minimal_classes_complete else mec
-            caveat = caveat or "counted as whole classes, though some of their DAGs may not be members"
+            caveat = caveat or "these counts may be too high, because whole classes were counted"
     return Comparison(
         n_both=n_both,
         n_minimal_only=n_minimal_only,
@@ -113,5 +113,8 @@ def _verdict(n_both: int, n_minimal_only: int, mec_size: int, min_edges: int, tr
         rest = f", and {others}" if n_minimal_only else ""
         return f"The minimal members are {n_both:,} of the {mec_size:,} graphs in {mec}{rest}"
     if min_edges < true_edges:
-        return f"The true graph is not minimal: the minimal members have {fewest}, and it has {true_edges}"
+        return (
+            f"The true graph is not minimal: it has {count(true_edges, 'edge')}, and the minimal members "
+            f"have only {min_edges}"
+        )
     return f"No minimal member is in {mec}: they have {fewest}, and the true graph has {true_edges}"

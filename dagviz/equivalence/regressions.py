@@ -68,9 +68,9 @@ class Regressions:
         if 5 * epsilon / least < self.cutoffs.min():
             return None
         return (
-            "The covariance is too ill-conditioned to tell zero from non-zero "
-            f"(condition number {spectrum[-1] / least:.0e} in correlation units), "
-            "so members may show edges that are only rounding error, or lack real ones."
+            "Members may show edges that are only rounding error, or lack real ones. Some variables almost "
+            "determine others, so the covariance is ill-conditioned: its correlations have a condition "
+            f"number of {spectrum[-1] / least:.0e}."
         )
 
     @property
@@ -87,7 +87,10 @@ def _regress_along(
     try:
         whitening = np.tril(np.linalg.inv(np.linalg.cholesky(correlation)))
     except np.linalg.LinAlgError:
-        raise InputError("The covariance matrix is singular to within rounding in this order.") from None
+        raise InputError(
+            "This order gives no member: some variable is almost exactly a weighted sum of others, so the "
+            "covariance matrix is singular to within rounding."
+        ) from None
     # Row j is variable j's regression, and the rows up to j sum to the precision of those variables.
     squares, pivots = whitening**2, np.diagonal(whitening, axis1=1, axis2=2)
     earlier = np.tri(p, k=-1, dtype=bool)

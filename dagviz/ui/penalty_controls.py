@@ -6,9 +6,8 @@ from typing import Any
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.io.csv_export import write_csv
 from dagviz.models.scenario import DELTA_RANGE, LAM_RANGE, PAPER_PAIR
-from dagviz.ui import export, show, state
+from dagviz.ui import components, show, state
 from dagviz.ui.account import ask
 from dagviz.verdicts.penalty_sentences import small_enough_sentence
 from dagviz.verdicts.small_enough import small_enough
@@ -30,14 +29,10 @@ def mount_with_sliders(name: str, key: str, **data: Any) -> None:
         "stamp": st.session_state.get("pair_stamp"),
         "hidden": state.hidden("controls"),
     }
-    export.mount(name, key, sliders | data, _offer_table, pair=_set_pair)
+    components.mount(name, key, sliders | data, pair=_set_pair)
     # The place is held either way, or what follows would be remounted when the note comes and goes.
     with st.empty():
         _answer_small_enough()
-
-
-def _offer_table(rows: list[list[str]]) -> export.Offer:
-    return export.Offer(tables={"verdicts.csv": write_csv(rows[0], rows[1:])})
 
 
 def _set_pair(request: dict[str, Any]) -> None:

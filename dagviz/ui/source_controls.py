@@ -19,9 +19,10 @@ from dagviz.ui.account import account, ask
 from dagviz.verdicts.account import Account
 from dagviz.verdicts.distribution import NO_TEST, Distribution, Zeros
 from dagviz.verdicts.minimality_sentences import rules_note
+from dagviz.words import count
 
 _LEVELS = {level: f"{level:g}" for level in (1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.2)}
-_RULES = {"none": "Nothing", "fisher": "Fisher-z test", "threshold": "Threshold"}
+_RULES = {"none": "No rule", "fisher": "Fisher-z test", "threshold": "Threshold"}
 _THRESHOLD_RANGE = 0.01, 0.9
 # Beyond this, two more searches of all orders would hold the page up for a footnote.
 _MOST_COMPARED_VARIABLES = 16
@@ -42,29 +43,46 @@ class Source(NamedTuple):
         return self.distribution.data
 
     def disclose(self) -> None:
-        if warning := self.eq.warning:
-            show.say(warning, "warn")
-        if self.distribution.scope == "sample":
-            ignored = " Members come from the covariance alone, not from your knowledge."
-            show.caption(_rule_sentence(self.zeros) + (ignored if self.distribution.knowledge else ""))
+        """The caveats that change what the page shows."""
+        # The place is held either way, or every graph below would be remounted when a caveat comes and goes.
+        with st.empty():
+            if warning := self.eq.warning:
+                show.say(f"{warning} {self._sample_caveat()}".strip(), "warn")
+            elif caveat := self._sample_caveat():
+                show.caption(caveat)
+
+    def details(self, *notes: str) -> None:
+        """A view's other notes, with those on the rule for zeros."""
+        with show.details(*notes):
+            explain_rules(self.zeros)
+
+    def _sample_caveat(self) -> str:
+        if self.distribution.scope != "sample":
+            return ""
+        ignored = " Your background knowledge plays no part here." if self.distribution.knowledge else ""
+        return _rule_sentence(self.zeros) + ignored
 
 
 def choose_source() -> Source:
     """Call it inside a bar of controls."""
     study = state.study()
     choices = {"sample": "Sample"} if study.upload else {"population": "Population", "sample": "Sample"}
+    exact = state.scenario().choice(EQUIVALENCE_SOURCE, choices) == "population"
+    st.caption("Using the exact distribution" if exact else f"Using {count(study.n, 'row')}", width="content")
     scope = controls.segments(EQUIVALENCE_SOURCE, "Covariance", choices, label_visibility="collapsed")
     if scope == "population":
         return Source(account().population, NO_TEST, (study.key, scope))
     sample = account().sample
-    with st.popover("Zeros"):
+    with controls.drawer("Rule for zeros", "zeros-drawer"):
         rule = controls.segments(
-            EQUIVALENCE_ZEROS.with_default(_usual_rule()), "What makes a weight zero", _RULES
+            EQUIVALENCE_ZEROS.with_default(_usual_rule()), "What decides that a weight is zero", _RULES
         )
         if rule == "fisher":
-            controls.steps(EQUIVALENCE_ALPHA, "Level of the test", _LEVELS)
+            controls.steps(EQUIVALENCE_ALPHA, "Level of the test: a lower one keeps fewer edges", _LEVELS)
         elif rule == "threshold":
-            controls.slider(EQUIVALENCE_THRESHOLD, "Least partial correlation", *_THRESHOLD_RANGE)
+            controls.slider(
+                EQUIVALENCE_THRESHOLD, "Smallest partial correlation that keeps an edge", *_THRESHOLD_RANGE
+            )
     zeros = saved_zeros()
     return Source(sample, zeros, (study.key, scope, zeros))
 
@@ -88,8 +106,9 @@ def explain_rules(zeros: Zeros) -> None:
         return
     if state.study().p > _MOST_COMPARED_VARIABLES:
         return show.caption(
-            "The Equivalence and Minimality pages drop edges one by one, by their rule for zeros. The Solver "
-            "and Scale pages score whole graphs. On a sample the two rules can keep different edges."
+            "The Equivalence class and Minimality pages test each edge by itself, by their rule for zeros. "
+            "The Solver and Scale invariance pages score whole graphs. On a sample, these two ways can keep "
+            "different edges."
         )
 
     def compare(asked: Account, monitor: Monitor) -> str:
@@ -105,11 +124,12 @@ def _usual_rule() -> str:
 
 
 def _rule_sentence(zeros: Zeros) -> str:
-    opening = "On the sample, an edge stays if"
+    opening = "An edge stays only if the partial correlation of its ends, given the earlier variables,"
     if zeros.alpha is not None:
-        return f"{opening} a Fisher-z test of its partial correlation rejects at {zeros.alpha:g}."
+        return f"{opening} is significant at the level {zeros.alpha:g}."
     if zeros.threshold is not None:
-        return f"{opening} its partial correlation is at least {zeros.threshold:g} in size."
+        return f"{opening} is at least {zeros.threshold:g} in size."
     return (
-        "In a sample no weight is exactly zero, so every member is complete. Under Zeros, let a test decide."
+        "In a sample no weight is exactly zero, so every member has all possible edges. "
+        "To drop the weak ones, choose a test under “Rule for zeros”."
     )

@@ -125,9 +125,11 @@ class Population(Distribution):
         """Why E_min and τ cannot be known, if so."""
         if not self.searchable:
             p = len(self.data.names)
-            return f"Unknown: all graphs are searched for up to {MAX_SUBSET_VARIABLES} variables, not {p}."
+            return (
+                f"The search for the simplest graphs takes at most {MAX_SUBSET_VARIABLES} variables, not {p}."
+            )
         if self.members().warning:
-            return "Unknown: the covariance is too ill-conditioned to tell zero from non-zero."
+            return "The simplest graphs cannot be found, because rounding error looks like an edge here."
         return None
 
     @cached_property
@@ -163,5 +165,7 @@ def tau_of(population: Covariance) -> float:
     """τ, refused where rounding error would decide it."""
     eq = EquivalenceClass(population)
     if eq.warning:
-        raise InputError("The covariance is too ill-conditioned to find τ.")
+        raise InputError(
+            "τ, the smallest weight, cannot be told from rounding error. Try less extreme weights."
+        )
     return eq.tau

@@ -30,7 +30,8 @@ def comparison_verdict(
     verdict = found.verdict.replace("true graph", "reference graph") if uploaded else found.verdict
     if distribution.members(zeros).warning:
         return Statement(
-            f"On the {distribution.scope}, if rounding has not misled it, {_continued(verdict)}", "warn"
+            f"On the {distribution.scope}, unless rounding has misled the search, {_continued(verdict)}",
+            "warn",
         )
     return Statement(
         f"On the {distribution.scope}, {_continued(verdict)}", "good" if _is_mec(found) else "warn"
@@ -42,8 +43,8 @@ def sampling_note(on_sample: Comparison, on_population: Comparison) -> str:
     if on_sample.verdict == on_population.verdict:
         return ""
     return (
-        f"On the population, {_continued(on_population.verdict)} The answers part because a sample's zeros "
-        "must be guessed."
+        f"On the population, {_continued(on_population.verdict)} The sample's answer differs "
+        "because chance makes it hard to tell which weights are zero."
     )
 
 
@@ -51,22 +52,24 @@ def faithfulness_verdict(report: Faithfulness, found: Comparison | None, ill_con
     """Green only if every statement was tried, and E_min bears it out."""
     if ill_conditioned:
         return Statement(
-            "No verdict on the population: rounding error can pass for a dependence here.", "warn"
+            "Whether the population is faithful cannot be told: here rounding error can look like a "
+            "dependence. Try less extreme weights.",
+            "warn",
         )
     if report.n_unfaithful:
         extra = count(report.n_unfaithful, "independence")
-        opening = f"Unfaithful on the population: {extra} that the graph does not imply."
+        opening = f"The population is unfaithful: it has {extra} that its graph does not imply."
         if found and _is_mec(found):
-            return Statement(f"{opening} It does no harm here: {_continued(found.verdict)}", "warn")
+            return Statement(f"{opening} Even so, {_continued(found.verdict)}", "warn")
         return Statement(f"{opening} {found.verdict if found else ''}".strip(), "warn")
     if found and not _is_mec(found):
-        return Statement(
-            f"Unfaithful on the population, by an independence that is not listed. {found.verdict}", "warn"
-        )
+        opening = "The population is unfaithful, through an independence that the table does not list."
+        return Statement(f"{opening} {found.verdict}", "warn")
     if report.set_limit is not None or not found:
-        opening = "No mismatch on the population among the statements tried, which are not all."
+        opening = "The population looks faithful, but it has too many variables to check every independence."
         return Statement(f"{opening} {found.verdict if found else ''}".strip(), "note")
-    return Statement(f"Faithful on the population. {found.verdict}", "good")
+    opening = "The population is faithful: it has only the independences that its graph implies."
+    return Statement(f"{opening} {found.verdict}", "good")
 
 
 def weakest_dependence_note(report: Faithfulness, n: int) -> str:
@@ -76,31 +79,34 @@ def weakest_dependence_note(report: Faithfulness, n: int) -> str:
         return ""
     weakest, visible = min(sizes), _least_worth(max(n, 2))
     reach = (
-        f"under the {number(visible, 2)} that pays for an edge at n = {count(n)}, so verdicts on the sample "
-        "can miss the MEC, as can a high price."
+        "So a sample of this size can miss the MEC, and so can a high price on edges."
         if weakest < visible
-        else f"enough to pay for an edge at n = {count(n)}. An unlucky sample or a high price can still miss "
-        "the MEC."
+        else "This one is strong enough, though an unlucky sample or a high price can still miss the MEC."
     )
-    return f"The weakest dependence is a partial correlation of {number(weakest, 2)}: {reach}"
+    return (
+        f"The weakest dependence has a partial correlation of {number(weakest, 2)}. With {count(n, 'row')}, "
+        f"an edge needs about {number(visible, 2)} to be worth its price. {reach}"
+    )
 
 
 def reference_verdict(report: SampleFaithfulness, zeros: Zeros) -> Statement:
     """Never green: a sample cannot prove an independence."""
-    chance = f" (by chance: about {number(zeros.alpha * report.n_separated, 2)})" if zeros.alpha else ""
+    expected = number((zeros.alpha or 0) * report.n_separated, 2)
+    chance = f", where chance alone would contradict about {expected}" if zeros.alpha else ""
     connected = report.n_statements - report.n_separated
     return Statement(
-        f"On the sample, by {rule_name(zeros)}. The reference graph's d-separations that fail: "
-        f"{report.n_refuted:,} of {report.n_separated:,}{chance}. Its dependences that pass for zero: "
-        f"{report.n_unseen:,} of {connected:,}. A sample can cast doubt on faithfulness, but never prove it.",
+        f"The sample contradicts {report.n_refuted:,} of the reference graph's "
+        f"{count(report.n_separated, 'independence')}{chance}. It shows no sign of {report.n_unseen:,} of "
+        f"the graph's {count(connected, 'dependence')}. A sample can cast doubt on faithfulness, but never "
+        "prove it.",
         "warn" if report.n_refuted > (zeros.alpha or 0) * report.n_separated else "note",
     )
 
 
-def rule_name(zeros: Zeros) -> str:
+def _rule_name(zeros: Zeros) -> str:
     if zeros.alpha is not None:
-        return f"Fisher-z tests at {zeros.alpha:g}"
-    return "exact zeros" if zeros.threshold is None else f"a threshold of {zeros.threshold:g}"
+        return f"Fisher-z tests at the level {zeros.alpha:g}"
+    return "no rule for zeros" if zeros.threshold is None else f"a threshold of {zeros.threshold:g}"
 
 
 def rules_note(sample: Distribution, zeros: Zeros, by_score: int) -> str:
@@ -113,18 +119,18 @@ def rules_note(sample: Distribution, zeros: Zeros, by_score: int) -> str:
     else:
         bar = zeros.threshold or 0
     rule = (
-        f"The first drops an edge whose partial correlation, given all earlier variables, is under about "
-        f"{number(bar, 2)}, and takes the order that drops most, however badly the rest then fits."
+        "The rule drops an edge if its partial correlation, given all earlier variables, is under about "
+        f"{number(bar, 2)}. It then takes the order that drops the most, however badly that graph fits."
         if bar
-        else "The first drops only exact zeros, which a sample hardly ever has."
+        else "Without a rule only exact zeros are dropped, and a sample hardly ever has one."
     )
-    knowledge = " Only the second obeys your knowledge." if sample.knowledge else ""
+    knowledge = " Only the score obeys your background knowledge." if sample.knowledge else ""
     return (
-        f"Two rules part on this sample. By {rule_name(zeros)}, as on the Equivalence and Minimality pages, "
-        f"the sparsest members have {count(by_rule, 'edge')}. The edge-count optimum, as on the Solver and "
-        f"Scale pages, has {by_score}. {rule} The second scores whole graphs, and keeps an edge that gains "
-        f"log(n)/n in fit: a partial correlation of {number(_least_worth(n), 2)}, given just the other "
-        f"parents.{knowledge}"
+        f"Two ways of choosing edges disagree on this sample. With {_rule_name(zeros)}, as on the "
+        f"Equivalence class and Minimality pages, the simplest members have {count(by_rule, 'edge')}. The "
+        f"graph with the best edge-count score, as on the Solver and Scale invariance pages, has {by_score}. "
+        f"{rule} The score judges whole graphs. It keeps an edge if its partial correlation, given only the "
+        f"other parents, is over {number(_least_worth(n), 2)}.{knowledge}"
     )
 
 

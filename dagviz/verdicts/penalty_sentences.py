@@ -17,62 +17,71 @@ from dagviz.solvers.result import Result
 from dagviz.verdicts.account import Account, Outcome
 from dagviz.verdicts.distribution import Distribution
 from dagviz.verdicts.small_enough import SmallEnough
-from dagviz.words import count, number
+from dagviz.words import count, listed, number
 
 _NAMED_EDGES = 2
 _LONGEST_LIST = 45
 HEADLINES = {
-    penalty_map.OptimumKind.MINIMAL: "The optimum is E_min",
-    penalty_map.OptimumKind.SHRUNK: "Graphs of E_min, but shrunken weights",
+    penalty_map.OptimumKind.MINIMAL: "The simplest graphs win",
+    penalty_map.OptimumKind.SHRUNK: "The simplest graphs win, with shrunken weights",
     penalty_map.OptimumKind.TOO_SPARSE: "The penalty removes needed edges",
-    penalty_map.OptimumKind.OTHER: "A graph outside E_min wins",
+    penalty_map.OptimumKind.OTHER: "The winner is not one of the simplest graphs",
 }
+_UNPROVEN = "This is the best graph found, and a better one may exist."
 
 
 class Verdict(NamedTuple):
     holds: bool | None
     """None if it cannot be told."""
-    text: str
+    finding: str
+    proven: bool = True
+    """False if the finding rests on a search that may have missed the best graph."""
+
+    @property
+    def text(self) -> str:
+        return self.finding if self.proven else f"{self.finding} {_UNPROVEN}"
 
 
 def tau_verdict(tau: float, delta: float) -> Verdict:
     if np.isinf(tau):
-        return Verdict(True, "No edges, so every δ is below τ")
+        return Verdict(True, "There are no edges, so every δ is small enough.")
     if delta < tau:
-        return Verdict(True, f"δ is below τ = {number(tau)}")
-    return Verdict(False, f"δ is past τ = {number(tau)}: no guarantee")
+        return Verdict(True, f"δ is below τ = {number(tau)}, as the paper's proofs need.")
+    return Verdict(False, f"δ is past τ = {number(tau)}, so the paper's proofs do not apply.")
 
 
 def certificate_verdict(data: Covariance, lam: float, delta: float) -> Verdict:
     ratio, bound = lam / delta, certificate_bound(data)
+    now, needed = number(ratio), number(bound)
     if ratio > bound:
-        return Verdict(True, f"Certified: λ/δ = {number(ratio)} > {number(bound)}")
-    return Verdict(False, f"Not certified: λ/δ = {number(ratio)} ≤ {number(bound)}")
+        return Verdict(True, f"An exact search is sure to find the best graph: λ/δ = {now} is over {needed}.")
+    return Verdict(
+        False, f"A search may miss the best graph. To be sure, raise λ/δ from {now} to over {needed}."
+    )
 
 
 def population_verdict(outcome: Outcome, names: Sequence[str]) -> Verdict:
     text = HEADLINES[outcome.verdict]
     if outcome.verdict == penalty_map.OptimumKind.TOO_SPARSE:
         lost = [f"{names[i]} → {names[j]}" for i, j in outcome.lost]
-        more = f" and {len(lost) - _NAMED_EDGES} more" if len(lost) > _NAMED_EDGES else ""
-        named = ", ".join(lost[:_NAMED_EDGES]) + more
+        more = [f"{len(lost) - _NAMED_EDGES} more"] if len(lost) > _NAMED_EDGES else []
+        named = listed(lost[:_NAMED_EDGES] + more)
         text = (
             f"The penalty removes {named if len(named) <= _LONGEST_LIST else count(len(lost), 'true edge')}"
         )
     elif outcome.minimal and not outcome.in_mec:
-        text += ", beyond the true MEC"
-    return Verdict(outcome.minimal, text + _proof(outcome))
+        text += ", though some are not equivalent to the true graph"
+    return Verdict(outcome.minimal, f"{text}.", outcome.certified)
 
 
 def sample_verdict(outcome: Outcome, on_population: Outcome, n: int) -> Verdict:
     if outcome.minimal:
-        return Verdict(
-            True, f"A graph of E_min{'' if on_population.minimal else ', by luck'}{_proof(outcome)}"
-        )
+        luck = "" if on_population.minimal else ", but only by luck"
+        return Verdict(True, f"One of the simplest graphs wins{luck}.", outcome.certified)
     spare = outcome.spare_edges
-    miss = f"{count(abs(spare), 'edge')} too {'many' if spare > 0 else 'few'}" if spare else "other edges"
-    text = f"n = {count(n)} is too small: {miss}" if on_population.minimal else miss.capitalize()
-    return Verdict(False, text + _proof(outcome))
+    miss = f"{count(abs(spare), 'edge')} too {'many' if spare > 0 else 'few'}" if spare else "the wrong edges"
+    why = f", because {count(n, 'row')} are not enough" if on_population.minimal else ""
+    return Verdict(False, f"The winner has {miss}{why}.", outcome.certified)
 
 
 def pair_verdicts(
@@ -93,33 +102,51 @@ def pair_verdicts(
     return rows
 
 
-def _proof(outcome: Outcome) -> str:
-    return " (best found)" if not outcome.certified else ""
+def pair_summary(account: Account, lam: float, delta: float, scaling: str, verdicts: list[Verdict]) -> str:
+    """The `pair_verdicts` of one scaling, as one answer with its caveat."""
+    _, ideal, seen = verdicts
+    text = f"On the population (endless rows), {_continued(ideal.finding)} "
+    text += seen.finding if seen.holds is None else f"On the sample, {_continued(seen.finding)}"
+    bounds = [] if ideal.proven else [certificate_bound(account.population.scaled(scaling))]
+    bounds += [] if seen.proven else [certificate_bound(account.sample.scaled(scaling))]
+    if not bounds:
+        return text
+    return (
+        f"{text} The search may have missed a graph that scores better. To rule that out, raise λ/δ from "
+        f"{number(lam / delta)} to over {number(max(bounds))}."
+    )
+
+
+def _continued(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]
 
 
 def population_sentence(outcome: Outcome, names: Sequence[str]) -> str:
-    text = population_verdict(outcome, names).text
-    return f"On the population, over all DAGs at this λ and δ: {text[0].lower()}{text[1:]}."
+    return f"On the population, at this λ and δ, {_continued(population_verdict(outcome, names).text)}"
 
 
 def sample_sentence(optimum: Result, sample: Distribution) -> str:
     """For data with no known population."""
-    rivals = "all DAGs that your knowledge allows" if sample.knowledge else "all DAGs"
+    allowed = " that your knowledge allows" if sample.knowledge else ""
     size = count(np.count_nonzero(optimum.weights), "edge")
     if sample.truth is not None:
-        size += f", at SHD {shd(optimum.cpdag, cpdag(sample.truth))} from the reference graph"
-    best = "optimum" if optimum.certified else "best found"
-    return f"On the sample, over {rivals} at this λ and δ: the {best} has {size}."
+        pairs = count(shd(optimum.cpdag, cpdag(sample.truth)), "pair")
+        size += f", and differs from the reference graph on {pairs} of variables"
+    caveat = "" if optimum.certified else f" {_UNPROVEN}"
+    return f"On the sample, at this λ and δ, the best graph{allowed} has {size}.{caveat}"
 
 
 def small_enough_sentence(found: SmallEnough, n: int) -> str:
     price = number(edge_price(found.lam, found.delta))
     if found.obstacle:
-        return f"{found.obstacle} This pair is only certified on the sample, at the price log(n)/n = {price}."
-    opening = f"At a price of {price} the population's optimum is E_min"
+        return (
+            f"{found.obstacle} So this pair only sets the usual price of {price} for an edge, and makes "
+            "an exact search sure to find the best graph."
+        )
+    opening = f"At a price of {price} for an edge, the simplest graphs win on the population"
     if found.holds_on_sample:
-        luck = " That took luck at this n." if found.rows_needed else ""
-        return f"{opening}, and this sample's is one of its graphs.{luck}"
+        luck = f" With only {count(n, 'row')}, that took luck." if found.rows_needed else ""
+        return f"{opening}, and one of them wins on this sample.{luck}"
     rows = found.rows_needed
-    enough = f" At this price false edges become rare near n = {count(float(f'{rows:.1g}'))}." if rows else ""
-    return f"{opening}, but n = {count(n)} is too small for that to hold on this sample.{enough}"
+    enough = f" False edges become rare at about {count(float(f'{rows:.1g}'), 'row')}." if rows else ""
+    return f"{opening}, but this sample of {count(n, 'row')} is too small to find them.{enough}"

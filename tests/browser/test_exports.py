@@ -83,8 +83,8 @@ def test_awkward_names_stay_text_on_the_pages_and_in_the_files(tab, tmp_path):
     for title in PAGES:
         assert_plain(tab.go(title))
         if title == "Penalty":
-            verdicts = rows(from_dialog(tab, page.get_by_label("Save the table"), "verdicts.csv")[0])
-            assert verdicts[0][1:] == page.locator(".verdicts th[scope=col]").all_inner_texts()
+            verdicts = rows(from_dialog(tab.press("Details"), saver(tab, "verdicts"), "verdicts.csv")[0])
+            assert verdicts[0][1:] == tab.part("verdicts").locator("td:first-child").all_inner_texts()
             assert [row[0] for row in verdicts[1:]] == ["Raw", "Standardized"]
         if title == "Solver":
             assert rows(from_dialog(tab, saver(tab, "player"), "weights.csv")[0])[0][1:] == NAMES

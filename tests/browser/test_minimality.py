@@ -5,13 +5,13 @@ from tests.shared import shared_file
 
 def test_a_weight_passes_through_cancellation(tab):
     tab.open("minimality").press("Faithfulness").sees(
-        "Faithful on the population. The minimal members are exactly"
+        "only the independences that its graph implies. The minimal members are exactly"
     )
     figure = tab.part("faithfulness")
     expect(figure.locator("tr.good")).to_have_count(2)
 
-    tab.press("Cancel at −2.05").sees("Unfaithful on the population: 1 independence")
-    expect(figure.locator("tr").nth(1)).to_contain_text("X3 ⊥ X4connected0 ✗ mismatch")
+    tab.press("Cancel at −2.05").sees("The population is unfaithful: it has 1 independence")
+    expect(figure.locator("tr").nth(1)).to_contain_text("X3 ⊥ X4no0 ✗ mismatch")
     expect(figure.locator(".card.bad")).to_contain_text("not the MEC")
     slider = tab.page.get_by_role("slider")
     slider.press("ArrowRight")
@@ -21,11 +21,11 @@ def test_a_weight_passes_through_cancellation(tab):
     expect(figure.locator(".card.bad")).to_have_count(1)
 
     tab.press("Comparison").sees("exactly the true graph's")
-    tab.press("Faithfulness").press("Keep this weight").press("Comparison").sees("span 2 Markov")
-    expect(tab.part("comparison")).to_contain_text("Minimal only: class 2")
+    tab.press("Faithfulness").press("Keep this weight").press("Comparison").sees("fall into 2 Markov")
+    expect(tab.part("comparison")).to_contain_text("Minimal, but in class 2")
 
     tab.press("Faithfulness").choose("Worked example", "diamond").choose("Edge", "X2 → X4")
-    tab.press("Cancel at −1.2").sees("X1 ⊥ X4connected0").press("Reset").sees("Faithful on the population.")
+    tab.press("Cancel at −1.2").sees("X1 ⊥ X4no0").press("Reset").sees("The population is faithful")
 
 
 def test_walking_and_paging_the_class(tab):

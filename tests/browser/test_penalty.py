@@ -75,7 +75,9 @@ def hold(tab, name, share):
 
 
 def test_the_curves_are_right_and_follow_the_drag(tab):
-    tab.open("penalty").choose("Worked example", "fork").sees("δ is below τ = 0.333").sees("τ raw 0.333")
+    tab.open("penalty").choose("Worked example", "fork").sees("δ is below τ = 0.333").sees(
+        "τ = 0.333, the smallest weight"
+    )
     for rival in ("ℓ0", "ℓ1", "SCAD", "MCP"):
         tab.press(rival)
     check_curves(tab)
@@ -86,13 +88,13 @@ def test_the_curves_are_right_and_follow_the_drag(tab):
     check_curves(tab)
     tab.settle().sees("δ is below τ = 0.333")
     tab.page.mouse.up()
-    tab.sees("δ is past τ = 0.333").sees("Population: does E_min win?")
+    tab.sees("δ is past τ = 0.333").sees("Do the simplest graphs win on the population?")
 
     hold(tab, "λ", 0.8)
     assert shown_pair(tab)[0] > 1
     check_curves(tab)
     tab.page.mouse.up()
-    tab.sees("The penalty removes X1 → X2, X1 → X3")
+    tab.sees("The penalty removes X1 → X2 and X1 → X3")
 
     pair = shown_pair(tab)
     tab.go("Data").go("Penalty").press("Standardized")
@@ -102,17 +104,18 @@ def test_the_curves_are_right_and_follow_the_drag(tab):
 
 
 def test_buttons_keys_and_the_saved_image(tab):
-    tab.open("penalty").press("Present").sees("Not certified").sees("τ standardized")
+    tab.open("penalty").press("Present").sees("To rule that out, raise λ/δ from 2 to over 18.8")
+    tab.press("Standardized").sees("τ = 0.161, the smallest weight")
     figure = tab.part("main-figure").bounding_box()
     assert figure["y"] + figure["height"] <= 720
     tab.press("Small enough")
-    expect(tab.page.locator(".verdicts .good")).to_have_count(8)
+    expect(tab.part("verdicts").locator("td", has_text="Yes.")).to_have_count(8)
     assert np.prod(shown_pair(tab)) / 2 == pytest.approx(np.log(1000) / 1000, rel=0.01)
 
     tab.press("Paper's pair")
     for _ in range(9):
         tab.page.get_by_role("slider", name="δ").press("ArrowLeft")
-    tab.sees("λ/δ = 4 ")
+    tab.sees("λ/δ from 4 ")
     assert shown_pair(tab) == [0.4, 0.1]
 
     with tab.page.expect_download() as saved:
@@ -125,5 +128,5 @@ def test_buttons_keys_and_the_saved_image(tab):
 def test_uploaded_data_keep_only_the_certificate(tab):
     tab.open("data").press("Upload").upload(shared_file("data/sachs/sachs.observational.853.txt"))
     tab.sees("Every page now uses").go("Penalty").press("Small enough").sees("beyond the slider's end")
-    expect(tab.page.locator(".verdicts .good")).to_contain_text(["Certified"] * 2)
+    expect(tab.part("verdicts").locator("td + td")).to_contain_text(["Yes. An exact search is sure"] * 2)
     expect(tab.page.locator(".plot-marker, .marks i")).to_have_count(0)

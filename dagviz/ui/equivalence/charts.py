@@ -15,19 +15,20 @@ _LIGHTEST, _DARKEST = (214, 230, 250), (20, 62, 128)
 
 
 def order_text(order: Order, names: Sequence[str]) -> str:
-    return " ≺ ".join(names[i] for i in order)
+    return ", ".join(names[i] for i in order)
 
 
 def map_summary(found: OrderMap) -> str:
+    """The key to the marks that this map has."""
     minimal = count(sum(map(len, found.minimal_regions)), "order")
     fewest = count(min(found.edge_counts.values()), "edge")
-    traps = count(len(found.local_minima), "local minimum", "local minima")
-    shelves = count(len(found.stalls.difference(*found.local_minima)), "order")
-    return (
-        f"■ {count(len(found.minimal_regions), 'minimal region')} ({minimal} with {fewest}). "
-        f"◆ {traps}: every way out climbs. "
-        f"◌ {shelves} on plateaus: no single swap helps, but level swaps lead on down."
-    )
+    groups = f", in {len(found.minimal_regions)} separate groups" if len(found.minimal_regions) > 1 else ""
+    key = [f"■ The simplest: {minimal} with {fewest}{groups}."]
+    if found.local_minima:
+        key.append(f"◆ {count(len(found.local_minima), 'dead end')}: every way out adds edges.")
+    if level := found.stalls.difference(*found.local_minima):
+        key.append(f"◌ {count(len(level), 'order')} on a plateau: it takes several swaps to lose an edge.")
+    return " ".join(key)
 
 
 def map_svg(found: OrderMap, names: Sequence[str], chosen: Order) -> str:
@@ -51,7 +52,7 @@ def map_svg(found: OrderMap, names: Sequence[str], chosen: Order) -> str:
     for order, edges in found.edge_counts.items():
         kind = kinds.get(order, "plateau" if order in found.stalls else "")
         hint = escape(f"{order_text(order, names)}: {count(edges, 'edge')}")
-        hint += {"minimal": ", minimal", "local": ", local minimum", "plateau": ", on a plateau", "": ""}[
+        hint += {"minimal": ", the fewest", "local": ", a dead end", "plateau": ", on a plateau", "": ""}[
             kind
         ]
         body = _mark(kind, edges, (edges - low) / (high - low or 1), radius)
@@ -136,8 +137,8 @@ def histogram(
     low, high = min([*orders, *marked]), max([*orders, *marked])
     margin = 1 + (high - low) / 30
     figure = chart(
-        "Edges in the order's member",
-        ("Sampled orders" if sampled else "Orders") + (" (log scale)" if log else ""),
+        "Edges in the model that the order gives",
+        ("Random orders" if sampled else "Orders") + (" (log scale)" if log else ""),
         [bars],
         xaxis={"range": [max(low - margin, -0.6), high + margin], "dtick": 1 if high - low < 25 else None},
         yaxis={"type": "log" if log else "linear", "exponentformat": "power"},

@@ -24,77 +24,93 @@ from dagviz.models.settings import (
 )
 from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.source_controls import Source
-from dagviz.verdicts.distribution import MOST_WINNERS
+from dagviz.verdicts.distribution import MOST_WINNERS, NO_TEST
 from dagviz.verdicts.standings import listed_members
 from dagviz.words import count, number
 
 _MOST_FOR_EDGE_FILTERS = 30
+_READING = (
+    "The number on an arrow is its weight: blue if positive, orange and dashed if negative. ω is a "
+    "variable's noise variance, the part that its parents leave unexplained. Large graphs leave these "
+    "numbers out. Several orders can give the same member, and each card says how many do."
+)
 
 
 def members_of(source: Source) -> Catalogue:
     seed = state.study().seed
     return jobs.compute(
-        "catalogue",
+        _slot("catalogue", source),
         source.key,
         "Going through the orders",
         lambda _: listed_members(source.distribution, source.zeros, seed),
     )
 
 
+def _slot(name: str, source: Source) -> str:
+    """The population and the sample each keep their own, since users go back and forth to compare them."""
+    return f"{name}-{source.distribution.scope}"
+
+
 def render(source: Source) -> None:
     members, names = members_of(source), state.study().names
-    across, down = (6, 4) if len(names) <= 5 else (4, 3) if len(names) <= 20 else (3, 1)
-    orders = count(members.total_orders, "random order" if members.sampled else "order")
+    across, down = (6, 2) if len(names) <= 5 else (4, 2) if len(names) <= 20 else (3, 1)
+    title = count(len(members), "distinct member")
     title = (
-        f"{'A selection: ' if members.sampled else ''}{count(len(members), 'distinct member')} from {orders}"
+        f"A selection: {title}" if members.sampled else f"{title} from {count(members.total_orders, 'order')}"
     )
-    title += " and E_min" if members.sampled and source.distribution.searchable else ""
     if state.hidden("controls"):
         st.subheader(title, anchor=False)
     with controls.bar("members"):
         st.subheader(title, anchor=False, width="stretch")
-        with st.popover("Sort and filter"):
+        with controls.drawer("Sort and filter", "members-drawer"):
             sort = controls.select(EQUIVALENCE_SORT, "Sort", SORTS, width=300)
             filters = _filters(members, names)
-        rows = state.memo(
-            "member-rows", (source.key, sort, filters), lambda: select_rows(members, sort, *filters)
-        )
+        listing = source.key, sort, filters
+        rows = state.memo(_slot("member-rows", source), listing, lambda: select_rows(members, sort, *filters))
         pages = ceil(len(rows) / (across * down))
-        page = _page(pages, (source.key, sort, filters))
+        page = _page(pages, listing)
         st.download_button(
             "CSV",
             lambda: write_csv(table_header(members, names), table_rows(members, rows, names)),
             "sampled-members.csv" if members.sampled else "members.csv",
             "text/csv",
-            help="Every member that passes the filters, with weights to six digits",
+            help="Save every member that passes the filters, with its weights to six digits",
             on_click="ignore",
             icon=":material/download:",
         )
     shown = rows[(page - 1) * across * down :][: across * down].tolist()
-    passing = f"Passing the filters: {count(len(rows), 'member')}. " if len(rows) < len(members) else ""
-    paging = f"Page {page:,} of {pages:,}. " if pages > 1 else ""
-    show.caption(
-        _coverage(source, members)
-        + passing
-        + paging
-        + ("Click a member to see how it is built." if pages > 0 else "")
+    passing = f"The filters leave {count(len(rows), 'member')}. " if len(rows) < len(members) else ""
+    paging = f" Page {page:,} of {pages:,}." if pages > 1 else ""
+    clicking = "Click a member to see how it is built." if shown else ""
+    show.caption(f"{_fit_sentence(source, members)} {passing}{clicking}{paging}")
+    first, rest = state.memo(
+        _slot("member-cards", source),
+        (listing, page, state.positions(), state.presenting()),
+        lambda: _sections(members, rows, shown, sort, across),
     )
-    first, rest = _sections(members, rows, shown, sort, across)
     with st.container(key="gallery", gap="xsmall"):
         with show.main_figure():
             show.picture("first-members", first, partial(_open, members))
         show.picture("further-members", rest, partial(_open, members))
+    source.details(_READING, _selection_note(source, members) if members.sampled else "")
 
 
-def _coverage(source: Source, members: Catalogue) -> str:
-    scope = f"Members of the {source.distribution.scope}. "
-    if not members.sampled:
-        return scope
+def _fit_sentence(source: Source, members: Catalogue) -> str:
+    closely = "exactly" if source.zeros == NO_TEST else "roughly"
+    unsearched = members.sampled and not source.distribution.searchable
+    caveat = " Only random orders were tried, so members with fewer edges may exist." if unsearched else ""
+    return f"Each gives {closely} the {source.distribution.scope}'s covariance.{caveat}"
+
+
+def _selection_note(source: Source, members: Catalogue) -> str:
+    tried = count(members.total_orders, "random order")
+    truth = "" if source.distribution.truth is None else ", and from one order that fits the known graph"
+    text = f"There are too many orders to go through, so these members come from {tried}{truth}."
     if not source.distribution.searchable:
-        return f"{scope}Sparser ones may exist. "
+        return text
     cut = (members.edge_counts == members.edge_counts[0]).sum() > MOST_WINNERS
-    ties = ", and more may tie with them" if cut else ""
-    return f"{scope}The sparsest come from a search of all orders{ties}. "
+    ties = " More members may have just as few." if cut else ""
+    return f"{text} A search of all orders added the members with the fewest edges.{ties}"
 
 
 def _filters(
@@ -124,6 +140,7 @@ def _page(pages: int, listing: object) -> int:
     st.session_state.member_listing = listing
     if pages <= 1:
         return 1
+    st.caption("Page", width="content")
     return controls.number(EQUIVALENCE_PAGE, "Page", 1, pages, label_visibility="collapsed")
 
 
@@ -132,7 +149,7 @@ def _sections(
 ) -> tuple[str, str]:
     """The first row of cards, and the others."""
     if not shown:
-        return panels.sentence("No member passes these filters."), ""
+        return panels.sentence("No member passes these filters. Remove one under “Sort and filter”."), ""
     width = (60 if state.presenting() else 69) / across
     by_edges = sort in ("fewest", "most")
     sections: list[str] = []
@@ -140,8 +157,8 @@ def _sections(
         cards = [_card(members, row, sort) for row in group]
         alike = rows[members.edge_counts[rows] == edges] if by_edges else rows
         heading = count(edges, "edge") if by_edges else SORTS[sort]
-        orders = count(members.order_counts[alike].sum(), ("sampled " if members.sampled else "") + "order")
-        note = f"{count(len(alike), 'member')}, {orders}"
+        orders = count(members.order_counts[alike].sum(), _order_noun(members))
+        note = f"{count(len(alike), 'member')}, from {orders}"
         split = len(cards) if sections else across
         sections.append(panels.gallery(cards[:split], heading, note, width))
         if cards[split:]:
@@ -149,15 +166,19 @@ def _sections(
     return sections[0], joined(sections[1:])
 
 
+def _order_noun(members: Catalogue) -> str:
+    return "random order" if members.sampled else "order"
+
+
 def _card(members: Catalogue, row: int, sort: str) -> str:
     member, truth = members.sem(row), state.study().true_arrows
     is_true = truth is not None and np.array_equal(member.weights != 0, truth != 0)
     edges = count(members.edge_counts[row], "edge")
-    orders = count(members.order_counts[row], "order") if members.order_counts[row] else "not sampled"
+    orders = count(members.order_counts[row], _order_noun(members))
     note = {
         "orders": f"{orders} · {edges}",
-        "l1": f"ℓ1 {number(members.l1_norms[row])} · {edges}",
-        "noise": f"noise {number(members.total_noise[row])} · {edges}",
+        "l1": f"sum of sizes {number(members.l1_norms[row])} · {edges}",
+        "noise": f"total noise {number(members.total_noise[row])} · {edges}",
     }.get(sort, orders) + (" · the true graph" if is_true else "")
     return panels.card(
         graph_svg(state.drawing(member)), note=note, tone="accent" if is_true else "", pick=str(row)

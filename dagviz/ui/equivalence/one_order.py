@@ -10,6 +10,11 @@ from dagviz.ui.equivalence.step_cards import STEPS, member_card, step_cards, ste
 from dagviz.ui.source_controls import Source
 
 _MOST_BESIDE_TWO_MATRICES = 6
+_READING = (
+    "Steps 1 to 4 turn the covariance into the model of your order, and step 5 checks it. Step 3 is the "
+    "Cholesky factorisation of Θ, and I is the identity matrix. An order that puts an effect before its "
+    "causes tends to need extra edges: once the effect is held fixed, each cause tells you about the others."
+)
 
 
 def chosen_construction(source: Source) -> Construction:
@@ -33,4 +38,5 @@ def render(source: Source) -> None:
         cards = step_cards(built, step, study.names)
         if study.p <= _MOST_BESIDE_TWO_MATRICES or step in ("precision", "member"):
             cards.append(member_card(built, state.drawing(built.member), study.truth is not None))
-        show.picture("construction", panels.sentence(step_sentence(built, step)) + panels.row(cards, 40))
+        show.picture("construction", panels.sentence(step_sentence(built, step)) + panels.row(cards, 38))
+    source.details(_READING)

@@ -25,7 +25,7 @@ _ROUNDING = 1e-8
 def member_card(built: Construction, drawing: Drawing, truth_known: bool, title: str = "") -> str:
     filled = frozenset(edges(built.filled))
     apart = "the true graph has none" if truth_known else "Θ counts as zero"
-    note = f"{len(filled)} filled in (glowing), where {apart}" if filled else "None filled in"
+    note = f"Glowing: {count(len(filled), 'extra edge')}, where {apart}" if filled else "No extra edges"
     title = f"{title or 'The member'}: {count(np.count_nonzero(built.member.weights), 'edge')}"
     return panels.card(graph_svg(replace(drawing, glow=filled)), title, note, "accent")
 
@@ -34,13 +34,20 @@ def step_cards(built: Construction, step: str, names: Sequence[str]) -> list[str
     ordered, member = [names[i] for i in built.order], built.member
     if step == "member":
         return [
-            panels.card(_matrix(member.weights, names, built.filled), "Weights B", "row → column"),
+            panels.card(
+                _matrix(member.weights, names, built.filled),
+                "Weights B",
+                "From the row's variable to the column's",
+            ),
             _diagonal(member.noise_variances, names, "Noise variances Ω"),
         ]
     if step == "factor":
         factor = _matrix(np.eye(len(names)) - built.slopes, ordered, built.filled[built.in_order])
-        return [panels.card(factor, "I − L"), _diagonal(built.residuals, ordered, "D")]
-    cards: list[str] = [panels.card(_matrix(built.precision, names), "Θ", "The inverse of the covariance Σ")]
+        return [
+            panels.card(factor, "I − L, from the slopes"),
+            _diagonal(built.residuals, ordered, "D, the variances left"),
+        ]
+    cards: list[str] = [panels.card(_matrix(built.precision, names), "Θ", "The inverse of the covariance")]
     if step == "permute":
         cards.append(panels.card(_matrix(built.permuted, ordered), "Θ permuted", "In the chosen order"))
     if step == "rebuild":
@@ -59,24 +66,32 @@ def _diagonal(values: np.ndarray, names: Sequence[str], title: str) -> str:
     if len(names) <= 4:
         return panels.card(_matrix(np.diag(values), names), title)
     rows = zip(names, values.tolist(), strict=True)
-    return panels.card(panels.text_table(["Variable", "Diagonal"], rows), title)
+    return panels.card(panels.text_table(["Variable", "Variance"], rows), title)
 
 
 def step_sentence(built: Construction, step: str) -> str:
     dropped = count(built.dropped, "weight")
     if step == "member" and built.dropped:
-        return f"The rule for zeros drops {dropped} of L. The rest are refitted and permuted back."
+        return (
+            f"The rule for zeros drops {dropped}. Each variable is regressed again on the parents that it "
+            "keeps, which gives the member's weights B and noise variances Ω."
+        )
     if step == "rebuild" and built.dropped:
         return (
             f"The rebuilt Θ differs: the rule for zeros dropped {dropped}, so this member fits only roughly."
         )
     if step == "rebuild" and built.error > _ROUNDING:
-        return "The rebuilt Θ differs by rounding error, which this ill-conditioned covariance magnifies."
+        return (
+            "The rebuilt Θ differs, but only by rounding error. That error is large here, because some "
+            "variables almost determine others."
+        )
     return {
-        "precision": "Θ = Σ⁻¹ is zero where two variables are independent given all the others.",
+        "precision": "Start from Θ. A zero in it marks two variables that are uncorrelated once all the "
+        "others are held fixed.",
         "permute": "Put the rows and the columns of Θ in the chosen order. No number changes.",
-        "factor": "Cholesky: Θ permuted = (I − L) D⁻¹ (I − L)ᵀ. A column of L regresses a variable on "
-        "those before it; D is the variance left.",
-        "member": "Permute L and D back: they are the member's weights B and noise variances Ω.",
-        "rebuild": "(I − B) Ω⁻¹ (I − B)ᵀ is Θ again, so no data can tell this member from any other.",
+        "factor": "Regress each variable on those before it. Its slopes fill a column of L, and the variance "
+        "left goes in D. Then Θ permuted = (I − L) D⁻¹ (I − L)ᵀ.",
+        "member": "Put L and D back in the original order. They are now the member's weights B and its noise "
+        "variances Ω.",
+        "rebuild": "(I − B) Ω⁻¹ (I − B)ᵀ is Θ again, so this member gives the same covariance as all others.",
     }[step]

@@ -1,22 +1,29 @@
 """The minimal members against the true graph's Markov equivalence class."""
 
 from dagviz.errors import MAX_SUBSET_VARIABLES
+from dagviz.figures.plan import MOST_NOISES_ON_A_PAGE
 from dagviz.ui import jobs, reference, show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.minimality import figures
-from dagviz.ui.source_controls import Source, explain_rules
+from dagviz.ui.source_controls import Source
 from dagviz.verdicts.minimality_sentences import comparison_verdict, sampling_note
 from dagviz.words import count
+
+_READING = (
+    "A member is a model that gives this covariance: the Equivalence class page lists them. The minimal "
+    "members come from the covariance alone, and the Markov equivalence class (MEC) from the graph alone. "
+    "Where the two agree, counting edges finds the true graph, apart from the arrows that can be reversed."
+)
 
 
 def obstacle() -> str | None:
     """Why the minimal members cannot be found, if so."""
     study = state.study()
     if not study.family.gaussian:
-        return "E(Θ) and its minimal members hold only for linear Gaussian models."
+        return "Minimal members are defined only for linear Gaussian models, and yours is of another family."
     if study.p > MAX_SUBSET_VARIABLES:
         most = MAX_SUBSET_VARIABLES
-        return f"Finding the minimal members takes at most {most} variables; there are {study.p}."
+        return f"The search for minimal members takes at most {most} variables, and you have {study.p}."
     return None
 
 
@@ -30,7 +37,7 @@ def render(source: Source) -> None:
         if study.truth is None:
             members = count(found.n_both + found.n_minimal_only, "minimal member")
             show.say(
-                f"On the sample, {'' if found.counts_exact else 'about '}{members} with "
+                f"The sample has {'' if found.counts_exact else 'about '}{members}, with "
                 f"{count(source.eq.min_edges, 'edge')}. There is no true graph to compare with. "
                 + reference.remedy()
             )
@@ -46,6 +53,8 @@ def render(source: Source) -> None:
         )
         if note := sampling_note(found, true):
             show.caption(note)
+    if study.p <= MOST_NOISES_ON_A_PAGE:
+        show.caption("A number on an arrow is its weight, and ω is a variable's noise variance.")
     if study.truth_is_class:
         reference.disclose()
-    explain_rules(zeros)
+    source.details(_READING)

@@ -26,27 +26,32 @@ from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.account import account
 from dagviz.ui.minimality import figures
 from dagviz.ui.reference import disclose, remedy
-from dagviz.ui.source_controls import choose_source, explain_rules
+from dagviz.ui.source_controls import choose_source
 from dagviz.verdicts import minimality_sentences as verdicts
 from dagviz.verdicts.distribution import Population
 from dagviz.words import count, number
 
-_TERMS = """
-A ⊥ B | C says that A and B are independent given C. The graph implies it if C **d-separates** them, blocking
-every path between them. The distribution has it if their **partial correlation**, what is left after
-regressing both on C, {zero}. Mismatches come first, then {rest}. A **CPDAG** draws a class of DAGs, with an
-arrow only where they all agree.
-"""
+_KEY = (
+    "A ⊥ B | C means that A and B are independent, given C. That is so if their partial correlation is 0: "
+    "the correlation that is left after regressing both on C."
+)
+_READING = (
+    "The graph implies A ⊥ B | C if C blocks every path between A and B, which is called d-separation. "
+    "A mismatch is a row on which the graph and the partial correlation disagree."
+)
 
 
 def render(bar: DeltaGenerator) -> None:
     study = state.study()
     if not study.family.gaussian:
-        show.stop("Partial correlations decide independence only in linear Gaussian models.")
+        show.stop(
+            "This view needs a linear Gaussian model, because only there does a partial correlation of 0 "
+            "mean independence. Open the MEC view, which holds for every family."
+        )
     if study.p < 2:
         show.stop("An independence needs two variables. Add a node on the Build page.")
     if study.truth is None:
-        show.stop(f"Faithfulness compares data with a graph. {remedy()}")
+        show.stop(f"This view compares the data with a known graph, and these data have none. {remedy()}")
     if study.sem is None:
         _of_reference(bar, study.truth)
     else:
@@ -78,12 +83,16 @@ def _of_model(bar: DeltaGenerator, sem: LinearSEM) -> None:
         show.say(warning or report.warning or "", "warn")
     text, tone = verdicts.faithfulness_verdict(report, found, bool(warning))
     with show.main_figure():
-        show.say(("Preview, not your model. " if previewing else "") + text, tone)
+        show.say(("This is a preview. " if previewing else "") + text, tone)
         _picture(panels.card(model, "Preview" if previewing else "The model"), report, found)
-    if note := verdicts.weakest_dependence_note(report, study.n):
-        show.caption(note)
-    show.caption(f"{hint} {_coverage(report, found)}")
-    st.caption(_TERMS.format(zero=f"is 0 (under {number(VANISHING)})", rest="the nearest misses"))
+    show.caption(_KEY)
+    show.details(
+        hint,
+        verdicts.weakest_dependence_note(report, study.n),
+        f"{_READING} The table lists mismatches first, and then the partial correlations nearest to 0. One "
+        f"under {number(VANISHING)} counts as 0.",
+        _coverage(report, found),
+    )
 
 
 def _test(population: Population) -> tuple[Faithfulness, Comparison | None, str | None]:
@@ -110,12 +119,14 @@ def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
         given = state.study().reference
         drawing = state.drawing(given.graph.pattern if given else reference != 0)
         _picture(panels.card(graph_svg(drawing), "The reference graph"), report, found)
+    show.caption(_KEY)
     disclose()
-    if found:
-        show.caption(verdicts.comparison_verdict(found, sample, zeros, uploaded=True).text)
-    show.caption(_coverage(report, found))
-    st.caption(_TERMS.format(zero="counts as 0 by the rule under Zeros", rest="the other d-separations"))
-    explain_rules(zeros)
+    source.details(
+        verdicts.comparison_verdict(found, sample, zeros, uploaded=True).text if found else "",
+        f"{_READING} The table lists mismatches first, and then the graph's other independences. The rule "
+        "for zeros decides what counts as 0.",
+        _coverage(report, found),
+    )
 
 
 def _picture(graph: str, report: Faithfulness | SampleFaithfulness, found: Comparison | None) -> None:
@@ -145,7 +156,10 @@ def _choose_weight(sem: LinearSEM, edge: Edge) -> tuple[float, str]:
     """The weight to try, and a sentence on where this edge cancels."""
     key = state.scenario().diagram.model_key, edge
     found = jobs.compute(
-        "cancelling", key, "Solving for cancellations", lambda _: cancellation.cancellations(sem, edge)
+        "cancelling",
+        key,
+        "Finding the weights at which paths cancel",
+        lambda _: cancellation.cancellations(sem, edge),
     )
     own, cancelling = float(sem.weights[edge]), [c.weight for c in found]
     # A saved step names its model and edge, so that any other starts at its own weight.
@@ -158,7 +172,10 @@ def _choose_weight(sem: LinearSEM, edge: Edge) -> tuple[float, str]:
     }
     with controls.bar("weight"):
         chosen = controls.steps(
-            MINIMALITY_WEIGHT.with_default(names[own]), "Preview another weight", labels, width="stretch"
+            MINIMALITY_WEIGHT.with_default(names[own]),
+            "Preview another weight",
+            labels,
+            width="stretch",
         )
         for weight in cancelling:
             st.button(
@@ -169,11 +186,11 @@ def _choose_weight(sem: LinearSEM, edge: Edge) -> tuple[float, str]:
         st.button(
             "Reset", on_click=state.set_setting, args=(MINIMALITY_WEIGHT, None), disabled=chosen == names[own]
         )
-    places = "; ".join(f"{number(c.weight, 10)} gives {c.statement.text(sem.names)}" for c in found)
+    places = [f"at {number(c.weight, 10)}, which gives {c.statement.text(sem.names)}" for c in found]
     hint = (
-        f"Among the weights that cancel: {places}."
+        f"Paths cancel when this edge's weight is {'; '.join(places)}. Other weights may cancel too."
         if found
-        else "No cancelling weight was found for this edge."
+        else "No weight was found at which this edge makes paths cancel. Try another edge."
     )
     return next(weight for weight, name in names.items() if name == chosen), hint
 
@@ -187,14 +204,14 @@ def _keep(sem: LinearSEM) -> None:
 
 
 def _coverage(report: Faithfulness | SampleFaithfulness, found: Comparison | None) -> str:
-    text = (
-        f"{count(report.n_statements, 'statement')} tested, with {count(report.n_separated, 'd-separation')}"
-    )
-    text += (
-        f"; the first {len(report.findings)} are listed" if len(report.findings) < report.n_statements else ""
-    ) + "."
+    checked = count(report.n_statements, "possible independence")
+    text = f"Of {checked} checked, the graph implies {report.n_separated:,}."
+    if len(report.findings) < report.n_statements:
+        text += f" The table lists the first {len(report.findings)}."
     if report.set_limit is not None:
-        text += f" At this size, conditioning sets are limited to {count(report.set_limit, 'variable')}."
+        text += (
+            f" In a model this large, the check holds at most {count(report.set_limit, 'variable')} fixed."
+        )
     if not found:
-        return f"{text} Finding the minimal members takes at most {MAX_SUBSET_VARIABLES} variables."
+        return f"{text} The search for minimal members takes at most {MAX_SUBSET_VARIABLES} variables."
     return f"{text} {figures.classes_note(found)}"

@@ -19,17 +19,19 @@ _MOST_CLASSES = 3
 
 
 def comparison(found: Comparison, draw: Draw) -> str:
-    """In both, minimal only and MEC only. The minimal ones are split by class if they span several."""
-    groups = [_group("In both", count(found.n_both), found.both, draw, "good", found.n_both)]
+    """The graphs that are minimal, in the MEC, or both. Several minimal classes are drawn apart."""
+
+    def group(title: str, examples: Graphs, tone: str, total: int) -> list[str]:
+        return [_group(title, count(total, "graph"), examples, draw, tone, total)] if total else []
+
+    groups = group("Minimal, and in the MEC", found.both, "good", found.n_both)
     if len(found.classes) > 1:
         others = [c for c in found.classes if not c.is_true]
-        groups += _by_class(
-            others, found.minimal_only, draw, "Minimal only: class", "bad", 1 + bool(found.n_both)
-        )
+        first = 2 if found.n_both else 1
+        groups += _by_class(others, found.minimal_only, draw, "Minimal, but in class", "bad", first)
     else:
-        total = found.n_minimal_only
-        groups.append(_group("Minimal only", count(total), found.minimal_only, draw, "bad", total))
-    groups.append(_group("MEC only", count(found.n_mec_only), found.mec_only, draw, "bad", found.n_mec_only))
+        groups += group("Minimal, but not in the MEC", found.minimal_only, "bad", found.n_minimal_only)
+    groups += group("In the MEC, but not minimal", found.mec_only, "bad", found.n_mec_only)
     one_line = len(found.both) + len(found.minimal_only) + len(found.mec_only) <= 5
     return panels.row(groups, height=40 if one_line else 24)
 
@@ -55,7 +57,7 @@ def _by_class(
         shown: Graphs = inside[: 6 if len(classes) == 1 else 2] or [found.dag]
         groups.append(
             _group(
-                f"{title} {place}", f"a class of {count(found.size, 'DAG')}", shown, draw, tone, found.size
+                f"{title} {place}", f"a class of {count(found.size, 'graph')}", shown, draw, tone, found.size
             )
         )
     return groups
@@ -65,18 +67,16 @@ def _group(title: str, size: str, examples: Graphs, draw: Draw, tone: str, total
     cards = [panels.card(graph_svg(draw(example)), tone=tone) for example in examples]
     note = size + (f", {len(examples)} shown" if len(examples) < total else "")
     share = min(len(cards), 3) if len(cards) != 4 else 2
-    return panels.gallery(cards or [panels.sentence("none")], title, note, width=8.5, share=share or 0.5)
+    return panels.gallery(cards or [panels.sentence("Not drawn")], title, note, width=8.5, share=share or 0.5)
 
 
 def classes_note(found: Comparison) -> str:
     """Sentences if the minimal members span several classes, or fill theirs only in part."""
     hidden = sum(not c.is_true for c in found.classes) > _MOST_CLASSES
-    span = (
-        f"The minimal members span {'' if found.counts_exact else 'at least '}{len(found.classes)} Markov "
-        f"equivalence classes{', of which the first few are shown' if hidden else ''}. "
-    )
+    classes = f"{'' if found.counts_exact else 'at least '}{len(found.classes)} Markov equivalence classes"
+    span = f"The minimal members fall into {classes}. {'The first few are shown. ' if hidden else ''}"
     partial = found.n_both + found.n_minimal_only < sum(c.size for c in found.classes)
-    gaps = "Not every DAG of a class is a member: the rule for zeros tests other edges in each order."
+    gaps = "Some graphs of a class are missing, because the rule for zeros runs other tests in each order."
     return ((span if len(found.classes) > 1 else "") + (gaps if partial else "")).strip()
 
 
@@ -85,8 +85,8 @@ def minimal_classes(found: Comparison, draw: Draw) -> list[str]:
     return [
         panels.card(
             graph_svg(draw(cpdag(c.dag))),
-            "Minimal: the MEC" if c.is_true else "Minimal: not the MEC",
-            f"CPDAG of {count(c.size, 'DAG')}",
+            "Minimal, and the MEC" if c.is_true else "Minimal, but not the MEC",
+            f"{count(c.size, 'graph')}, which differ on the plain lines" if c.size > 1 else "1 graph",
             "good" if c.is_true else "bad",
         )
         for c in found.classes[:2]
@@ -97,16 +97,25 @@ def independences(report: Faithfulness | SampleFaithfulness, names: Sequence[str
     def cells(finding: Finding) -> tuple[str, str, str]:
         return (
             finding.statement.text(names),
-            "d-separated" if finding.separated else "connected",
+            "yes" if finding.separated else "no",
             number(finding.correlation)
             + (" ≈ 0" if finding.vanishes and finding.correlation != 0 else "")
             + (" ✗ mismatch" if finding.mismatch else (" ✓" if finding.separated else "")),
         )
 
+    def saved(finding: Finding) -> tuple[str, str, float, str]:
+        in_graph = "d-separated" if finding.separated else "connected"
+        return (
+            finding.statement.text(names),
+            in_graph,
+            finding.correlation,
+            "yes" if finding.mismatch else "no",
+        )
+
     tones = ["bad" if f.mismatch else "good" if f.separated else "" for f in report.findings]
-    header = "Statement", "Graph", "Partial correlation"
-    exact = [(*cells(f)[:2], f.correlation, "yes" if f.mismatch else "no") for f in report.findings]
-    return panels.text_table(header, map(cells, report.findings), tones, [(*header, "Mismatch"), *exact])
+    header = "Independence (⊥)", "Graph implies it?", "Partial correlation"
+    file = [("Statement", "Graph", "Partial correlation", "Mismatch"), *map(saved, report.findings)]
+    return panels.text_table(header, map(cells, report.findings), tones, file)
 
 
 def beside_table(cards: Sequence[str], table: str) -> str:

@@ -18,12 +18,20 @@ from dagviz.words import count
 _PAGE_SIZE = 4
 _MOST_PAGES = 1000
 _MOST_NAMED = 8
+_READING = (
+    "A DAG is a graph of arrows with no cycle. The CPDAG draws a whole class at once: it has an arrow where "
+    "all the DAGs agree, and a plain line where they differ.",
+    "A v-structure is A → C ← B, with no edge between A and B. All DAGs of a class have the same "
+    "v-structures, so these arrows can never be reversed.",
+    "An arrow A → B is covered if B's other parents are exactly A's parents. Reversing a covered arrow gives "
+    "another DAG of the class, and such reversals can reach every one.",
+)
 
 
 def render(bar: DeltaGenerator) -> None:
     study = state.study()
     if study.truth is None:
-        show.stop(f"A Markov equivalence class needs a graph. {reference.remedy()}")
+        show.stop(f"This view needs a known graph, and these data have none. {reference.remedy()}")
     truth = study.truth != 0
     pattern, size = state.memo("mec", truth.tobytes(), lambda: (cpdag(truth), markov_class_size(truth)))
     dag = _walked(truth, pattern)
@@ -64,20 +72,15 @@ def render(bar: DeltaGenerator) -> None:
     ]
     with show.main_figure():
         show.say(
-            f"The class holds {count(size, 'DAG')}, with the same {count(truth.sum(), 'adjacent pair')} "
-            f"and {count(len(colliders), 'v-structure')}."
+            f"The class holds {count(size, 'DAG')}, which imply the same independences. They join the same "
+            f"{count(truth.sum(), 'pair')} of variables, and differ only in the direction of some arrows."
+            if size > 1
+            else "The class holds 1 DAG: no other graph implies the same independences."
         )
         show.picture("mec", panels.row(cards, 42), pick)
-    st.caption(
-        "The **CPDAG** keeps an arrow only where all DAGs of the class agree. A **v-structure** is a → c ← b "
-        "with no edge between a and b. An edge is **covered** if its ends share all their other parents: "
-        "reversing it stays in the class, and such reversals reach all of it. The class is counted without "
-        "listing it."
-        + (
-            f" The pages list its first {_MOST_PAGES * _PAGE_SIZE:,} DAGs."
-            if size > _MOST_PAGES * _PAGE_SIZE
-            else ""
-        )
+    most = _MOST_PAGES * _PAGE_SIZE
+    show.details(
+        *_READING, f"The pages list only the first {most:,} DAGs of the class." if size > most else ""
     )
 
 
@@ -86,8 +89,8 @@ def _pattern_card(pattern: np.ndarray, colliders: list[tuple[int, int, int]]) ->
     glow = frozenset((parent, c) for a, c, b in colliders for parent in (a, b))
     named = [f"{names[a]} → {names[c]} ← {names[b]}" for a, c, b in colliders[:_MOST_NAMED]]
     more = f" and {len(colliders) - len(named):,} more" if len(named) < len(colliders) else ""
-    note = f"V-structures glow: {', '.join(named)}{more}" if named else "No v-structures"
-    return panels.card(graph_svg(state.drawing(pattern, glow=glow)), "The CPDAG", note)
+    note = f"Glowing arrows meet in a v-structure: {', '.join(named)}{more}" if named else "No v-structures"
+    return panels.card(graph_svg(state.drawing(pattern, glow=glow)), "What all share: the CPDAG", note)
 
 
 def _walk_card(dag: np.ndarray, truth: np.ndarray) -> str:
@@ -98,7 +101,7 @@ def _walk_card(dag: np.ndarray, truth: np.ndarray) -> str:
     return panels.card(
         graph_svg(state.drawing(dag, glow=frozenset(covered)), pick_glowing=True),
         f"{count(turned, 'edge')} reversed" if turned else start,
-        "Covered edges glow: click one to reverse it" if covered else "No covered edge: alone in its class",
+        "Click a glowing arrow to reverse it" if covered else "No arrow can be reversed within the class",
         "accent",
     )
 

@@ -1,48 +1,55 @@
 """The penalty, its derivative and its thresholding rule, above the verdicts on the current pair."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import streamlit as st
 
 from dagviz.errors import InputError
+from dagviz.figures import panels
 from dagviz.figures.geometry.names import short_names
 from dagviz.models.linear import LinearSEM, standardized_weights
 from dagviz.models.settings import PENALTY_COMPARE, PENALTY_SCALING, PENALTY_ZOOM
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask, glance
-from dagviz.ui.job_queue import Job
 from dagviz.ui.penalty_controls import mount_with_sliders
 from dagviz.verdicts.account import Account
-from dagviz.verdicts.penalty_sentences import Verdict, certificate_verdict, pair_verdicts, tau_verdict
+from dagviz.verdicts.penalty_sentences import Verdict, certificate_verdict, pair_summary, pair_verdicts
 
 MCP_GAMMA, SCAD_A = 3.0, 3.7
 _SCALINGS = {"raw": "Raw", "standardized": "Standardized"}
 _RIVALS = {"l0": "ℓ0", "l1": "ℓ1", "scad": "SCAD", "mcp": "MCP"}
-_QUESTIONS = "Population: is δ below τ?", "Population: does E_min win?", "Sample: does E_min win?"
+_QUESTIONS = (
+    "Is δ below τ, the smallest weight?",
+    "Do the simplest graphs win on the population?",
+    "Does one of them win on the sample?",
+)
+_PROOF_QUESTION = "Is a search of the sample sure to find the best graph?"
 _LABEL_LENGTH = 10
-_TERMS = f"""
-**τ** is the smallest non-zero |weight| in any model that gives the true distribution. The theorems assume
-δ < τ; past it the answer may still be right. The **optimum** is the best of all DAGs, and **E_min** is the
-sparsest models that give the true distribution. The **population** is that distribution itself, and the
-**sample** is the rows on the Data page. A pair is **certified** if λ/δ exceeds the likelihood's largest
-curvature along one weight: then the exact search finds the global optimum, and otherwise the **best found**.
-
-The **thresholding rule** turns an estimate z into the b that minimises ½(b − z)² + p(b). **ℓ0** charges the
-price for any weight but 0, and **ℓ1** is λ|t|. **MCP** (γ = {MCP_GAMMA:g}) and **SCAD** (a = {SCAD_A:g}) turn
-flat at γλ and aλ, whatever δ is.
-"""
+_READING = (
+    "A graph's score is its misfit plus the penalty on its weights, and the lowest score wins. The simplest "
+    "graphs, which the paper calls E_min, are those with the fewest edges among all that give the true "
+    "distribution. The population is that distribution itself. The sample is the rows on the Data page.",
+    "τ is the size of the smallest weight on any edge of any model that gives the true distribution. The "
+    "paper's proofs need δ to be below τ, but the answer can still be right above it. Raw data are in their "
+    "own units, and standardized data have variance 1.",
+    "The middle chart is the penalty's derivative: how hard it pulls a weight towards 0. The right one is "
+    "its thresholding rule, which turns an estimate z into the weight b that minimises ½(b − z)² + p(b).",
+    "The buttons above the sliders add other penalties. ℓ0 charges the full price for any weight but 0. ℓ1, "
+    f"the lasso, charges λ|t|. MCP turns flat at {MCP_GAMMA:g}λ and SCAD at {SCAD_A:g}λ, whatever δ is.",
+)
 
 
 def render(bar: Any) -> None:
     study = state.study()
     with bar:
         st.space("stretch")
+        st.caption("Other penalties:", width="content")
         rivals = controls.pills(PENALTY_COMPARE, "Compare with", _RIVALS, label_visibility="collapsed")
         zoom = controls.toggle(PENALTY_ZOOM, "Zoom to δ")
         scaling = study.sem and controls.segments(
@@ -56,10 +63,8 @@ def render(bar: Any) -> None:
     obstacle = _obstacle()
     answers = [] if obstacle else [glance(slot, *question) for slot, question in questions.items()]
     taus = answers[0].result if answers and answers[0] else None
-    if obstacle:
-        columns = [[Verdict(None, obstacle)]] * len(_QUESTIONS) if study.sem else []
-    else:
-        columns = _columns(taus, answers[1], pair[1])
+    optima = answers[1] if answers else None
+    rows = optima.result if optima else None
     with show.main_figure():
         mount_with_sliders(
             "penalty/penalty-curve",
@@ -70,26 +75,34 @@ def render(bar: Any) -> None:
             scaling=scaling,
             weights=_weights(study.sem, scaling) if study.sem and scaling else [],
             taus={key: tau for key, tau in (taus or {}).items() if math.isfinite(tau)},
-            scalings=list(_SCALINGS.values()),
-            verdicts=[
-                {"question": question, "answers": [verdict._asdict() for verdict in verdicts]}
-                for question, verdicts in (*zip(_QUESTIONS, columns, strict=False), _certificates(pair))
-            ],
         )
-    if study.sem is None:
-        show.caption("True weights, τ and E_min need a known linear model, and these data have none.")
-    st.caption(_TERMS)
+        proofs = _certificates(pair)
+        place = list(_SCALINGS).index(scaling or "raw")
+        if rows:
+            summary = pair_summary(account(), *pair, scaling or "raw", rows[place])
+            show.say(summary, _tone(rows[place][1:]))
+        elif obstacle:
+            show.say(f"{obstacle} {proofs[place].text}")
+        else:
+            show.say((optima and optima.error) or "Searching all graphs…")
+    with show.details():
+        answered = [*zip(_QUESTIONS, zip(*rows, strict=True), strict=True)] if rows else []
+        show.picture("verdicts", _table([*answered, (_PROOF_QUESTION, proofs)]))
+        for note in _READING:
+            show.caption(note)
     # Last, so that the sliders and curves work during the search.
     for (slot, (key, question)), answer in zip(questions.items(), answers, strict=False):
         if answer is None:
-            with suppress(InputError):  # The table shows it.
+            with suppress(InputError):  # The verdict shows it.
                 ask(slot, key, "Searching all graphs", question)
             st.rerun()
 
 
 def _obstacle() -> str | None:
     try:
-        return account().population.obstacle if state.study().sem else "No population is known."
+        if state.study().sem is None:
+            return "No linear model of these data is known, so no true weights are marked."
+        return account().population.obstacle
     except InputError as error:
         return str(error)
 
@@ -102,23 +115,26 @@ def _judge(pair: tuple[float, float], asked: Account, monitor: Monitor) -> list[
     return pair_verdicts(asked, *pair, monitor)
 
 
-def _columns(taus: dict[str, float] | None, optima: Job | None, delta: float) -> list[list[Verdict]]:
-    """For each question, a verdict for each scaling or one reason why there is none."""
-    if optima and optima.result:
-        return [
-            column[:1] if column[0].holds is None else column
-            for column in map(list, zip(*optima.result, strict=True))
-        ]
-    unknown = [Verdict(None, (optima and optima.error) or "Searching all graphs…")]
-    return [[tau_verdict(tau, delta) for tau in taus.values()] if taus else unknown, unknown, unknown]
+def _tone(verdicts: Sequence[Verdict]) -> Literal["good", "note", "warn"]:
+    if any(verdict.holds is False for verdict in verdicts):
+        return "warn"
+    return "good" if all(verdict.holds and verdict.proven for verdict in verdicts) else "note"
 
 
-def _certificates(pair: tuple[float, float]) -> tuple[str, list[Verdict]]:
+def _certificates(pair: tuple[float, float]) -> list[Verdict]:
     try:
-        verdicts = [certificate_verdict(account().sample.scaled(scaling), *pair) for scaling in _SCALINGS]
+        return [certificate_verdict(account().sample.scaled(scaling), *pair) for scaling in _SCALINGS]
     except InputError as error:
-        verdicts = [Verdict(None, str(error))]
-    return "Sample: is the search sure?", verdicts
+        return [Verdict(None, str(error))] * len(_SCALINGS)
+
+
+def _table(answered: Sequence[tuple[str, Sequence[Verdict]]]) -> str:
+    """A row for each question. The file has a row for each scaling."""
+    words = {True: "Yes. ", False: "No. ", None: ""}
+    rows = [[question, *(words[each.holds] + each.text for each in both)] for question, both in answered]
+    tones = [{"good": "good", "warn": "bad", "note": ""}[_tone(both)] for _, both in answered]
+    file = zip(["Data", *_SCALINGS.values()], *rows, strict=True)
+    return panels.text_table(["Question", *_SCALINGS.values()], rows, tones, file)
 
 
 def _weights(sem: LinearSEM, scaling: str) -> list[tuple[str, float]]:

@@ -74,14 +74,14 @@ class LandscapePlot extends Plot {
   show(panel, { reach }, start, current) {
     if (String(panel.curves) !== String(this.panel?.curves)) this.relief = relief(panel.curves);
     Object.assign(this, { panel, reach, start });
-    this.best.textContent = this.best.title = panel.best;
-    this.ending.textContent = this.ending.title = current ? panel.ending : "Solver: running";
+    this.best.textContent = panel.best;
+    this.ending.textContent = current ? panel.ending : "Solver: running";
     const axis = (index, label) => ({ label, min: -reach * panel.units[index], max: reach * panel.units[index] });
     const [first, second] = panel.names;
     this.draw({
       title: panel.title,
-      x: { ...axis(0, `B₁₂: ${first} → ${second}`), leastTicks: 4 },
-      y: axis(1, `B₂₁: ${second} → ${first}`),
+      x: { ...axis(0, `weight ${first} → ${second}`), leastTicks: 4 },
+      y: axis(1, `weight ${second} → ${first}`),
       series: current ? [{ colour: "var(--orange)", width: 3.5, points: panel.path }] : [],
     });
   }
@@ -115,7 +115,7 @@ class LandscapePlot extends Plot {
     const [x, y, r] = [this.px(point[0]), this.py(point[1]), 0.55 * this.em];
     const kind = global ? "global" : "local";
     const d = global ? starOutline(x, y, 1.6 * r) : `M${x - r} ${y}l${r} ${-r}l${r} ${r}l${-r} ${r}Z`;
-    const hint = `A ${kind} minimum at (${point.map((value) => short(value)).join(", ")}): score ${short(score, 5)}`;
+    const hint = `${global ? "The best graph" : "A dead end (a local minimum)"}, at the weights (${point.map((value) => short(value)).join(", ")}): score ${short(score, 5)}`;
     return svg("path", { class: kind, d }, svg("title", {}, hint));
   }
 }
@@ -132,12 +132,12 @@ class Landscapes {
       html(
         "p",
         { class: "landscape-key" },
-        entry("■", "blue", "stronger blue is lower"),
-        entry("┼", "ink", "DAGs"),
+        entry("■", "blue", "deeper blue is better"),
+        entry("┼", "ink", "no cycle"),
         entry("┅", "green", "equally good fits"),
-        entry("★", "gold", "global minimum"),
-        entry("◇", "ink", "local minimum"),
-        entry("○─", "orange", "solver: click or use the arrow keys"),
+        entry("★", "gold", "best graph"),
+        entry("◇", "ink", "dead end"),
+        entry("○─", "orange", "the solver's path: click to start it elsewhere"),
       ),
     );
   }

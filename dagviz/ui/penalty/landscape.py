@@ -16,17 +16,24 @@ from dagviz.ui.penalty.landscape_panel import landscape_panel
 from dagviz.ui.penalty_controls import penalty_sliders
 
 _H_WEIGHTS = {1: "Light h", 100: "Heavy h"}
-_TERMS = """
-The two variables are taken on their own, from the {source} covariance. **B₁₂** is the weight from the first
-to the second, and **B₂₁** the weight back. **h** measures cycles: it is 0 just on the two axes, where one
-weight is 0, so only those points are DAGs. The solver may leave them, and weighs h ever more to get back,
-from a first weight of 1 (light) or 100 (heavy). Least squares pays {l1:g}·ℓ1, and the likelihood pays
-quasi-MCP with λ and δ held fixed. **Standardized** variables have variance 1. All four panels share one
-start, converted to their units, and the path joins the steps that the solver reports. It often passes near
-the lowest point off the axes, and so need not end at the minimum nearest to its start. The **green
-curve** is the models, with a cycle, that fit exactly as well as the two best DAGs; *rotation*, on the Solver
-page, moves along it. The shading dips there, since ½ Σ log rⱼ leaves out a cycle's term −log|1 − B₁₂B₂₁|.
-"""
+_KEY = (
+    "Each map shows a score for all weights between two variables, one weight in each direction. Off the "
+    "axes both are non-zero, which is a cycle. h measures it, and the solver must bring h back to 0."
+)
+_READING = (
+    "The two variables are taken on their own, from the {source} covariance. So the best arrow here can "
+    "differ from the whole graph's, where other variables{knowledge} have a say. Raw data are in their own "
+    "units, and standardized data have variance 1.",
+    "A score is a misfit plus a penalty. Least squares adds {l1:g} times the sizes of the weights (ℓ1). The "
+    "likelihood adds quasi-MCP, with λ and δ held fixed.",
+    "NOTEARS and DAGMA are two published solvers. Each adds h to the score, times a factor that keeps "
+    "growing. The factor starts at 1 with Light h, and at 100 with Heavy h. All four maps share one start, "
+    "converted to their units. A solver often passes near the lowest point off the axes, so it need not end "
+    "at the minimum nearest to its start.",
+    "The models on the green curve have a cycle, yet fit exactly as well as the two best graphs. The method "
+    "“rotation”, on the Solver page, moves along that curve. The shading dips there only because this score "
+    "leaves out a term that the likelihood of a cycle has: −log|1 − ab|, for the two weights a and b.",
+)
 
 
 def render(bar: Any) -> None:
@@ -59,11 +66,33 @@ def render(bar: Any) -> None:
         panels = jobs.compute("landscape", key, "Running the solver", descend)
         shown = {"panels": panels, "start": start, "reach": REACH}
         components.mount("penalty/landscape", "landscape", shown, start=_set_start)
-    st.caption(_TERMS.format(source="population" if study.sem else "sample", l1=solver.defaults["l1"]))
-    show.caption(
-        "The best arrow here is that of the pair alone, and can differ from the whole graph's, where other "
-        f"variables{' and your knowledge' if study.knowledge else ''} have a say."
-    )
+        show.say(_units_sentence([panel["best"] for panel in panels]))
+    show.caption(_KEY)
+    facts = {
+        "source": "population" if study.sem else "sample",
+        "knowledge": " and your knowledge" if study.knowledge else "",
+        "l1": solver.defaults["l1"],
+    }
+    show.details(*(note.format(**facts) for note in _READING))
+
+
+def _units_sentence(best: list[str]) -> str:
+    """`best` has the best graphs of the `four_landscapes`."""
+    return {
+        (False, False): "Standardizing the data changes the best graph under neither score.",
+        (True, False): "Standardizing the data changes the best graph under least squares, but not under the "
+        "likelihood.",
+        (
+            False,
+            True,
+        ): "Standardizing the data changes the best graph under the likelihood, but not under least "
+        "squares. Try a smaller δ.",
+        (
+            True,
+            True,
+        ): "Standardizing the data changes the best graph under both scores. For the likelihood, try "
+        "a smaller δ.",
+    }[best[0] != best[2], best[1] != best[3]]
 
 
 def _choose_pair(study: Study) -> tuple[int, int]:

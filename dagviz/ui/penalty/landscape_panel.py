@@ -18,9 +18,9 @@ def landscape_panel(scaling: str, landscape: Landscape, path: Path) -> dict[str,
     names = short_names(landscape.data.names, _NAME_LENGTH)
     best = sorted({_graph(minimum, names) for minimum in minima if minimum.is_global}, reverse=True)
     if reached:
-        ending = f"Solver: {_graph(reached, names)}, {'global' if reached.is_global else 'only local'}"
+        ending = f"Solver: {_graph(reached, names)}, {'the best' if reached.is_global else 'not the best'}"
     else:
-        ending = "Solver: " + ("short of a minimum" if path.status == "converged" else path.status)
+        ending = "Solver: reached no minimum"
     return {
         "title": f"{'Likelihood' if landscape.likelihood else 'Least squares'}, {scaling}",
         "names": names,
@@ -30,7 +30,7 @@ def landscape_panel(scaling: str, landscape: Landscape, path: Path) -> dict[str,
         "minima": [minimum._asdict() for minimum in minima],
         "level": landscape.level_curve().tolist() if landscape.likelihood else [],
         "path": path.points.tolist(),
-        "best": f"Best: {best[0]}" if len(best) == 1 else f"Tie: {', '.join(best)}",
+        "best": f"Best: {best[0]}" if len(best) == 1 else f"Tie: {' or '.join(best)}",
         "ending": ending,
     }
 

@@ -1,15 +1,13 @@
 import { clamp, html, keep, short } from "../web/dom.js";
 import { PenaltyRow } from "../web/penalty-row.js";
 import { penaltyShapes } from "./penalty-shapes.js";
-import { saveButton } from "../web/picture-save.js";
 import { Plot } from "../web/plot.js";
 /** @import { Send } from "../web/dom.js" */
 /** @import { PenaltyRowData } from "../web/penalty-row.js" */
 
 /**
- * @typedef {{ question: string, answers: { holds: boolean | null, text: string }[] }} Verdict
  * @typedef {PenaltyRowData & { taus: Record<string, number>, weights: [string, number][], zoom: boolean,
- *   rivals: string[], shapes: { gamma: number, a: number }, scaling: string, scalings: string[], verdicts: Verdict[] }} CurveData
+ *   rivals: string[], shapes: { gamma: number, a: number }, scaling: string }} CurveData
  */
 
 const MOST_LABELS = 12;
@@ -22,10 +20,7 @@ class PenaltyCurve {
   constructor(root) {
     this.row = new PenaltyRow((...message) => this.send(...message), () => this.draw());
     this.plots = ["penalty", "derivative", "thresholding"].map((name) => new Plot(name));
-    this.verdicts = html("table", { class: "verdicts", "aria-live": "polite" });
-    const charts = html("div", { class: "charts" }, this.plots.map((plot) => plot.element));
-    const save = saveButton(this.verdicts, "Save the table", () => this.send("save", this.verdictRows()));
-    root.append(this.row.element, charts, html("div", { class: "saves" }, save), html("div", { class: "verdicts-frame" }, this.verdicts));
+    root.append(this.row.element, html("div", { class: "charts" }, this.plots.map((plot) => plot.element)));
   }
 
   close() {
@@ -36,9 +31,8 @@ class PenaltyCurve {
   update(data) {
     this.data = data;
     this.row.update(data);
-    const marks = Object.entries(data.taus).map(([scaling, value]) => ({ value, label: `τ ${scaling} ${short(value)}` }));
-    this.row.delta.mark(marks);
-    this.tabulate();
+    const tau = data.taus[data.scaling];
+    this.row.delta.mark(tau ? [{ value: tau, label: `τ = ${short(tau)}, the smallest weight of any exact fit` }] : []);
     this.draw();
   }
 
@@ -68,7 +62,7 @@ class PenaltyCurve {
   }
 
   draw() {
-    const { rivals, shapes, scaling, weights } = this.data;
+    const { rivals, shapes, weights } = this.data;
     const { delta } = this.row.pair;
     const all = penaltyShapes(this.row.pair, shapes);
     const curves = ["quasi", ...rivals].map((key) => all[key]);
@@ -83,54 +77,29 @@ class PenaltyCurve {
     const unchanged = { colour: "var(--grey)", width: 1, points: [[0, 0], [reach, reach]] };
     const [values, derivative, thresholding] = this.plots;
     values.draw({
-      title: "Penalty",
-      x: { label: weights.length ? `weight t (dots: true ${scaling} weights)` : "weight t", min: -reach, max: reach },
-      y: { label: "p(t)", min: 0, max: height },
+      title: "The penalty on one weight",
+      x: { label: weights.length ? `weight t (dots: the model's weights)` : "weight t", min: -reach, max: reach },
+      y: { label: "penalty p(t)", min: 0, max: height },
       series: lines("value", true),
       markers: this.weightMarkers(all.quasi.penalty, reach),
       ...bent,
     });
     derivative.draw({
-      title: "Derivative: the pull to 0",
-      x: { label: "weight t > 0", min: 0, max: reach },
-      y: { label: "p′(t)", min: 0, max: slope },
+      title: "Its pull towards 0",
+      x: { label: "weight t", min: 0, max: reach },
+      y: { label: "slope of p(t)", min: 0, max: slope },
       series: lines("derivative"),
       legend: false,
       ...bent,
     });
     thresholding.draw({
-      title: "Thresholding rule",
-      x: { label: "estimate z > 0", min: 0, max: reach },
-      y: { label: "weight kept", min: 0, max: reach },
+      title: "What it leaves of a weight",
+      x: { label: "weight without the penalty", min: 0, max: reach },
+      y: { label: "weight with it", min: 0, max: reach },
       series: [unchanged, ...lines("threshold")],
       legend: false,
       ...bent,
     });
-    // The verdicts are Python's, and speak of the pair that it last heard.
-    this.verdicts.classList.toggle("stale", Boolean(this.row.moving || this.row.awaited));
-  }
-
-  verdictRows() {
-    const { verdicts, scalings } = this.data;
-    const words = ({ holds, text }) => (holds === null ? text : `${holds ? "Yes" : "No"}. ${text}`);
-    const row = (scaling, k) => [scaling, ...verdicts.map(({ answers }) => words(answers[k] ?? answers[0]))];
-    return [["Data", ...verdicts.map(({ question }) => question)], ...scalings.map(row)];
-  }
-
-  tabulate() {
-    const { verdicts, scalings } = this.data;
-    const cell = ({ answers }, row) => {
-      if (!answers[row]) return null;
-      const { holds, text } = answers[row];
-      if (holds === null) return html("td", { rowspan: scalings.length }, text);
-      return html("td", { class: holds ? "good" : "bad" }, html("b", {}, holds ? "✓ " : "✗ "), text);
-    };
-    this.verdicts.replaceChildren(
-      html("tr", {}, html("td"), verdicts.map(({ question }) => html("th", { scope: "col" }, question))),
-      ...scalings.map((scaling, row) =>
-        html("tr", {}, html("th", { scope: "row" }, scaling), verdicts.map((column) => cell(column, row))),
-      ),
-    );
   }
 }
 

@@ -20,39 +20,41 @@ _MOST_LOSS_ERROR = 1e-6
 
 def tie_sentence(board: Scoreboard) -> str:
     members, spread = board.members, float(np.ptp(board.losses))
-    who = count(len(members), "member")
-    if members.sampled:
-        who += " tried"
-    who = f"On the {'sample' if board.of_sample else 'population'}: {who}"
-    loss = f"ℓₙ = {number(round(float(board.losses[0]), 12), 4)}"
+    models = count(len(members), "model") + (" tried" if members.sampled else "")
+    data = "the sample" if board.of_sample else "the population"
     if len(members) == 1:
-        return f"{who}, with {loss}: there is nothing to rank."
+        return f"Just {models} fits {data} exactly, so there is nothing to rank."
     if spread > _MOST_LOSS_ERROR:
-        return f"{who}. They should tie on likelihood, but rounding parts them by {number(spread, 2)}."
-    return f"{who}, all tied on likelihood: {loss} (largest gap {number(spread, 1)})."
+        return (
+            f"All {models} should fit {data} equally well, but rounding leaves a gap of {number(spread, 2)}."
+        )
+    return f"All {models} fit {data} equally well. Each score below picks its own winners."
 
 
 def verdict(board: Scoreboard, criterion: str) -> tuple[str, str]:
     """How the winners stand to the MEC, and the tone of that."""
     if board.mec_size is None:
-        return "True graph unknown", ""
+        return "No true graph to compare with", ""
     if (winners := board.all_winners(criterion)) is None:
-        return "Best of those tried: no verdict", ""
+        return "Only the best of those tried", ""
     total, inside, exact = winners
     p = board.members.orders.shape[1]
     if board.of_sample and not inside and board.members.edge_counts.min() == p * (p - 1) // 2:
-        return "All complete: no verdict", ""
+        return "No verdict: all have every edge", ""
+    truth = "reference class" if board.of_sample else "true class"
     if board.crowns_mec(criterion):
-        return "✓ Exactly the MEC", "good"
+        return f"✓ Exactly the {truth}", "good"
     if not exact:
         return (
-            ("Those counted are in the MEC", "") if inside == total else ("✗ Graphs outside the MEC", "bad")
+            (f"Those counted are in the {truth}", "")
+            if inside == total
+            else (f"✗ Graphs outside the {truth}", "bad")
         )
     if inside == total:
-        return f"Only {count(inside)} of the MEC's {count(board.mec_size)}", ""
+        return f"Only {count(inside)} of the {truth}'s {count(board.mec_size)}", ""
     if inside:
-        return f"✗ {'The MEC' if inside == board.mec_size else 'Part of the MEC'}, and others", "bad"
-    return "✗ Not the MEC", "bad"
+        return f"✗ {'The' if inside == board.mec_size else 'Part of the'} {truth}, and others", "bad"
+    return f"✗ Not the {truth}", "bad"
 
 
 def podium(board: Scoreboard, draw: Callable[[np.ndarray], Drawing]) -> str:
@@ -76,7 +78,7 @@ def _column(board: Scoreboard, criterion: str, draw: Callable[[np.ndarray], Draw
     )
     fewest, most = board.members.edge_counts[winners].min(), board.members.edge_counts[winners].max()
     edges = (f"{fewest} to " if fewest < most else "") + count(most, "edge")
-    complete = " (complete)" if fewest == p * (p - 1) // 2 > 1 else ""
+    complete = " (all pairs)" if fewest == p * (p - 1) // 2 > 1 else ""
     total, _, exact = board.all_winners(criterion) or board.listed_winners(criterion)
     drawn = f" ({len(shown)} drawn)" if len(shown) < total else ""
     title = f"{CRITERIA[criterion]}: {number(float(board.scores[criterion].min()))}"
@@ -109,6 +111,12 @@ def ranking(board: Scoreboard, criterion: str, names: tuple[str, ...]) -> str:
         return [edges, cells(row)[1], board.losses[row], *figures]
 
     tones = [] if board.in_mec is None else ["good" if board.in_mec[row] else "" for row in best]
-    header = ["Member", "In the MEC", "ℓₙ", *CRITERIA.values()]
-    columns: list[object] = [*header, *(f"Rank by {title}" for title in CRITERIA.values())]
+    header = ["Model", "In the class", "Misfit", *CRITERIA.values()]
+    columns = [
+        "Member",
+        "In the MEC",
+        "ℓₙ",
+        *CRITERIA.values(),
+        *(f"Rank by {title}" for title in CRITERIA.values()),
+    ]
     return panels.text_table(header, map(cells, best), tones, [columns, *map(exact, best)])

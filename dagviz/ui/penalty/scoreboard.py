@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import streamlit as st
-
 from dagviz.equivalence.scoreboard import CRITERIA
 from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.models.settings import PENALTY_RANK
@@ -16,12 +14,16 @@ from dagviz.verdicts.account import Account
 from dagviz.verdicts.penalty_sentences import population_sentence, sample_sentence
 from dagviz.verdicts.standings import listed_members, standings
 
-_TERMS = """
-A **member** is a model that gives exactly this covariance, so the likelihood loss **ℓₙ** cannot choose among
-them. The **MEC** is the graphs with the true graph's independences. The lowest score wins: **quasi-MCP** is
-the penalty summed over a member's weights, **ℓ1** the sum of their sizes, and **least squares** half the sum
-of its noise variances. Try the fork, and raise δ until quasi-MCP sides with ℓ1.
-"""
+_KEY = (
+    "The lowest score wins. quasi-MCP adds up the penalty on each weight, ℓ1 the sizes of the weights, and "
+    "least squares half of each noise variance. The {known} class is the graphs that imply the same "
+    "independences as the {known} graph."
+)
+_READING = (
+    "These models are the members on the Equivalence class page. Each gives exactly this covariance, so all "
+    "have the same misfit, and only a penalty can choose among them. To see why δ must be small, pick the "
+    "worked example “fork”, and raise δ until quasi-MCP agrees with ℓ1."
+)
 
 
 def render(bar: Any) -> None:
@@ -42,32 +44,30 @@ def render(bar: Any) -> None:
             lambda *_: standings(distribution, members, *pair, study.seed),
         )
         show.picture("podium", podium(board, state.drawing))
-    beyond_members = st.container()
     if warning := distribution.members().warning:
         show.say(warning, "warn")
+    show.caption(_KEY.format(known="reference" if study.upload else "true"))
     if study.upload:
         show.caption(
-            "These members fit the sample covariance, where weights are hardly ever exactly zero. The "
-            "Minimality page lets a test decide the zeros."
-            + (" Members come from the covariance alone, not from your knowledge." if study.knowledge else "")
-        )
-    if board.proven:
-        show.caption(
-            "Each score's winners come from a search of all orders. The other members "
-            f"tried come from {members.total_orders:,} random orders, and no verdict rests on them."
+            "In a sample hardly any weight is exactly zero, so these models keep nearly every edge. The "
+            "Minimality page lets a test drop the weak ones."
+            + (" Your background knowledge plays no part here." if study.knowledge else "")
         )
     if not distribution.searchable:
         show.caption(
-            f"All orders are searched for up to {MAX_SUBSET_VARIABLES} variables. These are the best of "
-            f"random orders{' and the true one' if study.true_arrows is not None else ''}, "
-            "and others may score better."
+            f"Other models may score better. With over {MAX_SUBSET_VARIABLES} variables, only random orders "
+            f"of the variables were tried{', and the true order' if study.true_arrows is not None else ''}."
         )
-    st.caption(_TERMS)
-    criterion = controls.segments(PENALTY_RANK, "Rank by", CRITERIA)
-    show.picture("ranking", ranking(board, criterion, study.names))
-    if len(board.members) > MAX_ROWS:
-        tried = " tried, ranked among themselves" if members.sampled else ""
-        show.caption(f"The best {MAX_ROWS} of {len(board.members):,} members{tried}.")
+    searched = (
+        "Each score's winners come from a search of all orders of the variables. The other models in the "
+        f"table come from {members.total_orders:,} random orders."
+    )
+    with (details := show.details(_READING, searched if board.proven else "")):
+        criterion = controls.segments(PENALTY_RANK, "Rank by", CRITERIA)
+        show.picture("ranking", ranking(board, criterion, study.names))
+        if len(board.members) > MAX_ROWS:
+            tried = " tried, ranked among themselves" if members.sampled else ""
+            show.caption(f"The table lists the best {MAX_ROWS} of the {len(board.members):,} models{tried}.")
 
     def optimum(asked: Account, monitor: Monitor) -> str:
         if study.upload:
@@ -75,8 +75,9 @@ def render(bar: Any) -> None:
         return population_sentence(asked.outcome(distribution, *pair, monitor=monitor), study.names)
 
     if distribution.searchable and not warning:
-        with beyond_members:
-            found = ask("scoreboard-optimum", pair, "Searching all DAGs", optimum)
+        with details:
+            found = ask("scoreboard-optimum", pair, "Searching all graphs", optimum)
             show.caption(
-                f"Only perfect fits compete here, but a solver may give up fit to save penalty. {found}"
+                "Only exact fits compete above. A solver may also choose a graph that fits less well, if "
+                f"that saves enough penalty. {found}"
             )
