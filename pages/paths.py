@@ -3,9 +3,11 @@ from dagviz.ui.paths import view
 
 shell.begin_page(
     "Paths",
-    "Dependence flows along open paths. Conditioning on a **chain** or a **fork** blocks a path, and "
-    "conditioning on a **collider** opens it. With no open path, two variables are **d-separated**.",
+    "Two variables can depend on each other only if an open path joins them. Holding a variable fixed blocks "
+    "a path at a **chain** or a **fork**, and opens it at a **collider**.",
     r"X \perp_G Y \mid Z \;\Longrightarrow\; \rho_{XY \cdot Z} = 0",
+    "If the graph G has no open path from X to Y given Z, then a linear model leaves them no correlation ρ "
+    "once both are regressed on Z.",
 )
 view.render()
 reference.disclose()

@@ -79,6 +79,18 @@ def test_a_set_cause_leaves_the_outcome_the_spread_of_the_other_noise():
     assert spread**2 == pytest.approx(0.8**2 * (1 + 1) + 1)
 
 
+def test_paths_that_cancel_are_not_called_no_path():
+    sem = dagviz.preset("cancelling-triangle")
+    data = dagviz.Covariance(sem.covariance())
+    zero = next(group for group in dagviz.effects(sem, data, "X1", "X3").groups if group.effect == 0)
+    # X1 is before X3 in three orders. In X2, X1, X3 the effect is the direct one, −1.
+    assert (zero.members, zero.adjust_for) == (5, ())
+    assert zero.recipe.endswith("paths add up to 0 in 2 of these DAGs, and the rest have no such path")
+    assert dagviz.effects(sem, data, "X1", "X3", known=True).groups[0].recipe.endswith("add up to 0")
+    (back,) = dagviz.effects(sem, data, "X3", "X1", known=True).groups
+    assert back.adjust_for is None and back.recipe.startswith("no directed path")
+
+
 def test_a_hub_needs_no_list_of_members():
     star = np.zeros((60, 60))
     star[0, 1:] = 0.5

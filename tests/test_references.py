@@ -123,7 +123,7 @@ def test_one_click_forbids_a_list():
     [
         (CPDAG, "minimality", "mec", "One DAG of the reference's class"),
         (CPDAG, "data", "variances", "undirected edges, so it gives no order"),
-        (CYCLE, "minimality", "mec", "has a cycle, and this needs a DAG"),
+        (CYCLE, "minimality", "mec", "has a cycle, and this view needs a DAG"),
         (CYCLE, "solver", None, "SHD 1 of adjacencies: 1 missing"),
     ],
 )

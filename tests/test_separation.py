@@ -5,11 +5,13 @@ from itertools import combinations, islice
 import networkx as nx
 import numpy as np
 import pytest
+from scipy import stats
 
 import dagviz
 from dagviz.equivalence.faithfulness import check_faithfulness
-from dagviz.graphs.separation import implied_independences, open_path, shortest_paths
-from dagviz.inference.dependence import partial_correlation
+from dagviz.graphs.separation import implied_independences, open_path, open_paths, shortest_paths
+from dagviz.inference.dependence import independent_without_gaussians, partial_correlation, zero_p_value
+from dagviz.models.noise import NOISES
 from dagviz.models.presets import EXAMPLES
 from dagviz.verdicts.path_sentences import reason, verdict
 
@@ -24,6 +26,47 @@ def test_the_verdict_is_that_of_networkx_and_of_all_paths(seed):
         assert (witness is None) == nx.is_d_separator(nx.DiGraph(dag), first, second, set(given))
         opened = [p for p in shortest_paths(dag, first, second) if reason(dag, p, given, sem.names)[0]]
         assert (witness in opened and len(witness) == len(opened[0])) if witness else not opened
+        found, complete = open_paths(dag, first, second, given)
+        assert complete and sorted(found) == sorted(opened) and [*map(len, found)] == [*map(len, opened)]
+
+
+def test_too_many_open_paths_give_the_shortest_and_say_so():
+    found, complete = open_paths(np.triu(np.ones((40, 40), bool), 1), 0, 39, [])
+    assert not complete and [len(path) for path in found[:40]] == [2, *[3] * 38, 4]
+
+
+@pytest.mark.parametrize(
+    ("name", "pair", "given", "independent"),
+    [
+        ("cancelling-triangle", (0, 2), [], True),
+        ("chain", (0, 2), [1], True),
+        ("chain", (0, 2), [], False),
+        ("unfaithful-two-classes", (0, 3), [], True),
+        ("unfaithful-one-class", (0, 2), [1, 3], None),
+    ],
+)
+def test_what_is_independent_when_no_noise_is_gaussian(name, pair, given, independent):
+    assert independent_without_gaussians(dagviz.preset(name), *pair, given) is independent
+
+
+def test_uncorrelated_variables_that_share_a_noise_are_dependent_unless_it_is_gaussian():
+    sem = dagviz.LinearSEM([[0, 0, 1, 1], [0, 0, 1, -1], [0] * 4, [0] * 4], [1] * 4)
+    assert sem.covariance()[2, 3] == 0 and independent_without_gaussians(sem, 2, 3, []) is False
+    for noise in NOISES:
+        sizes = np.abs(sem.sample(20_000, 0, noise)[:, 2:])
+        assert (stats.pearsonr(*sizes.T).pvalue < 1e-6) == (noise != "gaussian")
+
+
+@pytest.mark.parametrize("noise", NOISES)
+@pytest.mark.parametrize(("p", "n"), [(3, 10), (20, 30)])
+def test_the_p_value_of_a_blocked_pair_holds_its_level(noise, p, n):
+    sem, samples = dagviz.LinearSEM(np.eye(p, k=1) * 0.8, [1] * p), 400
+    found = [
+        partial_correlation(dagviz.Table(rows, sem.names).covariance, 0, p - 1, range(1, p - 1))
+        for rows in np.split(sem.sample(n * samples, 0, noise), samples)
+    ]
+    alarms = (zero_p_value(np.array(found), n, p - 2) < 0.05).sum()
+    assert stats.binom.ppf(0.001, samples, 0.05) <= alarms <= stats.binom.ppf(0.999, samples, 0.05)
 
 
 def test_two_hundred_nodes():
@@ -64,7 +107,7 @@ def test_faithfulness_fails_on_paths_just_when_it_does_on_minimality(name):
 def test_the_deciding_node_says_why():
     sem = dagviz.preset("admissions")
     assert [reason(sem.weights != 0, (0, 2, 1), given, sem.names) for given in ([], [2], [3])] == [
-        (False, "score is a collider, and neither it nor a descendant is given."),
+        (False, "score is a collider, is not given, and has no descendant that is given."),
         (True, "score is a collider, and is given."),
         (True, "score is a collider, and its descendant grant is given."),
     ]

@@ -104,7 +104,8 @@ def test_the_class_is_one_size_on_every_page_and_its_effects_are_those_of_its_me
     assert f"class's {size}, only the true graph" in words("assumptions", "equal", scenario=scenario)
     said = words("effects", scenario=scenario)
     totals = [np.linalg.inv(np.eye(5) - population.regress(dag)[0])[cause, outcome] for dag in members]
-    assert f"Effect {number(round(totals[0], 9))}: the truth" in said and f" of {size};" in said
+    assert f"Effect {number(round(totals[0], 9))}: the truth" in said
+    assert (f" of {size};" in said) == (len(members) > 1)
     assert all(f"<td>{number(round(total, 9))}" in said for total in totals)
 
 

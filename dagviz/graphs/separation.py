@@ -10,6 +10,7 @@ by an arrowhead, so a breadth-first search over 2p states decides, and finds a s
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
+from heapq import heappop, heappush
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -23,6 +24,9 @@ from dagviz.graphs.graph import member_of
 from dagviz.graphs.names import nodes_named
 
 Path = tuple[int, ...]
+_State = tuple[int, bool]
+"""A node, and whether the walk came into it by an arrowhead."""
+_MOST_STEPS = 30_000
 
 
 class Junction(NamedTuple):
@@ -76,18 +80,49 @@ def open_path(dag: np.ndarray, first: int, second: int, given: Collection[int]) 
     seen = {(first, False), (first, True)}
     while queue:
         path, by_head = queue.popleft()
-        if (node := path[-1]) == second:
+        if path[-1] == second:
             return path
-        passes = node not in given
-        for ends, head, allowed in (
-            (dag[node], True, passes),
-            (dag[:, node], False, opened[node] if by_head else passes),
-        ):
-            for end in np.flatnonzero(ends).tolist() if allowed else ():
-                if (end, head) not in seen:
-                    seen.add((end, head))
-                    queue.append(((*path, end), head))
+        for end, head in _onward(dag, (path[-1], by_head), given, opened):
+            if (end, head) not in seen:
+                seen.add((end, head))
+                queue.append(((*path, end), head))
     return None
+
+
+def open_paths(dag: np.ndarray, first: int, second: int, given: Collection[int]) -> tuple[list[Path], bool]:
+    """The open paths, the shortest first, and whether those are all. A dense graph has too many to list."""
+    opened = reachable(dag.T, given)
+    moves = {
+        (node, head): [step for step in _onward(dag, (node, head), given, opened) if step[0] != first]
+        for node in range(len(dag))
+        for head in (False, True)
+    }
+    # The fewest steps that are left from each state keep the search on its way to the end.
+    left = nx.multi_source_dijkstra_path_length(
+        nx.DiGraph(moves).reverse(copy=False), {(second, False), (second, True)}
+    )
+    found: list[Path] = []
+    queue: list[tuple[int, int, Path, bool]] = [(0, 0, (first,), False)]
+    steps = 0
+    while queue and (steps < _MOST_STEPS or not found):
+        *_, path, by_head = heappop(queue)
+        if path[-1] == second:
+            found.append(path)
+            continue
+        for end, head in moves[path[-1], by_head]:
+            if (end, head) in left and end not in path:
+                heappush(queue, (len(path) + left[end, head], -len(path), (*path, end), head))
+                steps += 1
+    return found, not queue
+
+
+def _onward(dag: np.ndarray, state: _State, given: Collection[int], opened: np.ndarray) -> list[_State]:
+    """Where an open path may go next. `opened` marks the nodes that are given or have a given descendant."""
+    node, by_head = state
+    passes = node not in given
+    children = np.flatnonzero(dag[node]).tolist() if passes else []
+    parents = np.flatnonzero(dag[:, node]).tolist() if (opened[node] if by_head else passes) else []
+    return [*((child, True) for child in children), *((parent, False) for parent in parents)]
 
 
 def shortest_paths(dag: np.ndarray, first: int, second: int) -> Iterator[Path]:

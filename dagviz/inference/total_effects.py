@@ -44,12 +44,13 @@ _CLASS_ASSUMPTIONS = (
     "if it was learned from these data."
 )
 _DAG_ASSUMPTIONS = (
-    "This effect assumes that effects are linear, that no common cause is hidden, and that every arrow "
-    "points the right way. Observation alone cannot confirm all of that."
+    "This number assumes that every effect is linear, that no common cause is hidden, and that every arrow "
+    "points the right way. Observed data alone cannot confirm all three."
 )
 # In standard units. Effects this close are one, and differ by rounding.
 _SAME = 1e-9
 _MOST_NAMED = 6
+_NO_PATH = "no directed path leads from the cause to the outcome"
 _UNSOUND = ("cyclic", "inconsistent")
 _Steps = tuple[tuple[int, tuple[int, ...]], ...]
 """Regressions in causal order: a variable, and its inputs."""
@@ -65,13 +66,13 @@ class Group(NamedTuple):
     members: int | None
     """None if the class is too large to count."""
     adjust_for: tuple[str, ...] | None
-    """All that is adjusted for, in the regressions of `recipe`. None if there is no directed path."""
+    """All that is adjusted for, in the regressions of `recipe`. None if no member has a directed path."""
     dag: np.ndarray
     """One of them."""
     parent_sets: frozenset[tuple[int, ...]]
     """The parents that they give the cause."""
     recipe: str
-    """How to get this number from the table, in words."""
+    """How to get this number from the table, in words. An effect of 0 also says why it is 0."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,15 +108,7 @@ class Effects(Report):
 
     @property
     def verdict(self) -> str:
-        subject, values = f"the effect of {self.cause} on {self.outcome}", [number(v) for v in self.values]
-        if self.known:
-            return f"If {self.title} is right, {subject} is {values[0]}."
-        if len(values) == 1:
-            return f"Every DAG in the class of {self.title} puts {subject} at {values[0]}."
-        opening = f"The DAGs in the class of {self.title} disagree on {subject}"
-        if len(values) > _MOST_NAMED:
-            return f"{opening}: they give {count(len(values), 'value')}, from {values[0]} to {values[-1]}."
-        return f"{opening}: it is {listed(values, 'or')}."
+        return verdict_among(self, f"in the class of {self.title}")
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each possible effect: effect, low, high, members, adjust_for and recipe."""
@@ -126,6 +119,19 @@ class Effects(Report):
         headline = f"{count(len(self.groups), 'possible effect')} of {self.cause} on {self.outcome}"
         recipes = [f"For {number(group.effect)}: {group.recipe}." for group in self.groups[:_MOST_NAMED]]
         return Display(headline, [self.verdict, self.contrast, *recipes, *self.notes])
+
+
+def verdict_among(found: Effects, which: str) -> str:
+    """`which` says what DAGs were asked, as in "every DAG that your experiment leaves"."""
+    subject, values = f"the effect of {found.cause} on {found.outcome}", [number(v) for v in found.values]
+    if found.known:
+        return f"If {found.title} is right, {subject} is {values[0]}."
+    if len(values) == 1:
+        return f"Every DAG {which} puts {subject} at {values[0]}."
+    opening = f"The DAGs {which} disagree on {subject}"
+    if len(values) > _MOST_NAMED:
+        return f"{opening}: they give {count(len(values), 'value')}, from {values[0]} to {values[-1]}."
+    return f"{opening}: it is {listed(values, 'or')}."
 
 
 def effects(
@@ -170,7 +176,8 @@ def effects(
     ends = node_named(cause, names, "The cause"), node_named(outcome, names, "The outcome")
     if isinstance(graph, Result) and not (graph.pattern_is_cpdag or known) and found.graph.kind in _UNSOUND:
         note = (
-            f"No DAG has just the arrows that '{graph.method}' found, so the class of its `.weights` is used."
+            f"The arrows that '{graph.method}' found fit no DAG. These effects are for the class of the DAG "
+            "that the result has as its weights."
         )
         found = with_own_dag(found, graph)._replace(notes=(*found.notes, note))
     return effects_in(found, *ends, bool(known))
@@ -201,7 +208,7 @@ def effects_in(found: Matched, cause: int, outcome: int, known: bool = False) ->
         member, size = dag.copy(), member_count(subclass)
         member[block] = one_member(subclass)
         members, parents = size and elsewhere and size * elsewhere, np.flatnonzero(member[:, cause]).tolist()
-        group = Group(0.0, 0.0, 0.0, members, None, member, frozenset([tuple(parents)]), "no directed path")
+        group = Group(0.0, 0.0, 0.0, members, None, member, frozenset([tuple(parents)]), _NO_PATH)
         if between := causal_nodes(member, cause, outcome):
             steps = _regressions(member, between, data, estimate)
             effect, reach = estimate(steps)
@@ -213,15 +220,19 @@ def effects_in(found: Matched, cause: int, outcome: int, known: bool = False) ->
                 effect=effect, low=effect - reach, high=effect + reach, adjust_for=adjusting, recipe=recipe
             )
         candidates.append(group)
-    groups: list[Group] = []
+    alike: list[list[Group]] = []
     for group in sorted(candidates, key=lambda group: group.effect):
-        joins = groups and group.effect - groups[-1].effect <= same
-        groups.append(_joined(groups.pop(), group) if joins else group)
+        if alike and group.effect - alike[-1][0].effect <= same:
+            alike[-1].append(group)
+        else:
+            alike.append([group])
+    groups = map(_joined, alike)
     slope = float(data.matrix[cause, outcome] / data.matrix[cause, cause])
     notes = (*found.notes, _DAG_ASSUMPTIONS if known else _CLASS_ASSUMPTIONS)
     names, rows = graph.names, ", in all rows," if isinstance(data, MixedRows) else ""
     inputs = listed([names[cause], *categories])
-    contrast = f"A regression of {names[outcome]} on {inputs} alone{rows} gives {number(slope)}."
+    shown = slope if abs(slope) > same else 0.0
+    contrast = f"A regression of {names[outcome]} on {inputs} alone{rows} has the slope {number(shown)}."
     return Effects(names[cause], names[outcome], tuple(groups), slope, notes, graph.title, known, contrast)
 
 
@@ -246,10 +257,23 @@ def spread_when_set(dag: np.ndarray, data: Covariance, cause: int, outcome: int)
     return float(np.sqrt(residuals @ loadings**2))
 
 
-def _joined(one: Group, other: Group) -> Group:
-    kept = min(one, other, key=lambda group: -1 if group.adjust_for is None else len(group.adjust_for))
-    members = one.members and other.members and one.members + other.members
-    return kept._replace(members=members, parent_sets=one.parent_sets | other.parent_sets)
+def _joined(alike: list[Group]) -> Group:
+    """One group for those that give the same effect, with the shortest of their regressions."""
+    with_path = [group for group in alike if group.adjust_for is not None]
+    kept = min(with_path or alike, key=lambda group: len(group.adjust_for or ()))
+    recipe = kept.recipe
+    if with_path and kept.effect == 0:
+        recipe += "; the directed paths add up to 0"
+        if len(with_path) < len(alike):
+            size = _size(with_path)
+            recipe += f" in {count(size) if size else 'some'} of these DAGs, and the rest have no such path"
+    parent_sets = frozenset().union(*(group.parent_sets for group in alike))
+    return kept._replace(members=_size(alike), parent_sets=parent_sets, recipe=recipe)
+
+
+def _size(groups: list[Group]) -> int | None:
+    sizes = [group.members for group in groups if group.members]
+    return sum(sizes) if len(sizes) == len(groups) else None
 
 
 def _regressions(

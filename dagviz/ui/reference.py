@@ -7,9 +7,9 @@ def disclose() -> None:
     """For every page whose views use the reference."""
     if (reference := state.study().reference) and reference.notes:
         rest = (
-            "What needs a DAG is shown as if there were no reference."
+            "Views that need a DAG ignore your reference graph."
             if reference.fault
-            else "Only what all DAGs of that class share is compared."
+            else "Results are compared only with the edges and arrows that all DAGs of that class share."
         )
         show.caption(" ".join([*reference.notes, rest]))
 
@@ -17,5 +17,5 @@ def disclose() -> None:
 def remedy() -> str:
     """For a view that needs a DAG, and has none."""
     if (reference := state.study().reference) and reference.fault:
-        return f"{reference.fault}, and this needs a DAG or a CPDAG. Change it on the Data page."
-    return "Add a reference graph on the Data page."
+        return f"{reference.fault}, and this view needs a DAG or a CPDAG. Replace it on the Data page."
+    return "On the Data page, add a reference graph: the graph that you believe to be true."

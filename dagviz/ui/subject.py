@@ -84,12 +84,15 @@ def choose() -> str:
     if study.upload:
         choices = {"learned": "Learned"} | ({} if study.truth is None else {"truth": "Reference"})
         choices |= {} if drawn_beside_upload() is None else {"drawn": "Drawn on Build"}
-    return controls.segments(PATHS_GRAPH, "Graph", choices) if len(choices) > 1 else "learned"
+    if len(choices) == 1:
+        return "learned"
+    about = "The graph that this page speaks of. “Learned” is the one that a search finds from the rows."
+    return controls.segments(PATHS_GRAPH, "Graph", choices, help=about)
 
 
 def subject(source: str) -> Subject:
     if source == "learned":
-        return ask("subject", None, _LEARNING, lambda *asking: _of_result(_learn(*asking)))
+        return ask("subject", None, _LEARNING, lambda *asking: of_result(_learn(*asking)))
     dag = np.asarray(drawn_beside_upload() if source == "drawn" else state.study().truth) != 0
     # An upload's experiments narrow the class of a DAG. They cannot say which DAG of a CPDAG to start from.
     study = state.study()
@@ -113,7 +116,10 @@ def learned_result() -> Result:
 def choose_member(setting: Setting[int], of: Subject) -> int:
     """Call it inside a bar of controls. Returns a place in `first_members`."""
     most = min(of.size or MOST_BROWSED, MOST_BROWSED)
-    return controls.number(setting, "Member of the class", 1, most) - 1 if most > 1 else 0
+    about = "Step through the DAGs that claim the same independences. Together they are the graph's class."
+    return (
+        controls.number(setting, "Member of the class", 1, most, help=about, width=190) - 1 if most > 1 else 0
+    )
 
 
 def choose_pair(
@@ -141,5 +147,5 @@ def _learn(asked: Account, monitor: Monitor) -> Result:
     return asked.learned(monitor)
 
 
-def _of_result(result: Result) -> Subject:
+def of_result(result: Result) -> Subject:
     return Subject(result.weights != 0, result.pdag, member_count(result.pdag), "learned")

@@ -29,35 +29,62 @@ def reason(dag: np.ndarray, path: Path, given: Sequence[int], names: Sequence[st
         return False, _why(blocking[0], names)
     deciding = [junction for junction in found if junction.kind == "collider"] or found
     if len(deciding) > 2 and deciding[0].kind != "collider":
-        return True, "It has only chains and forks, and none is given."
-    return True, " ".join(_why(junction, names) for junction in deciding) or "Nothing can block an edge."
+        return True, "Every variable on the way is a chain or a fork, and is not given."
+    return True, " ".join(
+        _why(junction, names) for junction in deciding
+    ) or "An edge has no variable on the way to block it."
 
 
 def _why(junction: Junction, names: Sequence[str]) -> str:
     opening = f"{names[junction.node]} is a {junction.kind}"
     if junction.given is None:
-        lack = "neither it nor a descendant is" if junction.kind == "collider" else "is not"
-        return f"{opening}, and {lack} given."
+        if junction.kind == "collider":
+            return f"{opening}, is not given, and has no descendant that is given."
+        return f"{opening}, and is not given."
     if junction.given == junction.node:
         return f"{opening}, and is given."
     return f"{opening}, and its descendant {names[junction.given]} is given."
 
 
-def verdict(pair: str, is_open: bool, population: float | None, graph_is_true: bool) -> PathVerdict:
-    """`pair` reads "A and B, given C". `population` is their partial correlation there, if it is known."""
+def verdict(
+    pair: str,
+    is_open: bool,
+    population: float | None,
+    graph_is_true: bool,
+    independent: bool | None = True,
+) -> PathVerdict:
+    """`pair` reads "A and B, given C". `population` is their partial correlation there, if it is known.
+
+    `independent` is whether a zero there means independence, as it always does with Gaussian noise. It is
+    None if that is not known.
+    """
     opening = f"A path is open between {pair}" if is_open else f"No path is open between {pair}"
     if population is None:
-        return PathVerdict(
-            f"{opening}, so the graph {'lets them be dependent' if is_open else 'makes them independent'}."
-        )
+        claim = "lets them be dependent" if is_open else "says that they are independent"
+        return PathVerdict(f"{opening}, so the graph {claim}.")
     if is_open == (abs(population) > VANISHING):
-        return PathVerdict(
-            f"{opening}, and in the population they are {'in' if not is_open else ''}dependent."
-        )
+        kind = "dependent" if is_open else "independent"
+        return PathVerdict(f"{opening}, and in the population they are {kind}.")
     size = "zero" if is_open else number(population)
-    found = f"{opening}, yet their partial correlation in the population is {size}"
+    found = f"{opening}, yet their partial correlation in the population is {size}."
     if not graph_is_true:
-        return PathVerdict(f"{found}. The learned graph does not show that.", "warn")
-    if is_open:
-        return PathVerdict(f"{found}, to within {VANISHING:.0e}: faithfulness fails.", "warn", True)
-    return PathVerdict(f"{found}. That is rounding error: the covariance is ill-conditioned.", "warn")
+        cause = "This path is an error" if is_open else "The missing path is an error"
+        unless = ", unless paths cancel in the true model" if is_open else ""
+        return PathVerdict(f"{found} {cause} of the learned graph{unless}.", "warn")
+    if not is_open:
+        return PathVerdict(
+            f"{found} That is only rounding error, because some variables are almost copies of others.",
+            "warn",
+        )
+    if independent:
+        return PathVerdict(
+            f"{opening}, yet in the population they are independent, as when paths cancel: "
+            "faithfulness fails.",
+            "warn",
+            True,
+        )
+    fact = "may still be" if independent is None else "are still"
+    return PathVerdict(
+        f"{found} They {fact} dependent: the noise is not Gaussian, and a correlation sees only "
+        "straight-line dependence. With Gaussian noise they would be independent."
+    )

@@ -23,14 +23,15 @@ def test_choices_outlast_a_reload_and_end_with_their_model(tab):
     tab.enter("Member of the class", 2).sees("Member 2 of 4").sees("No path is open")
     tab.go("Effects").sees("it is 0 or").sees("The true effect is 0.")
     click_node(tab.go("Interventions"), "bathers").sees("1 experiment leaves 2").sees(
-        "It is the essential graph"
+        "The search finds just what is known"
     )
+    tab.go("Effects").sees("left by your experiment on bathers")
     tab.go("Assumptions").choose("Noise", "uniform").enter("Member of the class", 2).sees(
         "speak against this DAG"
     )
     tab.go("Paths").reload().sees("heat is a").sees("No path is open").sees("The noise is uniform")
     tab.go("Interventions").sees("1 experiment leaves 2")
-    tab.choose("Worked example", "cancelling-triangle").sees("observation leaves 6 DAGs. ")
+    tab.choose("Worked example", "cancelling-triangle").sees("independences alone leave 6 DAGs. ")
     tab.go("Paths").choose("And", "X3").sees("faithfulness fails").press("See Faithfulness").sees("X1 ⊥ X3")
 
 

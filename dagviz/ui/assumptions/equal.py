@@ -19,9 +19,11 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
     study = state.study()
     unequal = not study.upload and len(set(study.drawn.noise_variances)) > 1
     with bar:
-        standardized = controls.toggle(ASSUMPTIONS_STANDARDIZED, "Standardize")
+        standardized = controls.toggle(
+            ASSUMPTIONS_STANDARDIZED, "Standardize", help="Divide each variable by its standard deviation."
+        )
         levelled = unequal and controls.toggle(ASSUMPTIONS_LEVELLED, "Set every noise variance to 1")
-    shell.note_if_not_linear("Equal noise is shown")
+    shell.note_if_not_linear("Equal noise variances are compared")
     data = study.covariance if study.upload else study.population
     if levelled:
         data = Covariance(LinearSEM(study.drawn.weights, [1] * study.p).covariance(), None, study.names)
@@ -37,35 +39,44 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
         panels.card(
             graph_svg(state.drawing(LinearSEM(*data.regress(dags[place])))),
             shown.title(place),
-            "All ω are equal"
+            "All noise variances ω are equal"
             if spreads[place] < _EQUAL
-            else f"The largest ω is {number(spreads[place])} times the least",
+            else f"The largest ω is {number(spreads[place])} times the smallest",
             "good" if spreads[place] < _EQUAL else "",
         )
         for place in [0, *filter(None, ranked)][: _MOST_DRAWN if study.p <= 6 else 2]
     ]
-    among = (
-        f"the first {len(dags)} members"
-        if len(dags) != shown.size
-        else f"the class's {count(len(dags), 'DAG')}"
-    )
-    opening = f"{'On the sample' if study.upload else 'In the population'}, among {among},"
-    opening = f"With every noise variance set to 1, among {among}," if levelled else opening
-    equal = sum(spread < _EQUAL for spread in spreads)
-    if equal == 1 and spreads[0] < _EQUAL and not shown.learned and not study.upload:
-        found = f"{opening} only the true graph has equal noise variances."
-    elif equal:
-        found = f"{opening} {count(equal, 'has', 'have')} equal noise variances."
-    else:
-        found = f"{opening} none has equal noise variances."
-    if standardized:
-        found += " Standardizing divides each by its variable's variance, so the clue was only in the units."
-    elif study.upload:
-        found += " Which comes closest depends on your columns' units."
     with show.main_figure():
-        show.say(found)
-        show.picture("equal-noise", panels.row(cards, 42))
-    show.caption(
-        "ω is a variable's noise variance. The first member is drawn, and those whose ω come closest to "
-        "equal. Least squares assumes equal noise, which is why the units move its answer."
+        show.say(_verdict(shown, spreads, standardized, levelled))
+        show.picture("equal-noise", panels.row(cards, 38))
+    show.details(
+        "Each DAG is fitted by regressing every variable on its parents. A variable's noise variance ω "
+        "is the variance of its residual. The first member of the class is drawn, followed by those "
+        "whose noise variances come closest to being equal.",
+        "A search that minimises least squares assumes equal noise variances without saying so. That is "
+        "why a change of units can change its answer.",
+    )
+
+
+def _verdict(shown: subject.Subject, spreads: list[float], standardized: bool, levelled: bool) -> str:
+    study, dags = state.study(), count(len(spreads), "DAG")
+    among = f"the class's {dags}" if len(spreads) == shown.size else f"the first {dags} of the class"
+    opening = "Fitted to your rows" if study.upload else "In the population"
+    opening = "With every true noise variance set to 1" if levelled else opening
+    equal = sum(spread < _EQUAL for spread in spreads)
+    which = count(equal, "has", "have") if equal else "none has"
+    if equal == 1 and spreads[0] < _EQUAL and not shown.learned and not study.upload:
+        which = "only the true graph has"
+    found = f"{opening}, among {among}, {which} equal noise variances."
+    if standardized:
+        return (
+            f"{found} Standardizing rescales each variable's noise by a different factor, so this clue "
+            "depends on the units."
+        )
+    if study.upload:
+        return (
+            f"{found} Estimates are seldom exactly equal, and which DAG comes closest depends on your units."
+        )
+    return (
+        f"{found} Switch on Standardize to see whether that survives a change of units." if equal else found
     )

@@ -17,21 +17,27 @@ from dagviz.inference.total_effects import (
     effects_in,
     spread_when_set,
     true_effect,
+    verdict_among,
 )
 from dagviz.models.covariance import Covariance
 from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_DO, EFFECTS_KNOWN, EFFECTS_OUTCOME, EFFECTS_SOURCE
 from dagviz.models.table import as_covariance
-from dagviz.ui import controls, jobs, show, state, subject
-from dagviz.words import count, number
+from dagviz.ui import controls, jobs, show, simulated_experiments, state, subject
+from dagviz.words import count, listed, number
 
-_MOST_DRAWN, _MOST_LISTED = 3, 100
+_MOST_DRAWN, _MOST_LISTED, _LONGEST_NOTE = 3, 100, 60
 _DASHES = ("", "10 5", "12 4 3 4")
+_SCOPES = "The population gives exact numbers, as unlimited rows would. The sample gives estimates."
+_DO = (
+    "do() means setting a variable from outside. Choose how many standard deviations (SD) above its mean "
+    "the cause is set, and watch the outcome's curves move."
+)
 
 
 def render() -> None:
     study = state.study()
     if study.p < 2:
-        show.stop("An effect needs two variables.")
+        show.stop("An effect needs two variables, and there is only one. Add another on the Build page.")
     with (bar := controls.bar()):
         source = subject.choose()
     shown = subject.subject(source)
@@ -41,18 +47,29 @@ def render() -> None:
         cause, outcome = subject.choose_pair(ends, ("Cause", "Outcome"), subject.first_line(shown))
         scopes = {"population": "Population", "sample": "Sample"}
         scope = (
-            controls.segments(EFFECTS_SOURCE, "Weights from", scopes)
+            controls.segments(EFFECTS_SOURCE, "Weights from", scopes, help=_SCOPES)
             if study.sem and not learned
             else "sample"
         )
         known = shown.has_own_arrows and controls.toggle(
             EFFECTS_KNOWN,
             "Trust its arrows",
-            help="On: this very DAG is taken to be right. Off: so may be any DAG that fits the same data.",
+            help="Switch on to assume that every arrow of this DAG points the right way. Otherwise the page "
+            "asks every DAG that fits the same data.",
         )
-        shift = controls.slider(EFFECTS_DO, "do(): standard deviations", -3.0, 3.0, step=0.25, width=230)
-    rows = study.population if scope == "population" else study.all_rows
-    data, key = as_covariance(rows), (shown.key, cause, outcome, scope, known)
+        shift = controls.slider(
+            EFFECTS_DO, "do(): set the cause", -3.0, 3.0, step=0.25, width=200, format="%.2f SD", help=_DO
+        )
+    # Only a linear model's experiments can be simulated, and a learned graph needs their rows.
+    chosen = [] if known else simulated_experiments.targets()
+    targets = chosen if study.sem or not learned else []
+    if targets and learned:
+        shown = simulated_experiments.evidence(targets).learned
+    elif targets:
+        shown = simulated_experiments.narrowed(shown, targets)
+    exact = scope == "population"
+    rows = study.population if exact else study.all_rows
+    data, key = as_covariance(rows), (shown.key, cause, outcome, scope, known, *targets)
     graph = graph_of(shown.dag if known else shown.pdag, study.names, is_class=not known, title=shown.name)
     found = jobs.compute(
         "effects",
@@ -63,32 +80,73 @@ def render() -> None:
     true = _true_group(found, shown, cause)
     ranked = sorted(found.groups, key=lambda group: (group is not true, -(group.members or 0)))
     drawn = sorted(ranked[:_MOST_DRAWN], key=lambda group: group.effect)
-    spreads = state.memo(
-        "spreads", key, lambda: [spread_when_set(g.dag, data, cause, outcome) for g in drawn]
-    )
-    cards = [_card(group, group is true, None if known else shown.size, cause, outcome) for group in drawn]
+    dags = [np.asarray(study.true_arrows) != 0 if group is true else group.dag for group in drawn]
+    spreads = state.memo("spreads", key, lambda: [spread_when_set(dag, data, cause, outcome) for dag in dags])
+    label, size = _truth_label(exact), None if known else shown.size
+    cards = [
+        _card(group, dag, label if group is true else "", size, (cause, outcome))
+        for group, dag in zip(drawn, dags, strict=True)
+    ]
     with show.main_figure():
-        show.say(
-            f"{found.verdict} {found.contrast} These are from the {scope}.{_true_effect(cause, outcome)}"
-        )
+        verdict = _verdict(found, shown, targets, exact) + _true_effect(cause, outcome)
+        if len(targets) < len(chosen):
+            verdict += " The learned graph ignores your experiments, which need a linear model."
+        show.say(verdict)
         chart = _distributions(drawn, spreads, data, cause, outcome, shift)
         show.picture("effects", panels.row([*cards, chart], 33))
-    show.picture("effect-table", _table(found, true, sampled=scope == "sample"))
     show.caption(
-        f"An effect is the rise in the outcome when the cause is raised by 1. {found.notes[-1]}"
-        + (" The class is the sample's edge-count optimum, as on the Solver page." if learned else "")
-        + (" It keeps the arrows of your knowledge." if learned and study.knowledge else "")
+        f"An effect is how much {found.outcome} rises when you set {found.cause} higher by 1. "
+        f"{found.contrast} To adjust for a variable, add it to that regression."
         + (
-            f" The {study.family.name} model is not linear, so these are only slopes of a linear fit."
-            if not study.family.gaussian
-            else ""
-        )
-        + (
-            f" Of {count(len(found.groups))} groups, {len(drawn)} are drawn."
-            if len(found.groups) > len(drawn)
+            " The intervals are too narrow, because they ignore that the learned graph may be wrong."
+            if learned
             else ""
         )
     )
+    show.picture("effect-table", _table(found, true, exact))
+    show.details(*_details(found, learned, bool(targets)))
+
+
+def _verdict(found: Effects, shown: subject.Subject, targets: list[int], exact: bool) -> str:
+    study, said = state.study(), found.verdict
+    if targets:
+        names = listed([study.names[node] for node in targets])
+        yours = f"your {'experiment' if len(targets) == 1 else 'experiments'} on {names}"
+        said = verdict_among(found, f"learned with {yours}" if shown.learned else f"left by {yours}")
+    if not study.family.gaussian:
+        return f"{said} These are only straight-line fits to the sample of a {study.family.name} model."
+    if exact:
+        return said
+    estimates = "That is an estimate" if len(found.groups) == 1 else "These are estimates"
+    return f"{said} {estimates} from the sample."
+
+
+def _details(found: Effects, learned: bool, simulated: bool) -> list[str]:
+    study = state.study()
+    details = [
+        "Each graph is one of the DAGs that predict its effect. Its directed paths from the cause to the "
+        "outcome glow.",
+        found.notes[-1],
+    ]
+    if len(found.groups) > _MOST_DRAWN:
+        details.append(f"Only {_MOST_DRAWN} of the {count(len(found.groups))} possible effects are drawn.")
+    if learned:
+        details.append(
+            "The learned graph is the best that the search found by the edge-count score, which weighs the "
+            "fit against a price for each edge."
+            + (" The search obeys your background knowledge." if study.knowledge else "")
+        )
+    if simulated:
+        details.append(
+            "You chose the experiments on the Interventions page, and can remove them there. They decide "
+            "which DAGs are left. Each DAG's effect is then computed from observation alone."
+        )
+    if not study.is_gaussian:
+        details.append(
+            "The curves are drawn as bells with the fitted mean and variance. The outcome's real "
+            "distribution may have another shape."
+        )
+    return details
 
 
 def _true_group(found: Effects, shown: subject.Subject, cause: int) -> Group | None:
@@ -110,18 +168,21 @@ def _true_effect(cause: int, outcome: int) -> str:
     return f" The true effect is {number(true_effect(sem, cause, outcome))}."
 
 
-def _truth_label() -> str:
-    return "the reference" if state.upload() else "the truth"
+def _truth_label(exact: bool) -> str:
+    """For the true graph's number, which is the true effect only in the population."""
+    if state.upload():
+        return "by the reference graph"
+    return "the truth" if exact else "estimated with the true graph"
 
 
-def _card(group: Group, is_true: bool, size: int | None, cause: int, outcome: int) -> str:
-    dag = np.asarray(state.study().true_arrows) != 0 if is_true else group.dag
-    between = set(causal_nodes(dag, cause, outcome))
+def _card(group: Group, dag: np.ndarray, label: str, size: int | None, ends: tuple[int, int]) -> str:
+    between = set(causal_nodes(dag, *ends))
     lit = frozenset(edge for edge in edges(dag) if between.issuperset(edge))
-    drawing = state.drawing(dag, glow=lit, ringed=frozenset((cause, outcome)))
+    drawing = state.drawing(dag, glow=lit, ringed=frozenset(ends))
     share = f"{count(group.members)} of {count(size, 'DAG')}; " if group.members and size and size > 1 else ""
-    title = f"Effect {number(group.effect)}" + (f": {_truth_label()}" if is_true else "")
-    return panels.card(graph_svg(drawing), title, share + group.recipe, "accent" if is_true else "")
+    title = f"Effect {number(group.effect)}" + (f": {label}" if label else "")
+    recipe = group.recipe if len(group.recipe) <= _LONGEST_NOTE else "see the table below for how to get it"
+    return panels.card(graph_svg(drawing), title, share + recipe, "accent" if label else "")
 
 
 def _distributions(
@@ -135,7 +196,7 @@ def _distributions(
         for group, spread, colour, dash in zip(groups, spreads, SERIES, _DASHES, strict=False)
     ]
     if observed:
-        bells.append(("Merely observed", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
+        bells.append(("Merely seen, not set", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
     # The same axis at every setting, so that the curves are seen to move.
     reach = 3 * max(scale, *(abs(group.effect) * data.scales[cause] for group in groups)) + 2 * max(spreads)
     grid = np.linspace(-1, 1, 241) * float(f"{reach:.2g}")
@@ -148,15 +209,14 @@ def _distributions(
     ]
     names = state.study().names
     side = "below" if step < 0 else "above"
-    title = f"{names[outcome]}, if {names[cause]} is {number(abs(shift))} SD {side} its mean"
-    note = f"{number(abs(shift))} SD is {number(abs(step))}."
-    note += (
-        " Observing coincides with one curve."
-        if any(np.allclose(bell[1:3], bells[-1][1:3]) for bell in bells[:-1])
-        else ""
-    )
-    note += " Only the means and variances are fitted." if not state.study().is_gaussian else ""
-    return panels.card(plane.curves(grid, lines, "distance from its mean"), title, note)
+    title = f"{names[outcome]}, if {names[cause]} is {number(abs(step))} {side} its mean"
+    note = f"That is {number(abs(shift))} standard {'deviation' if abs(shift) == 1 else 'deviations'}."
+    alike = [
+        group for group, bell in zip(groups, bells, strict=False) if np.allclose(bell[1:3], bells[-1][1:3])
+    ]
+    if observed and alike:
+        note += f" Merely seeing that value gives the same curve as the effect {number(alike[0].effect)}."
+    return panels.card(plane.curves(grid, lines, "outcome, less its usual mean"), title, note)
 
 
 def _observed() -> Covariance | None:
@@ -167,20 +227,20 @@ def _observed() -> Covariance | None:
         return None
 
 
-def _table(found: Effects, true: Group | None, sampled: bool) -> str:
+def _table(found: Effects, true: Group | None, exact: bool) -> str:
     def interval(group: Group) -> str:
-        return f"{number(group.low)} to {number(group.high)}" if sampled and group.low < group.high else "—"
+        return f"{number(group.low)} to {number(group.high)}" if group.low < group.high else "—"
 
+    shown = found.groups[:_MOST_LISTED]
     rows = [
         (
-            number(group.effect) + (f" ({_truth_label()})" if group is true else ""),
-            interval(group),
+            number(group.effect) + (f" ({_truth_label(exact)})" if group is true else ""),
+            *(() if exact else [interval(group)]),
             count(group.members) if group.members else "too many to count",
             group.recipe,
         )
-        for group in found.groups[:_MOST_LISTED]
+        for group in shown
     ]
-    rows.append((number(found.regression), "", "", "the plain regression, for contrast"))
+    header = ("Effect", *(() if exact else ["95% interval"]), "DAGs that predict it", "How to compute it")
     saved = [Group._fields[:5], *((*g[:4], g.recipe) for g in found.groups)]
-    tones = ["good" if group is true else "" for group in found.groups[:_MOST_LISTED]]
-    return panels.text_table(("Effect", "95% interval", "DAGs", "To estimate it"), rows, tones, saved)
+    return panels.text_table(header, rows, ["good" if group is true else "" for group in shown], saved)

@@ -16,17 +16,24 @@ def best_experiment(pdag: np.ndarray) -> tuple[int | None, str]:
     """The variable that leaves the fewest members in the worst case, and a sentence on it."""
     names, lines = state.study().names, int(lines_of(pdag).sum()) // 2
     if not lines:
-        return None, "No direction is left open."
+        return None, "Every edge has its direction, so no further experiment is needed."
     if lines > _MOST_LINES:
-        return None, f"Advice needs at most {_MOST_LINES} open edges, and there are {count(lines)}."
+        return None, (
+            f"No experiment is suggested, because {count(lines)} edges lack a direction, and the page can "
+            f"weigh at most {_MOST_LINES}."
+        )
     try:
         cases = jobs.compute(
-            "advice", (names, pdag.tobytes()), "Weighing experiments", lambda _: worst_cases(pdag, names)
+            "advice",
+            (names, pdag.tobytes()),
+            "Looking for the best next experiment",
+            lambda _: worst_cases(pdag, names),
         )
     except InputError as error:
-        return None, f"There is no advice: {error}"
+        return None, f"No experiment is suggested. {error}"
     best = min(cases, key=cases.__getitem__)
     return (
         best,
-        f"Setting {names[best]} next leaves at worst {count(cases[best], 'DAG')}, and none does better.",
+        f"The best next experiment is to set {names[best]}, which leaves at worst "
+        f"{count(cases[best], 'DAG')}.",
     )

@@ -5,36 +5,35 @@ import streamlit as st
 
 from dagviz.figures import panels, plane
 from dagviz.figures.svg import graph_svg
-from dagviz.graphs.cpdag import cpdag
-from dagviz.graphs.dag import edges
+from dagviz.graphs.dag import Edge, edges
 from dagviz.graphs.meek import added_arrows
-from dagviz.graphs.members import member_count
 from dagviz.graphs.metrics import shd
-from dagviz.models.conditions import ASSUMPTION, experiment_rows
+from dagviz.inference.total_effects import true_effect
+from dagviz.models.conditions import ASSUMPTION
+from dagviz.models.noise import NOISES
 from dagviz.models.settings import INTERVENTIONS_TARGETS
-from dagviz.models.study import Study
-from dagviz.models.table import Table
-from dagviz.solvers.fit import fit
-from dagviz.ui import controls, jobs, shell, show, state, subject
+from dagviz.ui import controls, shell, show, simulated_experiments, state, subject
 from dagviz.ui.interventions.advice import best_experiment
-from dagviz.ui.job_queue import Job
-from dagviz.verdicts.refutations import refutation, refuted_edges
+from dagviz.ui.simulated_experiments import MOST_EXPERIMENTS
+from dagviz.verdicts.refutations import refutation, refuted_edges, telling_members
 from dagviz.words import count, number
 
-_MOST_EXPERIMENTS, _MOST_ROWS = 10, 10_000
 _MOST_DRAWN, _MOST_PLOTTED = 4, 3
 
 
 def render() -> None:
     study, shown = state.study(), subject.subject("truth")
     with (bar := controls.bar()):
-        names = dict(enumerate(study.names))
-        chosen = controls.several(INTERVENTIONS_TARGETS, "One experiment on each of", names, width=420)
-    targets = list(dict.fromkeys(chosen))[:_MOST_EXPERIMENTS]
-    essential = state.memo(
-        "essential", (shown.key, *targets), lambda: cpdag(shown.dag, [[node] for node in targets])
-    )
-    best, advice = best_experiment(essential)
+        chosen = controls.several(
+            INTERVENTIONS_TARGETS,
+            "One experiment on each of",
+            dict(enumerate(study.names)),
+            width=420,
+            placeholder="no variable yet",
+        )
+    targets = simulated_experiments.targets()
+    left = simulated_experiments.narrowed(shown, targets)
+    best, advice = best_experiment(left.pdag)
 
     def toggle(value: str | int) -> None:
         kept = tuple(node for node in targets if node != int(value))
@@ -42,96 +41,124 @@ def render() -> None:
             INTERVENTIONS_TARGETS, (kept if int(value) in targets else (*kept, int(value))) or None
         )
 
-    if best is not None and len(targets) < _MOST_EXPERIMENTS:
+    if best is not None and len(targets) < MOST_EXPERIMENTS:
         bar.button(show.literal(f"Set {study.names[best]}, as suggested"), on_click=toggle, args=(best,))
-    known = added_arrows(shown.pdag, essential)
-    clickable = () if state.hidden("controls") else range(study.p)
-    graph = panels.card(
-        graph_svg(state.drawing(shown.pdag, known=known, shaded=frozenset(targets)), pick_nodes=clickable),
-        "The essential graph" if targets else "The CPDAG",
-        "The experiments give the dashed green arrows."
-        if known
-        else ("Click a variable to set it." if clickable else ""),
-        "accent",
+    most = _MOST_DRAWN if study.p <= 6 else 2
+    drawn = state.memo(
+        "telling", (shown.key, *targets), lambda: telling_members(shown.dag, shown.pdag, left.pdag, most)
     )
-    drawn = shown.first_members(_MOST_DRAWN if study.p <= 6 else 2)
-    cards = [_member_card(dag, shown.dag, targets) for dag in drawn]
-    size, left = count(shown.size or 0, "DAG"), member_count(essential) or 0
-    outcome = (
-        f", and {count(len(targets), 'experiment leaves', 'experiments leave')} {count(left)}"
-        if targets
-        else ""
-    )
+    silent = _silent_edges(shown.dag, targets)
+    cards = [_member_card(dag, shown.dag, targets, silent) for dag in drawn]
+    sentences = [_counts(shown, left, targets), *_caveats(shown, silent, len(chosen)), advice]
     with show.main_figure():
-        show.say(f"In the population, observation leaves {size}{outcome}. {advice}")
-        show.picture("interventions", panels.row([graph, *cards], 38), toggle)
-    show.caption(
-        (f"Of {size}, {len(drawn)} are drawn. " if len(drawn) < (shown.size or 0) else "")
-        + (
-            f"Only the first {_MOST_EXPERIMENTS} experiments are done. "
-            if len(chosen) > _MOST_EXPERIMENTS
-            else ""
-        )
-        + ASSUMPTION
-    )
+        show.say(" ".join(sentences))
+        show.picture("interventions", panels.row([_class_card(shown, left, targets), *cards], 38), toggle)
+    if len(drawn) < (shown.size or 0):
+        show.caption(f"Only {len(drawn)} of the {count(shown.size or 0, 'DAG')} are drawn.")
     if targets:
         st.subheader("What the simulated rows show", anchor=False)
         shell.note_if_not_linear("Experiments are simulated")
-        _evidence(study, shown, essential, targets)
+        _evidence(shown, left.pdag, targets)
+    show.details(
+        "The first picture sums up all the DAGs that are still possible. It has an arrow where they "
+        "agree, and a plain line where they do not. It is called the CPDAG before any experiment, and "
+        "the essential graph after. The Effects page also keeps only these DAGs.",
+        ASSUMPTION,
+    )
 
 
-def _member_card(dag: np.ndarray, truth: np.ndarray, targets: list[int]) -> str:
-    names = state.study().names
+def _counts(shown: subject.Subject, left: subject.Subject, targets: list[int]) -> str:
+    size = count(shown.size or 0, "DAG")
+    said = (
+        f"Even with unlimited rows, observation leaves {size}"
+        if state.study().is_gaussian
+        else f"The graph's independences alone leave {size}"
+    )
+    if targets:
+        said += (
+            f", and {count(len(targets), 'experiment leaves', 'experiments leave')} {count(left.size or 0)}"
+        )
+    return f"{said}."
+
+
+def _caveats(shown: subject.Subject, silent: list[Edge], wanted: int) -> list[str]:
+    """Those that change the counts."""
+    study, caveats = state.study(), []
+    if shown.size != 1 and not study.is_gaussian:
+        caveats.append(
+            f"But {NOISES[study.noise].label} noise can reveal the true DAG by itself: see Assumptions."
+            if study.sem
+            else f"In a {study.family.name} model, observation may rule out more DAGs than this."
+        )
+    for target, child in silent[:1]:
+        caveats.append(
+            f"Paths cancel here, so setting {study.names[target]} does not move {study.names[child]}, and "
+            "the experiment may rule out fewer DAGs than this."
+        )
+    if wanted > MOST_EXPERIMENTS:
+        caveats.append(f"Only your first {MOST_EXPERIMENTS} experiments are done.")
+    return caveats
+
+
+def _silent_edges(truth: np.ndarray, targets: list[int]) -> list[Edge]:
+    """The true edges out of a target whose effect is cancelled by other paths."""
+    sem = state.study().sem
+    return [edge for edge in edges(truth) if sem and edge[0] in targets and true_effect(sem, *edge) == 0]
+
+
+def _class_card(shown: subject.Subject, left: subject.Subject, targets: list[int]) -> str:
+    known = added_arrows(shown.pdag, left.pdag)
+    clickable = () if state.hidden("controls") else range(len(shown.dag))
+    hint = "A plain line may point either way." if left.size != 1 else ""
+    hint += " Click a variable to set it." if clickable else ""
+    return panels.card(
+        graph_svg(state.drawing(shown.pdag, known=known, shaded=frozenset(targets)), pick_nodes=clickable),
+        "What is known",
+        "The experiments reveal the dashed green arrows." if known else hint.strip(),
+        "accent",
+    )
+
+
+def _member_card(dag: np.ndarray, truth: np.ndarray, targets: list[int], silent: list[Edge]) -> str:
     wrong = refuted_edges(dag, truth, targets)
     picture = graph_svg(state.drawing(dag, glow=frozenset(wrong or edges(dag & ~truth))))
     if not wrong:
-        note = "The true graph" if np.array_equal(dag, truth) else "The glowing edges are reversed"
+        note = "The true graph" if np.array_equal(dag, truth) else "The glowing arrows are reversed"
         return panels.card(picture, "Still possible", note)
-    return panels.card(picture, "✗ Refuted", f"Setting {refutation(wrong[0], targets, names)}", "bad")
-
-
-def _evidence(study: Study, shown: subject.Subject, essential: np.ndarray, targets: list[int]) -> None:
-    n = min(study.n, _MOST_ROWS)
-
-    def learn(job: Job) -> tuple[np.ndarray, np.ndarray]:
-        _ = study.population  # refuses a model whose variances overflow
-        blocks = [study.drawn.sample(n, study.seed, study.noise)]
-        blocks += [experiment_rows(study.drawn, node, n, study.seed, study.noise) for node in targets]
-        result = fit(
-            Table(np.vstack(blocks), study.names),
-            seed=study.seed,
-            conditions=np.repeat(np.arange(len(blocks)).astype(str), n),
-            targets={str(place): [study.names[node]] for place, node in enumerate(targets, 1)},
-            stop=job.monitor().stopped,
-        )
-        return result.pdag, blocks[-1]
-
-    learned, rows = jobs.compute(
-        "interventions", (study.key, *targets), "Learning from the experiments", learn
+    if not (seen := [(i, j) for i, j in wrong if i in targets or (j, i) not in silent]):
+        return panels.card(picture, "In doubt", "Cancelling paths hide its wrong arrow")
+    return panels.card(
+        picture, "✗ Refuted", f"Setting {refutation(seen[0], targets, state.study().names)}", "bad"
     )
-    distance, last = shd(learned, essential), targets[-1]
+
+
+def _evidence(shown: subject.Subject, essential: np.ndarray, targets: list[int]) -> None:
+    names, (learned, rows) = state.study().names, simulated_experiments.evidence(targets)
+    distance, last = shd(learned.pdag, essential), targets[-1]
+    show.caption(
+        f"The page simulates {count(len(rows), 'row')} of observation, and as many for each experiment, "
+        f"in which one variable is set at random. The plots show the experiment on {names[last]}: its "
+        "effects follow it, and its causes do not."
+    )
     cards = [
         panels.card(
-            graph_svg(state.drawing(learned, against=essential)),
+            graph_svg(state.drawing(learned.pdag, against=essential)),
             "Learned from all the rows",
-            f"{count(distance, 'pair differs', 'pairs differ')} from the essential graph"
+            f"{count(distance, 'pair of variables differs', 'pairs of variables differ')} from what is known"
             if distance
-            else "It is the essential graph",
+            else "The search finds just what is known above",
             "bad" if distance else "good",
         )
     ]
     beside = np.flatnonzero(shown.dag[last] | shown.dag[:, last]).tolist()
-    for node in sorted(beside, key=lambda node: not (shown.pdag[node, last] and shown.pdag[last, node]))[
-        :_MOST_PLOTTED
-    ]:
-        plot = plane.scatter(rows[:, last], rows[:, node], f"{study.names[last]}, set", study.names[node])
+    beside.sort(key=lambda node: not (shown.pdag[node, last] and shown.pdag[last, node]))
+    for node in beside[:_MOST_PLOTTED]:
+        plot = plane.scatter(rows[:, last], rows[:, node], f"{names[last]}, as set", names[node])
         r = np.corrcoef(rows[:, last], rows[:, node])[0, 1]
         role = "an effect" if shown.dag[last, node] else "a cause"
         cards.append(
-            panels.card(plot, f"{study.names[node]} is {role}", f"Correlation: {number(round(r, 2))}")
+            panels.card(
+                plot, f"{names[node]} is {role} of {names[last]}", f"Correlation: {number(round(r, 2))}"
+            )
         )
     show.picture("experiment-rows", panels.row(cards, 36))
-    show.caption(
-        f"The sample has {count(n, 'row')} of observation, and as many from each experiment, in which "
-        "the target is drawn at random. Its effects then follow it, and its causes do not."
-    )

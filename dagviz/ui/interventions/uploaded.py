@@ -23,8 +23,8 @@ def render() -> None:
     study = state.study()
     _choose_conditions()
     learned, experiments = subject.subject("learned"), study.experiments
-    pdag, opening = learned.pdag, "On the sample, the learned class holds"
-    cards = [_card(learned.dag, pdag, "With every row taken as observation")]
+    pdag, opening = learned.pdag, "The graph learned from your rows leaves"
+    cards = [_card(learned.dag, pdag, "Learned with no experiments")]
     if experiments and (upload := study.upload):
         pooled = jobs.compute(
             "interventions",
@@ -34,32 +34,37 @@ def render() -> None:
                 job.monitor(), upload.table.covariance, AUTO, seed=study.seed, knowledge=study.knowledge
             ),
         )
-        opening = "On the sample, with your experiments, the learned class holds"
+        opening = "The graph learned with your experiments leaves"
         cards = [
             _card(learned.dag, pdag, "With the experiments", "accent"),
-            _card(pooled.weights, pooled.pdag, "If every row were taken as observation"),
+            _card(pooled.weights, pooled.pdag, "If the experiments were mistaken for observation"),
         ]
     size = count(members, "DAG") if (members := member_count(pdag)) else "very many DAGs"
     with show.main_figure():
-        show.say(f"{opening} {size}, if the search found the right graph. {best_experiment(pdag)[1]}")
+        show.say(f"{opening} {size} possible, if the search was right. {best_experiment(pdag)[1]}")
         show.picture("interventions", panels.row(cards, 50))
     if experiments:
-        labels = study.all_rows.categories[experiments.column]
-        show.caption(
-            f"{observation_note(labels, experiments)} Each variable is fitted on the rows that did not "
-            "set it, so the experiments can change the edges too. The other pages keep these choices."
-        )
-    show.caption(f"{ASSUMPTION} The fit is linear and Gaussian.")
+        show.caption(observation_note(study.all_rows.categories[experiments.column], experiments))
     for warning in state.memo("column-warnings", study.upload, lambda: column_warnings(study.all_rows)):
         show.say(warning, "warn")
+    show.details(
+        "A plain line is an edge that may point either way. The search fits a linear model with Gaussian "
+        "noise. If your noise has another shape, the Assumptions page may direct more edges.",
+        "Each variable is regressed only on the rows in which it was not set. The experiments can "
+        "therefore add or remove edges, as well as direct them. The other pages keep your choices."
+        if experiments
+        else "",
+        ASSUMPTION,
+    )
 
 
 def _choose_conditions() -> None:
     study = state.study()
     if not study.upload or not (columns := study.upload.conditions):
         return show.caption(
-            f"If some rows come from experiments, give the file a column of 2 to {MOST_CONDITIONS} text "
-            "labels for the conditions. You can then say here which variables each one sets."
+            "Do some of your rows come from experiments? Add a text column that names each row's condition, "
+            f"such as “control” or “drug”, with 2 to {MOST_CONDITIONS} labels in all. You can then say here "
+            "which variables each condition sets."
         )
     with controls.bar():
         titles = {place: name for place, (name, _) in enumerate(columns)}
@@ -79,13 +84,14 @@ def _card(dag: np.ndarray, pdag: np.ndarray, title: str, tone: str = "") -> str:
     study, pattern = state.study(), cpdag(dag)
     known = added_arrows(pattern, pdag)
     notes = [f"{count(np.triu(pdag | pdag.T).sum(), 'edge')}."]
+    source = " and ".join(
+        text for text, used in (("the experiments", tone), ("the knowledge", study.knowledge)) if used
+    )
     if known:
-        notes.append("Observation alone would leave the dashed green arrows without a direction.")
+        notes.append(f"The dashed green arrows get their direction from {source}.")
     if (reference := study.reference) is not None:
         distance = shd(reference.comparable(pattern), reference.pattern)
-        notes.append(f"SHD of its Markov class from the reference's: {distance}.")
-        source = " and ".join(
-            text for text, used in (("the experiments", tone), ("the knowledge", study.knowledge)) if used
-        )
+        pairs = count(distance, "pair of variables", "pairs of variables")
+        notes.append(f"Its Markov class differs from the reference graph's on {pairs}.")
         notes.append(opposition(reference.opposed(pattern, pdag), study.names, source))
     return panels.card(graph_svg(state.drawing(pattern, known=known)), title, " ".join(notes), tone)

@@ -1,34 +1,58 @@
 """A pair's paths beside their partial correlation, and the independences that the whole class shares."""
 
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
 
+from dagviz.equivalence.regressions import VANISHING
 from dagviz.errors import InputError
 from dagviz.figures import panels, plane
 from dagviz.figures.svg import graph_svg
-from dagviz.graphs.separation import implied_independences, open_path, path_edges, shortest_paths
-from dagviz.inference.dependence import complete_values, partial_correlation, residuals, zero_p_value
+from dagviz.graphs.dag import Edge
+from dagviz.graphs.separation import implied_independences, open_path, open_paths, path_edges, shortest_paths
+from dagviz.inference.dependence import (
+    complete_values,
+    independent_without_gaussians,
+    partial_correlation,
+    residuals,
+    zero_p_value,
+)
 from dagviz.models.settings import MINIMALITY_VIEW, PATHS_FIRST, PATHS_GIVEN, PATHS_MEMBER, PATHS_SECOND
 from dagviz.ui import controls, shell, show, state, subject
-from dagviz.verdicts.path_sentences import path_text, reason, verdict
+from dagviz.verdicts.path_sentences import PathVerdict, path_text, reason, verdict
 from dagviz.words import count, number, p_value, statement
 
 _MOST_PATHS, _MOST_INDEPENDENCES = 8, 30
 
 
+class _Routes(NamedTuple):
+    listed: list[tuple[str, bool, str]]
+    """Each path in words, whether it is open, and why. The open ones come first."""
+    lit: frozenset[Edge]
+    all_lit: bool
+    all_listed: bool
+
+
 def render() -> None:
     study = state.study()
     if study.p < 2:
-        show.stop("A path needs two variables.")
+        show.stop("A path joins two variables, and there is only one. Add another on the Build page.")
     with (bar := controls.bar()):
         source = subject.choose()
     shown = subject.subject(source)
     with bar:
         ends, labels = (PATHS_FIRST, PATHS_SECOND), ("Between", "And")
         pair = subject.choose_pair(ends, labels, _usual_pair(shown))
-        chosen = controls.several(PATHS_GIVEN, "Given", dict(enumerate(study.names)), width=280)
+        chosen = controls.several(
+            PATHS_GIVEN,
+            "Given",
+            dict(enumerate(study.names)),
+            width=280,
+            placeholder="nothing",
+            help="The variables that you hold fixed, as a regression does with those that it includes.",
+        )
         place = subject.choose_member(PATHS_MEMBER, shown)
     given = sorted(set(chosen) - set(pair))
     place, dag = shown.member(place)
@@ -37,40 +61,69 @@ def render() -> None:
         kept = {node for node in state.scenario().value(PATHS_GIVEN) if node in range(study.p)}
         state.set_setting(PATHS_GIVEN, tuple(sorted(kept ^ {int(value)})) or None)
 
-    witness = open_path(dag, *pair, given)
-    paths = list(islice(shortest_paths(dag, *pair), _MOST_PATHS + 1))
-    listed = list(dict.fromkeys([*paths[:_MOST_PATHS], *([witness] if witness else [])]))
-    reasons = [reason(dag, path, given, study.names) for path in listed]
-    lit = [
-        edge for path, why in zip(listed, reasons, strict=True) if why[0] for edge in path_edges(dag, path)
-    ]
-    drawing = state.drawing(dag, glow=frozenset(lit), ringed=frozenset(pair), shaded=frozenset(given))
+    routes = state.memo("routes", (shown.key, place, pair, *given), lambda: _routes(dag, *pair, given))
+    drawing = state.drawing(dag, glow=routes.lit, ringed=frozenset(pair), shaded=frozenset(given))
     others = () if state.hidden("controls") else set(range(study.p)) - set(pair)
-    hint = "Open paths glow." + (" Click a variable to condition on it." if others else "")
+    hint = "Open paths glow." if routes.all_lit else "Open paths are very many, so only the shortest glow."
+    hint += " Click a variable to hold it fixed." if others else ""
     graph = panels.card(graph_svg(drawing, pick_nodes=others), shown.title(place), hint)
-    rows = [
-        (path_text(dag, path, study.names), f"{'Open' if is_open else 'Blocked'}. {why}")
-        for path, (is_open, why) in zip(listed, reasons, strict=True)
-    ]
-    table = panels.text_table(("Path", "Why"), rows, ["good" if is_open else "" for is_open, _ in reasons])
-    cut = f"{count(len(listed), 'path')}, in a list that scrolls." if len(listed) > 3 else ""
-    cut += " There are more, and longer ones." if len(paths) > _MOST_PATHS else ""
-    listing = panels.card(table if rows else panels.sentence("No path joins them."), note=cut)
-
+    listing = panels.box(_listing(routes), kind="short", style="flex:1 1 20rem;min-width:0;display:grid")
     population = _in_population(*pair, given)
-    subject_text = " and ".join(study.names[node] for node in pair)
-    subject_text += f", given {', '.join(study.names[node] for node in given)}" if given else ""
-    said = verdict(subject_text, witness is not None, population, not shown.learned)
-    cards = [graph, panels.box(listing, kind="short", style="flex:1 1 20rem;min-width:0;display:grid")]
+    said = _verdict(shown, pair, given, bool(routes.lit), population)
     with show.main_figure():
         with st.container(horizontal=True, vertical_alignment="center"):
             show.say(said.text, said.tone)
             if said.unfaithful:
                 shell.button_to("minimality", "See Faithfulness", MINIMALITY_VIEW, "faithfulness")
-        show.picture("paths", panels.row([*cards, _evidence(*pair, given, population)], 40), pick)
-    if not study.family.gaussian:
-        show.caption("A partial correlation sees only linear dependence. The paths hold for any model.")
+        show.picture("paths", panels.row([graph, listing, _evidence(*pair, given, population)], 40), pick)
     _independences(shown.dag, dag, place, shown.size)
+    show.details(
+        "A path follows edges in either direction. One variable on the way is enough to block it: a "
+        "chain (→ m →) or a fork (← m →) that is given, or a collider (→ m ←) that is not given and has "
+        "no given descendant. Two variables with no open path are called d-separated.",
+        "The plot shows the two variables, after each has been regressed on the given ones. The "
+        "correlation of those residuals is the partial correlation. Its p-value comes from the usual t "
+        "test of a regression slope, and a small one speaks against independence.",
+        "Faithfulness is the assumption that an open path always brings dependence. In the population, a "
+        f"partial correlation under {number(VANISHING)} counts as zero.",
+    )
+
+
+def _routes(dag: np.ndarray, first: int, second: int, given: list[int]) -> _Routes:
+    names = state.study().names
+    opened, complete = open_paths(dag, first, second, given)
+    shortest = islice(shortest_paths(dag, first, second), _MOST_PATHS + 1)
+    paths = list(dict.fromkeys([*opened[: _MOST_PATHS + 1], *shortest]))
+    listed = [(path_text(dag, path, names), *reason(dag, path, given, names)) for path in paths[:_MOST_PATHS]]
+    lit = frozenset(edge for path in opened for edge in path_edges(dag, path))
+    return _Routes(listed, lit, complete, len(paths) <= _MOST_PATHS)
+
+
+def _listing(routes: _Routes) -> str:
+    if not routes.listed:
+        return panels.card(panels.sentence("No path joins these two variables."))
+    rows = [(path, f"{'Open' if is_open else 'Blocked'}. {why}") for path, is_open, why in routes.listed]
+    tones = ["good" if is_open else "" for _, is_open, _ in routes.listed]
+    note = f"Scroll to see {len(rows)} paths. Any open ones come first." if len(rows) > 3 else ""
+    note += "" if routes.all_listed else " There are more."
+    return panels.card(panels.text_table(("Path", "Open or blocked, and why"), rows, tones), note=note)
+
+
+def _verdict(
+    shown: subject.Subject, pair: tuple[int, int], given: list[int], is_open: bool, population: float | None
+) -> PathVerdict:
+    study = state.study()
+    asked = " and ".join(study.names[node] for node in pair)
+    asked += f", given {', '.join(study.names[node] for node in given)}" if given else ""
+    independent: bool | None = True
+    if study.sem and not study.is_gaussian and population is not None:
+        independent = independent_without_gaussians(study.sem, *pair, given)
+    said = verdict(asked, is_open, population, not shown.learned, independent)
+    if study.family.gaussian:
+        return said
+    return said._replace(
+        text=f"{said.text} The correlation can disagree, because a {study.family.name} model is not linear."
+    )
 
 
 def _usual_pair(shown: subject.Subject) -> tuple[int, int]:
@@ -94,7 +147,7 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
     try:
         sample = partial_correlation(study.covariance, first, second, given)
     except InputError as error:
-        return panels.card(panels.sentence(str(error)), "No sample correlation")
+        return panels.card(panels.sentence(str(error)), "The correlation cannot be computed")
     title = "Partial correlation" if given else "Correlation"
     rows = study.covariance.rows_to_test(first, [second], given)[0]
     chance = float(zero_p_value(sample, rows, len(given)))
@@ -103,7 +156,7 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
         note = f"Population: {number(round(population, 9))}. {note}"
     values = complete_values(study.table, [first, second, *given])
     if len(values) <= len(given) + 2:
-        return panels.card(panels.sentence("There are no rows to plot."), title, note)
+        return panels.card(panels.sentence("There are too few complete rows to plot."), title, note)
     rest = residuals(values[:, :2], values[:, 2:])
     titles = (("residual of " if given else "") + study.names[node] for node in (first, second))
     return panels.card(plane.scatter(rest[:, 0], rest[:, 1], *titles), title, note)
@@ -115,6 +168,21 @@ def _independences(first_member: np.ndarray, member: np.ndarray, place: int, siz
     st.subheader("What the graph implies", anchor=False)
     if not total:
         return show.caption("Every pair is joined by an edge, so the graph implies no independence.")
+    show.caption(
+        "Each missing edge gives one independence, and all the graph's other independences follow from "
+        "these. A ⊥ B | C says that A and B are independent, given C."
+        + (
+            f" The first {_MOST_INDEPENDENCES} of {count(total)} are listed."
+            if total > _MOST_INDEPENDENCES
+            else ""
+        )
+        + (
+            " Choose another member of the class, and each line still holds. That is why no test of these "
+            "independences can tell the members apart."
+            if size != 1
+            else ""
+        )
+    )
 
     def rows() -> list[tuple[str, str]]:
         return [
@@ -127,12 +195,3 @@ def _independences(first_member: np.ndarray, member: np.ndarray, place: int, siz
 
     found = state.memo("independences", (names, first_member.tobytes(), member.tobytes()), rows)
     show.picture("independences", panels.text_table(("Independence", f"In member {place + 1}"), found))
-    show.caption(
-        "Each missing edge gives one independence, and these imply all others."
-        + (f" The first {len(found)} of {count(total)} are listed." if total > len(found) else "")
-        + (
-            " Choose another member of the class, and each still holds: so data cannot tell them apart."
-            if size != 1
-            else ""
-        )
-    )
