@@ -10,7 +10,7 @@ from dagviz import Covariance, InputError, cpdag, random_sem, shd
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import bits, find_cycle, to_parents
 from dagviz.graphs.subsets import empty_table
-from dagviz.models.conditions import mixed_rows
+from dagviz.models.preparation import prepared
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.scores.gaussian import GaussianScore
@@ -76,7 +76,9 @@ def knowledge(p):
 
 def with_experiments(p, seed):
     labels, targets = ["seen"] * 150 + ["a"] * 100 + ["b"] * 50, {"a": ["X1"], "b": ["X2", "X3"]}
-    return mixed_rows(random_sem(p, 1, seed=seed).sample(300, seed), labels, targets)[1]
+    return prepared(
+        random_sem(p, 1, seed=seed).sample(300, seed), conditions=labels, targets=targets
+    ).covariance
 
 
 @pytest.mark.parametrize("search", [exact_search, order_search])

@@ -34,11 +34,12 @@ def test_a_job_that_nobody_wants_stops_inside_em():
     assert (job.cancelled, job.result, job.error) == (True, None, None)
 
 
-def test_standardizing_does_not_run_em_again():
+def test_standardizing_does_not_run_em_again(monkeypatch):
     table = dagviz.Table(blank_rows(), None, missing="em")
     standard = table.standardized()
     afresh = dagviz.Table(standard.values, None, missing="em").covariance
-    assert dagviz.fit(standard, stop=after(0)).message.startswith("Stopped early")
+    monkeypatch.delattr("dagviz.models.table.estimate")
+    assert dagviz.fit(standard).certified
     np.testing.assert_allclose(standard.covariance.matrix, afresh.matrix, atol=1e-5)
     np.testing.assert_allclose(
         standard.covariance.slope_errors(0, [1, 2]), afresh.slope_errors(0, [1, 2]), rtol=1e-3
