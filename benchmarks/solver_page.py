@@ -3,7 +3,6 @@
 import re
 import shutil
 import subprocess
-import time
 from statistics import median
 
 from playwright.sync_api import expect, sync_playwright
@@ -20,6 +19,17 @@ STOP = """async () => {
     return (performance.now() - start) / 1000;
 }"""
 
+# Over the next 40 frames, or as many as the run has.
+PLAYING = """async (scrubber) => {
+    const reach = async (frame) => {
+        while (Number(scrubber.value) < frame) await new Promise(requestAnimationFrame);
+        return [Number(scrubber.value), performance.now() / 1000];
+    };
+    const [first, start] = await reach(Number(scrubber.value) + 1);
+    const [last, end] = await reach(Math.min(first + 40, Number(scrubber.max)));
+    return (last - first) / (end - start);
+}"""
+
 
 def open_solver(tab: Tab, p: int) -> None:
     tab.open("build").press("Random graph").enter("Nodes p", p).enter("Edges per node k", 2)
@@ -28,20 +38,19 @@ def open_solver(tab: Tab, p: int) -> None:
 
 
 def frames_a_second(tab: Tab) -> float:
-    tab.sees("ended").settle()
+    tab.page.get_by_role("button", name="Start").wait_for()
+    tab.settle()
     scrubber = tab.page.get_by_role("slider", name="Frame")
     scrubber.fill("0")
     tab.page.get_by_role("button", name="Play").click()
-    start = time.monotonic()
-    tab.page.wait_for_timeout(4000)
-    return int(scrubber.input_value()) / (time.monotonic() - start)
+    return scrubber.evaluate(PLAYING)
 
 
 def seconds_to_stop(tab: Tab) -> float:
     expect(tab.part("player").locator(".phase")).to_have_text([re.compile("warm start")] * 2)
     expect(tab.page.get_by_role("button", name="Start")).to_have_count(0)
     seconds = tab.page.evaluate(STOP)
-    tab.sees("Stopped").settle().page.get_by_role("button", name="Start").click()
+    tab.sees("stopped early").settle().page.get_by_role("button", name="Start").click()
     tab.page.get_by_role("button", name="Stop").wait_for()
     return seconds
 

@@ -2,10 +2,21 @@
 
 from streamlit.testing.v1 import AppTest
 
+from dagviz.models.settings import SOLVER_SECTION
 from tests.shared import ROOT
 
+ENDED, OPTIMA = "Where the solver ended, and why", "The best of all graphs"
+TAKEAWAY = "Take it away: save the graph, check it, or get the Python"
 
-def solver_page(scenario, upload=None, **session):
+
+def unfolded(scenario):
+    for name in ("ended", "optima", "functions", "takeaway", "details"):
+        scenario = scenario.with_setting(SOLVER_SECTION.of(name), True)
+    return scenario
+
+
+def solver_page(scenario, upload=None, folded=False, **session):
+    scenario = scenario if folded else unfolded(scenario)
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=200)
     for name, value in {"scenario": scenario, "upload": upload, **session}.items():
         app.session_state[name] = value

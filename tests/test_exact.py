@@ -108,7 +108,7 @@ def test_no_grid_point_beats_the_result_on_three_variables(share_of_bound):
 def test_an_uncertified_result_is_a_minimum_along_each_weight(p):
     data = sample(p, 1, n=200).standardized()
     result = solve(data, lam=0.2, delta=0.8)
-    assert not result.certified and "best found" in result.message
+    assert not result.certified and "a better one may exist" in result.message
     found = quasi_mcp_score(data, check_dag(result.weights), 0.2, 0.8)
     assert found < quasi_mcp_score(data, data.regress(result.weights != 0)[0], 0.2, 0.8) - 1e-4
     for edge in key(result.weights):

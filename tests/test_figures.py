@@ -12,7 +12,7 @@ from dagviz.models.diagram import Diagram
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers.gradient.pruning import prune
 from dagviz.ui.data.scatter_matrix import scatter_matrix
-from dagviz.ui.solver.replay import Replay, still_of
+from dagviz.ui.solver.replay import GraphScores, Replay, still_of
 from dagviz.words import count, number
 
 AWKWARD_NAMES = ("R&D spend", "a-b", "größe", "=1+1", "<b>x</b>", "![x](y)")
@@ -74,7 +74,7 @@ def test_each_replayed_frame_has_the_score_of_its_pruned_graph():
     data = dagviz.Covariance(np.cov(dagviz.random_sem(8, 2).sample(500).T), 500)
     frames = []
     dagviz.fit(data, "logll-dagma", progress=frames.append)
-    replay = Replay(8, data, 0.3)
+    replay = Replay(GraphScores(data), 0.3)
     replay.catch_up([still_of(frame, True) for frame in frames])
     expected = [edge_count_score(data, prune(frame.weights, 0.3)[0]) for frame in frames]
     assert [frame["edgeCountScore"] for frame in replay.frames] == pytest.approx(expected)

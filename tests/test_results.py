@@ -160,3 +160,17 @@ def test_a_result_survives_pickling_with_its_summary():
     result = dagviz.fit(CHAIN, knowledge=TIERS)
     copy = pickle.loads(pickle.dumps(result))
     assert copy.summary() == result.summary() and (copy.pdag == result.pdag).all()
+
+
+def test_a_figures_caption_says_what_its_numbers_are():
+    sem = dagviz.preset("chain")
+    raw, binary = dagviz.Table(sem.sample(300), sem.names), dagviz.LogisticSEM(sem.weights).sample(2000)
+    results = {
+        "in the data's units": dagviz.fit(raw),
+        "standardized variables": dagviz.fit(raw.standardized()),
+        "log-odds": dagviz.fit(binary, "dagma", "logistic"),
+        "first-layer weights": dagviz.fit(raw, "dagma", "neural", threshold=0, max_iterations=5),
+        "root mean square": dagviz.fit(raw, "basis", "neural"),
+    }
+    for meaning, result in results.items():
+        assert [words for words in results if words in result.figure().caption] == [meaning]

@@ -11,7 +11,7 @@ from dagviz.solvers.rotation.blocks import choose_block
 from dagviz.solvers.rotation.factor import Factor
 from dagviz.solvers.rotation.rounding import prune, straighten
 from dagviz.solvers.rotation.turning import penalty, slopes, turn
-from dagviz.ui.solver.replay import Replay, still_of
+from dagviz.ui.solver.replay import GraphScores, Replay, still_of
 from tests.shared import shared_file
 
 
@@ -126,7 +126,7 @@ def test_a_triangular_factor_gives_back_its_model():
 def test_the_players_gap_is_the_same_in_all_units():
     raw, gaps = dagviz.Table(dagviz.random_sem(6, 2, seed=1).sample(500), None), []
     for table in (raw, raw.standardized()):
-        frames, replay = [], Replay(6, table.covariance, 0.3)
+        frames, replay = [], Replay(GraphScores(table.covariance), 0.3)
         dagviz.fit(table, "rotation", effort=0.2, progress=frames.append)
         replay.catch_up([still_of(frame, thresholded=False) for frame in frames])
         gaps.append([frame["edgeCountScore"] for frame in replay.frames])

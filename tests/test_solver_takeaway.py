@@ -1,6 +1,7 @@
 """What is saved from the Solver page, and what its Python gives, are what the page showed."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import streamlit as st
 
@@ -30,8 +31,9 @@ SLOTS = {
 
 
 @pytest.fixture(autouse=True)
-def saved(monkeypatch):
+def saved(monkeypatch, tmp_path):
     """The text behind each download button."""
+    monkeypatch.chdir(tmp_path)  # a recipe saves its figure
     files = {}
     monkeypatch.setattr(st, "download_button", lambda label, text, *_, **__: files.update({label: text}))
     monkeypatch.setattr(warm_up, "begin", lambda: None)
@@ -73,6 +75,20 @@ def test_the_recipe_of_a_logistic_model_keeps_the_intercepts():
     np.testing.assert_array_equal(scope["shares"].adjacent, jobs["bootstrap"].result.adjacent)
 
 
+@pytest.mark.parametrize("graph", ["result", "truth"])
+def test_the_recipe_gives_the_check_and_the_figure(graph, saved, tmp_path):
+    # Default names in another order, which a plain matrix would be matched with by name.
+    frame = pd.DataFrame(DRAWN.diagram.sem.sample(60), columns=DRAWN.diagram.names[::-1])
+    frame.to_csv(path := tmp_path / "mine.csv", index=False)
+    upload = Upload(str(path), dagviz.read_table(path), reference=DRAWN.diagram.sem.weights)
+    scenario = scenario_with(DRAWN, bootstrap=20, checked=graph, save="standardized_optimum")
+    scope, jobs = run_recipe(solver_page(scenario, upload))
+    shown = jobs["model-check"].result
+    assert (scope["check"].chi2, scope["check"].df) == (pytest.approx(shown.chi2), shown.df)
+    assert (tmp_path / "figure.svg").read_text(encoding="utf-8") == saved["SVG"]()
+    assert "%" in scope["figure"].svg and "standardized variables" in scope["figure"].caption
+
+
 def test_continuing_is_in_the_link_and_can_be_switched_off():
     app = solver_page(DRAWN)
     first = settled(app.toggle("solver-continue").set_value(True).run()).session_state
@@ -108,4 +124,4 @@ def test_after_stop_the_graph_that_was_found_is_saved(saved, monkeypatch):
 def test_with_no_graph_yet_nothing_is_offered(saved, monkeypatch):
     stop_at_once(monkeypatch, ["exact", "logll-dagma"])
     app = solver_page(scenario_with(DRAWN, threshold=1.0))
-    assert not saved and "no graph to save" in app.info[0].value
+    assert not saved and "no graph to save" in app.info[-1].value

@@ -16,6 +16,7 @@ from dagviz.ui.solver import runs
 from dagviz.words import count, number
 from tests.blanks import where_high
 from tests.shared import ROOT, shared_file
+from tests.solver_page import unfolded
 
 pytestmark = pytest.mark.slow
 
@@ -42,7 +43,7 @@ def words(monkeypatch):
 
     def read(page, view=None, upload=None, scenario=None):
         app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=200)
-        app.session_state.scenario = (scenario or Scenario()).with_setting(f"{page}.view", view)
+        app.session_state.scenario = unfolded(scenario or Scenario()).with_setting(f"{page}.view", view)
         app.session_state.upload = upload
         app.run()
         pictures.clear()
@@ -87,7 +88,7 @@ def test_a_faithful_model_with_a_weak_edge_is_told_that_its_sample_can_miss(word
     comparison = words("minimality", scenario=tested)
     assert "On the sample, the true graph is not minimal" in comparison
     assert "On the population, the minimal members are exactly" in comparison
-    assert "not small enough: on the population" in words("solver", scenario=weak)
+    assert "λ and δ are too large. Even with endless data" in words("solver", scenario=weak)
     assert "the penalty removes X1 → X2" in words("consistency", scenario=weak)
     assert "the penalty removes X1 → X2" in words("penalty", "scoreboard", scenario=weak)
 

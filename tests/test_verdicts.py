@@ -141,7 +141,7 @@ def test_the_pages_agree_on_a_drawn_model(seed):
 
         reasons = solver_reasons(account, sample.data, seen.weights, "quasi-MCP", pair, ideal.minimal)
         assert bool(reasons) == (class_key(key(seen.weights)) != true_class)
-        assert not reasons or ("not small enough" in reasons) != on_population.holds
+        assert not reasons or ("are too large" in reasons) != on_population.holds
         assert "stuck" not in reasons + solver_reasons(account, sample.data, seen.weights, "likelihood", pair)
         assert (
             units.limit_sweep(sample.data, 0, [], *pair)[1.0].optimum.cpdag.tolist()

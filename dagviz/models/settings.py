@@ -115,6 +115,8 @@ SOLVER_FIGURE = Setting("solver.figure", bool)
 SOLVER_SAVE = Setting("solver.save", str)
 SOLVER_SAVE_AS = Setting("solver.save-as", str, "dag")
 SOLVER_FORMAT = Setting("solver.format", str, "dagitty")
+# Whether a folded section is open. Not under "solver.", since a lesson watches those for changes.
+SOLVER_SECTION = Setting("section.solver-{}", bool)
 # The run that was opened from Experiments: its method, its scaling and a fingerprint of its data.
 SOLVER_POINT = Setting("solver.point", tuple[str, str, int], lifetime=Lifetime.NUMBERS)
 

@@ -97,7 +97,8 @@ class EdgeFrequencies(Report):
         pattern, known = self.majority()
         labels = {edge: f"{self.adjacent[edge]:.0%}" for edge in edges(pattern)}
         graphs = {
-            "Joined in at least half" + ("; dashed arrows are the knowledge's" if known else ""): pattern
+            "Joined in at least half of the resamples"
+            + ("; dashed arrows follow from the knowledge" if known else ""): pattern
         }
         return Display(repr(self)[1:-1], self.notes, graphs, self.names, labels, known)
 

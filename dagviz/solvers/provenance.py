@@ -13,8 +13,8 @@ from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.column_checks import column_warnings
 from dagviz.models.conditions import Experiments, MixedRows
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import Family
-from dagviz.models.table import Table
+from dagviz.models.families import LOGISTIC, NEURAL, Family
+from dagviz.models.table import Table, as_covariance
 from dagviz.words import count
 
 
@@ -45,6 +45,18 @@ class Provenance:
     @property
     def experiments(self) -> Experiments | None:
         return self.data.experiments if isinstance(self.data, Table | MixedRows) else None
+
+    def weights_are(self, method: str) -> str:
+        """What the numbers on the edges mean, to follow "Numbers are"."""
+        if self.family is LOGISTIC:
+            return "weights on the scale of log-odds"
+        if method == "basis":
+            return "the root mean square of each fitted slope, which has no sign"
+        if self.family is NEURAL:
+            return "the size of each network's first-layer weights on that input, and are not slopes"
+        if self.family.gaussian and np.allclose(as_covariance(self.data).scales, 1):
+            return "weights between standardized variables"
+        return "weights, in the data's units"
 
     def data_warnings(self) -> list[str]:
         """Those about columns speak of the Gaussian model."""

@@ -152,7 +152,7 @@ class Result(NamedGraph):
             ]
             if lost:
                 more = f" and {len(lost) - _MOST_NAMED:,} more" if len(lost) > _MOST_NAMED else ""
-                advice = " The threshold is in the data's own units." if reason == "threshold" else ""
+                advice = " A lower threshold would keep such edges." if reason == "threshold" else ""
                 found.append(f"{opening}: {', '.join(lost[:_MOST_NAMED])}{more}.{advice}")
         return tuple(found)
 
@@ -199,8 +199,9 @@ class Result(NamedGraph):
             "Among the graphs that obey the knowledge, the data orient" if obeyed else "The data orient"
         )
         tried = added_arrows(self.cpdag, essential_graph(self))
+        meaning = self.provenance.weights_are(self.method) if self.provenance and labels else "weights"
         legend = {
-            "Numbers are weights, in the data's units.": labels,
+            f"Numbers are {meaning}.": labels,
             f"{orienting} the solid arrows.": arrows_of(drawn).any(),
             "Dashed green arrows follow from the knowledge, not from the data.": known and not tried,
             "Dashed green arrows follow from the experiments.": tried and tried == known,
@@ -211,7 +212,9 @@ class Result(NamedGraph):
         }
         sentences = [sentence for sentence, applies in legend.items() if applies]
         if shares and labels:
-            sentences.append(f"Percentages are of {count(shares.resamples, 'resample')} that join the pair.")
+            sentences.append(
+                f"A percentage says how many of {count(shares.resamples, 'resample')} had that edge."
+            )
         return Display(repr(self)[1:-1], sentences, {"": drawn}, self.names, labels, known, self.weights)
 
 

@@ -21,7 +21,7 @@ _MODEL_CONTROLS = (MODEL_FAMILY, DATA_NOISE, BUILD_VIEW)
 _folded = ContextVar("folded", default=False)
 
 
-def put(widget: Callable[..., Any], name: str, value: Any, **options: Any) -> None:
+def put(widget: Callable[..., Any], name: str, value: Any, **options: Any) -> Any:
     """Draw a widget with this key that shows `value`, without fighting a user who is still moving it."""
     # On a new page the widget is a new one, though the old one's value is still in the session.
     renewed = _relabelled(name, options) | bool(st.session_state.get("arriving"))
@@ -34,7 +34,7 @@ def put(widget: Callable[..., Any], name: str, value: Any, **options: Any) -> No
         options["index"] = options["options"].index(value) if value in options["options"] else None
     else:
         options["default" if widget in (st.segmented_control, st.multiselect, st.pills) else "value"] = value
-    widget(key=name, **options)
+    return widget(key=name, **options)
 
 
 def _relabelled(name: str, options: dict[str, Any]) -> bool:
@@ -75,14 +75,18 @@ def _bound(widget: Callable[..., Any], setting: Setting[T], value: T, **options:
     """Show `value`, and save what the user makes of it."""
     if _folded.get() or _left_out(setting):
         return value
+    _put_saved(widget, setting, list(value) if isinstance(value, tuple) else value, **options)
+    return value
+
+
+def _put_saved(widget: Callable[..., Any], setting: Setting[Any], value: Any, **options: Any) -> Any:
     name = _widget_name(setting)
 
     def store() -> None:
         if moved(name):
             state.set_setting(setting, entered(setting))
 
-    put(widget, name, list(value) if isinstance(value, tuple) else value, on_change=store, **options)
-    return value
+    return put(widget, name, value, on_change=store, **options)
 
 
 def toggle(setting: Setting[bool], label: str, **options: Any) -> bool:
@@ -165,6 +169,16 @@ def drawer(label: str, key: str) -> Iterator[None]:
             yield
     finally:
         _folded.reset(token)
+
+
+def section(setting: Setting[bool], label: str) -> Any:
+    """An expander that links and reloads keep open. Fill it only if it is `.open`."""
+
+    def expander(value: bool, **options: Any) -> Any:
+        # Its state comes from the session. With `value` as its default, each click would make a new widget.
+        return st.expander(label, **options)
+
+    return _put_saved(expander, setting, state.scenario().value(setting))
 
 
 def bar(name: str = "main", essential: bool = False) -> Any:

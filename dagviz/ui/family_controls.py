@@ -2,10 +2,16 @@
 
 import streamlit as st
 
-from dagviz.models.families import FAMILIES
+from dagviz.models.families import FAMILIES, Family, family_named
 from dagviz.models.noise import NOISES
 from dagviz.models.settings import DATA_NOISE, MODEL_FAMILY
-from dagviz.ui import controls, show, state
+from dagviz.ui import controls, show, state, tab_memory
+
+
+def chosen() -> Family:
+    """For a page that must know the family before it begins."""
+    tab_memory.open_link()
+    return family_named(state.scenario().family)
 
 
 def choose() -> None:
@@ -27,19 +33,25 @@ def explain() -> None:
 
 
 def general_theorem() -> None:
-    with st.expander("Beyond linear Gaussian models: the general theorem", not state.study().family.gaussian):
+    with st.expander("Beyond linear Gaussian models: the general theorem"):
         st.markdown(
             r"""
-Let a model with parameters $\psi$ have the graph $B(\psi)_{ij} = \lVert \partial_i f_j \rVert_2$, where $f_j$
-predicts $X_j$. Minimise its negative log-likelihood plus quasi-MCP on $B(\psi)$, over acyclic graphs. Assume:
+Deng et al. (2024) also cover models in which each variable $X_j$ is predicted by some function $f_j$ of the
+others. Write $\psi$ for all the parameters of these functions. The edge from $X_i$ to $X_j$ then has the
+weight $B(\psi)_{ij} = \lVert \partial_i f_j \rVert_2$, which measures how steeply $f_j$ depends on $X_i$.
+The score is the negative log-likelihood, plus the quasi-MCP penalty on these weights. The theorem assumes
+three things:
 
-1. only finitely many $\psi$ give the true distribution;
-2. $B(\psi)$ is Lipschitz in $\psi$;
-3. the score's level sets are bounded.
+1. Only finitely many values of $\psi$ give the true distribution.
+2. The weights change at a bounded rate as $\psi$ changes.
+3. The values of $\psi$ that score below any given level lie in a bounded region.
 
-Then, for small enough $\lambda$ and $\delta$, the **global** minimisers tend to the equivalent models with
-the fewest edges as $n \to \infty$. Under faithfulness their graphs are Markov equivalent to the truth.
-The theorem says nothing of scale invariance, nor of where a descent stops. An overparameterised network
-breaks the first assumption, so for neural fits it is a guide and not a guarantee.
+Take the best-scoring model with no cycle, at a small enough $\lambda$ and $\delta$. As the sample grows, it
+approaches a model that gives the true distribution with the fewest edges. If the distribution is faithful,
+that model's graph is Markov equivalent to the true graph.
+
+The theorem promises nothing about a change of units, or about where a descent stops. A large neural network
+can give one function in endless ways, which breaks the first assumption. For neural fits the theorem is
+therefore only a guide.
 """
         )

@@ -69,7 +69,7 @@ def _answer_small_enough() -> None:
 
 def _choose_small_enough() -> None:
     try:
-        found = ask("small-enough", (), "Finding a small enough pair", small_enough)
+        found = ask("small-enough", (), "Looking for a λ and a δ that are small enough", small_enough)
     except InputError as error:
         return state.refuse(error)
     state.update(lam=found.lam, delta=found.delta)

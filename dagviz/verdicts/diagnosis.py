@@ -15,6 +15,7 @@ from dagviz.graphs.markov import markov_class
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import default_price, edge_count_score, quasi_mcp_score
 from dagviz.solvers.result import VISIBLE_WEIGHT, DroppedEdge
+from dagviz.words import count
 
 _TIE = 1e-9
 _MOST_EQUIVALENTS = 2000
@@ -84,7 +85,10 @@ def why_wrong(
         return []
     reasons = []
     if lost := lost_edges(dag, dropped, truth):
-        reasons.append(f"Lost to the threshold: {len(lost)} of the true edges.")
+        reasons.append(
+            f"The threshold removed {count(len(lost), 'true edge')} that the solver had found. "
+            "Try a lower threshold."
+        )
         restored = dag.copy()
         for edge in lost:
             restored[edge.source, edge.target] = edge.weight
@@ -101,13 +105,22 @@ def why_wrong(
             return [*reasons, _not_beaten(data, truth, dag, evidence.population)]
         return [
             *reasons,
-            f"Too little data: on the population this pair finds E_min, but not on {data.n:,} rows.",
+            (
+                "Too little data. With endless data, this λ and δ would give a sparsest graph, "
+                f"but {data.n:,} rows are not enough."
+            ),
         ]
     if score == "quasi-MCP" and evidence.pair_suits_population is False:
-        return [*reasons, "λ and δ are not small enough: on the population their optimum misses E_min."]
+        return [
+            *reasons,
+            (
+                "λ and δ are too large. Even with endless data, "
+                "their best graph would not be a sparsest one that fits exactly. Try Small enough."
+            ),
+        ]
     if _lead(data, dag, truth) <= _TIE:
         return [*reasons, _not_beaten(data, truth, dag, evidence.population)]
-    return [*reasons, _beaten(data, dag, score, evidence, truth, "the truth")]
+    return [*reasons, _beaten(data, dag, score, evidence, truth, "the true graph")]
 
 
 def _lead(data: Covariance, dag: np.ndarray, rival: np.ndarray) -> float:
@@ -117,23 +130,29 @@ def _lead(data: Covariance, dag: np.ndarray, rival: np.ndarray) -> float:
 
 def _margin(data: Covariance, lead: float) -> str:
     in_edges = abs(lead) / default_price(data.n)
-    return f"{abs(lead):.2g}, the price of {in_edges:,.{1 if in_edges < 10 else 0}f} edges"
+    return f"{abs(lead):.2g}, which is the price of {in_edges:,.{1 if in_edges < 10 else 0}f} edges"
 
 
 def _not_beaten(data: Covariance, truth: np.ndarray, dag: np.ndarray, population: Covariance | None) -> str:
     population = population if data.n else data
     if population and _lead(population, dag, truth) <= _TIE:
-        return "The truth is unfaithful, or very nearly so: on the population this graph scores as well."
+        return (
+            "Even with endless data, this graph would score as well as the true one. The true model "
+            "is unfaithful, or very nearly so: some of its effects cancel, or are too weak to see."
+        )
     if abs(lead := _lead(data, dag, truth)) <= _TIE:
-        return "This graph ties with the truth on the sample: the score cannot tell them apart."
+        return (
+            "This graph and the true one have the same score on this sample, "
+            "so no search could choose between them."
+        )
     if population:
         return (
-            f"Too little data: the truth scores worse on the sample, by {_margin(data, lead)}, "
-            "though better on the population."
+            f"Too little data. On this sample, the true graph scores worse by {_margin(data, lead)}. "
+            "With endless data it would score better."
         )
     return (
-        "Too little data, or a truth that is unfaithful or not linear: on the sample the truth scores "
-        f"worse, by {_margin(data, lead)}."
+        f"On this sample, the true graph scores worse by {_margin(data, lead)}. There may be too little "
+        "data, or the true effects may cancel or not be linear."
     )
 
 
@@ -141,13 +160,13 @@ def _beaten(
     data: Covariance, dag: np.ndarray, score: str, evidence: Evidence, rival: np.ndarray, name: str
 ) -> str:
     """Why a method returned a graph whose edge-count score the rival beats."""
-    scope = "sample" if data.n else "population"
-    better = f"on the {scope} {name} scores better by edge count, by {_margin(data, _lead(data, dag, rival))}"
+    margin = _margin(data, _lead(data, dag, rival))
+    better = f"At a fixed price for each edge, {name} scores better by {margin}."
     if score == "least squares" and data.regress(dag)[1].sum() < data.regress(rival)[1].sum():
-        return f"The wrong score: in these units, least squares itself prefers this graph to {name}."
+        return f"The score is at fault. In these units, least squares itself prefers this graph to {name}."
     if score == "quasi-MCP" or (score == "likelihood" and _pair_prefers(data, dag, rival, evidence)):
-        return f"λ and δ prefer this graph, though {better}."
-    return f"A stuck search: {better}."
+        return f"This λ and δ prefer the wrong graph. {better}"
+    return f"The search got stuck. {better}"
 
 
 def _pair_prefers(data: Covariance, dag: np.ndarray, rival: np.ndarray, evidence: Evidence) -> bool:

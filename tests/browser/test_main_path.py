@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.gestures import draw_fork
 from tests.shared import shared_file
+from tests.solver_page import ENDED, OPTIMA
 
 
 def test_from_a_drawn_fork_to_the_solver(tab):
@@ -23,12 +24,10 @@ def test_from_a_drawn_fork_to_the_solver(tab):
     tab.go("Minimality").sees("exactly the true graph's Markov equivalence class: 3 graphs with 2 edges")
     expect(tab.part("comparison").locator(".card.good")).to_have_count(3)
 
-    tab.go("Solver")
+    tab.go("Solver").press(ENDED).press(OPTIMA)
     expect(tab.part("result-descent").locator(".card")).to_have_text([re.compile("Converged")] * 2)
     expect(tab.part("result-edge-count").locator("strong")).to_have_text(["SHD 0: the true CPDAG"] * 2)
-    delta = re.search(
-        r"δ = (0\.\d+)", tab.page.get_by_text("A search over all orders on the sample, at").inner_text()
-    )
+    delta = re.search(r"δ = (0\.\d+)", tab.page.get_by_text("The paper's own score at").inner_text())
     assert float(delta[1]) < 0.2
     tab.page.get_by_role("button", name="Go to the end").click()
     expect(tab.part("player").locator(".phase")).to_have_text([re.compile("round|result")] * 2)
@@ -50,6 +49,7 @@ def test_uploaded_data_reach_their_known_optimum(tab, file, score, edges):
     tab.open("data").press("Upload").upload(shared_file(f"data/{file}")).sees("Every page now uses").go(
         "Solver"
     )
+    tab.press(ENDED)
     expect(tab.part("result-edge-count").locator(".card")).to_have_text([re.compile(f"{edges}.*{score}")] * 2)
     expect(tab.part("result-descent").locator("strong")).to_have_text([re.compile(r"\d+ edges?")] * 2)
     expect(tab.page.get_by_test_id("stMain")).not_to_contain_text("SHD")

@@ -25,7 +25,7 @@ _SECONDS_A_PAIR = 0.003
 
 
 def pc(data: Covariance, _: Constraints, monitor: Monitor, *, alpha: float = 0.05) -> Result:
-    message = f"PC kept the edges that no independence test at level {alpha:g} removed."
+    message = f"PC removed each edge whose two variables passed a test of independence at level {alpha:g}."
     return _run("PC", data, monitor, message, alpha)
 
 

@@ -24,6 +24,7 @@ from dagviz.solvers.exact.pricing import Pricing, choose_pricing
 from dagviz.solvers.exact.search import ExactSearch
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result
+from dagviz.words import number
 
 _PHASE = "exact search"
 _FINAL_SWEEPS = 5000
@@ -120,7 +121,7 @@ def _rounding_doubt(data: Covariance, price: float) -> str:
         return ""
     involved = [data.names[j] for j in np.flatnonzero(errors > errors.max() / 100).tolist()]
     return (
-        f"The best found, but no proven optimum: {quoted(involved)} are so nearly collinear "
+        f"This is the best graph found, but no proven optimum: {quoted(involved)} are so nearly collinear "
         f"(1 − R² = {1 / np.abs(inflation).max():.0e}) that rounding may have chosen the graph. "
         "In a table, leave one of them out."
     )
@@ -130,9 +131,12 @@ def _message(data: Covariance, pricing: Pricing) -> str:
     if pricing.quasi_mcp is None:
         return f"The global optimum of the edge-count score at a price of {pricing.price:.3g} an edge."
     if pricing.certified:
-        return "The global optimum of the quasi-MCP score, by the certificate."
+        return (
+            "The global optimum of the quasi-MCP score: λ/δ is large enough to prove that no graph "
+            "scores better."
+        )
     lam, delta = pricing.quasi_mcp
     return (
-        f"The best found for the quasi-MCP score: λ/δ is {lam / delta:.3g}, "
-        f"and the certificate needs more than {certificate_bound(data):.3g}."
+        "This is the best graph found for the quasi-MCP score, and a better one may exist. To prove it best, "
+        f"raise λ/δ from {number(lam / delta)} to over {number(certificate_bound(data))}."
     )

@@ -71,7 +71,7 @@ class Schedule:
         """The model's baseline loss with ℓ1."""
         phase = _Phase(self._problem.baseline, self._baseline_objective(), (0, 1), spacing=1.4)
         end = self._path(point, phase, self._settings.h_weight or 1.0)
-        return self._finish(end, phase, "The score has stopped falling, and h is within its tolerance.")
+        return self._finish(end, phase, "The score has stopped falling, and no cycle is left.")
 
     def logll(self, point: np.ndarray, warm_start: bool) -> Ending:
         """The likelihood with quasi-MCP, lowering λ and δ for as long as the loss falls."""
@@ -91,10 +91,16 @@ class Schedule:
             end, next_phase = self._round(best.point, number)
             fell = end.loss < best.loss - self._least_gain(best, end)
             if not fell or self._acyclic(best) > self._acyclic(end) or self._monitor.stopped():
-                message = f"The loss stopped falling in round {number}, so round {number - 1} is the result."
+                message = (
+                    f"Round {number} did not improve the fit enough, "
+                    f"so the result is that of round {number - 1}."
+                )
                 return self._finish(best, phase._replace(name="result"), message)
             best, phase = end, next_phase
-        message = f"The limit of {settings.max_rounds} on rounds came before the loss stopped falling."
+        message = (
+            f"The fit may still improve after round {settings.max_rounds}, the last allowed. "
+            "Allow more rounds."
+        )
         return self._finish(best, phase, message, finished=False)
 
     def _least_gain(self, before: Iterate, after: Iterate) -> float:
@@ -185,10 +191,16 @@ class Schedule:
             return Ending(end.point, "stopped", "Stopped on request.")
         if not self._acyclic(end):
             message, finished = (
-                f"h is still {end.h:.2g} after {_MOST_STAGES} ever heavier weights on it.",
+                (
+                    f"Cycles remain: their measure h is still {end.h:.2g}, "
+                    f"after {_MOST_STAGES} stages that punished them ever harder."
+                ),
                 False,
             )
         elif not end.settled:
             most = self._settings.max_iterations
-            message, finished = f"The score was still falling after {most} iterations.", False
+            message, finished = (
+                f"The score was still falling after {most} iterations. Allow more steps.",
+                False,
+            )
         return Ending(end.point, "converged" if finished else "not converged", message)

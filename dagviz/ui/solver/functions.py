@@ -1,7 +1,5 @@
 """What the neural fits learned."""
 
-import streamlit as st
-
 from dagviz.graphs.dag import edges
 from dagviz.models.neural import NeuralSEM
 from dagviz.models.settings import SOLVER_FUNCTIONS
@@ -16,10 +14,10 @@ def render(sides: list[Side]) -> None:
     study = state.study()
     raw, standardized = (side.descent.result for side in sides)
     if not (raw and raw.predict and standardized and standardized.predict):
-        return
+        return show.caption("This run has no fitted functions to show.")
     shown = edges(raw.weights if study.true_arrows is None else study.true_arrows)
     if not shown:
-        return
+        return show.caption("The graph has no edges, so there are no functions to show.")
     values = study.table.adjusted_values()
     predictors = {
         "fitted to raw": raw.predict,
@@ -27,7 +25,6 @@ def render(sides: list[Side]) -> None:
     }
     if not study.upload and isinstance(study.model, NeuralSEM):
         predictors = {"true": study.model.predict, **predictors}
-    st.subheader("The fitted functions", anchor=False)
     first = 0
     if len(shown) > _AT_ONCE:
         pages = {k: f"{k + 1} to {min(k + _AT_ONCE, len(shown))}" for k in range(0, len(shown), _AT_ONCE)}
@@ -37,7 +34,7 @@ def render(sides: list[Side]) -> None:
     )
     lost = "dropped at its default threshold" if sides[0].method.thresholded else "left out"
     show.caption(
-        "Each panel moves one parent and averages over the others. A flat line is an edge that the fit "
-        f"{lost}, or turned round. Where parents move together, the ends "
-        "lie beyond the data, and a fit may stray."
+        "Each panel shows one edge: how the child's mean changes as that parent moves, averaged over the "
+        f"other variables. A flat line is an edge that the fit {lost}, or turned round. If two parents are "
+        "strongly correlated, the ends of a curve lie outside the data, and may be far off."
     )

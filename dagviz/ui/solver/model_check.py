@@ -16,7 +16,8 @@ from dagviz.words import count, number, statement
 _MOST_POINTED, _MOST_LISTED = 5, 100
 
 
-def render(chosen: Takeaway | None) -> None:
+def render(chosen: Takeaway | None) -> str | np.ndarray | None:
+    """Returns the graph that it has tested, as `recipe` takes it."""
     study = state.study()
     graphs = {"result": (f"the result “{chosen.label}”", chosen.dag)} if chosen else {}
     if study.truth is not None and study.truth_is_class:
@@ -26,11 +27,11 @@ def render(chosen: Takeaway | None) -> None:
     if (drawn := subject.drawn_beside_upload()) is not None:
         graphs["drawn"] = subject.DRAWN, drawn
     if not graphs:
-        return
+        return None
     st.subheader("Does the graph fit?", anchor=False)
     with controls.bar("check"):
         if not controls.toggle(SOLVER_CHECK.with_default(bool(study.upload)), "Test it on the sample"):
-            return
+            return None
         which = controls.select(
             SOLVER_CHECKED,
             "Graph",
@@ -55,14 +56,17 @@ def render(chosen: Takeaway | None) -> None:
         show.caption(" ".join([check.indices, *(note for note in check.notes if note.startswith(FEW_ROWS))]))
     show.caption(
         (f"{OPTIMISM} " if which == "result" else "")
-        + "Each missing edge claims that two variables are independent given the later one's parents. The "
-        "tests assume linear effects and Gaussian noise, and Holm's correction allows for their number."
+        + "Where the graph has no edge, it claims that the two variables are independent, given the parents "
+        "of the later one. A ⊥ B | C reads “A is independent of B, given C”, and the partial correlation of "
+        "A and B should then be near 0. Holm's correction raises each p-value, to allow for the number of "
+        "tests. The tests assume linear effects and Gaussian noise."
         + (
             " To test your own graph, draw it on Build with the columns' names, or add it as a reference."
             if len(graphs) == 1
             else ""
         )
     )
+    return chosen.name if chosen and which == "result" else dag
 
 
 def _picture(check: ModelCheck) -> str:
@@ -71,7 +75,12 @@ def _picture(check: ModelCheck) -> str:
     suspects = {
         (place(row.first), place(row.second)): f"#{k}" for k, row in enumerate(failed.itertuples(), 1)
     }
-    note = "Each dotted pair is a failed independence, numbered as in the table." if suspects else ""
+    note = (
+        "A dotted line joins two variables that the graph calls independent, although the data disagree. "
+        "Its number is that of the row in the table."
+        if suspects
+        else ""
+    )
     graph = panels.card(
         graph_svg(state.drawing(check.weights != 0, suspects=suspects)), "The graph tested", note
     )
@@ -87,9 +96,13 @@ def _picture(check: ModelCheck) -> str:
         )
         for k, row in enumerate(tests.head(_MOST_LISTED).itertuples(), 1)
     ]
-    header = "", "Independence", "Partial correlation", "Corrected p", "Verdict"
+    header = "", "Independence", "Partial correlation", "Corrected p-value", "Verdict"
     table = panels.text_table(header, rows, np.where(tests["rejected"], "bad", ""))
-    cut = f"The worst {_MOST_LISTED} of {count(len(tests))}" if len(tests) > _MOST_LISTED else ""
+    cut = (
+        f"These are the worst {_MOST_LISTED} of {count(len(tests), 'test')}."
+        if len(tests) > _MOST_LISTED
+        else ""
+    )
     return panels.row(
         [graph, panels.box(panels.card(table, note=cut), style="flex:1 1 26rem;min-width:0")], 46
     )
@@ -107,4 +120,6 @@ def _coefficients(check: ModelCheck) -> str:
     ]
     saved = [list(check.coefficients), *check.coefficients.to_numpy().tolist()]
     table = panels.text_table(("Edge", "Weight", "Standard error", "95% interval"), rows, saved=saved)
-    return panels.card(table if rows else panels.sentence("No edges, so no weights."))
+    return panels.card(
+        table if rows else panels.sentence("The graph has no edges, so there are no weights to estimate.")
+    )

@@ -13,7 +13,6 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.models.settings import SOLVER_POINT
 from dagviz.ui import jobs, show, state
 from dagviz.ui.job_queue import Job
-from dagviz.words import count
 
 
 def start() -> Job | None:
@@ -41,7 +40,7 @@ def render(job: Job | None) -> None:
         return
     title = f"From Experiments: {point.contender.label} on {point.scaling} data"
     if job is None:
-        return show.caption(f"{title}. That run is the side “{point.side}”.")
+        return show.caption(f"{title}. The player shows that run on its side “{point.side}”.")
     waiting = not job.finished.is_set()
 
     @st.fragment(run_every=0.5 if waiting else None)
@@ -53,7 +52,7 @@ def render(job: Job | None) -> None:
         elif job.result:
             show.picture("point", panels.row([_card(title, job.result)], 34))
         else:
-            show.say(f"{title}. {job.error or 'Stopped before it had a graph.'}", "warn")
+            show.say(f"{title}. {job.error or 'Stopped before the search had a graph.'}", "warn")
 
     outcome()
     if not state.hidden("controls"):
@@ -69,8 +68,14 @@ def render(job: Job | None) -> None:
 def _card(title: str, dags: list[np.ndarray]) -> str:
     truth = cpdag(state.study().drawn.weights)
     distance = mean_shd(dags, truth)
-    lines = ["Run with the experiment's settings. The player below is another run, with this page's."]
+    lines = ["This run has the experiment's settings. The player below has this page's."]
     if len(dags) > 1:
-        lines.insert(0, f"A mean over the members of {count(len(dags), 'Markov class')}; the first is drawn.")
+        lines.insert(
+            0,
+            (
+                f"{len(dags)} Markov classes tie. The SHD is the mean over their DAGs, "
+                "and the first class is drawn."
+            ),
+        )
     picture = graph_svg(state.drawing(class_of(dags[0]), against=truth))
     return panels.described(picture, title, f"SHD {distance:g}", lines, "bad" if distance else "good")

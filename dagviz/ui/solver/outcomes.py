@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.solvers.methods import rival_of
 from dagviz.solvers.result import Result
 from dagviz.ui import state, subject
@@ -72,6 +73,7 @@ def _of_side(side: Side, settings: SolverSettings) -> Iterator[Takeaway]:
             cut = {"threshold": settings.threshold} if method.thresholded else {}
             dag = pruned(job.result, settings.threshold)[0]
             yield outcome(name, label, job.result, dag, **cut, **settings.options_for(method))
+    provable = state.study().p <= MAX_SUBSET_VARIABLES
     searches: list[tuple[Any, str, str, dict[str, Any]]] = [
         (side.sequel, f"{stem}_continued", "After order search", {"after": stem}),
         (
@@ -80,7 +82,12 @@ def _of_side(side: Side, settings: SolverSettings) -> Iterator[Takeaway]:
             "quasi-MCP optimum",
             {"lam": scenario.lam, "delta": scenario.delta},
         ),
-        (side.edge_count, "standardized_optimum" if standardized else "optimum", "Edge count", {}),
+        (
+            side.edge_count,
+            "standardized_optimum" if standardized else "optimum",
+            "Edge-count optimum" if provable else "Best known by edge count",
+            {},
+        ),
     ]
     for job, name, label, options in searches:
         if job and job.result:

@@ -52,7 +52,7 @@ export class Curves {
 
     const cycles = frames.map((frame) => (frame.h == null ? null : Math.max(frame.h, LEAST_H)));
     const h = now?.h == null ? "" : short(now.h < LEAST_H ? 0 : now.h, 1);
-    curve("h", `h(B) ${h}`, cycles, { log: true, min: LEAST_H, max: Math.max(1, extent(cycles).max ?? 1) }, "var(--purple)");
+    curve("h", `Cycles h ${h}`, cycles, { log: true, min: LEAST_H, max: Math.max(1, extent(cycles).max ?? 1) }, "var(--purple)");
 
     const gaps = frames.map(({ edgeCountScore }) =>
       edgeCountScore == null || side.optimum == null ? null : Math.max(0, edgeCountScore - side.optimum),

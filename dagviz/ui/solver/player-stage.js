@@ -10,7 +10,7 @@ import { drawMatrix } from "./player-matrix.js";
  * @typedef {{ phase: string, cells: number[], weights: number[], threshold?: number, lam?: number, delta?: number,
  *   score?: number, loss?: number, h?: number, edgeCountScore?: number }} Frame
  * @typedef {{ run: unknown, sequel: unknown, title: string, first: number, frames: Frame[], stopped: boolean,
- *   ending: string, optimum: number | null, proven: boolean }} Side
+ *   ended: boolean, ending: string, optimum: number | null, proven: boolean }} Side
  * @typedef {{ box: number[], nodes: GraphNode[], routes: Record<string, Route> | null, shortNames: string[] }} PlayerPlan
  * @typedef {{ sides: Side[], plan: PlayerPlan, price: number, status: string }} PlayerData
  */
@@ -75,7 +75,7 @@ export class Stage {
     const index = Math.min(position, this.frames.length - 1);
     if (this.shown === index) return;
     this.shown = index;
-    const frame = this.frames[index] ?? { phase: "starting", cells: [], weights: [] };
+    const frame = this.frames[index] ?? { phase: this.side.ended ? "no graph" : "starting", cells: [], weights: [] };
     const pair = frame.delta ? `: λ = ${short(frame.lam)}, δ = ${short(frame.delta)}` : "";
     this.phase.textContent = frame.phase + pair;
     const ending = index === this.frames.length - 1 && this.side.ending;

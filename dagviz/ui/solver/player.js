@@ -48,6 +48,10 @@ class Player {
 
   /** @param {PlayerData} data */
   update(data) {
+    for (const spare of this.stages.splice(data.sides.length)) {
+      spare.close();
+      spare.element.remove();
+    }
     data.sides.forEach((side, index) => {
       const save = (frame) => {
         this.seek(this.position);

@@ -7,13 +7,12 @@ import streamlit as st
 
 from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.figures.live import player_plan
-from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
 from dagviz.io.csv_export import write_matrix
 from dagviz.scores.edge_count import default_price
 from dagviz.ui import export, jobs, show, state
 from dagviz.ui.solver import runs
-from dagviz.ui.solver.replay import Replay
+from dagviz.ui.solver.replay import GraphScores, Replay
 from dagviz.ui.solver.runs import Side
 
 # Streamlit may merge updates on their way, so each repeats the frames of the last few.
@@ -22,6 +21,8 @@ _REPEATED_UPDATES = 3
 
 def render(sides: list[Side], threshold: float, live: bool) -> None:
     """While `live`, the player is fed without rerunning the page."""
+    if not live and all(side.descent.error for side in sides):
+        return
     sent: list[list[int]] = [[0] * len(sides)] * _REPEATED_UPDATES
     placed = state.study().names, state.positions()
     plan = state.memo("player.plan", placed, lambda: player_plan(*placed))
@@ -58,10 +59,15 @@ def _offer(side: Side, frame: int, threshold: float) -> export.Offer | None:
 
 
 def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
+    scores_of = state.memo(
+        f"graph-scores-{side.title}",
+        side.edge_count,
+        lambda: side.data and GraphScores(side.data, runs.required_edges()),
+    )
     replay = state.memo(
         f"replay-{side.title}",
         (side.descent, side.sequel, threshold),
-        lambda: Replay(state.study().p, side.data, threshold, runs.required_edges()),
+        lambda: Replay(scores_of, threshold),
     )
     # Before the frames: a run that ends in between must not put its SHD on an earlier frame.
     ending = _ending(side, threshold)
@@ -77,6 +83,7 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
         "sequel": side.sequel.serial if side.sequel else None,
         "first": first,
         "frames": replay.frames[first:],
+        "ended": side.descent.finished.is_set(),
         "stopped": (side.sequel or side.descent).cancelled,
         "optimum": min(scores, default=None),
         "proven": proven if reference else state.study().p <= MAX_SUBSET_VARIABLES,
@@ -89,6 +96,5 @@ def _ending(side: Side, threshold: float) -> str:
     truth, result = state.study().reference, (side.sequel or side.descent).result
     if truth is None or result is None:
         return ""
-    dag = result.weights if side.sequel else runs.pruned(result, threshold)[0]
-    found = truth.comparable(cpdag(dag) if result.pattern is None else result.pattern)
+    found = truth.comparable(result.cpdag if side.sequel else runs.class_found(side, threshold))
     return f"SHD {shd(found, truth.pattern)}" + (" of adjacencies" if truth.fault else "")

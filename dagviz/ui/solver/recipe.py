@@ -1,6 +1,8 @@
 """A few lines of Python that reproduce what the Solver page shows."""
 
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from dagviz.graphs.dag import edges
 from dagviz.models.noise import GAUSSIAN
@@ -8,18 +10,30 @@ from dagviz.models.study import Study
 from dagviz.solvers.learner import offered
 
 
+class Drawn(NamedTuple):
+    """The result that the page's figure shows."""
+
+    name: str
+    with_shares: bool
+
+
 def recipe(
     study: Study,
     fits: dict[str, dict[str, Any]],
     on_population: bool = False,
     resampling: dict[str, Any] | None = None,
+    tested: str | np.ndarray | None = None,
+    figure: Drawn | None = None,
 ) -> str:
     """`fits` maps each result's variable name to the options of `fit`; `resampling` is those of `bootstrap`.
 
     A fit also says whether to "standardize", and may name the result that it starts "after".
+    `tested` is the graph of the model check: a result's name, or a matrix.
     Users' text enters only through repr, so it cannot become code.
     """
     lines = ["import numpy as np", "import dagviz", "", *_table(study)]
+    if tested is not None:
+        lines.insert(1, "import pandas as pd")
     if any(options.get("method") in offered() for options in fits.values()):
         lines.insert(0, "from pkgutil import resolve_name")
     if on_population:
@@ -45,7 +59,32 @@ def recipe(
             f"shares = dagviz.bootstrap({resampled}, {_arguments(study, resampling)})",
             "print(shares.adjacent, shares.directed, shares.undirected, sep='\\n')",
         ]
+    if tested is not None:
+        lines += ["", *_check(study, tested)]
+    if figure:
+        shares = "shares" if figure.with_shares else ""
+        lines += [
+            "",
+            f"figure = {figure.name}.figure({shares})",
+            'figure.save("figure.svg")  # or "figure.tex"',
+        ]
     return "\n".join([*lines, ""])
+
+
+def _check(study: Study, tested: str | np.ndarray) -> list[str]:
+    # The edges alone: a result would insist on its own rows, and the page tests it on all of them.
+    lines = [f"arrows = {tested}.weights != 0"] if isinstance(tested, str) else _matrix("arrows", tested * 1)
+    lines.append("tested = pd.DataFrame(arrows, table.names, table.names)")
+    data = "all_rows, **experiments" if study.experiments else "table"
+    return [*lines, f"check = dagviz.check_fit(tested, {data})", "print(check.verdict)"]
+
+
+def _matrix(name: str, values: np.ndarray) -> list[str]:
+    lines = [f"{name} = np.zeros({values.shape})"]
+    if arrows := edges(values):
+        sources, ends = map(list, zip(*arrows, strict=True))
+        lines.append(f"{name}[{sources}, {ends}] = {values[sources, ends].tolist()}")
+    return lines
 
 
 def _arguments(study: Study, options: dict[str, Any]) -> str:
@@ -74,10 +113,7 @@ def _table(study: Study) -> list[str]:
             "table = all_rows.take(observed)",
         ]
     drawn = study.drawn
-    lines = [f"B = np.zeros(({study.p}, {study.p}))"]
-    if arrows := edges(drawn.weights):
-        sources, ends = map(list, zip(*arrows, strict=True))
-        lines.append(f"B[{sources}, {ends}] = {drawn.weights[sources, ends].tolist()}")
+    lines = _matrix("B", drawn.weights)
     noise = drawn.noise_variances.tolist()
     lines.append(
         f"sem = dagviz.{study.family.python.format(noise=noise, names=drawn.names, seed=study.seed)}"

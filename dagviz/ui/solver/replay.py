@@ -12,6 +12,9 @@ from dagviz.scores.edge_count import default_price
 from dagviz.solvers.result import Frame
 
 _MOST_WEIGHTS = 1500
+# The player's grid shows no weight below this, and its graph only those that pass the threshold.
+_FAINTEST = 0.002
+_MOST_REMEMBERED_BYTES = 200_000
 
 
 class Still(NamedTuple):
@@ -33,48 +36,33 @@ def still_of(frame: Frame, thresholded: bool) -> Still:
     return Still(replace(frame, weights=None), cells, flat[cells], thresholded)
 
 
-class Replay:
-    """Turns stills into the player's frames, each once, however often it is asked."""
+class GraphScores:
+    """The edge-count score of a frame's thresholded, cycle-free, refitted graph.
 
-    def __init__(self, p: int, data: Covariance | None, threshold: float, required: np.ndarray | None = None):
-        self._p, self._data, self._threshold, self._required = p, data, threshold, required
+    Frames repeat each other's graphs, also from one λ to the next, so each is scored once.
+    """
+
+    def __init__(self, data: Covariance, required: np.ndarray | None = None):
+        self._data, self._required = data, required
         self._scores: dict[bytes, float] = {}
         self._losses: dict[tuple[int, int], float] = {}
-        self.frames: list[dict[str, Any]] = []
 
-    def catch_up(self, stills: list[Still]) -> None:
-        self.frames += map(self._convert, stills[len(self.frames) :])
+    def trim(self) -> None:
+        if sum(map(len, self._scores)) + 100 * len(self._losses) > _MOST_REMEMBERED_BYTES:
+            self._scores, self._losses = {}, {}
 
-    def _convert(self, still: Still) -> dict[str, Any]:
-        frame = still.frame
-        threshold = still.threshold(self._threshold)
-        return {
-            "phase": frame.phase,
-            "score": _finite(frame.score),
-            "loss": _finite(frame.loss),
-            "h": _finite(frame.h),
-            "lam": frame.lam,
-            "delta": _finite(frame.delta),
-            "threshold": threshold,
-            "edgeCountScore": self._edge_count_score(still, threshold),
-            "cells": still.cells.tolist(),
-            "weights": [float(f"{weight:.3g}") for weight in still.weights.tolist()],
-        }
-
-    def _edge_count_score(self, still: Still, threshold: float) -> float | None:
-        """Of the frame's thresholded, cycle-free, refitted graph."""
-        if self._data is None:
-            return None
+    def of(self, still: Still, threshold: float) -> float:
         if not still.thresholded:
-            return self._refit(self._data, still, threshold)
-        # Many frames have the same edges in the same order of strength, and so the same graph.
+            return self._refit(still, threshold)
+        # The same edges in the same order of strength give the same graph.
         key = still.cells[np.abs(still.weights) >= threshold].tobytes()
         if key not in self._scores:
-            self._scores[key] = self._refit(self._data, still, threshold)
+            self._scores[key] = self._refit(still, threshold)
         return self._scores[key]
 
-    def _refit(self, data: Covariance, still: Still, threshold: float) -> float:
-        weights = np.zeros((self._p, self._p))
+    def _refit(self, still: Still, threshold: float) -> float:
+        data, p = self._data, len(self._data.names)
+        weights = np.zeros((p, p))
         weights.flat[still.cells] = np.where(np.abs(still.weights) >= threshold, still.weights, 0)
         if not still.thresholded:  # a method with no units, so the weakest edge of a cycle is judged in none
             weights *= data.scales[:, None] / data.scales
@@ -84,9 +72,39 @@ class Replay:
         # From frame to frame most variables keep their parents, so each family is regressed once.
         families = list(enumerate(to_parents(dag)))
         if new := [node for node, parents in families if (node, parents) not in self._losses]:
-            residuals = data.regress(dag & np.isin(np.arange(self._p), new))[1] / data.scales**2
+            residuals = data.regress(dag & np.isin(np.arange(p), new))[1] / data.scales**2
             self._losses |= {families[node]: math.log(residuals[node]) / 2 for node in new}
         return sum(map(self._losses.__getitem__, families)) + default_price(data.n) * int(dag.sum())
+
+
+class Replay:
+    """Turns stills into the player's frames, each once, however often it is asked."""
+
+    def __init__(self, scores: GraphScores | None, threshold: float):
+        self._scores, self._threshold = scores, threshold
+        self.frames: list[dict[str, Any]] = []
+        if scores:
+            scores.trim()
+
+    def catch_up(self, stills: list[Still]) -> None:
+        self.frames += map(self._convert, stills[len(self.frames) :])
+
+    def _convert(self, still: Still) -> dict[str, Any]:
+        frame = still.frame
+        threshold = still.threshold(self._threshold)
+        seen = np.abs(still.weights) >= min(_FAINTEST, threshold)
+        return {
+            "phase": frame.phase,
+            "score": _finite(frame.score),
+            "loss": _finite(frame.loss),
+            "h": _finite(frame.h),
+            "lam": frame.lam,
+            "delta": _finite(frame.delta),
+            "threshold": threshold,
+            "edgeCountScore": self._scores.of(still, threshold) if self._scores else None,
+            "cells": still.cells[seen].tolist(),
+            "weights": [float(f"{weight:.3g}") for weight in still.weights[seen].tolist()],
+        }
 
 
 def _finite(value: float | None) -> float | None:

@@ -30,38 +30,30 @@ from dagviz.verdicts.diagnosis import why_wrong
 from dagviz.words import count, number
 
 
-def render(sides: list[Side], settings: SolverSettings) -> None:
-    scope = "population" if settings.on_population else "sample"
-    legend = f"Fitted to the {scope}. A CPDAG keeps an arrow only where all equivalent DAGs agree."
-    if state.study().truth is not None:
-        legend += (
-            " SHD counts the node pairs that differ from the true CPDAG: ↺ reversed, + extra, − missing."
-        )
-    if state.upload() and (reference := state.study().reference):
-        legend += " The reference graph stands in for the truth, and may itself be wrong."
-        legend += "".join(f" {note}" for note in reference.notes)
-        legend += " SHD counts those that differ: + extra, − missing." if reference.fault else ""
-    if state.study().knowledge:
-        legend += " Every search obeys your background knowledge; dashed green arrows follow from it."
+def endings(sides: list[Side], settings: SolverSettings) -> None:
     descents = [_descent(side, side.descent, side.method, settings) for side in sides]
-    who = title_of(settings.method) if state.study().family.has_units else "they"
-    _row("descent", f"Where {who} ended", legend, descents)
+    who = title_of(settings.method) if state.study().family.has_units else "each penalty"
+    _row("descent", f"Where {who} ended", _legend(), descents)
     if (rival := rival_of(settings.method)) and sides[0].rival:
         rivals = [_descent(side, side.rival, rival, settings) for side in sides if side.rival]
-        title = f"Where {title_of(rival)} ended"
-        _row("rival", title, "The other score, on the same data.", rivals)
-    if sides[0].data:
-        _with_experiments()
-        _optima(sides, sides[0].data.n)
-    elif not any(side.descent.result and side.descent.result.certified for side in sides):
-        show.caption("Global optima are known only for linear Gaussian models.")
+        note = "For comparison, the same solver lowers the other score on the same data."
+        _row("rival", f"Where {title_of(rival)} ended", note, rivals)
+    if sequels := [_searched(side, side.sequel) for side in sides if side.sequel]:
+        note = "Order search starts from the solver's graph, and tries other orders of the variables."
+        _row("sequel", "After order search", note, sequels)
+    if not sides[0].data and not any(side.descent.result and side.descent.result.certified for side in sides):
+        show.caption("A better graph may exist. The global optimum is known only for linear Gaussian models.")
 
 
-def learner_failures(sides: list[Side]) -> None:
-    """Above the player, which would seem to be still waiting."""
-    errors = [side.descent.error for side in sides if side.method.is_learner]
-    for error in dict.fromkeys(filter(None, errors)):
-        show.say(error, "warn")
+def _legend() -> str:
+    study = state.study()
+    said = ["Each picture is a CPDAG: it has a line in place of each arrow that data cannot settle."]
+    if study.reference:
+        reversal = "" if study.reference.fault else "↺ marks a wrong direction, "
+        said.append(f"{reversal}+ marks an extra edge, and − a missing one.")
+    if study.knowledge:
+        said.append("Dashed green arrows follow from your background knowledge.")
+    return " ".join(said)
 
 
 def _with_experiments() -> None:
@@ -76,30 +68,32 @@ def _with_experiments() -> None:
     card = panels.described(
         picture, "All rows", count(np.count_nonzero(result.weights), "edge"), [*lines, result.message]
     )
-    note = "A search that uses your experiments too. Observation alone leaves the dashed green arrows open."
+    note = (
+        "This search also uses the rows from your experiments. "
+        "Observation alone could not settle the dashed green arrows."
+    )
     _row("experiments", "With the experiments", note, [card])
 
 
-def _optima(sides: list[Side], n: int | None) -> None:
-    scenario = state.scenario()
-    if sequels := [_searched(side, side.sequel) for side in sides if side.sequel]:
-        _row(
-            "sequel", "After order search", "A search over orders of the variables, from that graph.", sequels
-        )
-    scope = "sample" if n else "population"
-    if optima := [_quasi_mcp(side, side.quasi_mcp) for side in sides if side.quasi_mcp]:
+def optima(sides: list[Side]) -> None:
+    scenario, n = state.scenario(), sides[0].data.n if sides[0].data else None
+    show.caption(_legend())
+    _with_experiments()
+    if searched := [_quasi_mcp(side, side.quasi_mcp) for side in sides if side.quasi_mcp]:
         pair = f"λ = {number(scenario.lam)}, δ = {number(scenario.delta)}"
-        note = f"A search over all orders on the {scope}, at {pair}."
-        _row("quasi-mcp", "The quasi-MCP optimum", note, optima)
+        note = f"The paper's own score at {pair}, searched over every order of the variables."
+        _row("quasi-mcp", "The quasi-MCP optimum", note, searched)
+    price = f"log(n)/n = {number(default_price(n))}, for n = {n:,} rows" if n else number(default_price(n))
     note = (
-        f"On the {scope}, each edge costs {'log(n)/n = ' if n else 'just '}{number(default_price(n))}. "
-        "This ignores the sliders, and is invariant by construction."
+        f"This score is the fit, plus a fixed price for each edge: {price}. Lower is better. "
+        "Neither the sliders nor the units can change it."
     )
-    if not optima:
+    if not searched:
         note += (
-            f" Above {MAX_SUBSET_VARIABLES} variables no optimum is proven, and none is sought for quasi-MCP."
+            f" With more than {MAX_SUBSET_VARIABLES} variables, an exact search would take too long. This is "
+            "the best graph that order search found, and a better one may exist."
         )
-    title = "The edge-count optimum" if optima else "The best known graph by edge count"
+    title = "The edge-count optimum" if searched else "The best known graph by edge count"
     # The sliders leave these cards as they are.
     cards = state.memo(
         "edge-count-cards",
@@ -122,7 +116,7 @@ def _has_graph(job: Job) -> bool:
 
 
 def _no_graph(side: Side, job: Job) -> str:
-    return panels.card(panels.sentence(job.error or "Stopped before it had a graph."), side.title)
+    return panels.card(panels.sentence(job.error or "Stopped before the search had a graph."), side.title)
 
 
 def _descent(side: Side, job: Job, method: Method, settings: SolverSettings) -> str:
@@ -130,10 +124,12 @@ def _descent(side: Side, job: Job, method: Method, settings: SolverSettings) -> 
         return _no_graph(side, job)
     result, truth = job.result, state.study().reference
     dag, dropped = pruned(result, settings.threshold)
-    lines = [f"{result.status.capitalize()}. {result.message}", _dropped_text(dropped, state.study().names)]
+    status = "" if result.status == "stopped" else f"{result.status.capitalize()}. "
+    lines = [status + result.message, _dropped_text(dropped, state.study().names)]
     if truth is not None and method.thresholded:
         before, after = (shd(truth.comparable(cpdag(g)), truth.pattern) for g in (pruned(result, 0)[0], dag))
-        lines.insert(0, f"SHD {before} before the threshold, {after} after it.")
+        if before != after:
+            lines.insert(0, f"The threshold took the SHD from {before} to {after}.")
     # At the sliders' price a graph may rightly differ from the best one at the default price.
     score = "likelihood" if "price" in method.options and settings.uses_sliders else method.minimises
     return _card(side, dag, None if result.status == "stopped" else score, lines, dropped, result.pattern)
@@ -141,7 +137,7 @@ def _descent(side: Side, job: Job, method: Method, settings: SolverSettings) -> 
 
 def _dropped_text(dropped: tuple[DroppedEdge, ...], names: tuple[str, ...]) -> str:
     sentences = []
-    for reason, opening in (("threshold", "Under the threshold"), ("cycle", "Dropped to break a cycle")):
+    for reason, opening in (("threshold", "Dropped by the threshold"), ("cycle", "Dropped to break a cycle")):
         if chosen := [edge for edge in dropped if edge.reason == reason]:
             named = [edge for edge in chosen if abs(edge.weight) >= VISIBLE_WEIGHT or reason == "cycle"][:8]
             parts = [
@@ -159,9 +155,9 @@ def _quasi_mcp(side: Side, job: Job) -> str:
     result, scenario = _optimum(side) or job.result, state.scenario()
     ratio, bound = number(scenario.lam / scenario.delta), number(certificate_bound(side.data))
     if result.certified:
-        proof = f"Certified: λ/δ = {ratio} exceeds the likelihood's curvature, {bound}."
+        proof = f"This graph is proven best. The proof needs λ/δ over {bound}, and λ/δ is {ratio}."
     else:
-        proof = f"Only the best found: a certificate needs λ/δ above {bound}, and it is {ratio}."
+        proof = result.message
     return _card(side, result.weights, "quasi-MCP", [proof])
 
 
@@ -190,7 +186,7 @@ def _reasons(side: Side, dag: np.ndarray, score: str, dropped: tuple[DroppedEdge
         ideal = ask(
             f"ideal-{scaling}",
             pair,
-            "Searching all DAGs on the population",
+            "Checking whether these λ and δ would work with endless data",
             lambda asked, watch: asked.outcome(asked.population, *pair, scaling, watch),
         )
         evidence = evidence._replace(pair_suits_population=ideal.minimal)

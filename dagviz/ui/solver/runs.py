@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dagviz.errors import MAX_SUBSET_VARIABLES
+from dagviz.graphs.cpdag import cpdag
 from dagviz.models.covariance import Covariance
 from dagviz.models.settings import SOLVER_CONTINUE
 from dagviz.models.table import as_covariance
@@ -19,6 +20,12 @@ from dagviz.ui import jobs, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.solver.replay import still_of
 from dagviz.ui.solver.settings import SolverSettings
+
+_SLOTS = [f"descent-{place}" for place in range(4)] + [
+    f"{search}-{title}"
+    for search in ("edge-count", "quasi-mcp", "sequel")
+    for title in ("Raw", "Standardized")
+]
 
 
 class Side(NamedTuple):
@@ -47,6 +54,16 @@ def pruned(result: Result, threshold: float) -> tuple[np.ndarray, tuple[DroppedE
     return prune(result.unthresholded, threshold, required_edges())
 
 
+def class_found(side: Side, threshold: float) -> np.ndarray:
+    """The CPDAG on which the side's descent ended, at the page's threshold."""
+    result = side.descent.result
+    return state.memo(
+        f"class-found-{side.title}",
+        (side.descent, threshold),
+        lambda: cpdag(pruned(result, threshold)[0]) if result.pattern is None else result.pattern,
+    )
+
+
 def required_edges() -> np.ndarray | None:
     study = state.study()
     return study.knowledge.constraints(study.names).required if study.knowledge else None
@@ -73,8 +90,18 @@ def _descent(place: int, data: Any, method: Method, settings: SolverSettings) ->
     return jobs.start(f"descent-{place}", key, _fitting(data, method, True, **options))
 
 
-def start_sides(settings: SolverSettings) -> list[Side]:
+def start_sides(settings: SolverSettings, with_quasi_mcp: bool) -> list[Side]:
     """Starts whatever has not run for the current inputs. The two descents go first, and run at once."""
+    sides = _sides(settings, with_quasi_mcp)
+    # Another family or method has other jobs, and a section that has closed needs its own no more.
+    wanted = [job for side in sides for job in side.jobs]
+    for slot in _SLOTS:
+        if (job := jobs.held(slot)) and job not in wanted and not job.finished.is_set():
+            jobs.forget(slot)
+    return sides
+
+
+def _sides(settings: SolverSettings, with_quasi_mcp: bool) -> list[Side]:
     study = state.study()
     rival = rival_of(settings.method)
     if not study.family.has_units:
@@ -96,7 +123,7 @@ def start_sides(settings: SolverSettings) -> list[Side]:
         for place, (title, data) in enumerate(given.items())
     ]
     if study.family.gaussian:
-        return [_with_optima(side, scalings[side.title], source, settings) for side in sides]
+        return [_with_optima(side, scalings[side.title], source, settings, with_quasi_mcp) for side in sides]
     return [
         side._replace(rival=_descent(2 + place, scalings[side.title], rival, settings) if rival else None)
         for place, side in enumerate(sides)
@@ -114,11 +141,13 @@ def _scalings(on_population: bool) -> dict[str, Any]:
     return {title: as_covariance(data) for title, data in both.items()} if study.family.gaussian else both
 
 
-def _with_optima(side: Side, data: Covariance, source: Hashable, settings: SolverSettings) -> Side:
+def _with_optima(
+    side: Side, data: Covariance, source: Hashable, settings: SolverSettings, with_quasi_mcp: bool
+) -> Side:
     provable = len(data.names) <= MAX_SUBSET_VARIABLES
     best = _fitting(data, EXACT if provable else ORDER_SEARCH)
     edge_count, quasi_mcp = jobs.start(f"edge-count-{side.title}", source, best), None
-    if provable:
+    if provable and with_quasi_mcp:
         lam, delta = state.scenario().lam, state.scenario().delta
         work = _fitting(data, EXACT, lam=lam, delta=delta)
         quasi_mcp = jobs.start(f"quasi-mcp-{side.title}", (source, lam, delta), work)

@@ -21,7 +21,7 @@ from dagviz.ui import controls, jobs, show, state
 from dagviz.ui.job_queue import Job
 from dagviz.ui.solver import model_check
 from dagviz.ui.solver.outcomes import Takeaway, outcomes, worth_saving
-from dagviz.ui.solver.recipe import recipe
+from dagviz.ui.solver.recipe import Drawn, recipe
 from dagviz.ui.solver.runs import Side
 from dagviz.ui.solver.settings import SolverSettings
 from dagviz.words import count, listed
@@ -30,34 +30,37 @@ _RESAMPLES = {0: "Off", 20: "20 resamples", 100: "100 resamples", 500: "500 resa
 _RARE = 0.1
 _KINDS = {"dag": "DAG", "cpdag": "CPDAG"}
 _KINDS_HELP = (
-    "The DAG has weights, and is one of its class. The CPDAG has only the arrows that data can settle."
+    "The DAG has weights, but other DAGs may fit just as well. The CPDAG stands for all of those: it has "
+    "an arrow where they agree, and a line where they differ."
 )
 
 
 def render(sides: list[Side], settings: SolverSettings) -> None:
     study, found = state.study(), outcomes(sides, settings)
-    st.subheader("Take it away", anchor=False)
     chosen = _save(worth_saving(found))
     code = st.expander("Python that reproduces these results", key="recipe", on_change="rerun")
     st.subheader("Which edges to trust", anchor=False)
     resamples = controls.segments(SOLVER_BOOTSTRAP, "Bootstrap", _RESAMPLES, label_visibility="collapsed")
     options = {name: value for name, value in settings.options.items() if name == "intercepts"}
+    shares = _frequencies(resamples, options) if resamples else None
+    if not resamples:
+        show.caption(
+            "Choose a number of resamples to run the bootstrap. "
+            "Each resample draws the rows again at random, and "
+            "learns a graph from them. An edge that comes back in most resamples is easier to trust."
+        )
+    tested = model_check.render(chosen) if study.family.gaussian else None
+    figure = _figure(chosen, shares) if chosen else None
     if code.open:
         fits = {outcome.name: outcome.options for outcome in found}
         resampling = {"resamples": resamples, **options} if resamples else None
-        code.code(recipe(study, fits, settings.on_population, resampling), wrap_lines=True)
+        code.code(recipe(study, fits, settings.on_population, resampling, tested, figure), wrap_lines=True)
         if any(outcome.stopped for outcome in found):
             code.caption("This code runs each search to its end, so it will go past where you stopped.")
-    shares = _frequencies(resamples, options) if resamples else None
-    if not resamples:
-        show.caption("The bootstrap redraws the rows many times, and counts how often each edge comes back.")
-    if study.family.gaussian:
-        model_check.render(chosen)
-    if chosen:
-        _figure(chosen, shares)
 
 
-def _figure(chosen: Takeaway, shares: EdgeFrequencies | None) -> None:
+def _figure(chosen: Takeaway, shares: EdgeFrequencies | None) -> Drawn | None:
+    """Returns what it has drawn, if the figure is switched on."""
     st.subheader("A figure for a paper", anchor=False)
     study = state.study()
     resampled = chosen.result.method == method_named(AUTO, study.family, study.p).name
@@ -65,22 +68,25 @@ def _figure(chosen: Takeaway, shares: EdgeFrequencies | None) -> None:
         resampled = "experiments" in chosen.options if study.experiments else chosen.name.endswith("optimum")
     with controls.bar("figure"):
         if not controls.toggle(SOLVER_FIGURE.with_default(bool(state.upload())), "Show it"):
-            return
+            return None
         figure = chosen.result.figure(shares if resampled else None)
         st.download_button("SVG", lambda: figure.svg, "figure.svg", "image/svg+xml", on_click="ignore")
         st.download_button("TikZ", lambda: figure.tikz, "figure.tex", "application/x-tex", on_click="ignore")
     card = panels.card(graph_svg(figure.drawings()[0]), chosen.label, figure.caption)
     show.picture("figure", panels.row([card], 70))
     if not resampled:
-        show.caption("The bootstrap is of the default method, so this result's figure has no shares.")
+        show.caption(
+            "The bootstrap runs another method than this result's, so the figure has no percentages."
+        )
     elif shares is None:
-        show.caption("Switch the bootstrap on to add how often each pair is joined.")
+        show.caption("To add how often each edge comes back, choose a number of resamples above.")
+    return Drawn(chosen.name, with_shares=resampled and shares is not None)
 
 
 def _save(found: list[Takeaway]) -> Takeaway | None:
     """Returns the one that is chosen."""
     if not found:
-        show.say("No search had an edge yet, so there is no graph to save. Press Start to run again.")
+        show.say("No search has found an edge, so there is no graph to save.")
         return None
     study = state.study()
     narrowing = [
@@ -134,24 +140,26 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
     labelled = len(rows) <= 30
     unsteady = edges(majority & (found.adjacent < 1)) if labelled else ()
     labels = {edge: f"{found.adjacent[edge]:.0%}" for edge in unsteady}
-    note = "An edge with no label is joined every time." if labelled else ""
+    note = "An edge with no percentage came back every time." if labelled else ""
     note += " Dashed green arrows follow from your knowledge." if known else ""
     header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
     header += ["Known →", "Known ←"] if found.by_knowledge is not None else []
     picture = panels.card(
-        graph_svg(state.drawing(majority, labels=labels, known=known)), "Joined in at least half", note
+        graph_svg(state.drawing(majority, labels=labels, known=known)),
+        "Edges found in at least half of the resamples",
+        note,
     )
     table = panels.card(panels.text_table(header, rows))
     show.picture("bootstrap", panels.row([picture, table], 50))
+    method = method_named(AUTO, study.family, study.p).label
+    known_columns = " The two Known columns are the part of A — B to which your knowledge gives a direction."
     show.caption(
-        f"The default method's CPDAGs on {count(found.resamples, 'resample')}; pairs joined in under "
-        f"{_RARE:.0%} are not listed. A steady edge may still be wrong if the model does not suit the "
-        f"data."
-        + (
-            " The Known columns are the parts of A — B that your knowledge orients."
-            if found.by_knowledge is not None
-            else ""
-        )
+        f"The method {method} was run on {count(found.resamples, 'resample')}. "
+        "Joined is how often A and B had "
+        "an edge, and A — B is how often the data left its direction open."
+        + (known_columns if found.by_knowledge is not None else "")
+        + f" Pairs that were joined less than {_RARE:.0%} of the time are not listed. An edge that always "
+        "comes back can still be wrong, if the model does not suit the data."
     )
     for note in found.notes:
         show.say(note)

@@ -75,7 +75,7 @@ export class PenaltyRow {
       onMove();
     };
     const button = (preset, label, title) => html("button", { title, onclick: () => ask({ preset }) }, label);
-    this.lam = slider("lam", "λ", "the slope at zero");
+    this.lam = slider("lam", "λ", "the penalty's slope at zero");
     this.delta = slider("delta", "δ", "where the penalty turns flat");
     this.price = html("strong");
     this.element = html(
@@ -84,8 +84,8 @@ export class PenaltyRow {
       this.lam.element,
       this.delta.element,
       html("div", { class: "price" }, html("span", {}, "edge price λδ/2 "), this.price),
-      button("paper", "Paper's pair", "The pair of the published solver"),
-      button("small", "Small enough", "A certified pair whose optimum on the population is E_min"),
+      button("paper", "Paper's pair", "Set λ and δ to the values that the solver of Deng et al. (2024) starts from"),
+      button("small", "Small enough", "Find a λ and a δ so small that, with endless data, the best graph is proven to be a sparsest one"),
     );
   }
 
