@@ -106,7 +106,7 @@ def why_wrong(
         return [
             *reasons,
             (
-                "Too little data. With endless data, this λ and δ would give a sparsest graph, "
+                "Too little data. With endless data, these values of λ and δ would give a sparsest graph, "
                 f"but {data.n:,} rows are not enough."
             ),
         ]
@@ -165,7 +165,7 @@ def _beaten(
     if score == "least squares" and data.regress(dag)[1].sum() < data.regress(rival)[1].sum():
         return f"The score is at fault. In these units, least squares itself prefers this graph to {name}."
     if score == "quasi-MCP" or (score == "likelihood" and _pair_prefers(data, dag, rival, evidence)):
-        return f"This λ and δ prefer the wrong graph. {better}"
+        return f"These values of λ and δ prefer the wrong graph. {better}"
     return f"The search got stuck. {better}"
 
 

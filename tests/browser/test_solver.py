@@ -29,6 +29,8 @@ def click(tab, name):
 def test_play_pause_step_and_scrub(tab):
     tab.open("solver").sees("pair of variables")
     player, scrubber = tab.part("player"), tab.page.get_by_role("slider", name="Frame")
+    expect(player.locator(".readings").first).to_contain_text(re.compile("Score.*Cycles h.*Gap to optimum"))
+    click(tab, "Curves")
     scrubber.fill("0")
     expect(player.locator(".phase")).to_have_text(["warm start"] * 2)
     click(tab, "Play")
@@ -52,6 +54,7 @@ def test_order_search_closes_the_gap_that_least_squares_leaves(tab):
         "least squares itself prefers"
     )
     click(tab, "Go to the end")
+    click(tab, "Curves")
     gaps = tab.part("player").locator(".gap .plot-title")
     expect(gaps).to_have_text(["Gap to optimum 0", re.compile(r"Gap to optimum 0\.\d")])
     expect(tab.part("result-descent").locator("strong").last).to_contain_text("reversed")
@@ -62,6 +65,7 @@ def test_order_search_closes_the_gap_that_least_squares_leaves(tab):
     expect(tab.part("result-sequel").locator("strong")).to_have_text(["SHD 0: the true CPDAG"] * 2)
     tab.press("Continue with order search")
     expect(tab.part("result-sequel")).to_have_count(0)
+    click(tab, "Curves")
     click(tab, "Go to the end")
     expect(gaps).to_have_text(["Gap to optimum 0", re.compile(r"Gap to optimum 0\.\d")])
 
@@ -88,7 +92,7 @@ def test_a_long_run_streams_and_can_be_stopped(tab):
     tab.sees("The solver was stopped early").press(ENDED).press(OPTIMA)
     expect(tab.part("result-descent").locator(".card")).to_have_text([re.compile("Stopped")] * 2)
     tab.sees("The best known graph by edge count")
-    expect(tab.part("player").locator(".gap .plot-title")).to_have_text([re.compile("best known")] * 2)
+    expect(tab.part("player").locator(".readings")).to_have_text([re.compile("best known")] * 2)
 
 
 def test_the_result_that_is_named_is_the_one_that_is_tested_and_saved(tab):

@@ -25,7 +25,8 @@ _ANY_LOSS = r"\ell(B)", "*ℓ*: the negative log-likelihood. "
 _PAPERS = (
     "**LOGLL, short for log-likelihood, is the solver of Deng et al. "
     "(2024).** It starts from a least-squares "
-    "fit, whose arrows depend on the units. It then lowers the score in rounds, each with a smaller λ and δ. "
+    "fit, the *warm start*, whose arrows depend on the units. It then lowers the score in rounds, "
+    "each with a smaller λ and δ. "
     "To turn an edge round, it would have to pass through worse scores, so it tends to keep the arrows of "
     "its start. The method *rotation* has neither that start nor that barrier."
 )
@@ -56,8 +57,9 @@ _ABOUT = {
 }
 _PLAYER = (
     "**Reading the player.** Each side shows the current graph, and its weights *B* as a grid with a row for "
-    "each cause and a column for each effect. A faint edge is under the threshold. The curves follow the run "
-    "frame by frame. *Score* is what the solver is lowering, and *Cycles h* must reach 0."
+    "each cause and a column for each effect. Blue weights are positive and orange ones negative, and a "
+    "faint edge is under the threshold. *Score* is what the solver is lowering, and *Cycles h* must reach 0. "
+    "Press *Curves* to follow these through the run."
 )
 _GAP = (
     " *Gap to optimum* is how much worse the current graph is than the best of all graphs, by the edge-count "

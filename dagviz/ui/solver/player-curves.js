@@ -1,4 +1,4 @@
-// A side's three curves, drawn up to the current frame: the score, h(B), and the gap to the optimum.
+// A side's three curves, drawn up to the current frame: the score, the measure of cycles h, and the gap to the optimum.
 import { html, short } from "../web/dom.js";
 import { Plot } from "../web/plot.js";
 /** @import { Frame, Side } from "./player-stage.js" */
@@ -18,7 +18,16 @@ export class Curves {
   constructor() {
     this.plots = { score: new Plot("score"), h: new Plot("acyclicity"), gap: new Plot("gap") };
     for (const [name, plot] of Object.entries(this.plots)) plot.element.classList.add(name);
-    this.element = html("div", { class: "curves" }, Object.values(this.plots).map((plot) => plot.element));
+    this.charts = html("div", { class: "curves" }, Object.values(this.plots).map((plot) => plot.element));
+    this.readings = html("p", { class: "readings" });
+    this.element = html("div", {}, this.charts, this.readings);
+    this.fold(true);
+  }
+
+  // Folded, the curves give way to a line of their current values.
+  /** @param {boolean} folded */
+  fold(folded) {
+    [this.charts.hidden, this.readings.hidden] = [folded, !folded];
   }
 
   close() {
@@ -29,7 +38,10 @@ export class Curves {
   draw(frames, index, side, price) {
     const now = frames[index];
     const soFar = (values) => values.slice(0, index + 1).map((value, k) => (value == null ? null : [k + 1, value]));
+    const titles = [];
     const curve = (name, title, values, y, colour, beside = []) => {
+      if (!this.plots[name].element.hidden) titles.push(html("span", {}, title));
+      if (this.charts.hidden) return;
       const points = soFar(values);
       this.plots[name].draw({
         title,
@@ -64,5 +76,6 @@ export class Curves {
     const floor = 10 ** Math.floor(Math.log10(price / 5));
     const lifted = gaps.map((value) => (value == null ? null : Math.max(value, floor)));
     curve("gap", title, lifted, { log: true, min: floor, max: Math.max(100 * floor, extent(gaps).max ?? 0) }, "var(--green)");
+    this.readings.replaceChildren(...titles);
   }
 }

@@ -15,12 +15,14 @@ class Player {
     this.stages = [];
     this.position = 0;
     this.playing = true;
+    this.folded = true;
     const button = (label, text, onclick) => html("button", { "aria-label": label, title: label, onclick }, text);
     this.toggle = button("Pause", "", () => this.playOrPause());
     this.scrubber = html("input", { type: "range", "aria-label": "Frame", min: 0, value: 0 });
     this.scrubber.oninput = () => this.seek(Number(this.scrubber.value));
     this.tracks = html("div", { class: "tracks" });
     this.counter = html("span", { class: "counter" });
+    this.curves = html("button", { "aria-pressed": "false", onclick: () => this.switchCurves() }, "Curves");
     this.status = html("p", { class: "status", role: "status" });
     this.sides = html("div", { class: "sides" });
     const transport = html(
@@ -32,6 +34,7 @@ class Player {
       button("Go to the end", "»", () => this.seek(this.last)),
       html("div", { class: "timeline" }, this.tracks, this.scrubber),
       this.counter,
+      this.curves,
     );
     root.append(transport, this.sides, this.status);
     this.timer = setInterval(() => this.tick(), FRAME_MS);
@@ -85,6 +88,13 @@ class Player {
     this.draw();
   }
 
+  switchCurves() {
+    this.curves.setAttribute("aria-pressed", String(this.folded));
+    this.folded = !this.folded;
+    for (const stage of this.stages) stage.shown = null;
+    this.draw();
+  }
+
   seek(position) {
     [this.position, this.playing] = [position, false];
     this.draw();
@@ -96,7 +106,10 @@ class Player {
     this.scrubber.value = String(this.position);
     this.toggle.textContent = this.toggle.title = this.toggle.ariaLabel = this.playing ? "Pause" : "Play";
     this.counter.textContent = `${this.position + 1} / ${this.last + 1}`;
-    for (const stage of this.stages) stage.draw(this.position);
+    for (const stage of this.stages) {
+      stage.curves.fold(this.folded);
+      stage.draw(this.position);
+    }
   }
 }
 

@@ -140,6 +140,8 @@ def _dropped_text(dropped: tuple[DroppedEdge, ...], names: tuple[str, ...]) -> s
     for reason, opening in (("threshold", "Dropped by the threshold"), ("cycle", "Dropped to break a cycle")):
         if chosen := [edge for edge in dropped if edge.reason == reason]:
             named = [edge for edge in chosen if abs(edge.weight) >= VISIBLE_WEIGHT or reason == "cycle"][:8]
+            if not named:  # only what the term for cycles had already crushed
+                continue
             parts = [
                 f"{names[edge.source]} → {names[edge.target]} ({number(edge.weight, 2)})" for edge in named
             ]

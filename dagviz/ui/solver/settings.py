@@ -9,6 +9,10 @@ from dagviz.ui import controls, method_controls, show, state
 _ITERATIONS = {steps: f"{steps:,}" for steps in (10, 100, 1000, 5000, 20_000, 100_000)}
 _H_WEIGHTS = {0.0: "automatic"} | {weight: f"{weight:g}" for weight in (0.1, 1.0, 10.0, 100.0, 1e3, 1e4)}
 _H_TOLERANCES = {tolerance: f"{tolerance:g}" for tolerance in (1e-12, 1e-10, 1e-8, 1e-6, 1e-4, 1e-2)}
+_METHOD_HELP = (
+    "LOGLL, short for log-likelihood, is the solver of Deng et al. (2024). DAGMA and NOTEARS are two ways to "
+    "remove cycles. A method marked “ours” is dagviz's own."
+)
 _THRESHOLD_HELP = "At the end, the solver drops every edge whose weight is smaller than this."
 _POPULATION_HELP = "Fit the model's exact covariance matrix Σ, as if the sample were endless."
 _CONTINUE_HELP = "Start from the solver's graph, and look for a better one by reordering the variables."
@@ -44,7 +48,8 @@ def choose_settings() -> SolverSettings:
     if not offered:
         show.stop(f"No method for the {family.name} model can be watched as it runs. Choose another model.")
     labels = {name: title_of(each) for name, each in offered.items()}
-    method, threshold = offered[method_controls.choose(settings.SOLVER_METHOD, labels)], 0.0
+    method = offered[method_controls.choose(settings.SOLVER_METHOD, labels, help=_METHOD_HELP)]
+    threshold = 0.0
     if method.thresholded:
         threshold = controls.slider(
             settings.SOLVER_THRESHOLD, "Threshold", 0.0, 1.0, step=0.01, width=150, help=_THRESHOLD_HELP

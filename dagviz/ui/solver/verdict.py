@@ -15,7 +15,8 @@ from dagviz.words import count, listed
 
 def render(sides: list[Side], settings: SolverSettings) -> None:
     for error in dict.fromkeys(filter(None, (side.descent.error for side in sides))):
-        show.say(f"The solver did not run. {error}", "warn")
+        advice = "" if settings.method.is_learner else " Try another method or model."
+        show.say(f"The solver gave no graph. {error}{advice}", "warn")
     if any(side.descent.error for side in sides):
         return
     searches = [job for side in sides for job in (side.descent, side.sequel) if job]
@@ -91,6 +92,8 @@ def _edges(pattern: np.ndarray) -> str:
 
 def _caveats(settings: SolverSettings) -> str:
     study, said = state.study(), []
+    if study.family.has_units:
+        said.append("Standardized data are the raw data, with each variable rescaled to variance 1.")
     if study.reference:
         said.append(
             "SHD counts the wrong pairs. An arrow that data cannot settle counts as right either way."
