@@ -65,10 +65,8 @@ def golem(
     if monitor.stopped():
         status, message = "stopped", "Stopped on request."
     elif not end.settled:
-        status, message = (
-            "not converged",
-            f"The score was still falling after {max_iterations} iterations. Allow more steps.",
-        )
+        status = "not converged"
+        message = f"The score was still falling after {max_iterations} iterations. Allow more steps."
     dag, dropped = prune(problem.weights(point), threshold, constraints.required)
     return Result(dag, data.names, status, message, dropped=dropped)
 

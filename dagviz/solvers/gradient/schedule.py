@@ -190,17 +190,9 @@ class Schedule:
         if stopped:
             return Ending(end.point, "stopped", "Stopped on request.")
         if not self._acyclic(end):
-            message, finished = (
-                (
-                    f"Cycles remain: their measure h is still {end.h:.2g}, "
-                    f"after {_MOST_STAGES} stages that punished them ever harder."
-                ),
-                False,
-            )
+            finished = False
+            message = f"Cycles remain: their measure h is still {end.h:.2g} after {_MOST_STAGES} stages."
         elif not end.settled:
-            most = self._settings.max_iterations
-            message, finished = (
-                f"The score was still falling after {most} iterations. Allow more steps.",
-                False,
-            )
+            finished, most = False, self._settings.max_iterations
+            message = f"The score was still falling after {most} iterations. Allow more steps."
         return Ending(end.point, "converged" if finished else "not converged", message)

@@ -70,12 +70,7 @@ def _card(title: str, dags: list[np.ndarray]) -> str:
     distance = mean_shd(dags, truth)
     lines = ["This run has the experiment's settings. The player below has this page's."]
     if len(dags) > 1:
-        lines.insert(
-            0,
-            (
-                f"{len(dags)} Markov classes tie. The SHD is the mean over their DAGs, "
-                "and the first class is drawn."
-            ),
-        )
+        tie = f"{len(dags)} Markov classes tie. The SHD is the mean over their DAGs. The first is drawn."
+        lines.insert(0, tie)
     picture = graph_svg(state.drawing(class_of(dags[0]), against=truth))
     return panels.described(picture, title, f"SHD {distance:g}", lines, "bad" if distance else "good")

@@ -45,9 +45,8 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
     shares = _frequencies(resamples, options) if resamples else None
     if not resamples:
         show.caption(
-            "Choose a number of resamples to run the bootstrap. "
-            "Each resample draws the rows again at random, and "
-            "learns a graph from them. An edge that comes back in most resamples is easier to trust."
+            "Choose a number of resamples to run the bootstrap. Each one draws the rows again at random, "
+            "and learns a graph from them. An edge that comes back in most resamples is easier to trust."
         )
     tested = model_check.render(chosen) if study.family.gaussian else None
     figure = _figure(chosen, shares) if chosen else None
@@ -155,8 +154,7 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
     known_columns = " The two Known columns are the part of A — B to which your knowledge gives a direction."
     show.caption(
         f"The method {method} was run on {count(found.resamples, 'resample')}. "
-        "Joined is how often A and B had "
-        "an edge, and A — B is how often the data left its direction open."
+        "Joined is how often A and B had an edge, and A — B is how often the data left its direction open."
         + (known_columns if found.by_knowledge is not None else "")
         + f" Pairs that were joined less than {_RARE:.0%} of the time are not listed. An edge that always "
         "comes back can still be wrong, if the model does not suit the data."
