@@ -131,7 +131,7 @@ def test_on_the_page_a_failed_independence_points_at_its_pair(monkeypatch):
     monkeypatch.setattr(show, "picture", lambda key, markup, *_: pictures.update({key: markup}))
     upload = Upload("mine.csv", CHAIN, reference=np.diag([1.0, 0], k=1), knowledge=TIERS)
     scenario = Scenario().with_setting("solver.checked", "truth").with_setting("solver.bootstrap", 20)
-    assert "refute the graph" in solver_page(scenario, upload).warning[-1].value
+    assert "refute the reference graph" in solver_page(scenario, upload).warning[-1].value
     assert (
         'data-edge="1,2" stroke="#e2711d"' in pictures["model-check"]
         and ">#1</text>" in pictures["model-check"]
