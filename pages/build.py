@@ -17,7 +17,7 @@ with controls.bar():
     if not state.hidden("model"):
         random_graph.render()
     if view == "text" and not state.hidden("model"):
-        text.files()
+        text.offer_to_restore()
     if upload := state.upload():
         with st.container(width="stretch"):
             show.caption(f"The other pages use your file {upload.filename}, and not this model.")

@@ -59,7 +59,7 @@ def parse_scenario(content: bytes, source: str = "The file") -> tuple[Scenario, 
     except (ValueError, RecursionError):
         raise InputError(f"{source} is damaged: it is not JSON text.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError(f"{source} is not a dagviz scenario.")
+        raise InputError(f"{source} is not a dagviz scenario. Choose a file that “Save the scenario” made.")
     try:
         version = check_integer(document["version"], "The version", 1)
         if version <= VERSION:
@@ -68,7 +68,10 @@ def parse_scenario(content: bytes, source: str = "The file") -> tuple[Scenario, 
         raise InputError(f"{source} is damaged: {quoted(error.args)} is missing.") from None
     except InputError as error:
         raise InputError(f"{source} is damaged. {error}") from None
-    raise InputError(f"{source} has format {version}, and this dagviz reads up to {VERSION}. Update dagviz.")
+    raise InputError(
+        f"{source} comes from a newer dagviz: it has format {version}, and this one reads formats up to "
+        f"{VERSION}. Update dagviz to open it."
+    )
 
 
 def shaped(value: Any, kind: type, what: str, length: int | None = None) -> Any:
@@ -154,7 +157,9 @@ def link_text(scenario: Scenario) -> str | None:
 def parse_link(text: str) -> Scenario:
     if len(text) > MAX_LINK_LENGTH:
         raise InputError(f"The link is longer than the limit of {MAX_LINK_LENGTH:,} characters.")
-    content = _unpack(text, "The link is damaged or cut short. Copy it again, to its last character.")
+    content = _unpack(
+        text, "The link is damaged or cut short. Copy the whole link again, up to its last character."
+    )
     return parse_scenario(content, "The link")[0]
 
 

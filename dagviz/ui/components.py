@@ -36,7 +36,8 @@ def mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any],
     )
 
     def deliver(trigger: str) -> None:
-        if (value := st.session_state[key].get(trigger)) is not None:
+        # A trigger can arrive after its component has left the page, and its value is then gone.
+        if (value := st.session_state.get(key, {}).get(trigger)) is not None:
             handlers[trigger](value)
 
     callbacks: dict[str, Any] = {f"on_{trigger}_change": partial(deliver, trigger) for trigger in handlers}

@@ -14,7 +14,7 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.lessons.course import Course
 from dagviz.lessons.draft import Draft, Entry, write
-from dagviz.ui import components, state
+from dagviz.ui import components, show, state
 
 _UNDO_STEPS = 30
 
@@ -23,6 +23,7 @@ class _Memory:
     def __init__(self) -> None:
         self.draft, self.session = Draft(), uuid4().hex
         self.ready, self.stamp, self.taken, self.typed_at = False, "", "", 0
+        self.blocked = False
         self.past: list[str] = []
         self.arrivals: list[Entry] = []
 
@@ -101,6 +102,12 @@ def exchange() -> None:
             changed.add(memory.arrivals.pop(0))
     data = {name: getattr(memory, name) for name in ("session", "ready", "stamp", "taken", "typed_at")}
     components.mount("web/draft-memory", "draft-memory", data | {"text": memory.draft.text()}, recall=_recall)
+    if memory.blocked and st.session_state.page == "course":
+        show.say(
+            "This browser blocks storage, so a reload loses the course that you are writing. Save the course "
+            "file before you leave.",
+            "warn",
+        )
 
 
 def _recall(sent: dict[str, Any]) -> None:
@@ -116,4 +123,4 @@ def _recall(sent: dict[str, Any]) -> None:
     if typed and typed["at"] != memory.typed_at:
         write_field(typed["key"], typed["text"])
         memory.typed_at = typed["at"]
-    memory.ready = True
+    memory.blocked, memory.ready = bool(sent.get("blocked")), True

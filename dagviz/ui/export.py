@@ -1,19 +1,24 @@
 """The dialog in which a graph or a table is saved. The buttons that open it are in ui/web/picture-save.js."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
+from dagviz.errors import InputError
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.exports import EXPORTS
+from dagviz.graphs.graph import graph_of
 from dagviz.ui import components
 
 _FORMATS = {
     "svg": ("SVG image", "image/svg+xml"),
     "tex": ("TikZ for LaTeX", "application/x-tex"),
+    "dot": ("DOT for Graphviz", "text/vnd.graphviz"),
     "html": ("Zoomable page", "text/html"),
 }
 
@@ -26,7 +31,22 @@ class Offer:
 
     @cached_property
     def graph_files(self) -> dict[str, str]:
-        return {kind: write(self.drawing) for kind, write in EXPORTS.items()} if self.drawing else {}
+        """By extension. A graph with a cycle, as a solver has on its way, gets no DOT."""
+        if not self.drawing:
+            return {}
+        files = {kind: write(self.drawing) for kind, write in EXPORTS.items()}
+        with suppress(InputError):
+            files["dot"] = _dot(self.drawing)
+        return {kind: files[kind] for kind in _FORMATS if kind in files}
+
+
+def _dot(drawing: Drawing) -> str:
+    from dagviz.io.graphs.files import graph_text  # here, so that the first page does not wait for it
+
+    edges = drawing.oriented
+    lines = None if edges.dtype == bool else np.zeros(edges.shape, dtype=bool)
+    details = {"positions": np.array(drawing.positions), "noise_variances": drawing.noise_variances}
+    return graph_text(graph_of(edges, drawing.names, lines, **details), "dot")
 
 
 def mount(
@@ -58,16 +78,16 @@ def _files(offer: Offer) -> None:
     with st.container(horizontal=True):
         for extension, text in offer.graph_files.items():
             label, mime = _FORMATS[extension]
-            _download(label, text.encode(), f"graph.{extension}", mime)
+            download(label, text.encode(), f"graph.{extension}", mime)
         for filename, text in offer.tables.items():
             # Without the byte order mark, Excel garbles letters such as ö.
-            _download(filename, text.encode("utf-8-sig"), filename, "text/csv")
+            download(filename, text.encode("utf-8-sig"), filename, "text/csv")
     if offer.drawing:
         st.iframe(offer.graph_files["html"], height=440, alt="The graph, to zoom and drag")
-        st.caption("Scroll or pinch to zoom, drag to move, and point at an edge to read it.")
+        st.caption("Scroll or pinch to zoom, and drag to move. Point at an edge to see its details.")
     else:
-        st.caption("Comma-separated values, with every digit.")
+        st.caption("A CSV file opens in any spreadsheet. Its numbers are not rounded.")
 
 
-def _download(label: str, content: bytes, filename: str, mime: str) -> None:
+def download(label: str, content: str | bytes | Callable[[], str], filename: str, mime: str) -> None:
     st.download_button(label, content, filename, mime, on_click="ignore", icon=":material/download:")

@@ -1,4 +1,4 @@
-"""The Share menu: links, the teacher's link, and scenario files."""
+"""The heading's menu, which opens and saves files, and its part that makes links."""
 
 import os
 from collections.abc import Callable
@@ -6,59 +6,83 @@ from pathlib import Path
 
 import streamlit as st
 
-from dagviz.errors import InputError
-from dagviz.io.scenarios import link_text, parse_scenario, scenario_json
-from dagviz.models.settings import HIDE
+from dagviz.io.scenarios import link_text
+from dagviz.models.scenario import Scenario
+from dagviz.models.settings import DATA_VIEW, HIDE, LESSON_ANSWER, LESSON_EXPERIMENTS, LESSON_SHOWN
 from dagviz.ui import authoring, courses, show, state
 from dagviz.ui.site import JOIN_ADDRESS
 from dagviz.ui.tab_memory import PARAMETER
 
 HIDEABLE = {"model": "The model's controls", "controls": "The pages' controls", "pages": "The other pages"}
-
-
-def _open_file() -> None:
-    if file := st.session_state["scenario-file"]:
-        try:
-            scenario, page = parse_scenario(file.getvalue(), f"'{file.name}'")
-        except InputError as error:
-            return state.refuse(error)
-        state.open_scenario(scenario)
-        st.session_state.opened_page = page
+_KEY = "share"
+_OWN_ANSWER = LESSON_ANSWER, LESSON_EXPERIMENTS, LESSON_SHOWN
 
 
 def menu(page: str, page_file: Callable[[str], Path]) -> None:
-    panel = st.popover("Share", icon=":material/share:", key="share", on_change="rerun")
+    panel = st.popover("Open, save, share", key=_KEY, on_change="rerun")
     if not panel.open:
         return
+    from dagviz.ui import opening, saving  # here, so that the first page does not wait for the readers
+
     scenario = courses.shareable(state.drawn_scenario())
-    with panel, st.container(width=460):
+    files, links = panel.container(width=660).columns(2, gap="medium")
+    with files.container(gap="xsmall"):
+        if not state.hidden("model"):
+            opening.render(_KEY)
+            _to_the_upload(page_file)
+        if scenario is not None:
+            saving.render(scenario, page)
+    with links.container(gap="xsmall"):
+        if scenario is None:
+            show.say(
+                "This model cannot be saved or shared yet, because it is the answer to an exercise that your "
+                "class is still solving. Reveal that exercise on the Class page, or pick another example.",
+                "warn",
+            )
+        else:
+            _link(scenario, page)
         if join := os.environ.get(JOIN_ADDRESS):
             st.markdown(f"Others reach this dashboard at **{show.literal(join)}**")
         authoring.lesson_button(page_file)
-        if scenario is None:
-            return show.say(
-                "This model is the hidden one of an exercise, and a link would give it away. Reveal that "
-                "exercise, or pick another example.",
-                "warn",
-            )
+
+
+def _to_the_upload(page_file: Callable[[str], Path]) -> None:
+    if not state.hidden("pages") and st.button(
+        "Open a table of data", type="tertiary", icon=":material/arrow_forward:", on_click=_choose_upload
+    ):
+        st.switch_page(page_file("data"))
+
+
+def _choose_upload() -> None:
+    state.set_setting(DATA_VIEW, "upload")
+    st.session_state[_KEY] = False
+
+
+def _link(scenario: Scenario, page: str) -> None:
+    st.markdown("**Share** a link to this page, with the model and every setting")
+    place = st.container(gap="xsmall")  # the link stands above the choices that make it
+    unanswered = scenario.without_settings(_OWN_ANSWER)
+    if unanswered != scenario and not st.checkbox(
+        "Include my answer to the lesson", key="share-answer", persist_state="session"
+    ):
+        scenario = unanswered
+    hide = st.pills(
+        "Hide from whoever opens the link",
+        HIDEABLE,
+        selection_mode="multi",
+        format_func=HIDEABLE.__getitem__,
+        key="share-hide",
+        persist_state="session",
+    )
+    with place:
+        if link := link_text(scenario.with_setting(HIDE, tuple(hide)) if hide else scenario):
+            join = os.environ.get(JOIN_ADDRESS)
+            st.code(f"{f'{join}/{page}' if join else st.context.url}?{PARAMETER}={link}", language=None)
+        else:
+            show.say("This model is too large for a link. Save the scenario, and send that file.", "warn")
         if state.upload():
             show.say(
-                "Uploaded data stay out of links and scenario files, which carry the drawn model.", "warn"
-            )
-        hide = st.pills(
-            "Hide from whoever opens the link",
-            HIDEABLE,
-            selection_mode="multi",
-            format_func=HIDEABLE.__getitem__,
-        )
-        if link := link_text(scenario.with_setting(HIDE, tuple(hide)) if hide else scenario):
-            address = f"{join}/{page}" if join else st.context.url
-            st.code(f"{address}?{PARAMETER}={link}", language=None)
-            show.caption("The link holds this page, the model, the seed and every setting.")
-        st.download_button(
-            "Save the scenario", scenario_json(scenario, page), "scenario.json", on_click="ignore"
-        )
-        if not state.hidden("model"):
-            st.file_uploader(
-                "Open a scenario", type="json", key="scenario-file", on_change=_open_file, max_upload_size=4
+                "Uploaded data stay out of links and scenario files. Whoever opens one sees data simulated "
+                "from the model on Build.",
+                "warn",
             )

@@ -4,11 +4,14 @@ tests/test_internals.py and tests/test_closed_tabs.py fail when one of these cha
 """
 
 import asyncio
-from typing import Any
+from collections.abc import Coroutine
+from typing import Any, TypeVar
 
 from streamlit import net_util, runtime
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+T = TypeVar("T")
 
 
 def never_ask_for_the_outside_address() -> None:
@@ -36,6 +39,17 @@ def running_server() -> Any:
     return runtime.get_instance() if runtime.exists() and runtime.get_instance().state not in ending else None
 
 
+def state_of_session_with(key: str, value: str) -> dict[str, Any]:
+    """A copy of the state of the session that has this entry, connected or not. Empty if none has."""
+
+    async def find() -> dict[str, Any]:
+        states = (info.session.session_state for info in server._session_mgr.list_sessions())
+        return next((state.filtered_state for state in states if key in state and state[key] == value), {})
+
+    server = running_server()
+    return _in_event_loop(server, find()) if server else {}
+
+
 def end_expired_sessions(server: Any) -> set[str]:
     """Returns those that are left. By itself, Streamlit drops a session only when a later tab closes."""
 
@@ -45,5 +59,9 @@ def end_expired_sessions(server: Any) -> set[str]:
             expired.session.shutdown()
         return {info.session.id for info in sessions.list_sessions()}
 
-    # The store of sessions is not safe to use from another thread.
-    return asyncio.run_coroutine_threadsafe(expire(), server._get_async_objs().eventloop).result()
+    return _in_event_loop(server, expire())
+
+
+def _in_event_loop(server: Any, work: Coroutine[Any, Any, T]) -> T:
+    """The store of sessions is not safe to use from another thread."""
+    return asyncio.run_coroutine_threadsafe(work, server._get_async_objs().eventloop).result()

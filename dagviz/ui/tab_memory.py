@@ -2,6 +2,7 @@
 
 Each run hands the tab the scenario, its history and the upload's name. A tab that holds those of another
 session sends them back first, and neither its copy nor its address changes until they have been taken.
+The upload itself and the experiments' runs never leave the server: `handover` passes them on.
 """
 
 from contextlib import suppress
@@ -17,7 +18,7 @@ from dagviz.lessons.course import turned_to
 from dagviz.models.history import UNDO_STEPS, Step
 from dagviz.models.scenario import Scenario
 from dagviz.models.settings import DATA_VIEW, LESSON_ID
-from dagviz.ui import components, courses, show, state
+from dagviz.ui import components, courses, edit_inbox, handover, show, state
 
 PARAMETER = "s"
 _KEY = "address"
@@ -47,8 +48,17 @@ def exchange() -> None:
         "revisited": st.session_state.get("revisited"),
         "page": st.session_state.get("page"),
         "inLesson": _replaced_by_lesson() is not None,
+        "receipt": {"sender": edit_inbox.receipt().sender, "done": edit_inbox.receipt().done},
     }
-    components.mount("web/address", _KEY, data, recall=_recall, held=_recall, revisit=_revisit)
+    components.mount(
+        "web/address",
+        _KEY,
+        data,
+        recall=_recall,
+        held=_recall,
+        revisit=_revisit,
+        edits=edit_inbox.receive_late,
+    )
     # A session's first run calls no handlers, and after a cut it is the one that brings the tab's copy.
     if (kept := st.session_state[_KEY].get("held")) and _is_news(kept):
         _recall(kept)
@@ -86,13 +96,17 @@ def _recall(kept: dict[str, Any]) -> None:
         return
     bad_link = st.session_state.get("bad_link")
     restored: dict[str, Any] = {}
+    last_session = handover.left_by(kept["session"])
+    handover.take_runs(last_session)
     try:
         earlier = parse_link(kept["link"]) if kept["link"] else parse_steps(kept["unlinked"])[0].scenario
         past, future = parse_steps(kept["past"]), parse_steps(kept["future"])
     except InputError as error:
-        state.refuse(InputError(f"This tab's earlier work cannot be brought back. {error}"))
+        state.refuse(InputError(f"This tab's earlier work could not be brought back. {error}"))
     else:
         if kept["resumes"] or bad_link:
+            if not state.upload():
+                handover.take_upload(last_session)
             freed = state.UploadName(*kept["upload"]) if kept["upload"] and not state.upload() else None
             restored = {"scenario": earlier, "past": past, "future": future, "freed_upload": freed}
         else:
@@ -135,7 +149,8 @@ def notices(data_page: Path) -> None:
     """Say what the tab could not keep."""
     if link() is None:
         show.say(
-            "This model is too large for a link, and lasts only as long as this tab. Save it under Share.",
+            "This model is too large for a link, so closing this tab would lose it. To keep the model, "
+            "choose “Open, save, share”, then “Save the scenario”.",
             "warn",
         )
     if not (freed := state.freed_upload()):
@@ -146,8 +161,9 @@ def notices(data_page: Path) -> None:
     beside = f", with its {' and '.join(parts)}," if parts else ""
     with st.container(horizontal=True, vertical_alignment="center", key="freed-upload"):
         show.say(
-            f"Your upload {freed.filename}{beside} was freed when this tab reloaded or lost the server. "
-            "Until you upload it again, the pages show simulated data.",
+            f"Your upload {freed.filename}{beside} is no longer on the server. The server was restarted, or "
+            "this tab was away from it for over a minute. The pages show simulated data until you upload "
+            "the file again.",
             "warn",
         )
         at_uploader = st.session_state.page == "data" and state.scenario().value(DATA_VIEW) == "upload"

@@ -59,7 +59,7 @@ class Lecturer(Tab):
         return self.settle()
 
     def open_course(self, path):
-        self.page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
+        self.page.get_by_test_id("stPopoverButton").get_by_text("Open", exact=True).click()
         return self.upload(path, "course-file")
 
     def download(self, name, label):

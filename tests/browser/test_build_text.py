@@ -33,12 +33,17 @@ def test_text_and_drawing_stay_in_step(tab):
 
 def test_a_matrix_is_opened_flipped_and_saved(tab, tmp_path):
     (tmp_path / "m.csv").write_text(",rain,mud\nrain,0,0.5\nmud,0,0\n")
-    tab.open("build").press("Text").press("Open graph").upload(tmp_path / "m.csv", "graph-file")
-    tab.sees("row i, column j was read as the edge i → j")
-    tab.press("Flip: column → row")
+    tab.open("build").press("Open, save, share").upload(tmp_path / "m.csv", "scenario-file")
+    panel = tab.page.get_by_test_id("stPopoverBody")
+    expect(panel).to_contain_text("row i, column j was read as the edge i → j")
+    panel.get_by_text("Flip: column → row").click()
     expect(item(tab, "Edge mud → rain")).to_have_count(1)
 
-    tab.press("Save graph").choose("Format", "GraphML")
+    for label, start in {"SVG": "<svg", "TikZ": "tikzpicture", "DOT": '"mud" -> "rain"'}.items():
+        with tab.settle().page.expect_download() as download:
+            panel.get_by_role("button", name=label).click()
+        assert start in download.value.path().read_text("utf-8")
+    tab.choose("Format for another program", "GraphML")
     with tab.page.expect_download() as download:
         tab.page.get_by_role("button", name="Download", exact=True).click()
     assert download.value.suggested_filename == "graph.graphml"

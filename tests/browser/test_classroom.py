@@ -150,7 +150,7 @@ def test_a_student_receives_no_answer_and_no_secret_and_cannot_lead(browser, tmp
         student.received.append(download.value.path().read_bytes())
         lesson = course.named("wet-grass")
         student.visit(lesson.begun(Scenario(), "b"), "paths").sees("has not revealed its answer yet").press(
-            "Share"
+            "Open, save, share"
         )
         student.open("course").press("Open").sees("Your course is empty")
         expect(student.page.get_by_text("The class's course")).to_have_count(0)
@@ -170,7 +170,7 @@ def test_a_student_receives_no_answer_and_no_secret_and_cannot_lead(browser, tmp
         lecturer.press("Reveal")
         student.join().reads("any farmer knows")
         assert student.heard(answers | never) == answers
-        shared = lecturer.press("Share").page.locator("code").inner_text()
+        shared = lecturer.press("Open, save, share").page.locator("code").inner_text()
         assert secret not in lecturer.page.content() + lecturer.page.url + shared
         assert lecturer.scenario() == Scenario()
         lecturer.page.keyboard.press("Escape")

@@ -20,7 +20,9 @@ def test_a_lesson_is_written_saved_reopened_after_a_restart_and_answered_on_a_ph
         tmp_path / "mine.toml",
     )
     with lecture(tmp_path, port=(port := free_port())) as (address, _, _):
-        author = Author(browser, address).visit(farm, "effects").menu("Share", "Make this a lesson")
+        author = (
+            Author(browser, address).visit(farm, "effects").menu("Open, save, share", "Make this a lesson")
+        )
         author.sees("The title is missing").type("Title", "Rain").type("Question", QUESTION)
         author.type("Choice 1", "Below 1").type("Choice 2", "Above 1").choose(
             "The right answer", "2 · Above 1"
@@ -79,7 +81,7 @@ def test_a_bad_file_leaves_the_draft_and_a_new_set_up_changes_the_numbers(author
 def test_two_tabs_write_one_draft(author, browser, address):
     author.open("course").menu("Add", "Find the graph")
     first, author.page = author.page, author.context.new_page()
-    author.visit(Scenario(preset_diagram("chain")), "paths").menu("Share", "Make this a lesson")
+    author.visit(Scenario(preset_diagram("chain")), "paths").menu("Open, save, share", "Make this a lesson")
     author.sees("1 · Find the graph").type("Title", "From the second")
     author.page = first
     author.sees("2 · From the second").type("Question", "From the first").reload().sees("2 · From the second")
@@ -101,7 +103,7 @@ def test_a_tab_that_has_left_the_course_rests_while_another_writes(author):
 
 
 def test_text_that_is_still_being_typed_outlasts_back(author):
-    author.open("paths").menu("Share", "Make this a lesson").sees("The title is missing")
+    author.open("paths").menu("Open, save, share", "Make this a lesson").sees("The title is missing")
     author.page.get_by_role("textbox", name="Title", exact=True).fill("Half a thought")
     author.back().sees("Paths").page.go_forward()
     author.sees("1 · Half a thought")

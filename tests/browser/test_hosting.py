@@ -74,7 +74,7 @@ def test_behind_nginx_under_a_sub_path(browser, tmp_path):
 
         large = Scenario(Diagram.of(dagviz.random_sem(100, 5)))
         assert len(link_text(large)) > 8192  # nginx's usual limit
-        link = lecturer.visit(large, "glossary").press("Share").page.locator("code").inner_text()
+        link = lecturer.visit(large, "glossary").press("Open, save, share").page.locator("code").inner_text()
         assert link == f"{public}/glossary?s={link_text(large)}"
         lecturer.page.keyboard.press("Escape")
         lecturer.go("Course").open_course(COURSE).sees("Wet grass")

@@ -23,7 +23,7 @@ def late(tab, *widgets):
     tab.page.route(re.compile(rf"/({'|'.join(widgets)})\.[^/]+\.js"), lambda route: held.append(route))
     yield
     expect(tab.page.get_by_test_id("stSkeleton").first).to_be_attached()
-    tab.page.get_by_test_id("stPopoverButton").filter(has_text="Share").click()
+    tab.page.get_by_test_id("stPopoverButton").filter(has_text="Open, save, share").click()
     expect(tab.page.get_by_test_id("stPopoverBody").get_by_role("button").first).to_be_visible()
     expect(tab.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     assert held
@@ -53,7 +53,7 @@ def test_the_text_of_the_graph_stays(tab):
     tab.visit(chain, "build")
     with late(tab, "TextArea"):
         click(tab, "Text")
-        tab.sees("Save graph")
+        tab.sees("Edit this DAGitty text")
     expect(tab.page.get_by_role("textbox", name="DAGitty text")).to_have_value(re.compile("X1 -> X2"))
     assert tab.scenario().diagram == chain.diagram
 

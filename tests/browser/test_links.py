@@ -38,11 +38,11 @@ def test_a_reload_and_a_bad_link_lose_nothing(tab):
 
 def test_files_and_a_teachers_link(tab, tmp_path):
     (broken := tmp_path / "broken.json").write_text('{"format": "dagviz scenario", "version": 99}')
-    tab.open().press("Share").upload(broken, "scenario-file").sees("has format 99").sees("21 models")
+    tab.open().press("Open, save, share").upload(broken, "scenario-file").sees("21 models")
+    expect(tab.page.get_by_test_id("stPopoverBody")).to_contain_text("has format 99")
     tab.upload(SAMPLES / "scenario-v1.json", "scenario-file").sees("Equivalence class").sees("größe")
     save = tab.page.get_by_role("button", name="Save the scenario")
-    if not save.is_visible():
-        tab.press("Share")
+    tab.settle().press("Open, save, share")
     with tab.page.expect_download() as download:
         save.click()
     assert parse_scenario(download.value.path().read_bytes()) == (parse_link(LINK), "equivalence")
@@ -50,6 +50,8 @@ def test_files_and_a_teachers_link(tab, tmp_path):
     for part in ("The model's controls", "The pages' controls", "The other pages"):
         tab.page.get_by_text(part).click()
         tab.settle()
+    tab.page.keyboard.press("Escape")
+    tab.settle().press("Open, save, share")
     tab.page.goto(tab.page.locator("code").inner_text())
     tab.sees("größe").settle()
     expect(tab.page.get_by_role("combobox", name="Worked example", include_hidden=True)).to_have_count(0)
@@ -72,7 +74,7 @@ def test_what_a_teachers_link_leaves_still_works(tab, theme):
 
 def test_an_upload_reaches_neither_the_link_nor_another_user(tab, browser, address, tmp_path):
     (path := tmp_path / "private.csv").write_text("secret,other\n1,2\n2,1\n3,5\n5,3\n4,9\n")
-    tab.open("data").press("Upload").upload(path).go("Start").sees("secret").press("Share")
+    tab.open("data").press("Upload").upload(path).go("Start").sees("secret").press("Open, save, share")
     expect(tab.page.get_by_text("Uploaded data stay out of links")).to_be_visible()
     assert "secret" not in repr(tab.scenario())
     other = Tab(browser, address).open(f"?{urlparse(tab.page.url).query}").sees("21 models")

@@ -2,10 +2,12 @@
 
 import os
 import random
+import re
 from contextlib import closing, contextmanager
 from urllib.parse import urlparse
 from urllib.request import urlopen
 
+import pytest
 from playwright.sync_api import expect
 
 import dagviz
@@ -81,7 +83,7 @@ def test_edits_outlive_a_cut_and_a_restart_and_the_upload_is_asked_for(browser, 
         edited = tab.enter("Seed", 11).press("Upload").upload(path).sees("now uses mine.csv").scenario()
         assert (edited.n, edited.seed, edited.diagram.preset_name) == (321, 11, "fork")
         cut(tab, relay, address)
-        assert tab.sees("Your upload mine.csv was freed").settle().scenario() == edited
+        assert tab.sees("Your upload mine.csv is no longer on the server").settle().scenario() == edited
         expect(tab.page.get_by_role("spinbutton", name="Seed")).to_have_value("11")
 
         use(tab.go("Build").reload(), "Add node")
@@ -94,9 +96,10 @@ def test_edits_outlive_a_cut_and_a_restart_and_the_upload_is_asked_for(browser, 
             assert len(acknowledged(tab).scenario().diagram.names) == 5
             assert use(use(tab, "Undo"), "Undo").scenario() == edited
             assert use(tab, "Undo").scenario().diagram == CHAIN.diagram
-            tab.sees("mine.csv was freed").press("Upload it again").upload(path).sees("now uses mine.csv")
+            tab.sees("mine.csv is no longer").press("Upload it again").upload(path).sees("now uses mine.csv")
             expect(tab.part("freed-upload")).to_have_count(0)
-            tab.reload().sees("mine.csv was freed").press("Go on without it")
+            cut(tab, relay, address)
+            tab.sees("mine.csv is no longer").settle().press("Go on without it")
             expect(tab.part("freed-upload")).to_have_count(0)
             tab.context.close()
 
@@ -118,10 +121,69 @@ def test_back_out_of_a_lesson_returns_the_own_model_and_a_reload_keeps_undo(tab)
     lesson = built_in().lessons[0]
     own = use(tab.visit(CHAIN).go("Build"), "Add node").scenario()
     in_lesson = tab.go("Lessons").press(as_text(lesson.choices[lesson.claim])).sees("✓ Right").scenario()
-    tab.reload().page.evaluate("history.go(-3)")
-    assert tab.sees("Draw the true DAG").settle().reload().scenario() == own
+    tab.reload().page.evaluate("history.go(-2)")
+    assert tab.sees("Draw the true model").settle().reload().scenario() == own
     assert use(tab, "Undo").scenario() == in_lesson
     assert use(tab.reload(), "Redo").scenario() == own
+
+
+@pytest.mark.parametrize("leave", [Tab.back, lambda tab: tab.go("Glossary")], ids=["back", "link"])
+def test_a_name_that_is_being_typed_outlives_leaving_build(tab, leave):
+    tab.visit(CHAIN.with_setting("build.view", "table"), "glossary").go("Build")
+    tab.part("editor").get_by_label("Name of X1", exact=True).filter(visible=True).fill("rain")
+    leave(tab).page.wait_for_function("window.dagvizOutbox.count && !window.dagvizOutbox.edits.length")
+    expect(tab.settle().page.locator("h1")).to_have_text("Glossary")
+    assert tab.scenario().diagram.names == ("rain", "X2", "X3")
+    assert use(tab.go("Build"), "Undo").scenario().diagram == CHAIN.diagram
+
+
+def test_back_past_a_lesson_and_a_reload_keep_later_edits(tab):
+    lesson = built_in().lessons[0]
+    tab.visit(CHAIN, "lessons").press(as_text(lesson.choices[lesson.claim])).sees("✓ Right")
+    edited = use(tab.go("Build"), "Add node").scenario()
+    entries = "navigation.entries().map((entry) => new URL(entry.url).pathname)"
+    assert tab.page.evaluate(entries).count("/lessons") == 1
+    assert tab.back().back().reload().scenario() == edited
+
+
+def test_a_reload_keeps_the_upload_with_all_that_was_chosen_for_it(tab, browser, address, tmp_path):
+    rows = dagviz.preset("chain").sample(60)
+    lines = [f"{a},{b},{c},{'drug' if row % 2 else 'control'}" for row, (a, b, c) in enumerate(rows)]
+    (table := tmp_path / "mine.csv").write_text("\n".join(["secret,other,spare,arm", *lines]))
+    (graph := tmp_path / "mine.dot").write_text("digraph { secret -> other }")
+    (tiers := tmp_path / "tiers.txt").write_text("/knowledge\naddtemporal\n1 secret\n2 other\n")
+    tab.visit(CHAIN.with_setting("data.view", "upload"), "data").upload(table).sees("of 3 variables")
+    tab.page.get_by_role("combobox", name="Columns").press("Backspace")
+    tab.page.keyboard.press("Escape")
+    tab.sees("of 2 variables").settle().reload().sees("of 2 variables").press("Reference and knowledge")
+    tab.upload(graph, "reference-file").upload(tiers, "knowledge-file").sees("2 tiers rule out 1 arrow")
+    chosen = tab.go("Glossary").reload().reload().go("Data").sees("mine.dot: 1 edge").scenario()
+    tab.sees("2 tiers rule out 1 arrow").press("Upload").sees("of 2 variables")
+    assert "secret" not in repr(chosen) + tab.page.evaluate("JSON.stringify(sessionStorage)")
+    other = Tab(browser, address).visit(chosen, "data")
+    expect(other.page.get_by_test_id("stMain")).not_to_contain_text("mine.csv")
+    other.context.close()
+
+
+def test_a_reload_keeps_finished_runs(tab):
+    grid = {"preset": "own", "linear-methods": ("varsort",), "p": (4,), "repeats": 2}
+    own = Scenario(settings=tuple(sorted((f"experiments.{key}", value) for key, value in grid.items())))
+    run = tab.visit(own, "experiments").page.get_by_role("button", name=re.compile(r"^Run \("))
+    run.click()
+    expect(tab.page.get_by_role("button", name=re.compile(r"^Run \(|^Stop"))).to_have_count(0)
+    tab.settle().reload()
+    expect(tab.page.get_by_role("button", name="CSV").first).to_be_enabled()
+    expect(run).to_have_count(0)
+
+
+def test_with_storage_blocked_the_pages_work_and_the_address_keeps_the_model(tab):
+    tab.context.add_init_script(
+        """for (const kind of ["localStorage", "sessionStorage"])
+            Object.defineProperty(window, kind, { get() { throw new DOMException("Denied"); } });"""
+    )
+    edited = use(tab.visit(CHAIN, "build"), "Add node").scenario()
+    assert len(edited.diagram.names) == 4 and tab.reload().scenario() == edited
+    tab.go("Course").sees("This browser blocks storage")
 
 
 def test_another_link_in_the_same_tab_can_be_undone(tab):
@@ -134,8 +196,8 @@ def test_another_link_in_the_same_tab_can_be_undone(tab):
 def test_a_model_too_large_for_a_link_outlives_a_reload(tab, tmp_path):
     large = Scenario(Diagram.of(dagviz.random_sem(60, 25)), n=77)
     (path := tmp_path / "large.json").write_text(scenario_json(large, "lessons"))
-    tab.open("lessons").press("Share").upload(path, "scenario-file").sees("too large for a link")
-    tab.reload().sees("too large for a link").press("Share")
+    tab.open("lessons").press("Open, save, share").upload(path, "scenario-file").sees("too large for a link")
+    tab.reload().sees("too large for a link").press("Open, save, share")
     with tab.page.expect_download() as download:
         tab.page.get_by_role("button", name="Save the scenario").click()
     assert parse_scenario(download.value.path().read_bytes())[0] == large

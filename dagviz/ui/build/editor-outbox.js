@@ -47,14 +47,12 @@ function foresee(model, { kind, values }) {
   }
 }
 
+// It outlives the editor: edits that still wait when the user leaves Build go by way of web/address.js.
 export class Outbox {
   sender = Math.random().toString(36).slice(2);
   count = 0;
   /** @type {Edit[]} */ edits = [];
-
-  constructor(send) {
-    this.send = send;
-  }
+  /** @type {{ send: import("../web/dom.js").Send }} */ editor = null;
 
   add(kind, values) {
     this.edits.push({ number: ++this.count, kind, values });
@@ -62,9 +60,10 @@ export class Outbox {
   }
 
   post(patience) {
-    this.close();
+    clearTimeout(this.retry);
     if (!this.edits.length) return;
-    this.send({ sender: this.sender, edits: [...this.edits] });
+    const carrier = this.editor ?? /** @type {{ dagvizTab?: Outbox["editor"] }} */ (window).dagvizTab;
+    carrier.send("edits", { sender: this.sender, edits: [...this.edits] });
     this.retry = setTimeout(() => this.post(Math.min(2 * patience, LONGEST_RETRY_MS)), patience);
   }
 
@@ -81,7 +80,11 @@ export class Outbox {
     return model;
   }
 
-  close() {
-    clearTimeout(this.retry);
+  leftBy(editor) {
+    if (this.editor !== editor) return;
+    this.editor = null;
+    this.post(FIRST_RETRY_MS);
   }
 }
+
+export const documentOutbox = () => (/** @type {{ dagvizOutbox?: Outbox }} */ (window).dagvizOutbox ??= new Outbox());

@@ -2,7 +2,7 @@
 import { html, keep } from "../web/dom.js";
 import { Canvas } from "./editor-canvas.js";
 import { button } from "./editor-fields.js";
-import { Outbox } from "./editor-outbox.js";
+import { documentOutbox } from "./editor-outbox.js";
 import { Tables } from "./editor-table.js";
 /** @import { Send } from "../web/dom.js" */
 /** @import { Ends, Model } from "./editor-outbox.js" */
@@ -20,7 +20,8 @@ export class Editor {
 
   constructor(root) {
     this.root = root;
-    this.outbox = new Outbox((message) => this.send("edits", message));
+    this.outbox = documentOutbox();
+    this.outbox.editor = this;
     this.views = { draw: new Canvas(this), table: new Tables(this) };
     const tool = (text, kind, title) => button(text, () => this.edit(kind), { title });
     this.travels = { undo: tool("Undo", "undo", "Ctrl+Z"), redo: tool("Redo", "redo", "Ctrl+Shift+Z") };
@@ -96,7 +97,9 @@ export class Editor {
 
   close() {
     this.listening.abort();
-    this.outbox.close();
+    this.outbox.leftBy(this);
+    // A field that is removed while the user types in it does not lose the focus in every browser.
+    for (const field of this.root.querySelectorAll("input")) field.dispatchEvent(new Event("blur"));
     this.views.draw.resizes.disconnect();
   }
 }

@@ -37,7 +37,8 @@ def add() -> None:
         if chosen:
             st.button("Add a copy of it", on_click=fields.edit(partial(added, dict(offered[chosen].entry))))
         st.caption(
-            "For a lesson of your own, set up any page, and choose **Make this a lesson** under **Share**."
+            "For a lesson of your own, set up any page, and choose **Make this a lesson** under "
+            "**Open, save, share**."
         )
 
 

@@ -59,7 +59,8 @@ def _welcome() -> None:
     with st.container(border=True):
         st.subheader("Your course is empty", anchor=False)
         st.markdown(
-            "1. Set up any page as the class should see it. Under **Share**, choose **Make this a lesson**.\n"
+            "1. Set up any page as the class should see it. Under **Open, save, share**, choose "
+            "**Make this a lesson**.\n"
             "2. Under **Add**, pick built-in lessons, and exercises that are marked automatically.\n"
             "3. **Save** the course as one file, and teach it with `dagviz --share --course FILE`.\n\n"
             "This browser keeps your draft as you write. To change a saved course, **Open** it."

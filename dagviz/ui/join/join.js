@@ -1,17 +1,19 @@
 // Follows the class's question, and sends this browser's answers. An answer is kept until the server has
 // it, so a reload, a sleep or a cut loses none; the server counts each browser once, so a repeat is safe.
 import { Sheet } from "../web/sheet.js";
+import { storeOf } from "../web/storage.js";
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 8000;
 const UNSENT = `dagviz-unsent:${location.pathname}`;
 const AGAIN_LATER = [429, 500, 502, 503, 504];
 
+const phoneStore = storeOf("localStorage");
 const element = (id) => document.getElementById(id);
 let view = { stamp: "", round: "" };
 let turn = Promise.resolve();
 
-const sheet = new Sheet(element("sheet"), act, localStorage, "join/data.csv");
+const sheet = new Sheet(element("sheet"), act, phoneStore, "join/data.csv");
 
 // One request at a time, so that answers arrive in the order in which they were given.
 const inTurn = (work) => (turn = turn.then(work).catch(reportError));
@@ -52,12 +54,12 @@ function show(next) {
 }
 
 async function sendUnsent() {
-  const unsent = localStorage.getItem(UNSENT);
+  const unsent = phoneStore.getItem(UNSENT);
   if (!unsent) return;
   const action = JSON.parse(unsent);
   if (action.round === view.round) sheet.sending(action.answer);
-  if (!(await request("act", action)) || localStorage.getItem(UNSENT) !== unsent) return;
-  localStorage.removeItem(UNSENT);
+  if (!(await request("act", action)) || phoneStore.getItem(UNSENT) !== unsent) return;
+  phoneStore.removeItem(UNSENT);
   sheet.sending(null);
 }
 
@@ -66,7 +68,7 @@ function act(what) {
   if (!("answer" in what)) {
     return inTurn(async () => (await request("act", action)) || sheet.refuse("That did not reach the server. Try again."));
   }
-  localStorage.setItem(UNSENT, JSON.stringify(action));
+  phoneStore.setItem(UNSENT, JSON.stringify(action));
   sheet.sending(what.answer);
   return inTurn(sendUnsent);
 }

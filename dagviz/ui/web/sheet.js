@@ -12,7 +12,7 @@ function markup(tag, attributes, inner) {
 export class Sheet {
   /** @type {string} */ unsent = null;
 
-  /** @param {HTMLElement} root @param {(action: object) => unknown} act @param {Storage} store @param {string} [dataLink] */
+  /** @param {HTMLElement} root @param {(action: object) => unknown} act @param {import("./storage.js").Store} store @param {string} [dataLink] */
   constructor(root, act, store, dataLink) {
     this.root = root;
     this.store = store;
