@@ -32,6 +32,9 @@ found = state.memo(
 
 models = [("The true model", truth, "accent")] if truth else []
 models += [("Fits just as well", rival, "") for rival in found.rivals]
+# A second row would push the question off a projector's screen.
+while state.presenting() and len(models) > 2 and not show.fit_in_a_row([state.drawing(m[1])] for m in models):
+    models.pop()
 cards = [
     panels.card(graph_svg(state.drawing(sem)), title, count(np.count_nonzero(sem.weights), "edge"), tone)
     for title, sem, tone in models

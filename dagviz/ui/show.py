@@ -1,14 +1,14 @@
 """The ways out to a page, one for each kind of content. Users' text is escaped here or in figures/."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
 
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.markup import Markup
-from dagviz.figures.plan import page_scene
+from dagviz.figures.plan import page_plan, page_scene
 from dagviz.ui import components, export, next_step, state
 from dagviz.ui.page_words import for_page, markup_for_page
 
@@ -72,6 +72,12 @@ def beside_graph(
     if page_scene(drawing).width * _LEGIBLE_SCALE > room:
         return st.columns(1)[0], st.container()  # still a column, or its content would be remounted
     return st.columns(shares, **options)
+
+
+def fit_in_a_row(cards: Iterable[Sequence[Drawing]]) -> bool:
+    """Whether a projector shows these cards in one row, each with its drawings side by side and legible."""
+    widths = (sum(page_plan(drawing).box.width for drawing in card) for card in cards)
+    return sum(width * _LEGIBLE_SCALE + _CARD_EDGE for width in widths) <= _PROJECTOR_WIDTH
 
 
 def into_view(selector: str, token: str) -> None:

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from dagviz.equivalence.order_map import Order, OrderMap
 from dagviz.figures.charts import chart
+from dagviz.figures.geometry.names import text_width
 from dagviz.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, sized
 from dagviz.words import count
 
@@ -48,7 +49,7 @@ def map_svg(found: OrderMap, names: Sequence[str], chosen: Order) -> str:
         path = "M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*places[a], *places[b])
         links.append(f'<path d="{path}" stroke="{colour}" stroke-width="{width}" opacity="{opacity}"/>')
     low, high = min(found.edge_counts.values()), max(found.edge_counts.values())
-    marks = []
+    marks, initials = [], _initials(names, _WIDTH / len(found.layers) / _caption_size(radius))
     for order, edges in found.edge_counts.items():
         kind = kinds.get(order, "plateau" if order in found.stalls else "")
         hint = escape(f"{order_text(order, names)}: {count(edges, 'edge')}")
@@ -59,7 +60,7 @@ def map_svg(found: OrderMap, names: Sequence[str], chosen: Order) -> str:
         if order == chosen:
             body = f'<circle r="{radius * 1.4:.0f}" fill="none" stroke="{PURPLE}" stroke-width="5"/>{body}'
         if not crowded:
-            body += _caption(" ".join(_initials(names, i) for i in order), radius)
+            body += _caption(" ".join(initials[i] for i in order), radius)
         marks.append(
             f'<g class="order {kind}" transform="translate({places[order][0]:.0f} {places[order][1]:.0f})" '
             f'data-pick="{",".join(map(str, order))}" tabindex="0" role="button" aria-label="{hint}" '
@@ -101,13 +102,21 @@ def _mark(kind: str, edges: int, height: float, radius: float) -> str:
     return f'{shape}<text y="{size * 0.35:.1f}" {font}>{edges}</text>'
 
 
-def _initials(names: Sequence[str], i: int) -> str:
-    """The start of a name, or its number if the starts are not all different."""
-    return names[i][:3] if len({name[:3] for name in names}) == len(names) else str(i + 1)
+def _initials(names: Sequence[str], ems: float) -> list[str]:
+    """The starts of the names, short enough for a line of that width, or numbers if two would be alike."""
+    for length in (3, 2, 1):
+        starts = [name[:length] for name in names]
+        if len(set(starts)) == len(names) and text_width(" ".join(starts)) <= ems:
+            return starts
+    return [str(i + 1) for i in range(len(names))]
+
+
+def _caption_size(radius: float) -> float:
+    return max(17, 8 + radius * 0.42)
 
 
 def _caption(text: str, radius: float) -> str:
-    place = f'y="{radius * 1.6 + 6:.0f}" font-size="{max(17, 8 + radius * 0.42):.0f}"'
+    place = f'y="{radius * 1.6 + 6:.0f}" font-size="{_caption_size(radius):.0f}"'
     return (
         f'<text class="halo" {place} stroke="{PAPER}" stroke-width="5">{escape(text)}</text>'
         f'<text class="ink-text" {place} fill="{INK}">{escape(text)}</text>'

@@ -11,6 +11,7 @@ from dagviz.figures.drawing import Drawing
 from dagviz.figures.markup import joined
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edge_list_text, from_parents
+from dagviz.ui import show
 from dagviz.words import count, number
 
 MAX_ROWS = 50
@@ -58,17 +59,30 @@ def verdict(board: Scoreboard, criterion: str) -> tuple[str, str]:
 
 
 def podium(board: Scoreboard, draw: Callable[[np.ndarray], Drawing]) -> str:
-    cards = panels.row(_column(board, criterion, draw) for criterion in CRITERIA)
+    drawn = _winners_drawn(board, draw)
+    cards = panels.row(_column(board, criterion, drawn[criterion]) for criterion in CRITERIA)
     return joined([f"<h3>{escape(tie_sentence(board))}</h3>", cards])
 
 
-def _column(board: Scoreboard, criterion: str, draw: Callable[[np.ndarray], Drawing]) -> str:
+def _winners_drawn(board: Scoreboard, draw: Callable[[np.ndarray], Drawing]) -> dict[str, list[Drawing]]:
+    """For each score, as much of its winners as leaves the four cards in one row on a projector."""
+
+    def drawings(criterion: str, most: int, weighted: bool) -> list[Drawing]:
+        weights = [board.members.sem(row).weights for row in board.winners(criterion)[:most]]
+        # Side by side there is no room for the weights.
+        return [draw(matrix if weighted and len(weights) == 1 else matrix != 0) for matrix in weights]
+
+    small = board.members.orders.shape[1] <= 6
+    ways = [(4, True), (1, True), (1, False)] if small else [(1, True)]
+    options = [{criterion: drawings(criterion, *way) for criterion in CRITERIA} for way in ways]
+    fitting = (each for each in options if small and show.fit_in_a_row(card[:2] for card in each.values()))
+    return next(fitting, options[0])
+
+
+def _column(board: Scoreboard, criterion: str, shown: list[Drawing]) -> str:
     winners, p = board.winners(criterion), board.members.orders.shape[1]
-    shown = winners[: 4 if p <= 6 else 1]
-    weights = [board.members.sem(row).weights for row in shown]
-    # Side by side there is no room for the weights.
     alone = len(shown) == 1
-    graphs = joined(graph_svg(draw(matrix if alone else matrix != 0)) for matrix in weights)
+    graphs = joined(map(graph_svg, shown))
     height = 36 if len(shown) <= 2 else 18
     grid = f"display:grid;grid-template-columns:repeat({2 - alone},1fr);--graph-height:{height}vh"
     words, tone = verdict(board, criterion)

@@ -8,3 +8,29 @@ export function saveButton(owner, label, onclick, kind = "") {
   owner.addEventListener("pointerleave", () => button.classList.remove("near"));
   return button;
 }
+
+/** @param {Element} figure */
+function textBoxes(figure) {
+  const [texts, range, boxes] = [document.createTreeWalker(figure, NodeFilter.SHOW_TEXT), new Range(), []];
+  while (texts.nextNode()) {
+    range.selectNode(texts.currentNode);
+    boxes.push(...range.getClientRects());
+  }
+  return boxes;
+}
+
+// The top right corner. A button that is always in sight takes the corner where it covers the least text.
+/** @param {Element} figure @param {HTMLElement} button */
+export function freeCorner(figure, button) {
+  const [frame, { width, height }] = [figure.getBoundingClientRect(), button.getBoundingClientRect()];
+  const corners = [frame.right - 2, frame.left + 2 + width].flatMap((right) =>
+    [frame.top + 2, frame.bottom - 2 - height].map((top) => ({ top, right })),
+  );
+  if (!button.matches(".large-graph") && !matchMedia("(hover: none)").matches) return corners[0];
+  const boxes = textBoxes(figure);
+  const shared = (start, end, low, high) => Math.max(0, Math.min(end, high) - Math.max(start, low));
+  const covered = corners.map(({ top, right }) =>
+    boxes.reduce((sum, box) => sum + shared(right - width, right, box.left, box.right) * shared(top, top + height, box.top, box.bottom), 0),
+  );
+  return corners[covered.indexOf(Math.min(...covered))];
+}

@@ -2,7 +2,7 @@
 // each graph, chart and table a save button.
 import { html, keep } from "./dom.js";
 import { saveImage } from "./picture-file.js";
-import { saveButton } from "./picture-save.js";
+import { freeCorner, saveButton } from "./picture-save.js";
 /** @import { Send } from "./dom.js" */
 
 const SAVABLE = "[data-save], svg[viewBox]:not(svg svg)";
@@ -76,10 +76,10 @@ class Picture {
 
   placeSaves() {
     const layer = this.layer.getBoundingClientRect();
-    const boxes = this.saves.map(({ corner }) => corner.getBoundingClientRect());
+    const places = this.saves.map(({ corner, button }) => freeCorner(corner, button));
     this.saves.forEach(({ button }, index) => {
-      button.style.top = `${boxes[index].top - layer.top + 2}px`;
-      button.style.right = `${Math.max(0, layer.right - boxes[index].right) + 2}px`;
+      button.style.top = `${places[index].top - layer.top}px`;
+      button.style.right = `${Math.max(0, layer.right - places[index].right)}px`;
     });
   }
 }
