@@ -3,8 +3,12 @@
 import numpy as np
 
 import dagviz
+from dagviz.lessons.route import LESSON_PAGES
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
+
+# The other pages show nothing of the scenario.
+MODEL_PAGES = tuple(page for page in LESSON_PAGES if page != "experiments")
 
 
 def _of(weights, **fields):
