@@ -66,8 +66,11 @@ export class MeanPlot extends Plot {
         ? `M${start} ${y - 4}v8m0 -4H${end}m0 -4v8`
         : `M${x - 3} ${start}h6m-3 0V${end}m-3 0h6`;
       const words = [marker.label, marker.flagged && "!"].filter(Boolean).join(" ");
-      const [wordsX, wordsY] = this.chart.inRows ? [end + 0.7 * em, y + 0.35 * em] : [x + 0.5 * em, y - 0.3 * em];
-      const look = { class: `plot-label ${marker.flagged ? "flag" : ""}`, "text-anchor": "start" };
+      // Words that would leave the picture stand before their bar.
+      const before = this.chart.inRows && end + (0.7 + 0.45 * words.length) * em > right + 0.8 * em;
+      const beside = before ? start - 0.7 * em : end + 0.7 * em;
+      const [wordsX, wordsY] = this.chart.inRows ? [beside, y + 0.35 * em] : [x + 0.5 * em, y - 0.3 * em];
+      const look = { class: `plot-label ${marker.flagged ? "flag" : ""}`, "text-anchor": before ? "end" : "start" };
       return svg(
         "g",
         { "data-method": marker.point.method, opacity: marker.faded ? 0.15 : 1 },
