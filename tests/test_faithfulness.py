@@ -115,5 +115,5 @@ def test_slider_steps_hold_the_exact_values(own):
 
 
 def test_faint_edges_are_not_passed_off_as_cancellation():
-    assert "so weak" in check_faithfulness(LinearSEM(np.eye(3, k=1) * 1e-6, np.ones(3))).warning
+    assert "a very weak edge" in check_faithfulness(LinearSEM(np.eye(3, k=1) * 1e-6, np.ones(3))).warning
     assert check_faithfulness(preset("cancelling-triangle")).warning is None
