@@ -62,7 +62,7 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
     scores_of = state.memo(
         f"graph-scores-{side.title}",
         side.edge_count,
-        lambda: side.data and GraphScores(side.data, runs.required_edges()),
+        lambda: GraphScores(side.data, runs.required_edges()) if side.data else None,
     )
     replay = state.memo(
         f"replay-{side.title}",

@@ -12,7 +12,8 @@ from dagviz.ui.solver.settings import SolverSettings
 
 def _setting(name: str) -> Setting[bool]:
     """Those who bring data come for the result, and a link to a part of a section must show that part."""
-    asked = any(map(state.scenario().saved, (SOLVER_BOOTSTRAP, SOLVER_CHECK, SOLVER_FIGURE)))
+    saved = state.scenario().saved
+    asked = saved(SOLVER_BOOTSTRAP) or saved(SOLVER_CHECK) or saved(SOLVER_FIGURE)
     usual = {"optima": state.upload(), "takeaway": state.upload() or asked}
     return SOLVER_SECTION.of(name).with_default(bool(usual.get(name)))
 
