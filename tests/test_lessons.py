@@ -22,6 +22,7 @@ from dagviz.models.scenario import Scenario
 from dagviz.models.settings import LESSON_ANSWER, LESSON_ID
 from dagviz.models.stories import STORIES
 from dagviz.models.study import Upload
+from dagviz.ui import warm_up
 from tests.awkward import SCENARIOS
 from tests.shared import ROOT
 
@@ -178,25 +179,26 @@ def test_the_banner_is_imported_without_numba():
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
 
 
-def answered(name):
+def answered(name, monkeypatch):
+    monkeypatch.setattr(warm_up, "begin", lambda: None)
     app, lesson = AppTest.from_file(str(ROOT / "app.py"), default_timeout=100), LESSONS[name]
     app.session_state.scenario = lesson.begun(Scenario(), lesson.claim)
     return app.switch_page(f"pages/{lesson.page}.py").run()
 
 
-def test_a_question_does_not_show_the_story_of_the_lesson_before():
+def test_a_question_does_not_show_the_story_of_the_lesson_before(monkeypatch):
     def stories():
         said = " ".join(each.value for each in (*app.caption, *app.markdown)).replace("\\", "")
         return [name for name, story in STORIES.items() if story.text in said]
 
-    app = answered("collider")
+    app = answered("collider", monkeypatch)
     assert stories() == ["admissions"]
     app.switch_page("pages/lessons.py").run().button("item-effects").click().run()
     assert app.subheader[0].value.startswith("One fit") and stories() == ["coffee"]
 
 
-def test_closing_a_lesson_keeps_the_place():
-    app = answered("collider")
+def test_closing_a_lesson_keeps_the_place(monkeypatch):
+    app = answered("collider", monkeypatch)
     next(button for button in app.button if button.label == "Close").click().run()
     assert "Close" not in [button.label for button in app.button]
     assert app.switch_page("pages/lessons.py").run().subheader[0].value == LESSONS["collider"].title

@@ -93,8 +93,7 @@ class FindGraph(Task):
         self.budget = min(exercise.experiments, len(self.names))
         self.places = _ring(len(self.names))
         self.question = literal(
-            f"A hidden DAG made {count(self.n, 'row')} of data. Gather evidence, and draw any DAG that "
-            "agrees with it."
+            f"A hidden DAG made {count(self.n, 'row')} of data. Draw a DAG that your evidence allows."
         )
         self._tables: dict[int | None, Table] = {}
 

@@ -30,10 +30,7 @@ def handout(course: Course, answers: bool, monitor: Monitor = UNWATCHED) -> str:
         parts.append(_section(item, answers))
     title, style = escape(course.title), Path(__file__).with_name("handout.css").read_text("utf-8")
     note = ("With answers. " if answers else "") + (
-        "The number on an arrow is its weight. The arrow is solid if the weight is positive, and dashed if "
-        "it is negative. ω is the variance of a variable's noise."
-        if course.lessons
-        else ""
+        "An arrow is solid if its weight is positive, and dashed if it is negative." if course.lessons else ""
     )
     return (
         f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>\n'

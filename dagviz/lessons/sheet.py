@@ -14,9 +14,15 @@ from dagviz.lessons.find_graph import LEVEL, FindGraph
 from dagviz.lessons.prose import as_html
 from dagviz.lessons.tasks import Figures, Task
 
+_MODEL_NOTE = "Arrows show their weights. ω is the variance of a variable's noise."
+
 
 def figures_html(figures: Figures, height: int = 40) -> str:
-    return panels.row([panels.card(graph_svg(drawing), title) for title, drawing in figures], height)
+    cards = [
+        panels.card(graph_svg(drawing), title, "" if drawing.noise_variances is None else _MODEL_NOTE)
+        for title, drawing in figures
+    ]
+    return panels.row(cards, height)
 
 
 def question_sheet(task: Task, answer: str | None, experiments: Sequence[int]) -> dict[str, Any]:

@@ -74,7 +74,7 @@ def _question(task: Task) -> None:
     wide = sum(page_scene(drawing).width for _, drawing in figures) > _NARROW_FIGURES
     words, beside = st.columns((1, 2) if wide else (5, 4))
     with words:
-        st.markdown(markdown(task.item.background))
+        st.container(key="class-background").markdown(markdown(task.item.background))
         st.container(key="asked").markdown(markdown(task.question))
         if task.form == "one":
             st.markdown("\n".join("- " + markdown(text).replace("\n", " ") for text in task.choices.values()))

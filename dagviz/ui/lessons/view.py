@@ -92,6 +92,5 @@ def _question(lesson: Lesson) -> None:
             practice.held_notice("Your lecturer has not revealed this answer yet.")
     with model:
         show.picture("lesson-model", figures_html(figures))
-        st.caption("The number on an arrow is its weight. ω is the variance of a variable's noise.")
         if upload := state.upload():
             show.say(f"Answering replaces your upload, {upload.filename}. You can upload it again.", "warn")

@@ -56,7 +56,7 @@ export class Sketch {
     });
     this.lines.replaceChildren(...shapes.map(({ line }) => line), ...shapes.map(({ head }) => head));
     this.nodes.forEach((node, index) => node.setAttribute("aria-pressed", String(index === this.cause)));
-    const start = "Tap a cause and then its effect to draw an arrow. Repeat to remove it.";
+    const start = "Tap a cause, then its effect. Do the same again to remove the arrow.";
     this.hint.textContent = !open ? "" : this.cause === null ? start : `Now tap an effect of ${this.name(this.cause)}.`;
     this.words.textContent = this.edges.map((key) => ends(key).map((node) => this.name(node)).join("\u00a0→\u00a0")).join(", ");
   }
