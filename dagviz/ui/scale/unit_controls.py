@@ -29,7 +29,7 @@ _MOST_SLIDERS = 6
 
 
 def choose_units() -> str:
-    return controls.segments(SCALE_UNITS, "Units", _UNITS, label_visibility="collapsed")
+    return controls.segments(SCALE_UNITS, "Units", _UNITS, label_visibility="collapsed", wrap=True)
 
 
 def factors_for(units: str) -> np.ndarray:
