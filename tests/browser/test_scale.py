@@ -33,7 +33,7 @@ def test_every_view_makes_its_point_on_one_screen(tab):
     tab.page.get_by_role("slider", name="Factor on X1").press("ArrowRight")
     tab.sees("X1 × 30.")
     for view, finding in [
-        ("Why", f"likelihood by +{np.log(30):.4g}"),
+        ("Why", f"likelihood shifts by +{np.log(30):.4g}"),
         ("Sweep", "least squares flips its arrow"),
         ("The limit", "The best graph changed"),
     ]:
@@ -56,7 +56,7 @@ def test_uploaded_data_need_no_truth(tab, tmp_path):
     tab.go("Scale invariance").sees("*mud* ×")
     expect(tab.part("main-figure")).not_to_contain_text(re.compile("Wrong at|Right at"))
     tab.press("Sweep").sees("Factor on <b>rain</b>")
-    tab.press("Why").sees("shift every graph's likelihood")
+    tab.press("Why").sees("Every graph's likelihood shifts")
     tab.press("The limit").sees("The best graph")
 
 

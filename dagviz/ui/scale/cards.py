@@ -93,14 +93,9 @@ def _shifts_alike(found: Sequence[Shift]) -> bool:
 
 
 def shift_finding(found: Sequence[Shift], factors: np.ndarray) -> str:
-    return (
-        f"The new units shift every graph's likelihood by {signed(float(np.log(factors).sum()))}, so the "
-        "best graph stays best. "
-    ) + (
-        "With these factors, least squares also shifts alike for every graph."
-        if _shifts_alike(found)
-        else "They shift least squares by different amounts, so another graph can win."
-    )
+    shift = signed(float(np.log(factors).sum()))
+    squares = "shifts alike too, this time" if _shifts_alike(found) else "shifts by different amounts"
+    return f"Every graph's likelihood shifts by {shift}, so the best stays best. Least squares {squares}."
 
 
 def flip_finding(found: Sweep, names: Sequence[str]) -> str:
