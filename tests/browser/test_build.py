@@ -1,6 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from dagviz import read_graph
+from dagviz.io.graphs.graph import diagram_of
+from dagviz.models.scenario import Scenario
 from tests.browser.driver import Tab
 from tests.browser.gestures import (
     acknowledged,
@@ -12,6 +15,7 @@ from tests.browser.gestures import (
     item,
     node_point,
 )
+from tests.shared import ROOT
 
 
 def matrix(tab, title):
@@ -110,3 +114,12 @@ def test_two_taps_draw_an_edge(browser, address):
     assert matrix(tab, "Weights") == [["0", "0"], ["1", "0"]]
     tab.context.close()
     assert tab.problems == []
+
+
+def test_a_tall_model_leaves_the_fields_and_a_refusal_in_view(tab):
+    tab.visit(Scenario(diagram_of(read_graph(ROOT / "tests/samples/models/tall.dagitty"))), "build")
+    connect(tab, "root depth", "soil type")
+    acknowledged(tab).page.mouse.click(*node_point(tab, "soil type"))
+    expect(tab.part("editor").get_by_role("status")).to_contain_text("Not changed")
+    for part in (".inspector", ".status"):
+        expect(tab.part("editor").locator(part)).to_be_in_viewport(ratio=0.95, timeout=2000)

@@ -37,7 +37,7 @@ export class Canvas {
       const { item } = /** @type {Element} */ (target).dataset;
       if (item) this.select(item);
     });
-    this.element = html("div", { class: "canvas" }, this.surface, this.buildInspector());
+    this.element = html("div", { class: "canvas" }, this.buildInspector(), this.surface);
     this.resizes = new ResizeObserver(() => this.element.hidden || this.show());
     this.resizes.observe(this.surface);
   }
@@ -84,7 +84,8 @@ export class Canvas {
     this.scene = new Scene(placed, plan);
     const focused = this.surface.contains(this.surface.getRootNode().activeElement);
     this.surface.setAttribute("viewBox", `0 0 ${plan.size.join(" ")}`);
-    this.surface.style.aspectRatio = plan.size.join(" / ");
+    const [width, height] = plan.size;
+    this.surface.style.cssText = `aspect-ratio: ${width} / ${height}; --width: ${width}; --height: ${height}`;
     this.surface.replaceChildren(...this.scene.shapes(edges, this.selected, this.link));
     if (focused) this.focus();
     this.inspect();

@@ -36,7 +36,7 @@ export class Editor {
       button("Export", () => this.send("save", true), { title: "Zoom into the graph, or save it and its tables" }),
     );
     const views = Object.values(this.views).map((view) => view.element);
-    root.append(html("div", { class: "card editor" }, toolbar, views, this.status));
+    root.append(html("div", { class: "card editor" }, toolbar, this.status, views));
     this.listening = new AbortController();
     document.addEventListener("keydown", (event) => this.shortcut(event), { signal: this.listening.signal });
   }

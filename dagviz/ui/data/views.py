@@ -73,7 +73,7 @@ def variances() -> None:
         plot, words = st.columns([3, 1])
         with plot:
             axis = "Variables" if truth is None else "Variables, causes before effects"
-            show.chart("variances", variance_bars(values, study.names, order, axis), 430)
+            show.chart("variances", variance_bars(values, study.names, order, axis), 385)
         with words:
             if truth is None and study.reference:
                 cause = study.reference.fault or "The reference graph has undirected edges"
