@@ -32,6 +32,7 @@ ONLY_FROM_PYTHON = (
     "must be True or False",
     "knowledge must be a Knowledge",
     "An array has no names",
+    "To open a file, use read_graph",
     "known=True needs a DAG",
     "The option edges",
     "The options sep and encoding are for text",

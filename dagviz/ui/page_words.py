@@ -63,9 +63,8 @@ PHRASES = {
     "Flip, --transpose or transpose=True": "the switch “Flip”",
     ': with --forbid or --require, or with edges="forbidden" or edges="required"': " on the Data page",
     " If they were left out on purpose, pass knowledge.restricted_to(names).": "",
-    "Pass a table with the columns that the fit had, or give the conditions of these rows as conditions=.": (
-        "On the Data page, choose the columns that the fit had."
-    ),
+    "Pass a table with the columns": "On the Data page, choose the columns",
+    ", or give the conditions of these rows as conditions=": "",
     **{f"{the} option {option}": place for option, place in _PLACES.items() for the in ("the", "The")},
 }
 # The longest first, and no phrase may end inside a word.
