@@ -13,7 +13,7 @@ from tests.solver_page import ENDED, OPTIMA
 def test_from_a_drawn_fork_to_the_solver(tab):
     tab.open().sees("21 models fit equally well").go("Build")
     draw_fork(tab)
-    tab.go("Data").enter("Sample size n", 2000).enter("Seed", 3).sees("histograms count all 2,000")
+    tab.go("Data").enter("Sample size n", 2000).enter("Seed", 3).sees("first 1,000 of the 2,000 rows")
 
     tab.go("Penalty")
     for _ in range(5):
