@@ -132,10 +132,9 @@ def test_on_the_page_a_failed_independence_points_at_its_pair(monkeypatch):
     upload = Upload("mine.csv", CHAIN, reference=np.diag([1.0, 0], k=1), knowledge=TIERS)
     scenario = Scenario().with_setting("solver.checked", "truth").with_setting("solver.bootstrap", 20)
     assert "refute the reference graph" in solver_page(scenario, upload).warning[-1].value
-    assert (
-        'data-edge="1,2" stroke="#e2711d"' in pictures["model-check"]
-        and ">#1</text>" in pictures["model-check"]
-    )
+    # A dotted pair has no direction.
+    assert re.search('data-edge="(1,2|2,1)" stroke="#e2711d"', pictures["model-check"])
+    assert ">#1</text>" in pictures["model-check"]
     for key in ("result-edge-count", "bootstrap", "figure"):
         assert 'stroke-dasharray="12 4"' in pictures[key], key
 
