@@ -15,11 +15,11 @@ ON_THE_PAGE = {
     "many-dags": "{members} distinct members",
     "order": "{edges} edges",
     "minimal": "{both} graphs with {fewest} edges",
-    "faithfulness": "{independence}connected",
+    "faithfulness": "{independence}no0",
     "l1": "ℓ1: {l1_best}",
     "delta": "τ = {tau}",
-    "units": "Factors: ",
-    "optimum": "SHD {descent_shd}: ",
+    "units": "The factors are: ",
+    "optimum": "and {descent_shd} wrong on standardized data",
     "turning": "equally good fits",
     "collider": "Population: {given}",
     "effects": "it is {values}",
@@ -32,6 +32,12 @@ def slide(tab, name, key):
     tab.page.get_by_role("slider", name=name).press(key)
 
 
+def control(tab, label):
+    """The lesson's own text names the control too, and comes first on the page."""
+    tab.page.locator("button, label").get_by_text(label, exact=True).filter(visible=True).first.click()
+    return tab.settle()
+
+
 def node(tab, name):
     tab.part("main-figure").get_by_role("button", name=name, exact=True).click()
     return tab
@@ -42,15 +48,18 @@ TASKS = {
     "many-dags": (lambda tab: tab.page.locator(".card[data-pick]").last.click(), "Drag to reorder"),
     "order": (lambda tab: tab.page.locator(".chip").first.press("End"), CHANGED),
     "minimal": (
-        lambda tab: tab.press("MEC").page.locator("g[data-pick]").first.press("Enter"),
+        lambda tab: control(tab, "MEC").page.locator("g[data-pick]").first.press("Enter"),
         "1 edge reversed",
     ),
     "faithfulness": (lambda tab: slide(tab, "Preview another weight", "ArrowRight"), CHANGED),
     "l1": (lambda tab: slide(tab, "δ", "End"), CHANGED),
     "delta": (lambda tab: tab.page.locator('[data-pick="1,0.001"]').click(), CHANGED),
-    "units": (lambda tab: tab.press("Why").press("Sweep"), "✓ Right"),
-    "optimum": (lambda tab: tab.press("Continue with order search"), "After order search"),
-    "turning": (lambda tab: tab.press("Heavy h"), "Solver: "),
+    "units": (lambda tab: control(control(tab, "Why"), "Sweep"), "✓ Right"),
+    "optimum": (
+        lambda tab: control(tab, "Continue with order search"),
+        "Order search then got every pair of variables right",
+    ),
+    "turning": (lambda tab: control(control(tab, "DAGMA"), "Heavy h"), "Solver: "),
     "collider": (lambda tab: node(tab, "score").settle() and node(tab, "grant"), CHANGED),
     "effects": (lambda tab: slide(tab, "do()", "Home"), "below its mean"),
     "experiment": (lambda tab: node(tab, "heat"), "1 experiment leaves 1"),
@@ -79,7 +88,7 @@ def test_all_lessons_and_their_tasks_in_turn(tab):
         if shown == CHANGED:
             expect(banner).to_contain_text(f"The answer above is for {as_text(lesson.about)}.")
         if lesson.id == "faithfulness":
-            tab.press("Keep this weight").sees(verdict).press("Reset the lesson").sees("X1 ⊥ X3connected")
+            tab.press("Keep this weight").sees(verdict).press("Reset the lesson").sees("X1 ⊥ X3no0")
             expect(banner).not_to_contain_text(CHANGED)
         tab.press("Next lesson")
     tab.sees("Is the path")
