@@ -70,6 +70,6 @@ def test_an_upload_keeps_its_columns_and_its_knowledge(tab):
         tab.page.locator("[class*=st-key-knowledge-file] input[type=file]").set_input_files(
             SAMPLES / "tiers.txt"
         )
-        tab.sees("forbids")
+        tab.sees("tiers rule out")
     expect(tab.page.get_by_role("textbox", name="as Tetrad text")).to_have_value(re.compile("addtemporal"))
-    tab.sees("forbids")
+    tab.sees("tiers rule out")
