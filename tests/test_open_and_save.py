@@ -33,6 +33,15 @@ def test_a_link_holds_the_senders_answer_only_if_asked_to(monkeypatch):
     assert linked() == answered
 
 
+def test_the_menu_leads_to_the_upload_of_a_table(monkeypatch):
+    monkeypatch.setattr(warm_up, "begin", lambda: None)
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=200)
+    app.session_state.share = True
+    app.switch_page("pages/glossary.py").run()
+    next(button for button in app.button if button.label == "Open a table of data").click().run()
+    assert app.title[0].value == "Data" and app.session_state.scenario.setting("data.view") == "upload"
+
+
 def files_of(graph):
     return Offer(Drawing(np.array(graph), ("a", "b", "c"), ((0, 0), (1, 0), (0, 1)))).graph_files
 

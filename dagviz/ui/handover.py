@@ -34,5 +34,6 @@ def take_runs(left: dict[str, Any]) -> None:
     if records := left.get("experiment_records"):
         jobs.forget("experiment")  # the page may already have begun these runs again
         st.session_state.setdefault("experiment_records", {}).update(records)
-    if opened := left.get("opened_results"):
-        st.session_state.setdefault("opened_results", opened)
+    for key in ("experiment_version", "opened_results"):
+        if key in left:
+            st.session_state[key] = left[key]

@@ -20,12 +20,12 @@ _LABELS = {key: entry.label for key, entry in FORMATS.items()}
 
 
 def render(scenario: Scenario, page: str) -> None:
-    st.markdown("**Save** the scenario: this page, the model and every setting")
+    st.markdown("**Save** the model with every setting")
     download("Save the scenario", scenario_json(scenario, page), "scenario.json", "application/json")
     st.markdown("**Save** only the graph drawn on Build")
     _pictures(scenario.diagram)
     _graph_file(scenario.diagram)
-    st.caption("To save any other graph, chart or table, point at it and press the ↓ in its corner.")
+    st.caption("Every other graph, chart or table has a ↓ that saves it. Point at it to see the ↓.")
 
 
 def _pictures(diagram: Diagram) -> None:

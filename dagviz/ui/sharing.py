@@ -29,7 +29,7 @@ def menu(page: str, page_file: Callable[[str], Path]) -> None:
     with files.container(gap="xsmall"):
         if not state.hidden("model"):
             opening.render(_KEY)
-            _to_the_upload(page_file)
+            _to_the_upload()
         if scenario is not None:
             saving.render(scenario, page)
     with links.container(gap="xsmall"):
@@ -46,16 +46,13 @@ def menu(page: str, page_file: Callable[[str], Path]) -> None:
         authoring.lesson_button(page_file)
 
 
-def _to_the_upload(page_file: Callable[[str], Path]) -> None:
-    if not state.hidden("pages") and st.button(
-        "Open a table of data", type="tertiary", icon=":material/arrow_forward:", on_click=_choose_upload
-    ):
-        st.switch_page(page_file("data"))
+def _to_the_upload() -> None:
+    def go() -> None:
+        state.set_setting(DATA_VIEW, "upload")
+        st.session_state.update({"opened_page": "data", _KEY: False})
 
-
-def _choose_upload() -> None:
-    state.set_setting(DATA_VIEW, "upload")
-    st.session_state[_KEY] = False
+    if not state.hidden("pages"):
+        st.button("Open a table of data", type="tertiary", icon=":material/arrow_forward:", on_click=go)
 
 
 def _link(scenario: Scenario, page: str) -> None:
