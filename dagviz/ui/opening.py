@@ -60,6 +60,11 @@ def _open_graph(file: File, flipped: bool = False) -> None:
     st.session_state.opened_file = _Opened(diagram, " ".join(said), matrix=matrix, flipped=flipped)
 
 
+def _flip(matrix: File) -> None:
+    if controls.moved(_FLIP):
+        _open_graph(matrix, st.session_state[_FLIP])
+
+
 def _receive(menu: str) -> None:
     if uploaded := st.session_state.get(_FILE):
         file = File(uploaded.name, uploaded.getvalue())
@@ -89,5 +94,6 @@ def render(menu: str) -> None:
             _FLIP,
             last.flipped,
             label="Flip: column → row",
-            on_change=lambda: controls.moved(_FLIP) and _open_graph(file, not last.flipped),
+            on_change=_flip,
+            args=(file,),
         )
