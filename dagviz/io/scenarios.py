@@ -54,8 +54,8 @@ def parse_scenario(content: bytes, source: str = "The file") -> tuple[Scenario, 
         document = json.loads(content)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{source} is damaged at line {error.lineno}, column {error.colno}. It may have been cut short or "
-            "edited. Try another copy of it."
+            f"{source} is damaged at line {error.lineno}, column {error.colno}. It may have been cut short "
+            "or edited. Try another copy of it."
         ) from None
     except (ValueError, RecursionError):
         raise InputError(f"{source} is damaged: it is not JSON text.") from None
