@@ -163,7 +163,7 @@ def _example_picker() -> None:
         label="Worked example",
         options=EXAMPLES,
         on_change=load,
-        placeholder=upload.filename if upload else "your own model",
+        placeholder=upload.filename if upload else "your model",
         label_visibility="collapsed",
         width=230,
     )

@@ -63,7 +63,7 @@ def map_svg(found: OrderMap, names: Sequence[str], chosen: Order) -> str:
             body += _caption(" ".join(initials[i] for i in order), radius)
         marks.append(
             f'<g class="order {kind}" transform="translate({places[order][0]:.0f} {places[order][1]:.0f})" '
-            f'data-pick="{",".join(map(str, order))}" tabindex="0" role="button" aria-label="{hint}" '
+            f'data-pick="{",".join(map(str, order))}" tabindex="0" role="button" '
             f'aria-pressed="{str(order == chosen).lower()}"><title>{hint}</title>{body}</g>'
         )
     return (

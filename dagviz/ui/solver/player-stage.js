@@ -66,7 +66,9 @@ export class Stage {
     const span = ({ name, frames }) => {
       const share = (100 * frames) / length;
       const label = share > name.length * 1.2 ? name : (name.match(/\d+/)?.[0] ?? "");
-      return html("span", { class: name.split(" ")[0], title: name, style: `width:${share}%` }, label);
+      // A letter takes about 1.2% of a wide screen's strip, and 2.6% of a phone's.
+      const words = html("b", { class: share < label.length * 2.6 + 1 && "needs-room" }, label);
+      return html("span", { class: name.split(" ")[0], title: name, style: `width:${share}%` }, words);
     };
     return html("div", { class: "track" }, html("i", {}, this.side.title), html("div", {}, phases.map(span)));
   }
