@@ -59,8 +59,8 @@ def test_the_main_flows(user):
 
     user.go("Equivalence class").click(MEMBERS).sees("[data-testid=stMain] >> .chip", "X4")
 
-    user.go("Solver").sees("[class*=st-key-result-descent] >> strong", "SHD")
-    user.click(PLAYER + '[aria-label="Go to the end"]')
+    user.go("Solver").sees("[data-testid=stBaseButton-primary]", "Start").settle()
+    user.click(PLAYER + '[aria-label="Go to the end"]').sees(PLAYER + ".phase", "result")
     [end] = user.texts(PLAYER + ".counter")
     frames = set()
     user.engine.drag(*[user.point(PLAYER + '[aria-label="Play"]')] * 2)
