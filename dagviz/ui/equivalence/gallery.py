@@ -157,8 +157,7 @@ def _sections(
         cards = [_card(members, row, sort) for row in group]
         alike = rows[members.edge_counts[rows] == edges] if by_edges else rows
         heading = count(edges, "edge") if by_edges else SORTS[sort]
-        orders = count(members.order_counts[alike].sum(), _order_noun(members))
-        note = f"{count(len(alike), 'member')}, from {orders}"
+        note = f"{count(len(alike), 'member')}, {_origin(members, members.order_counts[alike].sum())}"
         split = len(cards) if sections else across
         sections.append(panels.gallery(cards[:split], heading, note, width))
         if cards[split:]:
@@ -166,15 +165,17 @@ def _sections(
     return sections[0], joined(sections[1:])
 
 
-def _order_noun(members: Catalogue) -> str:
-    return "random order" if members.sampled else "order"
+def _origin(members: Catalogue, orders: int) -> str:
+    if not orders:
+        return "missed by the random orders"
+    return count(orders, "random order" if members.sampled else "order")
 
 
 def _card(members: Catalogue, row: int, sort: str) -> str:
     member, truth = members.sem(row), state.study().true_arrows
     is_true = truth is not None and np.array_equal(member.weights != 0, truth != 0)
     edges = count(members.edge_counts[row], "edge")
-    orders = count(members.order_counts[row], _order_noun(members))
+    orders = _origin(members, members.order_counts[row])
     note = {
         "orders": f"{orders} · {edges}",
         "l1": f"sum of sizes {number(members.l1_norms[row])} · {edges}",

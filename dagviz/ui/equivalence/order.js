@@ -10,7 +10,7 @@ class OrderStrip {
     this.list = html("div", { class: "chips", role: "group", "aria-label": "The order, first to last" });
     this.list.onpointermove = (event) => this.drag(event);
     this.list.onlostpointercapture = () => this.drop();
-    const hint = html("span", { class: "hint" }, "The order, first to last.", html("br"), "Drag to reorder, or use ← →");
+    const hint = html("span", { class: "hint" }, "Drag to reorder,", html("br"), "or use ← →");
     root.append(html("div", { class: "strip" }, hint, this.list));
   }
 

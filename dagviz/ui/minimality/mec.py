@@ -72,8 +72,8 @@ def render(bar: DeltaGenerator) -> None:
     ]
     with show.main_figure():
         show.say(
-            f"The class holds {count(size, 'DAG')}, which imply the same independences. They join the same "
-            f"{count(truth.sum(), 'pair')} of variables, and differ only in the direction of some arrows."
+            f"The class holds {count(size, 'DAG')}. All imply the same independences, and join the same "
+            f"{count(truth.sum(), 'pair')} of variables."
             if size > 1
             else "The class holds 1 DAG: no other graph implies the same independences."
         )
