@@ -61,6 +61,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def command_help() -> dict[str, str]:
+    """What `--help` prints for each command, for the manual's reference."""
+    parser = _parser()
+    commands = next(action.choices for action in parser._actions if isinstance(action.choices, dict))
+    return {each.prog: each.format_help() for each in (parser, *commands.values())}
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     options.learners = list(dict.fromkeys(options.first_learners + options.learners))

@@ -3,6 +3,8 @@
 import doctest
 import inspect
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -84,3 +86,17 @@ def test_links_lead_to_a_file_and_a_heading(page):
         assert not anchor or anchor in [
             re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
         ]
+
+
+@pytest.mark.slow
+def test_the_manual_builds_as_a_site_that_works_offline(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "mkdocs", "build", "--quiet", "--site-dir", tmp_path], cwd=ROOT, check=True
+    )
+    reference = (tmp_path / "reference.html").read_text("utf-8")
+    assert not [name for name in dagviz.__all__ if f'<h2 id="{name.lower()}">' not in reference]
+    assert "<dt><code>known</code></dt>" in reference and "usage: dagviz check " in reference
+    for page in tmp_path.glob("*.html"):
+        assert not re.findall(
+            r'<(?:script|link|img)[^>]*(?:src|href)="(?:https?:)?//', page.read_text("utf-8")
+        )
