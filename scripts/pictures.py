@@ -37,7 +37,7 @@ def lecturer(browser: Browser, folder: Path) -> None:
         phones = [Student(browser, address).join() for _ in range(3)]
         board.press("Ask")
         for place, phone in enumerate(phones):
-            phone.sheet.locator(".choices button").nth(place // 2).tap()
+            phone.sheet.get_by_role("button").nth(place // 2).tap()
             phone.reads("Your answer is counted")
         save(phones[0], "class-phone")
         save(board.press("Close the vote").press("Show the tally").press("Reveal"), "class-reveal")

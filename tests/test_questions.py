@@ -188,3 +188,9 @@ def test_em_counts_no_fewer_rows_than_are_complete():
 def test_a_path_is_no_graph():
     with pytest.raises(InputError, match="To open a file, use read_graph"):
         dagviz.check_fit("chain.dagitty", frame("chain-other-order"))
+
+
+@pytest.mark.parametrize("name", ["knockout", "targets-blank"])
+def test_a_column_that_looks_like_conditions_is_pointed_out(name, run):
+    assert "says which rows come from experiments" in run(f"fit {name}.csv")
+    assert "says which rows" not in run(f"fit knockout.csv {FLAGS}") + run("fit adjusted-then-effect.csv")

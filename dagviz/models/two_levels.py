@@ -22,7 +22,7 @@ def frame_values(frame: Any, names: Sequence[str]) -> tuple[np.ndarray, list[str
     if refused := [names[j] for j, kind in kinds.items() if j not in coded and kind != "b"]:
         raise InputError(
             f"Column {quoted(refused)} is not numeric, and does not have exactly two values, such as yes "
-            "and no, which could become 1 and 0. Leave it out, or name it in adjust_for."
+            "and no, which could become 1 and 0. Leave it out, or name it in adjust_for or as conditions."
         )
     if coded:
         frame = frame.copy(deep=False)

@@ -57,6 +57,8 @@ PHRASES = {
     "the option decimal to ',' for one or '.' for two": (
         f"{_PLACES['decimal']} to the comma for one, or the point for two"
     ),
+    "with the options conditions and targets": "on the Interventions page",
+    "name it in adjust_for or as conditions": f"add it to {_ADJUST} on the Data page",
     "Leave n out": "Leave it empty",
     " In a DataFrame or an array, put NaN in its place.": "",
     ": on the Data page, with --reference, or with dag=False": " on the Data page",

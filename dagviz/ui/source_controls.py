@@ -125,10 +125,11 @@ def _usual_rule() -> str:
 
 def _rule_sentence(zeros: Zeros) -> str:
     opening = "An edge stays only if the partial correlation of its ends, given the earlier variables,"
+    rough = "With edges dropped, the members fit only about equally well."
     if zeros.alpha is not None:
-        return f"{opening} is significant at the level {zeros.alpha:g}."
+        return f"{opening} is significant at the level {zeros.alpha:g}. {rough}"
     if zeros.threshold is not None:
-        return f"{opening} is at least {zeros.threshold:g} in size."
+        return f"{opening} is at least {zeros.threshold:g} in size. {rough}"
     return (
         "In a sample no weight is exactly zero, so every member has all possible edges. "
         "To drop the weak ones, choose a test under “Rule for zeros”."

@@ -1,5 +1,6 @@
 """A parsed file, from which the user picks columns."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from unicodedata import normalize
@@ -8,11 +9,14 @@ import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_names, quoted
 from dagviz.io.tables.blanks import flattening, rows_to_keep
+from dagviz.models.conditions import MOST_CONDITIONS
 from dagviz.models.levels import Levels, coding_notes
 from dagviz.models.missing_codes import suspect_in
 from dagviz.models.table import Table
 
 _IDS = "IDs or dates"
+_NAME_OF_ARMS = re.compile(r"(?i)^(?:cond|conditions?|arm|regime)$|interven|experiment|perturb|knockout")
+_LABEL_OF_OBSERVATION = re.compile(r"(?i)control|ctrl|obs|observ\w*|wt|wild.?type|untreated")
 _IF_MISSING = "If that number stands for a missing value, name it in the option missing_codes."
 
 
@@ -176,6 +180,12 @@ class FileColumns:
             if names := [name for name in aside if aside[name] == kind]:
                 way_in = " Choose them as columns to keep them." if kind == _IDS else ""
                 notes.append(f"Set aside as {kind}: {quoted(names, MAX_VARIABLES)}.{way_in}")
+        if arms := [name for name in aside if name in self._levels and _names_arms(name, self._levels[name])]:
+            notes.append(
+                f"If {quoted(arms)} says which rows come from experiments, say what each experiment sets, "
+                "with the options conditions and targets. Otherwise those rows pass for observation, "
+                "which can hide a true edge."
+            )
         if binary := [name for name in self.two_level if name in aside]:
             notes.append(
                 f"Only two values, such as yes and no, occur in {quoted(binary, 20)}. To use such a "
@@ -223,3 +233,10 @@ class FileColumns:
             pair = quoted(names[i] for i in np.argwhere(np.isnan(matrix))[0])
             raise InputError(f"The matrix has no entry for {pair}.")
         return matrix
+
+
+def _names_arms(name: str, levels: Levels) -> bool:
+    """Whether a column of labels looks like the conditions of an experiment."""
+    return len(levels.names) <= MOST_CONDITIONS and bool(
+        _NAME_OF_ARMS.search(name) or any(map(_LABEL_OF_OBSERVATION.fullmatch, levels.names))
+    )

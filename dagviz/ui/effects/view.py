@@ -214,6 +214,8 @@ def _distributions(
     alike = [
         group for group, bell in zip(groups, bells, strict=False) if np.allclose(bell[1:3], bells[-1][1:3])
     ]
+    if observed and state.study().experiments:
+        note += " The dotted curve uses only the rows of observation."
     if observed and alike:
         note += f" Merely seeing that value gives the same curve as the effect {number(alike[0].effect)}."
     return panels.card(plane.curves(grid, lines, "outcome, less its usual mean"), title, note)

@@ -177,8 +177,8 @@ def _independences(first_member: np.ndarray, member: np.ndarray, place: int, siz
             else ""
         )
         + (
-            " Choose another member of the class, and each line still holds. That is why no test of these "
-            "independences can tell the members apart."
+            " Choose another member of the class, and each line is still implied. That is why no test of "
+            "these independences can tell the members apart."
             if size != 1
             else ""
         )
@@ -188,7 +188,7 @@ def _independences(first_member: np.ndarray, member: np.ndarray, place: int, siz
         return [
             (
                 statement(names[a], names[b], tuple(names[node] for node in given)),
-                "✗ fails" if open_path(member, a, b, given) else "✓ holds",
+                "✗ not implied" if open_path(member, a, b, given) else "✓ implied",
             )
             for a, b, given in islice(implied_independences(first_member), _MOST_INDEPENDENCES)
         ]
