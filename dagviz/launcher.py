@@ -111,7 +111,7 @@ def launch(given: Launch) -> int:
     if addresses or given.course:
         print(f"Votes are kept in {site.room.votes.path}")
     shown = f"the one in {SECRET}" if os.environ.get(SECRET) else secret
-    print(f"To lead a class, open Teach > Class. The lecturer's secret: {shown}", flush=True)
+    print(f"To lead a class, open Learn and teach > Class. The lecturer's secret: {shown}", flush=True)
 
     from dagviz.ui import warm_up
 

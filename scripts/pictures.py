@@ -26,7 +26,8 @@ def student(browser: Browser, address: str) -> None:
     save(tab.go("Build"), "build")
     save(tab.go("Equivalence class"), "equivalence")
     save(tab.go("Penalty").press("Small enough"), "penalty")
-    save(tab.go("Solver"), "solver")
+    tab.go("Solver").page.get_by_role("button", name="Pause").wait_for(state="hidden")
+    save(tab, "solver")
 
 
 def lecturer(browser: Browser, folder: Path) -> None:
@@ -37,8 +38,9 @@ def lecturer(browser: Browser, folder: Path) -> None:
         phones = [Student(browser, address).join() for _ in range(3)]
         board.press("Ask")
         for place, phone in enumerate(phones):
-            phone.sheet.get_by_role("button").nth(place // 2).tap()
+            phone.sheet.get_by_role("button").nth(2 - place // 2).tap()
             phone.reads("Your answer is counted")
+        phones[0].sheet.get_by_text("Your answer is counted").scroll_into_view_if_needed()
         save(phones[0], "class-phone")
         save(board.press("Close the vote").press("Show the tally").press("Reveal"), "class-reveal")
 
@@ -49,6 +51,7 @@ def researcher(browser: Browser, address: str) -> None:
     save(tab.go("Data").press("Upload").press("Try real data: diabetes"), "upload")
     tab.go("Solver").sees("Does the graph fit?").settle()
     tab.page.get_by_text("Does the graph fit?").evaluate("title => title.scrollIntoView({block: 'center'})")
+    tab.page.get_by_test_id("stMain").evaluate("main => main.scrollBy(0, 270)")
     save(tab.settle(), "check")
 
 
