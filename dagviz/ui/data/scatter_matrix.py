@@ -13,12 +13,13 @@ from dagviz.words import number
 MAX_SCATTER_VARIABLES = 6
 MAX_SCATTER_ROWS = 1000
 _LEFT, _WIDTH, _HEIGHT, _GAP = 104, 540, 350, 8
-_NAME_LENGTH = 10
+_NAME_LENGTH, _LETTER_WIDTH = 10, 10
 
 
 def scatter_matrix(values: np.ndarray, names: Sequence[str]) -> str:
     """Pairs below the diagonal, histograms on it and correlations above. Blanks are skipped."""
-    p, names = len(names), short_names(names, _NAME_LENGTH)
+    p = len(names)
+    names = short_names(names, min(_NAME_LENGTH, _WIDTH // p // _LETTER_WIDTH))
     low, high = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
     seen = ~np.isnan(values)
     shares = 0.04 + 0.92 * (values[:MAX_SCATTER_ROWS] - low) / (high - low)
