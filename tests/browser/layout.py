@@ -14,6 +14,11 @@ _PHONE_MENU = "Streamlit's menu on a phone puts a <div> between its list and the
 EXEMPT = [
     ("list", "[data-testid=stSidebarNavItems]", _PHONE_MENU),
     ("listitem", "[data-testid=stSidebarNavItems] li", _PHONE_MENU),
+    (
+        "color-contrast",
+        "[data-testid=stWidgetLabel][disabled] p",
+        "WCAG lets a disabled control be faint, but Streamlit does not tie this label to its control.",
+    ),
 ]
 
 

@@ -7,11 +7,14 @@ const MOST_NAMED = 16;
 const NUMBERED_CELL = 46;
 const WIDEST_NUMBERED = 305;
 
+/** @param {string} name */
+const emsOf = (name) => 0.54 * [...name].length + 0.14 * (name.match(/\p{Lu}(?=\p{Lu})/gu)?.length ?? 0);
+
 /** @param {SVGSVGElement} canvas @param {string[]} names @param {Frame} frame */
 export function drawMatrix(canvas, names, { cells, weights }) {
   const p = names.length;
   const named = p <= MOST_NAMED;
-  const nameWidth = named ? 0.54 * FONT * Math.max(...names.map((name) => [...name].length)) + 6 : 0;
+  const nameWidth = named ? FONT * Math.max(...names.map(emsOf)) + 6 : 0;
   const numbered = nameWidth + NUMBERED_CELL * p <= WIDEST_NUMBERED;
   const size = numbered ? NUMBERED_CELL : named ? Math.max(19, 130 / p) : 240 / p;
   const upright = nameWidth <= size;
