@@ -25,7 +25,8 @@ def student(browser: Browser, address: str) -> None:
     save(tab, "start")
     save(tab.go("Build"), "build")
     save(tab.go("Equivalence class"), "equivalence")
-    save(tab.go("Penalty").press("Small enough"), "penalty")
+    save(tab.go("Penalty"), "penalty")
+    tab.press("Small enough")
     tab.go("Solver").page.get_by_role("button", name="Pause").wait_for(state="hidden")
     save(tab, "solver")
 

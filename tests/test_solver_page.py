@@ -56,7 +56,7 @@ def test_with_no_truth_the_verdict_compares_the_two_sides():
 
 def test_a_folded_section_is_neither_computed_nor_sent(mounted):
     app = solver_page(COLLIDER, folded=True)
-    assert set(mounted) == {"penalty-sliders", "player"} and not app.subheader
+    assert set(mounted) == {"player"} and not app.subheader
     assert not [slot for slot in app.session_state.jobs if slot.startswith("quasi-mcp")]
     frames = [frame for side in mounted["player"]["sides"] for frame in side["frames"]]
     assert min(abs(weight) for frame in frames for weight in frame["weights"]) >= 0.002

@@ -28,7 +28,7 @@ def watched_app(monkeypatch):
     def noted(name, key, data, **handlers):
         DRAWN.extend(
             [data.get("markup", data)]
-            * (key not in ("address", "draft-memory", "into-view", "penalty-sliders"))
+            * (key not in ("address", "draft-memory", "into-view", "penalty-sliders", "terms"))
         )
         mount(name, key, data, **handlers)
 

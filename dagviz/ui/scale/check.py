@@ -64,5 +64,7 @@ def _cards(found: ScaleCheck) -> str:
         old, new = glowing_pair(found.original, found.changed, state.drawing)
         cards = [panels.card(old, "Original units"), panels.card(new, "Changed units", tone="bad")]
     tried = [(units, f"{changed} of {fits}") for units, fits, changed, _ in found.rows()]
-    table = panels.text_table(("Units tried", "Fits changed"), tried, saved=[COLUMNS, *found.rows()])
+    table = panels.text_table(
+        ("Units tried", "Fits with another graph"), tried, saved=[COLUMNS, *found.rows()]
+    )
     return panels.row([*cards, panels.card(table)], 36)
