@@ -35,7 +35,7 @@ def saved(monkeypatch, tmp_path):
     """The text behind each download button."""
     monkeypatch.chdir(tmp_path)  # a recipe saves its figure
     files = {}
-    monkeypatch.setattr(st, "download_button", lambda label, text, *_, **__: files.update({label: text}))
+    monkeypatch.setattr(st, "download_button", lambda label, text, *_, **__: files.update({label: text()}))
     monkeypatch.setattr(warm_up, "begin", lambda: None)
     return files
 

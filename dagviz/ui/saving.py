@@ -44,7 +44,7 @@ def _graph_file(diagram: Diagram) -> None:
     except InputError as error:
         return show.say(str(error), "warn")
     name = f"graph.{FORMATS[format].extension}"
-    row.download_button("Download", text, name, "text/plain", on_click="ignore")
+    row.download_button("Download", lambda: text, name, "text/plain", on_click="ignore")
     if format in ("tetrad", "bnlearn"):
         st.caption("This format saves the edges, but not their weights.")
     elif format in ("edges", "matrix"):

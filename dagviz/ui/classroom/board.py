@@ -62,9 +62,12 @@ def _count(room: Room, asked: Round | None) -> None:
     with st.container(key="count", gap="xsmall"):
         if asked:
             st.subheader(count(len(room.votes.answers(asked)), "vote"), anchor=False, text_alignment="center")
-        phase = "" if not asked else f"The vote is {'open' if asked.phase == 'open' else 'closed'}. "
+        present = room.attendance.present()
+        # Beside a question there is room for one line.
         st.caption(
-            f"{phase}{count(room.attendance.present(), 'browser is', 'browsers are')} connected.",
+            f"Vote {'open' if asked.phase == 'open' else 'closed'}. {count(present)} connected."
+            if asked
+            else f"{count(present, 'browser is', 'browsers are')} connected.",
             text_alignment="center",
         )
 

@@ -56,9 +56,7 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
             labels[i, j] = f"{times}" + (f" ↺{against}" if against else "")
     title = "Edges chosen" + (f" in vote {place}" if len(tallies) > 1 else "")
     picture = graph_svg(replace(task.drawing(widths), labels=labels))
-    cards = [
-        panels.card(picture, title, "Numbers are votes. ↺ counts votes for the opposite arrow.", "accent")
-    ]
+    cards = [panels.card(picture, title, "↺ counts votes for the opposite arrow.", "accent")]
     (_, model), (_, truth) = solution.figures if solution else (("", None),) * 2
     if model:
         cards.append(panels.card(graph_svg(model), "The hidden model"))

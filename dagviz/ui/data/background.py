@@ -127,8 +127,9 @@ def _knowledge(upload: Upload) -> None:
         # Text that is not in force yet must not be overwritten from here.
         tiers.render(kept().knowledge or Knowledge(), upload.table.names, _write, disabled=not applied)
     if applied and (knowledge := kept().knowledge):
+        # Made at the click: the browser fetches a ready file at once, and the next edit may have removed it.
         st.download_button(
-            "Save the knowledge", knowledge_text(knowledge), "knowledge.txt", on_click="ignore"
+            "Save the knowledge", lambda: knowledge_text(knowledge), "knowledge.txt", on_click="ignore"
         )
 
 

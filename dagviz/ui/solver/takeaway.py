@@ -108,7 +108,7 @@ def _save(found: list[Takeaway]) -> Takeaway | None:
             show.say(str(error), "warn")
         else:
             filename = f"{'graph' if kind == 'dag' else kind}.{FORMATS[form].extension}"
-            st.download_button(f"Save the {kinds[kind]}", text, filename, on_click="ignore")
+            st.download_button(f"Save the {kinds[kind]}", lambda: text, filename, on_click="ignore")
     return chosen
 
 
