@@ -85,7 +85,7 @@ def test_the_recipe_gives_the_check_and_the_figure(graph, saved, tmp_path):
     scope, jobs = run_recipe(solver_page(scenario, upload))
     shown = jobs["model-check"].result
     assert (scope["check"].chi2, scope["check"].df) == (pytest.approx(shown.chi2), shown.df)
-    assert (tmp_path / "figure.svg").read_text(encoding="utf-8") == saved["SVG"]()
+    assert (tmp_path / "figure.svg").read_text(encoding="utf-8") == saved["SVG"]
     assert "%" in scope["figure"].svg and "standardized variables" in scope["figure"].caption
 
 

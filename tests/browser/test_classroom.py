@@ -23,7 +23,7 @@ def test_three_students_vote_twice_and_find_a_graph_through_a_sleep_and_a_restar
     with lecture(tmp_path, "--course", COURSE, port=(port := free_port())) as (address, secret, _):
         ann, bob, cat = students = [Student(browser, address).join() for _ in range(3)]
         expect(ann.page.get_by_text("You have joined")).to_be_visible()
-        lecturer = Lecturer(browser, address).lead(secret).press("Ask").sees("3 browsers are connected")
+        lecturer = Lecturer(browser, address).lead(secret).press("Ask").sees("Vote open. 3 connected")
         ann.vote(RIGHT).join().reads("Your answer is counted").vote(RIGHT)
         bob.vote(RIGHT).vote(WRONG)
         cat.reads("On 500 days").context.set_offline(True)

@@ -30,7 +30,10 @@ def test_a_table_becomes_the_librarys_check_and_a_saved_figure(tab, name):
         reading = {"categories": ["A1", "A9", "A10", "A12", "A16"]}
     table = dagviz.read_table(path, **reading)
     result = dagviz.fit(table, "exact")
-    tab.go("Solver").sees("A figure for a paper").sees(dagviz.check_fit(result, table).verdict)
+    verdict = dagviz.check_fit(result, table).verdict.replace(
+        "the learned graph", "the result “Edge-count optimum, raw”"
+    )
+    tab.go("Solver").sees("A figure for a paper").sees(verdict)
 
     with tab.page.expect_download() as download:
         tab.press("SVG")
