@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,7 +21,7 @@ from dagviz.lessons.route import PAGES
 from dagviz.models.diagram import Diagram
 from dagviz.models.linear import random_sem
 from dagviz.models.scenario import Scenario
-from tests.browser.driver import CHROMIUM_FLAGS, STREAMLIT_RUN, Tab, serve
+from tests.browser.driver import CHROMIUM_FLAGS, STREAMLIT_RUN, Tab, find_chromium, serve
 
 BARE = (*STREAMLIT_RUN, "benchmarks/bare/one_chart.py")
 OURS = (*STREAMLIT_RUN, "app.py")
@@ -217,7 +216,7 @@ def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     figures = ["Ours", "Bare", "Ratio", "Load"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
         if options.only != "start":
             rows = paint_rows(browser, options.pages, options.repeats)
             print_table(["Page", "Control", "Model", *figures], rows)

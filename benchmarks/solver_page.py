@@ -1,14 +1,13 @@
 """The Solver page in Chromium: its frame rate, and how soon Stop answers."""
 
 import re
-import shutil
 import subprocess
 from statistics import median
 
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.harness import print_table, verdict
-from tests.browser.driver import CHROMIUM_FLAGS, Tab, serve
+from tests.browser.driver import CHROMIUM_FLAGS, Tab, find_chromium, serve
 
 # From the click until the page offers Start again, which it does once every job has ended.
 STOP = """async () => {
@@ -58,7 +57,7 @@ def seconds_to_stop(tab: Tab) -> float:
 def main() -> None:
     rows = []
     with serve(stdout=subprocess.DEVNULL) as (address, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
         for p in (10, 50):
             open_solver(tab := Tab(browser, address), p)
             rate = frames_a_second(tab)
