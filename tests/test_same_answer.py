@@ -60,7 +60,10 @@ def answers(truth, data, options, knowledge, name, units):
         "shd": dagviz.compare(result, diagram).shd,
         "separated": dagviz.d_separated(result.graph, name("a"), name("e"), [name("c")]),
     }
-    numbers = [result.score, dagviz.r2_sortability(data, result)]
+    complete = data[[name(each) for each in NAMES]].dropna()
+    found["cpdag"] = by_name(dagviz.cpdag(result.graph), result.names)
+    found["optima"] = sorted(by_name(dag, list(map(str, complete))) for dag in dagviz.optimal_dags(complete))
+    numbers = [result.score, dagviz.r2_sortability(data.dropna(subset=list(complete)), diagram)]
     for label, graph, given in (
         ("learned", result, {}),
         ("its graph", result.graph, {}),
@@ -80,7 +83,7 @@ def answers(truth, data, options, knowledge, name, units):
             found[label, cause] = [
                 (g.members, g.adjust_for and {back[n] for n in g.adjust_for}) for g in effect.groups
             ]
-    return found, numbers[:1] + numbers[2:]
+    return found, numbers
 
 
 @pytest.mark.parametrize(
