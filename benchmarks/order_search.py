@@ -8,7 +8,7 @@ import numpy as np
 
 import dagviz
 from benchmarks.harness import compile_seconds, print_table, timed, verdict
-from dagviz.graphs.cpdag import extend_to_dag
+from dagviz.graphs.patterns import extend_to_dag
 from dagviz.models.table import as_covariance
 from dagviz.scores.edge_count import default_price, edge_count_score
 
