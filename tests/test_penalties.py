@@ -63,12 +63,12 @@ def test_only_the_small_enough_pair_is_certified_on_the_diamond():
         assert not certificate_verdict(scaled, LAM, DELTA).holds
 
 
-@pytest.mark.parametrize(("place", "scaling"), [(0, "raw"), (1, "standardized")])
-def test_the_ratio_that_the_verdict_asks_for_makes_the_search_sure(place, scaling):
+@pytest.mark.parametrize("scaling", ["raw", "standardized"])
+def test_the_ratio_that_the_verdict_asks_for_makes_the_search_sure(scaling):
     account = Account(Study(Scenario()))
 
     def summary(lam):
-        return pair_summary(account, lam, DELTA, scaling, pair_verdicts(account, lam, DELTA)[place])
+        return pair_summary(account, lam, DELTA, scaling, pair_verdicts(account, lam, DELTA, scaling))
 
     needed = float(summary(LAM).split("raise λ/δ from 2 to over ")[1].removesuffix("."))
     assert "may have missed" in summary(0.99 * needed * DELTA)

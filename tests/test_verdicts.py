@@ -110,9 +110,8 @@ def test_the_pages_agree_on_a_drawn_model(seed):
     assert (
         "too small" in penalty_sentences.small_enough_sentence(small, sample.data.n)
     ) != small.holds_on_sample
-    for scaling, row in zip(
-        SCALINGS, penalty_sentences.pair_verdicts(account, small.lam, small.delta), strict=True
-    ):
+    for scaling in SCALINGS:
+        row = penalty_sentences.pair_verdicts(account, small.lam, small.delta, scaling)
         assert [each.holds for each in row] == [True, True, small.holds_on_sample]
         assert population.optimum(small.lam, small.delta, scaling).certified
         assert sample.optimum(small.lam, small.delta, scaling).certified
@@ -124,7 +123,7 @@ def test_the_pages_agree_on_a_drawn_model(seed):
     for pair in ((small.lam, small.delta), (2 * price / 1e-5, 1e-5), loose):
         lam, delta = pair
         ideal, seen = (account.outcome(basis, *pair) for basis in (population, sample))
-        _, on_population, on_sample = penalty_sentences.pair_verdicts(account, *pair)[0]
+        _, on_population, on_sample = penalty_sentences.pair_verdicts(account, *pair, "raw")
         for basis, outcome, said in ((population, ideal, on_population), (sample, seen, on_sample)):
             assert said.holds == (key(outcome.weights) in minimal)
             assert ("a better one may exist" in said.text) != outcome.certified
@@ -230,8 +229,8 @@ def test_small_enough_finds_e_min_on_the_papers_models(p, k):
 
 def test_edges_that_are_each_worth_their_price_can_lose_together():
     on_population = penalty_sentences.pair_verdicts(
-        Account(Study(Scenario(preset_diagram("diamond")))), 0.4, 0.63
-    )[0][1]
+        Account(Study(Scenario(preset_diagram("diamond")))), 0.4, 0.63, "raw"
+    )[1]
     cell = penalty_map.penalty_map(Target(dagviz.preset("diamond")))
     assert not on_population.holds
     assert cell.verdicts[cell.lams == 0.4, cell.deltas == 0.63] in (OptimumKind.TOO_SPARSE, OptimumKind.OTHER)

@@ -1,6 +1,8 @@
 """What surrounds every page: navigation, the heading, and the net under bad input."""
 
 import logging
+from copy import copy
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -51,14 +53,16 @@ _WITH_OTHER_NOISE = {
 }
 
 
+@cache
+def _page(name: str) -> st.Page:
+    """Streamlit looks each file up on disk, which for all pages would cost a seventh of every run."""
+    return st.Page(page_file(name), title=PAGES[name], default=name == "start")
+
+
 def _navigation() -> st.Page:
     tab_memory.open_link()
-    pages = {
-        question: [
-            st.Page(page_file(name), title=title, default=name == "start") for name, title in part.items()
-        ]
-        for question, part in SECTIONS.items()
-    }
+    # Copies, since Streamlit marks the page that a run has chosen.
+    pages = {heading: [copy(_page(name)) for name in part] for heading, part in SECTIONS.items()}
     return st.navigation(pages, position="hidden" if state.hidden("pages") else "top")
 
 

@@ -9,7 +9,7 @@ from dagviz.demonstrations import penalty_map
 from dagviz.errors import InputError
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
-from dagviz.models.covariance import SCALINGS, Covariance
+from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import certificate_bound
 from dagviz.scores.penalties import edge_price
 from dagviz.solvers.monitor import UNWATCHED, Monitor
@@ -85,25 +85,21 @@ def sample_verdict(outcome: Outcome, on_population: Outcome, n: int) -> Verdict:
 
 
 def pair_verdicts(
-    account: Account, lam: float, delta: float, monitor: Monitor = UNWATCHED
-) -> list[list[Verdict]]:
-    """For each scaling: on τ, on the population's optimum, and on the sample's. Needs `has_target`."""
-    population, study, rows = account.population, account.study, []
-    for place, scaling in enumerate(SCALINGS):
-        ideal = account.outcome(population, lam, delta, scaling, monitor.part(2 * place, 4))
-        try:
-            found = account.outcome(account.sample, lam, delta, scaling, monitor.part(2 * place + 1, 4))
-            on_sample = sample_verdict(found, ideal, study.n)
-        except InputError as error:
-            on_sample = Verdict(None, str(error))
-        rows.append(
-            [tau_verdict(population.taus[scaling], delta), population_verdict(ideal, study.names), on_sample]
-        )
-    return rows
+    account: Account, lam: float, delta: float, scaling: str, monitor: Monitor = UNWATCHED
+) -> list[Verdict]:
+    """On τ, on the population's optimum, and on the sample's. Needs `has_target`."""
+    population, study = account.population, account.study
+    ideal = account.outcome(population, lam, delta, scaling, monitor.part(0, 2))
+    try:
+        found = account.outcome(account.sample, lam, delta, scaling, monitor.part(1, 2))
+        on_sample = sample_verdict(found, ideal, study.n)
+    except InputError as error:
+        on_sample = Verdict(None, str(error))
+    return [tau_verdict(population.taus[scaling], delta), population_verdict(ideal, study.names), on_sample]
 
 
 def pair_summary(account: Account, lam: float, delta: float, scaling: str, verdicts: list[Verdict]) -> str:
-    """The `pair_verdicts` of one scaling, as one answer with its caveat."""
+    """The `pair_verdicts`, as one answer with its caveat."""
     _, ideal, seen = verdicts
     text = f"On the population (endless rows), {_continued(ideal.finding)} "
     text += seen.finding if seen.holds is None else f"On the sample, {_continued(seen.finding)}"

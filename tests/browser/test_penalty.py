@@ -75,7 +75,7 @@ def hold(tab, name, share):
 
 
 def test_the_curves_are_right_and_follow_the_drag(tab):
-    tab.open("penalty").choose("Worked example", "fork").sees("δ is below τ = 0.333").sees(
+    tab.open("penalty").press("Details").choose("Worked example", "fork").sees("δ is below τ = 0.333").sees(
         "τ = 0.333, the smallest weight"
     )
     for rival in ("ℓ0", "ℓ1", "SCAD", "MCP"):
@@ -108,7 +108,7 @@ def test_buttons_keys_and_the_saved_image(tab):
     tab.press("Standardized").sees("τ = 0.161, the smallest weight")
     figure = tab.part("main-figure").bounding_box()
     assert figure["y"] + figure["height"] <= 720
-    tab.press("Small enough")
+    tab.press("Details").press("Small enough")
     expect(tab.part("verdicts").locator("td", has_text="Yes.")).to_have_count(8)
     assert np.prod(shown_pair(tab)) / 2 == pytest.approx(np.log(1000) / 1000, rel=0.01)
 
@@ -128,5 +128,7 @@ def test_buttons_keys_and_the_saved_image(tab):
 def test_uploaded_data_keep_only_the_certificate(tab):
     tab.open("data").press("Upload").upload(shared_file("data/sachs/sachs.observational.853.txt"))
     tab.sees("Every page now uses").go("Penalty").press("Small enough").sees("beyond the slider's end")
-    expect(tab.part("verdicts").locator("td + td")).to_contain_text(["Yes. An exact search is sure"] * 2)
+    expect(tab.press("Details").part("verdicts").locator("td + td")).to_contain_text(
+        ["Yes. An exact search is sure"] * 2
+    )
     expect(tab.page.locator(".plot-marker, .marks i")).to_have_count(0)

@@ -1,9 +1,8 @@
 """The penalty, its derivative and its thresholding rule, above the verdicts on the current pair."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +12,7 @@ from dagviz.errors import InputError
 from dagviz.figures import panels
 from dagviz.figures.geometry.names import short_names
 from dagviz.models.linear import LinearSEM, standardized_weights
-from dagviz.models.settings import PENALTY_COMPARE, PENALTY_SCALING, PENALTY_ZOOM
+from dagviz.models.settings import PENALTY_COMPARE, PENALTY_DETAILS, PENALTY_SCALING, PENALTY_ZOOM
 from dagviz.solvers.monitor import Monitor
 from dagviz.ui import controls, show, state
 from dagviz.ui.account import account, ask, glance
@@ -30,6 +29,7 @@ _QUESTIONS = (
     "Does one of them win on the sample?",
 )
 _PROOF_QUESTION = "Is a search of the sample sure to find the best graph?"
+_SEARCHING = "Searching all graphs"
 _LABEL_LENGTH = 10
 _READING = (
     "A graph's score is its misfit plus the penalty on its weights, and the lowest score wins. The simplest "
@@ -55,16 +55,9 @@ def render(bar: Any) -> None:
         scaling = study.sem and controls.segments(
             PENALTY_SCALING, "Weights", _SCALINGS, label_visibility="collapsed"
         )
-    pair = state.scenario().lam, state.scenario().delta
-    questions: dict[str, tuple[Hashable, Callable[[Account, Monitor], object]]] = {
-        "penalty-tau": ((), _find_taus),
-        "penalty-optima": (pair, partial(_judge, pair)),
-    }
-    obstacle = _obstacle()
-    answers = [] if obstacle else [glance(slot, *question) for slot, question in questions.items()]
-    taus = answers[0].result if answers and answers[0] else None
-    optima = answers[1] if answers else None
-    rows = optima.result if optima else None
+    pair, obstacle = (state.scenario().lam, state.scenario().delta), _obstacle()
+    tau_search = None if obstacle else glance("penalty-tau", (), _find_taus)
+    taus = (tau_search and tau_search.result) or {}
     with show.main_figure():
         mount_with_sliders(
             "penalty/penalty-curve",
@@ -74,28 +67,40 @@ def render(bar: Any) -> None:
             zoom=zoom,
             scaling=scaling,
             weights=_weights(study.sem, scaling) if study.sem and scaling else [],
-            taus={key: tau for key, tau in (taus or {}).items() if math.isfinite(tau)},
+            taus={key: tau for key, tau in taus.items() if math.isfinite(tau)},
         )
-        proofs = _certificates(pair)
-        place = list(_SCALINGS).index(scaling or "raw")
-        if rows:
-            summary = pair_summary(account(), *pair, scaling or "raw", rows[place])
-            show.say(summary, _tone(rows[place][1:]))
-        elif obstacle:
-            show.say(f"{obstacle} {proofs[place].text}")
+        # The searches come after the sliders and curves, which work meanwhile.
+        if obstacle:
+            show.say(f"{obstacle} {_certificate(pair, scaling or 'raw').text}")
         else:
-            show.say((optima and optima.error) or "Searching all graphs…")
-    with show.details():
-        answered = [*zip(_QUESTIONS, zip(*rows, strict=True), strict=True)] if rows else []
-        show.picture("verdicts", _table([*answered, (_PROOF_QUESTION, proofs)]))
-        for note in _READING:
-            show.caption(note)
-    # Last, so that the sliders and curves work during the search.
-    for (slot, (key, question)), answer in zip(questions.items(), answers, strict=False):
-        if answer is None:
-            with suppress(InputError):  # The verdict shows it.
-                ask(slot, key, "Searching all graphs", question)
-            st.rerun()
+            if tau_search is None:
+                with suppress(InputError):  # The verdict shows it.
+                    ask("penalty-tau", (), _SEARCHING, _find_taus)
+                st.rerun()
+            _summarise(pair, scaling or "raw")
+    if (panel := controls.section(PENALTY_DETAILS, "Details")).open:
+        with panel:
+            _details(pair, searchable=not obstacle)
+
+
+def _summarise(pair: tuple[float, float], scaling: str) -> None:
+    try:
+        verdicts = _verdicts(pair, scaling)
+    except InputError as error:
+        return show.say(str(error))
+    show.say(pair_summary(account(), *pair, scaling, verdicts), _tone(verdicts[1:]))
+
+
+def _details(pair: tuple[float, float], searchable: bool) -> None:
+    answered: list[tuple[str, Sequence[Verdict]]] = []
+    if searchable:
+        with suppress(InputError):  # The summary shows it.
+            rows = [_verdicts(pair, scaling) for scaling in _SCALINGS]
+            answered = [*zip(_QUESTIONS, zip(*rows, strict=True), strict=True)]
+    proofs = [_certificate(pair, scaling) for scaling in _SCALINGS]
+    show.picture("verdicts", _table([*answered, (_PROOF_QUESTION, proofs)]))
+    for note in _READING:
+        show.caption(note)
 
 
 def _obstacle() -> str | None:
@@ -111,8 +116,13 @@ def _find_taus(asked: Account, _: Monitor) -> dict[str, float]:
     return asked.population.taus
 
 
-def _judge(pair: tuple[float, float], asked: Account, monitor: Monitor) -> list[list[Verdict]]:
-    return pair_verdicts(asked, *pair, monitor)
+def _verdicts(pair: tuple[float, float], scaling: str) -> list[Verdict]:
+    return ask(
+        f"penalty-{scaling}",
+        pair,
+        _SEARCHING,
+        lambda asked, monitor: pair_verdicts(asked, *pair, scaling, monitor),
+    )
 
 
 def _tone(verdicts: Sequence[Verdict]) -> Literal["good", "note", "warn"]:
@@ -121,11 +131,11 @@ def _tone(verdicts: Sequence[Verdict]) -> Literal["good", "note", "warn"]:
     return "good" if all(verdict.holds and verdict.proven for verdict in verdicts) else "note"
 
 
-def _certificates(pair: tuple[float, float]) -> list[Verdict]:
+def _certificate(pair: tuple[float, float], scaling: str) -> Verdict:
     try:
-        return [certificate_verdict(account().sample.scaled(scaling), *pair) for scaling in _SCALINGS]
+        return certificate_verdict(account().sample.scaled(scaling), *pair)
     except InputError as error:
-        return [Verdict(None, str(error))] * len(_SCALINGS)
+        return Verdict(None, str(error))
 
 
 def _table(answered: Sequence[tuple[str, Sequence[Verdict]]]) -> str:
