@@ -1,4 +1,4 @@
-"""The benchmarks need peers that the tests do not install, so only their imports of our own code are tried."""
+"""The benchmarks need peers that the tests do not install, so only their imports of our code are tried."""
 
 import ast
 from importlib import import_module

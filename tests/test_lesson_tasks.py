@@ -110,6 +110,11 @@ def many_dags(page):
     page.click("first-members", page.picks("first-members")[-1])
     member = page.remembered("construction").member
     assert "construction" in page.drawn and "first-members" not in page.drawn
+    for i, j in np.argwhere(member.weights):
+        assert (
+            f"{number(abs(member.weights[i, j]), 2)}·{member.names[i]}"
+            in page.drawn["construction"]["markup"]
+        )
     assert member.covariance() == pytest.approx(page.scenario.diagram.sem.covariance())
 
 
@@ -243,11 +248,13 @@ def experiment(page):
 def noise(page):
     tests = page.watch(shape, "residual_tests")
     (wrong,) = page.remembered("residuals")
+    page.set("number_input", "Member of the class", 1)
+    (right,) = tests[-1][1]
+    assert {right.edge} == key(page.scenario.diagram.sem.weights) and right.p_value > shape.LEVEL
+    page.set("number_input", "Member of the class", 2)
     page.set("selectbox", "Noise", "gaussian")
     (passed,) = tests[-1][1]
     assert wrong.edge == passed.edge == (1, 0) and wrong.p_value < shape.LEVEL < passed.p_value
-    page.set("number_input", "Member of the class", 1)
-    assert {test.edge for test in tests[-1][1]} == key(page.scenario.diagram.sem.weights)
 
 
 @pytest.mark.parametrize("lesson", built_in().lessons, ids=lambda lesson: lesson.id)

@@ -58,7 +58,7 @@ def weights_by_order(name):
 def test_the_claim_is_the_computed_answer(lesson):
     found = facts(lesson.id)
     assert found.answer == lesson.claim and lesson.claim in lesson.choices and lesson.page in PAGES
-    assert set(found.values) == set(CALCULATIONS[lesson.id]) == {f.text for f in facts_in(lesson.explanation)}
+    assert set(found.values) == set(CALCULATIONS[lesson.id]) >= {f.text for f in facts_in(lesson.explanation)}
     answer, explanation, problems = outcome(lesson)
     assert (answer, problems) == (lesson.claim, ()) and all(map(str, found.values.values()))
     assert not set("{[∞*") & set(as_text(explanation + lesson.question + lesson.background))

@@ -286,4 +286,4 @@ def test_the_marks_data_are_told_why_two_rules_part():
     sample = Distribution(dagviz.read_table(shared_file("data/marks/marks.csv")).covariance)
     by_score = np.count_nonzero(sample.edge_count_optimum().weights)
     note = minimality_sentences.rules_note(sample, Zeros(alpha=0.01), by_score)
-    assert "simplest members have 4 edges" in note and "pages, has 5." in note
+    assert "find 4 edges" in note and "Scale invariance find 5." in note

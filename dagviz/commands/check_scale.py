@@ -80,6 +80,7 @@ def _table(options: argparse.Namespace) -> "Table":
     if idle := [*reading_options(options), *preparing]:
         raise InputError(f"--{idle[0].replace('_', '-')} needs a FILE.")
     family = family_named(options.model)
+    print_line("With no file, the check uses 1,000 simulated rows of 10 variables.", sys.stderr)
     drawn = family.paper_sem(10, 2, "ER", options.seed)
     return as_table(family.model(drawn, options.seed).sample(1000, options.seed))
 

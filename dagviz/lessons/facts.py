@@ -115,10 +115,17 @@ def _l1(scenario: Scenario) -> Facts:
     board = scoreboard(members, Study(scenario).population, truth, scenario.lam, scenario.delta)
     weights = members.weights()
     sizes, fewest = members.edge_counts[board.winners("l1")], members.edge_counts.min()
+
+    def least_sum(norms: np.ndarray) -> str:
+        member = np.abs(weights[norms.argmin()])
+        return " + ".join(map(number, sorted(member[member > 0], reverse=True)))
+
     return Facts(
         "mec" if board.crowns_mec("l1") else "denser" if sizes.min() > np.count_nonzero(truth) else "part",
         {
             "l1_best": number(members.l1_norms.min()),
+            "l1_best_sum": least_sum(members.l1_norms),
+            "l1_sparse_sum": least_sum(np.where(members.edge_counts == fewest, members.l1_norms, np.inf)),
             "l1_edges": sizes.min(),
             "l1_sparse": number(members.l1_norms[members.edge_counts == fewest].min()),
             "fewest": fewest,

@@ -59,7 +59,8 @@ CALCULATIONS = {
         "order": "order edges true_edges extra effect cause best_orders orders fewest",
         "minimal": "minimal mec both fewest",
         "faithfulness": "direct indirect independence sparsest fewest true_edges",
-        "l1": "l1_best l1_edges l1_sparse fewest price delta tau winners in_mec mec",
+        "l1": "l1_best l1_best_sum l1_edges l1_sparse l1_sparse_sum fewest price delta tau winners "
+        "in_mec mec",
         "delta": "tau lam last_right first_wrong small_delta high_lam",
         "units": "squares_change likelihood_change found_loss true_loss shift",
         "optimum": "descent_shd raw_shd optimum_shd lead own_lead",
@@ -70,7 +71,10 @@ CALCULATIONS = {
         "noise": "wrong right gaussian",
     }.items()
 }
-"""The built-in lessons' own facts, from facts.py. In a lesson that names one, they go before the others."""
+"""The built-in lessons' own facts, from facts.py. In a lesson that names one, they go before the others.
+
+Saved copies of those lessons quote them, so remove none.
+"""
 
 
 def is_own(fact: Piece, calculation: str) -> bool:

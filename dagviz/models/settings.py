@@ -85,7 +85,7 @@ EQUIVALENCE_LACKING = Setting("equivalence.lacking", tuple[str, ...], (), Lifeti
 EQUIVALENCE_PAGE = Setting("equivalence.page", int, 1, Lifetime.NUMBERS)
 EQUIVALENCE_LOG = Setting("equivalence.log", bool, lifetime=Lifetime.NUMBERS)
 EQUIVALENCE_ORDER = Setting("equivalence.order", tuple[int, ...], lifetime=Lifetime.GRAPH)
-EQUIVALENCE_STEP = Setting("equivalence.step", str, "precision")
+EQUIVALENCE_STEP = Setting("equivalence.step", str, "regressions")
 
 MINIMALITY_VIEW = Setting("minimality.view", str, "comparison")
 MINIMALITY_EDGE = Setting("minimality.edge", str, lifetime=Lifetime.GRAPH)

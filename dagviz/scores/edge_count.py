@@ -6,6 +6,7 @@ import numpy as np
 
 from dagviz.models.covariance import Covariance
 from dagviz.scores.penalties import quasi_mcp
+from dagviz.words import number
 
 # A population has no n; this one sets a price above rounding error and below any visible edge.
 POPULATION_N = 10**9
@@ -46,3 +47,8 @@ def small_enough_pair(data: Covariance) -> tuple[float, float]:
     ratio = 4 * max(certificate_bound(data), certificate_bound(data.standardized()), 1)
     delta = math.sqrt(2 * price / ratio)
     return ratio * delta, delta
+
+
+def proof_condition(ratio: float, bound: float) -> str:
+    """`certificate_bound` in words, beside the ratio λ/δ in use."""
+    return f"A proof needs λ to be over {number(bound)} times δ, and it is now {number(ratio)} times δ."

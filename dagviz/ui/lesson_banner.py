@@ -63,7 +63,9 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
     words.markdown(text)
     with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         if not state.hidden("pages"):
-            _onward(lesson, page_file)
+            # A lecturer must not have to look for the way back inside a menu.
+            with heading if state.presenting() and _is_before_the_class(lesson) else nullcontext():
+                _onward(lesson, page_file)
         if not on_course and st.button("Back to the lesson"):
             begin(lesson, answer)
             st.switch_page(page_file(lesson.page))

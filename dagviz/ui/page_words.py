@@ -25,7 +25,7 @@ LABELS = {
     "log": "Take logarithms of",
     "missing": "Rows with blanks",
 } | FOLDED_LABELS
-BLANKS = {"drop": "drop", "em": "keep, by EM"}
+BLANKS = {"drop": "drop", "em": "keep, and estimate around them"}
 
 _PLACES = {
     option: f"“{label}”" + (f" under “{READING_OPTIONS}”" if option in FOLDED_LABELS else "")

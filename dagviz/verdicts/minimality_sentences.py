@@ -119,18 +119,18 @@ def rules_note(sample: Distribution, zeros: Zeros, by_score: int) -> str:
     else:
         bar = zeros.threshold or 0
     rule = (
-        "The rule drops an edge if its partial correlation, given all earlier variables, is under about "
-        f"{number(bar, 2)}. It then takes the order that drops the most, however badly that graph fits."
+        "They judge each edge alone, and drop it if its partial correlation, given all earlier variables, is "
+        f"under about {number(bar, 2)}."
         if bar
-        else "Without a rule only exact zeros are dropped, and a sample hardly ever has one."
+        else "They drop only exact zeros, and a sample hardly ever has one."
     )
-    knowledge = " Only the score obeys your background knowledge." if sample.knowledge else ""
+    knowledge = ", and it alone obeys your background knowledge" if sample.knowledge else ""
     return (
-        f"Two ways of choosing edges disagree on this sample. With {_rule_name(zeros)}, as on the "
-        f"Equivalence class and Minimality pages, the simplest members have {count(by_rule, 'edge')}. The "
-        f"graph with the best edge-count score, as on the Solver and Scale invariance pages, has {by_score}. "
-        f"{rule} The score judges whole graphs. It keeps an edge if its partial correlation, given only the "
-        f"other parents, is over {number(_least_worth(n), 2)}.{knowledge}"
+        f"The pages disagree on this sample. Equivalence class and Minimality, with {_rule_name(zeros)}, "
+        f"find {count(by_rule, 'edge')}. {rule} Solver and Scale invariance find {by_score}. They score "
+        "whole graphs, which keeps an edge if its partial correlation, given only the other parents, is over "
+        f"{number(_least_worth(n), 2)}. Prefer Solver's graph: it is chosen for how well all of it fits"
+        f"{knowledge}."
     )
 
 

@@ -10,7 +10,7 @@ from dagviz.errors import InputError
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
-from dagviz.scores.edge_count import certificate_bound
+from dagviz.scores.edge_count import certificate_bound, proof_condition
 from dagviz.scores.penalties import edge_price
 from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.solvers.result import Result
@@ -52,12 +52,11 @@ def tau_verdict(tau: float, delta: float) -> Verdict:
 
 def certificate_verdict(data: Covariance, lam: float, delta: float) -> Verdict:
     ratio, bound = lam / delta, certificate_bound(data)
-    now, needed = number(ratio), number(bound)
     if ratio > bound:
-        return Verdict(True, f"An exact search is sure to find the best graph: λ/δ = {now} is over {needed}.")
-    return Verdict(
-        False, f"A search may miss the best graph. To be sure, raise λ/δ from {now} to over {needed}."
-    )
+        return Verdict(
+            True, f"An exact search is sure to find the best graph. {proof_condition(ratio, bound)}"
+        )
+    return Verdict(False, f"A search may miss the best graph. {proof_condition(ratio, bound)}")
 
 
 def population_verdict(outcome: Outcome, names: Sequence[str]) -> Verdict:
@@ -108,8 +107,8 @@ def pair_summary(account: Account, lam: float, delta: float, scaling: str, verdi
     if not bounds:
         return text
     return (
-        f"{text} The search may have missed a graph that scores better. To rule that out, raise λ/δ from "
-        f"{number(lam / delta)} to over {number(max(bounds))}."
+        f"{text} These are the best graphs that dagviz found, and better ones may exist. "
+        f"{proof_condition(lam / delta, max(bounds))} “Small enough” sets a pair that passes."
     )
 
 

@@ -24,7 +24,7 @@ def test_the_pair_moves_the_shares_and_the_point_on_the_map(tab):
 
     tab.press("Map").sees("The penalty removes needed edges")
     tab.page.locator('[data-pick="1,0.001"]').click()
-    tab.sees("The simplest graphs win").sees("one of 3 graphs that tie. It is proved best")
+    tab.sees("The simplest graphs win").sees("one of 3 graphs that tie. No graph scores better")
     slider, point = tab.page.get_by_role("slider", name="δ"), tab.page.locator(".your-point")
     expect(slider).to_have_attribute("aria-valuetext", "0.001")
     before = point.get_attribute("cx")

@@ -104,7 +104,7 @@ def test_the_curves_are_right_and_follow_the_drag(tab):
 
 
 def test_buttons_keys_and_the_saved_image(tab):
-    tab.open("penalty").press("Present").sees("To rule that out, raise λ/δ from 2 to over 18.8")
+    tab.open("penalty").press("Present").sees("over 18.8 times δ, and it is now 2 times δ")
     tab.press("Standardized").sees("τ = 0.161, the smallest weight")
     figure = tab.part("main-figure").bounding_box()
     assert figure["y"] + figure["height"] <= 720
@@ -115,7 +115,7 @@ def test_buttons_keys_and_the_saved_image(tab):
     tab.press("Paper's pair")
     for _ in range(9):
         tab.page.get_by_role("slider", name="δ").press("ArrowLeft")
-    tab.sees("λ/δ from 4 ")
+    tab.sees("it is now 4 times δ")
     assert shown_pair(tab) == [0.4, 0.1]
 
     with tab.page.expect_download() as saved:

@@ -29,7 +29,9 @@ def click(tab, name):
 def test_play_pause_step_and_scrub(tab):
     tab.open("solver").sees("pair of variables")
     player, scrubber = tab.part("player"), tab.page.get_by_role("slider", name="Frame")
-    expect(player.locator(".readings").first).to_contain_text(re.compile("Score.*Cycles h.*Gap to optimum"))
+    expect(player.locator(".readings").first).to_contain_text(
+        re.compile("Score.*Cycles h.*Gap if stopped here")
+    )
     click(tab, "Curves")
     scrubber.fill("0")
     expect(player.locator(".phase")).to_have_text(["warm start"] * 2)
@@ -43,7 +45,7 @@ def test_play_pause_step_and_scrub(tab):
     expect(scrubber).to_have_value(str(paused_at - 1))
     expect(player.locator(".track").first).to_contain_text(re.compile("warm start.*round 1"))
 
-    tab.press(ENDED).press("Schedule").page.get_by_text("Hold λ, δ").click()
+    tab.press(ENDED).press("Step settings").page.get_by_text("Hold λ, δ").click()
     tab.sees("λ and δ were held fixed").page.keyboard.press("Escape")
     click(tab, "Go to the end")
     expect(player.locator(".phase")).to_have_text(["round 1: λ = 0.4, δ = 0.2"] * 2)
@@ -56,10 +58,10 @@ def test_order_search_closes_the_gap_that_least_squares_leaves(tab):
     click(tab, "Go to the end")
     click(tab, "Curves")
     gaps = tab.part("player").locator(".gap .plot-title")
-    expect(gaps).to_have_text(["Gap to optimum 0", re.compile(r"Gap to optimum 0\.\d")])
+    expect(gaps).to_have_text(["Gap if stopped here 0", re.compile(r"Gap if stopped here 0\.\d")])
     expect(tab.part("result-descent").locator("strong").last).to_contain_text("reversed")
     tab.press("Continue with order search")
-    expect(gaps).to_have_text(["Gap to optimum 0"] * 2)
+    expect(gaps).to_have_text(["Gap if stopped here 0"] * 2)
     expect(tab.part("result-sequel").locator("strong")).to_have_text(["SHD 0: the true CPDAG"] * 2)
     tab.page.reload()
     expect(tab.part("result-sequel").locator("strong")).to_have_text(["SHD 0: the true CPDAG"] * 2)
@@ -67,18 +69,18 @@ def test_order_search_closes_the_gap_that_least_squares_leaves(tab):
     expect(tab.part("result-sequel")).to_have_count(0)
     click(tab, "Curves")
     click(tab, "Go to the end")
-    expect(gaps).to_have_text(["Gap to optimum 0", re.compile(r"Gap to optimum 0\.\d")])
+    expect(gaps).to_have_text(["Gap if stopped here 0", re.compile(r"Gap if stopped here 0\.\d")])
 
 
 def test_the_threshold_and_the_certificate_are_explained(tab):
-    tab.open("solver").press(OPTIMA).sees("a better one may exist").press("Small enough").sees("proven best")
+    tab.open("solver").press(OPTIMA).sees("a better one may exist").press("Small enough").sees("proved best")
     tab.press("Paper's pair").press(ENDED)
     tab.page.get_by_role("slider", name="Threshold").press("End")
     tab.sees("The threshold removed 2 true edges").sees("Dropped by the threshold: X1 → X3")
 
 
 def test_the_schedule_shows_its_settings_and_a_cut_run_says_so(tab):
-    tab.open("solver").sees("pair of variables").press("Schedule")
+    tab.open("solver").sees("pair of variables").press("Step settings")
     expect(tab.page.get_by_role("spinbutton", name="Factor on λ, δ")).to_have_value("0.80")
     tab.choose("Steps a stage", "10").sees("The solver did not converge")
 

@@ -18,13 +18,18 @@ from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import to_parents, topological_order
 from dagviz.models.covariance import Covariance, variance_inflation
 from dagviz.models.table import Data, as_covariance
-from dagviz.scores.edge_count import certificate_bound, default_price, edge_count_score, quasi_mcp_score
+from dagviz.scores.edge_count import (
+    certificate_bound,
+    default_price,
+    edge_count_score,
+    proof_condition,
+    quasi_mcp_score,
+)
 from dagviz.scores.quasi_mcp import polish
 from dagviz.solvers.exact.pricing import Pricing, choose_pricing
 from dagviz.solvers.exact.search import ExactSearch
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result
-from dagviz.words import number
 
 _PHASE = "exact search"
 _FINAL_SWEEPS = 5000
@@ -137,6 +142,6 @@ def _message(data: Covariance, pricing: Pricing) -> str:
         )
     lam, delta = pricing.quasi_mcp
     return (
-        "This is the best graph found for the quasi-MCP score, and a better one may exist. To prove it best, "
-        f"raise λ/δ from {number(lam / delta)} to over {number(certificate_bound(data))}."
+        "This is the best graph found for the quasi-MCP score, and a better one may exist. "
+        + proof_condition(lam / delta, certificate_bound(data))
     )

@@ -10,6 +10,7 @@ from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.style import BLUE, GREEN, GREY, ORANGE
 from dagviz.figures.svg import graph_svg
+from dagviz.scores.edge_count import proof_condition
 from dagviz.verdicts.account import Outcome
 from dagviz.verdicts.penalty_sentences import HEADLINES
 from dagviz.words import count, number
@@ -39,10 +40,9 @@ def map_figure(
         f"This is one of {count(ties)} graphs that tie." if ties > 1 else "No other graph ties with this one."
     )
     proof = (
-        "It is proved best."
+        "No graph scores better."
         if here.certified
-        else f"A better one may exist. For a proof, raise λ/\u2060δ from {number(lam / delta)} to over "
-        f"{number(grid.certificate_bound)}."
+        else f"A better one may exist. {proof_condition(lam / delta, grid.certificate_bound)}"
     )
     unfaithful = (
         " Some simplest graphs lie outside the true class." if here.minimal and not here.in_mec else ""
@@ -144,7 +144,7 @@ def _guarantees(grid: PenaltyMap, height: float) -> str:
         )
     if bound * grid.deltas[0] < grid.lams[-1]:
         parts.append(
-            _label(10, 26, "proved best above the solid line" if bound else "proved best everywhere")
+            _label(10, 26, f"no better graph was missed {'above the solid line' if bound else 'anywhere'}")
         )
     if math.isfinite(grid.tau):
         x = _x(grid, grid.tau)

@@ -46,6 +46,7 @@ def render(
                 on_change=change,
                 args=(index, key),
                 disabled=disabled,
+                select_all=False,  # it would empty the other tiers
                 wrap=True,
                 width=270,
             )

@@ -36,7 +36,7 @@ def render(source: Source) -> None:
                 components.mount("equivalence/order", "order-strip", strip, reorder=choose_order)
             step = controls.segments(EQUIVALENCE_STEP, "Step", STEPS, label_visibility="collapsed")
         cards = step_cards(built, step, study.names)
-        if study.p <= _MOST_BESIDE_TWO_MATRICES or step in ("precision", "member"):
+        if study.p <= _MOST_BESIDE_TWO_MATRICES or step in ("regressions", "precision", "member"):
             cards.append(member_card(built, state.drawing(built.member), study.truth is not None))
         show.picture("construction", panels.sentence(step_sentence(built, step)) + panels.row(cards, 38))
     source.details(_READING)

@@ -10,9 +10,11 @@ from dagviz.figures import panels
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
+from dagviz.models.linear import LinearSEM
 from dagviz.words import count, number
 
 STEPS = {
+    "regressions": "Regressions",
     "precision": "1 Θ",
     "permute": "2 Permute",
     "factor": "3 Factor",
@@ -32,6 +34,9 @@ def member_card(built: Construction, drawing: Drawing, truth_known: bool, title:
 
 def step_cards(built: Construction, step: str, names: Sequence[str]) -> list[str]:
     ordered, member = [names[i] for i in built.order], built.member
+    if step == "regressions":
+        rows = [(_equation(member, j), number(member.noise_variances[j], 2)) for j in built.order]
+        return [panels.card(panels.text_table(["Regression", "Noise variance ω"], rows))]
     if step == "member":
         return [
             panels.card(
@@ -54,6 +59,15 @@ def step_cards(built: Construction, step: str, names: Sequence[str]) -> list[str
         note = f"Largest relative difference: {number(built.error, 2)}"
         cards.append(panels.card(_matrix(member.precision(), names), "Θ rebuilt", note))
     return cards
+
+
+def _equation(member: LinearSEM, j: int) -> str:
+    terms = [
+        f"{'−' if weight < 0 else '+'} {number(abs(weight), 2)}·{name}"
+        for name, weight in zip(member.names, member.weights[:, j], strict=True)
+        if weight
+    ]
+    return f"{member.names[j]} = {' '.join([*terms, '+ noise']).removeprefix('+ ')}"
 
 
 def _matrix(values: np.ndarray, names: Sequence[str], glow: np.ndarray | None = None) -> str:
@@ -86,6 +100,8 @@ def step_sentence(built: Construction, step: str) -> str:
             "variables almost determine others."
         )
     return {
+        "regressions": "Each variable is regressed on those before it, and each slope that is not zero "
+        "becomes an arrow. Steps 1 to 5 do the same with matrices.",
         "precision": "Start from Θ. A zero in it marks two variables that are uncorrelated once all the "
         "others are held fixed.",
         "permute": "Put the rows and the columns of Θ in the chosen order. No number changes.",

@@ -22,7 +22,7 @@ _COLOURS = {"ink": "var(--ink)"} | dict(zip(SERIES_NAMES, SERIES, strict=True))
 
 def describe(setting: GridCell, method: str) -> str:
     label = label_of(method, family_named(setting.model))
-    return f"{label} on {setting.model} {setting.graphs}, p = {setting.p}, {setting.scaling}"
+    return f"{label} on {setting.model} {setting.graphs}, {setting.p} variables, {setting.scaling}"
 
 
 def outcome(record: Record) -> str:
@@ -81,7 +81,7 @@ def _title(members: list[GridCell], in_rows: bool, mixed: bool) -> str:
     parts = (
         ([f"{first.model}, n = {first.n:,}"] if mixed else [])
         + [first.graphs]
-        + ([f"p = {first.p}"] if in_rows else [])
+        + ([f"{first.p} variables"] if in_rows else [])
     )
     return ", ".join(parts + ([first.scaling] if len({setting.scaling for setting in members}) == 1 else []))
 

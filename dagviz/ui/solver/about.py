@@ -62,8 +62,8 @@ _PLAYER = (
     "Press *Curves* to follow these through the run."
 )
 _GAP = (
-    " *Gap to optimum* is how much worse the current graph is than the best of all graphs, by the edge-count "
-    "score: the fit, plus a fixed price for each edge."
+    " For *Gap if stopped here*, the current weights are cut down to a DAG. The gap is how much worse that "
+    "DAG is than the best graph known, by the edge-count score: the fit, plus a fixed price for each edge."
 )
 _ACYCLICITY = r"""
 **Why h(B) = 0 means no cycles.** Square every weight, and call the result $A$. The $j$th diagonal entry of

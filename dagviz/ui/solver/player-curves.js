@@ -70,7 +70,7 @@ export class Curves {
       edgeCountScore == null || side.optimum == null ? null : Math.max(0, edgeCountScore - side.optimum),
     );
     const gap = gaps[index] == null ? "…" : short(gaps[index] < 1e-9 ? 0 : gaps[index], 2);
-    const title = `Gap to ${side.proven ? "optimum" : "best known"} ${gap}`;
+    const title = `Gap ${side.proven ? "if stopped here" : "to best known"} ${gap}`;
     this.plots.gap.element.hidden = frames.length > 0 && frames[0].edgeCountScore == null;
     // On a log axis, since the first frames are far off. A closed gap lies on its floor.
     const floor = 10 ** Math.floor(Math.log10(price / 5));

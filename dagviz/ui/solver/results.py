@@ -17,7 +17,7 @@ from dagviz.graphs.metrics import shd
 from dagviz.graphs.patterns import edge_differences
 from dagviz.graphs.reference import opposition
 from dagviz.inference.accuracy import arrow_source
-from dagviz.scores.edge_count import certificate_bound, default_price
+from dagviz.scores.edge_count import certificate_bound, default_price, proof_condition
 from dagviz.solvers.methods import EXACT, Method, rival_of
 from dagviz.solvers.result import VISIBLE_WEIGHT, DroppedEdge, Result
 from dagviz.ui import show, state, subject
@@ -155,9 +155,9 @@ def _quasi_mcp(side: Side, job: Job) -> str:
     if not (side.data and _has_graph(job)):
         return _no_graph(side, job)
     result, scenario = _optimum(side) or job.result, state.scenario()
-    ratio, bound = number(scenario.lam / scenario.delta), number(certificate_bound(side.data))
     if result.certified:
-        proof = f"This graph is proven best. The proof needs λ/δ over {bound}, and λ/δ is {ratio}."
+        condition = proof_condition(scenario.lam / scenario.delta, certificate_bound(side.data))
+        proof = f"This graph is proved best. {condition}"
     else:
         proof = result.message
     return _card(side, result.weights, "quasi-MCP", [proof])

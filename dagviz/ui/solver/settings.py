@@ -58,7 +58,7 @@ def choose_settings() -> SolverSettings:
     on_population, uses_sliders, continues = False, True, False
     if family.gaussian:
         if not method.takes_rows:
-            with controls.drawer("Schedule", "schedule"):
+            with controls.drawer("Step settings", "schedule"):
                 if state.study().sem:
                     on_population = controls.toggle(
                         settings.SOLVER_POPULATION, "Use the population Σ", help=_POPULATION_HELP

@@ -142,7 +142,7 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
     note = "An edge with no percentage came back every time." if labelled else ""
     note += " Dashed green arrows follow from your knowledge." if known else ""
     header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
-    header += ["Known →", "Known ←"] if found.by_knowledge is not None else []
+    header += ["of which you set A → B", "of which you set B → A"] if found.by_knowledge is not None else []
     picture = panels.card(
         graph_svg(state.drawing(majority, labels=labels, known=known)),
         "Edges found in at least half of the resamples",
@@ -151,7 +151,7 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
     table = panels.card(panels.text_table(header, rows))
     show.picture("bootstrap", panels.row([picture, table], 50))
     method = method_named(AUTO, study.family, study.p).label
-    known_columns = " The two Known columns are the part of A — B to which your knowledge gives a direction."
+    known_columns = " The last two columns are the part of A — B to which your knowledge gives a direction."
     show.caption(
         f"The method {method} was run on {count(found.resamples, 'resample')}. "
         "Joined is how often A and B had an edge, and A — B is how often the data left its direction open."
