@@ -141,6 +141,6 @@ def test_the_solver_page_shows_both_scalings_and_the_functions(monkeypatch):
         monkeypatch.setattr(show, name, lambda key, content, *_: shown.update({key: content}))
     app = solver_page(Scenario(family="neural").with_setting("solver.method", "basis"))
     assert any("(ours)" in heading.value for heading in app.subheader)
-    assert shown["result-descent"].count("Optimal only for the spline score") == 2
+    assert shown["result-descent"].count("optimal only for the spline score") == 2
     true, raw, standardized = (np.array(trace.y) for trace in shown["functions"].data[:3])
     assert raw == pytest.approx(standardized, abs=1e-5) and np.corrcoef(true, raw)[0, 1] > 0.95

@@ -92,12 +92,15 @@ ROWS, LABELS, TARGETS = mixed(dagviz.preset("chain"), [0], 30)
 @pytest.mark.parametrize(
     ("changes", "refusal"),
     [
-        ({"method": "dagma"}, "cannot use conditions"),
-        ({"method": "rotation"}, "cannot use conditions"),
-        ({"method": lambda values: np.zeros((3, 3))}, "cannot use conditions"),
+        ({"method": "dagma"}, "cannot use rows from experiments"),
+        ({"method": "rotation"}, "cannot use rows from experiments"),
+        ({"method": lambda values: np.zeros((3, 3))}, "cannot use rows from experiments"),
         ({"lam": 0.4, "delta": 0.2}, "takes a price"),
         ({"targets": None}, "go together"),
-        ({"targets": {"drug": ["X1"]}}, "condition 'drug', and the rows have 'plain', 'set 0'"),
+        (
+            {"targets": {"drug": ["X1"]}},
+            "condition 'drug', but no row has that label. The rows have 'plain', 'set 0'",
+        ),
         ({"targets": {"set 0": ["rain"]}}, "The target of 'set 0', 'rain', is no variable"),
         ({"targets": {"set 0": ["X1"], "plain": ["X1"]}}, "Every condition sets 'X1'"),
         ({"conditions": LABELS[1:]}, "59 labels for 60 rows"),
@@ -111,7 +114,7 @@ def test_refusals(changes, refusal):
 
 
 def test_the_bootstrap_refuses_a_method_that_would_pool_the_experiments():
-    with pytest.raises(dagviz.InputError, match="cannot use conditions"):
+    with pytest.raises(dagviz.InputError, match="cannot use rows from experiments"):
         dagviz.bootstrap(ROWS, 2, "dagma", conditions=LABELS, targets=TARGETS)
 
 

@@ -78,7 +78,7 @@ def _table(options: argparse.Namespace) -> "Table":
         return as_table(with_assumptions(prepared_table(options)))
     preparing = [name for name in ("missing", "adjust_for", "conditions", "target") if getattr(options, name)]
     if idle := [*reading_options(options), *preparing]:
-        raise InputError(f"--{idle[0].replace('_', '-')} needs a FILE.")
+        raise InputError(f"--{idle[0].replace('_', '-')} needs a FILE. Without one, the data are simulated.")
     family = family_named(options.model)
     print_line("With no file, the check uses 1,000 simulated rows of 10 variables.", sys.stderr)
     drawn = family.paper_sem(10, 2, "ER", options.seed)

@@ -40,7 +40,11 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--model", default=LINEAR.name, help=f"{', '.join(family_names())} (default: %(default)s)")
     add("--lam", type=float, help="quasi-MCP's lambda")
     add("--delta", type=float, help="quasi-MCP's delta")
-    add("--price", type=float, help="the price of an edge in exact and order-search (default: log(n)/n)")
+    add(
+        "--price",
+        type=float,
+        help="the price of an edge in exact, order-search and rotation (default: log(n)/n)",
+    )
     add("--threshold", type=float, help="gradient methods drop smaller weights (default: 0.3)")
     add("--intercepts", action="store_true", default=None, help="give the logistic model intercepts")
     add("--seed", type=int, default=0, help="for the method and the bootstrap (default: 0)")
@@ -73,13 +77,16 @@ def run(options: argparse.Namespace) -> int:
             raise InputError("A fit has one method. Choose among the learners with --method.")
         options.method = options.learners[0] if options.learners else "auto"
     elif options.learners and options.method not in options.learners:
-        raise InputError("A fit has one method, and --method and --learner name different ones.")
+        raise InputError(
+            "A fit has one method, and --method and --learner name different ones. Give only one of the "
+            "two flags."
+        )
     if options.check and not family_named(options.model).gaussian:
-        raise InputError("--check tests only the linear Gaussian model.")
+        raise InputError("--check tests only the linear Gaussian model. Leave out --check or --model.")
     if options.effect and not family_named(options.model).gaussian:
-        raise InputError("--effect is only for the linear model.")
+        raise InputError("--effect is only for the linear model. Leave out --effect or --model.")
     if options.transpose and options.reference is None:
-        raise InputError("--transpose needs --reference.")
+        raise InputError("--transpose needs --reference. It flips the edges of a reference that is a matrix.")
     if options.bootstrap is not None:
         check_integer(options.bootstrap, "--bootstrap", 1, MAX_RESAMPLES)
     if options.out is not None:

@@ -136,7 +136,7 @@ def check_target(path: Path, inputs: Iterable[str | None]) -> None:
         raise InputError(f"Cannot write '{path}': its folder does not exist.")
     read = [os.path.expanduser(name) for name in inputs if name is not None]
     if os.path.exists(target) and any(os.path.exists(name) and target.samefile(name) for name in read):
-        raise InputError(f"--out would overwrite '{path}', which this command reads.")
+        raise InputError(f"--out would overwrite '{path}', which this command reads. Choose another name.")
 
 
 def is_picture(path: Path) -> bool:

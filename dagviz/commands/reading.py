@@ -99,7 +99,10 @@ def _targets(options: argparse.Namespace) -> dict[str, list[str]] | None:
     if options.conditions is None and options.target is None:
         return None
     if options.conditions is None or options.target is None or min(map(len, options.target)) < 2:
-        raise InputError("--conditions COLUMN goes with --target LABEL NAME, for each experiment.")
+        raise InputError(
+            "--conditions COLUMN goes with --target LABEL NAME, for each experiment. For example: "
+            "--conditions arm --target drug X1"
+        )
     targets: dict[str, list[str]] = {}
     for label, *names in options.target:
         targets.setdefault(label, []).extend(names)

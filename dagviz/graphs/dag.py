@@ -64,7 +64,7 @@ def check_dag(weights: ArrayLike, names: Sequence[str] | None = None) -> np.ndar
     if cycle := find_cycle(matrix):
         labels = check_names(names, len(matrix))
         path = " → ".join(labels[node] for node in [*cycle, cycle[0]])
-        raise InputError(f"A DAG cannot have the cycle {path}.")
+        raise InputError(f"A DAG cannot have the cycle {path}. Remove or reverse one of these arrows.")
     return matrix
 
 

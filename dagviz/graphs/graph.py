@@ -132,8 +132,8 @@ class Graph(NamedGraph):
         if not (others := [name for name in self.names if name not in kept]):
             return ()
         return (
-            f"The data lack the graph's {quoted(others)}. Such a node was left out with all its edges, and "
-            "no edge was added for a path that ran through it.",
+            f"The data have no column for the graph's {quoted(others)}. Such a node was left out with all "
+            "its edges, and no edge was added for a path that ran through it.",
         )
 
     def _among(self, places: Sequence[int]) -> Self:
@@ -195,10 +195,14 @@ def member_of(graph: Graph) -> np.ndarray:
         return graph._member
     if cycle := find_cycle(graph.arrows):
         names = graph.names if graph.labelled else check_names(None, len(graph.names))
-        raise InputError(f"A DAG cannot have the cycle {' → '.join(names[j] for j in [*cycle, cycle[0]])}.")
+        raise InputError(
+            f"A DAG cannot have the cycle {' → '.join(names[j] for j in [*cycle, cycle[0]])}. Remove or "
+            "reverse one of these arrows."
+        )
     raise InputError(
         "No DAG has just the arrows and v-structures of this partly directed graph: whichever way its "
-        "lines point, they make a cycle or a new collider."
+        "lines point, they make a cycle or a new collider. Give some of the lines a direction, or remove "
+        "one."
     )
 
 

@@ -79,8 +79,8 @@ class Knowledge:
         place = {name: i for i, name in enumerate(check_names(names, len(names)))}
         if unknown := [name for name in self.names if name not in place]:
             raise InputError(
-                f"The knowledge names {quoted(unknown)}, but the variables are {quoted(names, 20)}. "
-                "If they were left out on purpose, pass knowledge.restricted_to(names)."
+                f"The knowledge names {quoted(unknown)}, but the variables are {quoted(names, 20)}. Check "
+                "the spelling. If they were left out on purpose, pass knowledge.restricted_to(names)."
             )
         rules = Constraints.none(len(place))
         earlier: list[int] = []
@@ -102,7 +102,7 @@ class Knowledge:
         for index, tier in enumerate(self.tiers):
             for name in tier:
                 if tier_of.setdefault(name, index) != index:
-                    raise InputError(f"{quoted([name])} is in two tiers.")
+                    raise InputError(f"{quoted([name])} is in two tiers. Keep it in only one.")
         rules = self.constraints(names)
         for i, j in edges(rules.required & ~rules.allowed):
             source, target = quoted([names[i]]), quoted([names[j]])
@@ -114,10 +114,15 @@ class Knowledge:
                 cause = "their tier allows no edge inside it"
             else:
                 cause = f"{source} is in a later tier than {target}"
-            raise InputError(f"The edge {source} → {target} is required, but {cause}.")
+            raise InputError(
+                f"The edge {source} → {target} is required, but {cause}. Drop one of the two rules."
+            )
         if cycle := find_cycle(rules.required):
             path = " → ".join(quoted([names[node]]) for node in [*cycle, cycle[0]])
-            raise InputError(f"The required edges form the cycle {path}.")
+            raise InputError(
+                f"The required edges form the cycle {path}. A DAG has no cycle, so stop requiring one of "
+                "them."
+            )
 
 
 def _items(value: Any, what: str, ordered: bool = False) -> list[Any]:

@@ -42,8 +42,8 @@ def part_of(pdag: np.ndarray, node: int) -> np.ndarray:
 def by_parents(pdag: np.ndarray, node: int, name: str) -> list[np.ndarray]:
     """The class, split into one graph for each set of parents that the node can have."""
     refusal = InputError(
-        f"'{name}' has more than {MOST_PARENT_SETS:,} possible sets of parents in this class. "
-        "Knowledge that orients some of its edges would leave fewer."
+        f"'{name}' has more than {MOST_PARENT_SETS:,} possible sets of parents in this class, too many to "
+        "try each one. Knowledge that orients some of its edges would leave fewer."
     )
     beside = np.flatnonzero(pdag[node] & pdag[:, node])
     among = nx.from_numpy_array(lines_of(pdag)[np.ix_(beside, beside)], edge_attr=None)

@@ -89,7 +89,7 @@ def node_named(node: object, names: Sequence[str], what: str) -> int:
         return found[str(node)]
     if whole and str(node) in (places := set(map(str, range(len(names))))) and places.isdisjoint(names):
         return int(str(node))
-    raise InputError(f"{what}, {repr(node)[:60]}, is no variable. There are {quoted(names, 20)}.")
+    raise InputError(f"{what}, {repr(node)[:60]}, is no variable. The variables are {quoted(names, 20)}.")
 
 
 def node_saved(node: object, names: Sequence[str], what: str) -> int:

@@ -115,7 +115,10 @@ def arrow_source(graph: Graph) -> str:
 def _pattern(graph: Graph, what: str) -> tuple[np.ndarray, tuple[str, ...]]:
     """The CPDAG of a graph's class, and any note."""
     if graph.kind == "inconsistent":
-        return graph.pattern, (f"{what} stands for no Markov class, so its marks were compared as given.",)
+        return graph.pattern, (
+            f"{what} stands for no Markov class, because its lines cannot all become arrows without a cycle "
+            "or a new collider. So its edges were compared just as they are drawn.",
+        )
     try:
         return pattern_of(member_of(graph)), ()
     except InputError as error:

@@ -102,8 +102,8 @@ def _as_learned(graph: Graph, provenance: Provenance, data: Any, given: Preparat
         if lacking[0].startswith("told"):
             remedy += ", or give the conditions of these rows as conditions="
         raise InputError(
-            f"This result was {listed(lacking)}, and these data do not say that of their rows. Ignoring it "
-            f"would give a wrong answer. {remedy}."
+            f"This result was {listed(lacking)}, and these data lack that information about their rows. "
+            f"Ignoring it would give a wrong answer. {remedy}."
         )
     targets = given.get("targets")
     if conditions is not None and targets is None and experiments:

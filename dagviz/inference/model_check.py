@@ -172,7 +172,9 @@ def check_fit(
 def checked(found: Matched) -> ModelCheck:
     graph, source, covariance = found.graph, found.data, as_covariance(found.data)
     if covariance.n is None:
-        raise InputError("A test needs a sample size n, and a population has none.")
+        raise InputError(
+            "A test needs a sample size n, and a population has none. Test the graph on a sample."
+        )
     # Ties, between a class's DAGs and between a DAG's orders, must not go by the order of the columns.
     ranks = canonical_ranks(covariance)
     inward = np.argsort(ranks)

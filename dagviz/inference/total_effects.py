@@ -176,8 +176,8 @@ def effects(
     ends = node_named(cause, names, "The cause"), node_named(outcome, names, "The outcome")
     if isinstance(graph, Result) and not (graph.pattern_is_cpdag or known) and found.graph.kind in _UNSOUND:
         note = (
-            f"The arrows that '{graph.method}' found fit no DAG. These effects are for the class of the DAG "
-            "that the result has as its weights."
+            f"The arrows that '{graph.method}' found fit no DAG. These effects are for a similar DAG that "
+            "stands in for those arrows, and for the other DAGs of its class."
         )
         found = with_own_dag(found, graph)._replace(notes=(*found.notes, note))
     return effects_in(found, *ends, bool(known))

@@ -41,7 +41,10 @@ class Background:
         """Knowledge may name a column that was left out. A name that the file lacks is a slip."""
         columns = (*upload.table.names, *upload.left_out)
         if self.knowledge and (unknown := [name for name in self.knowledge.names if name not in columns]):
-            return f"The knowledge names {quoted(unknown)}, but the variables are {quoted(columns, 20)}."
+            return (
+                f"The knowledge names {quoted(unknown)}, but the variables are {quoted(columns, 20)}. Check "
+                "the spelling."
+            )
         return ""
 
     def graph_warnings(self, upload: Upload) -> tuple[str, ...]:

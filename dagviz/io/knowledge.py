@@ -115,7 +115,9 @@ def _tetrad(text: str) -> Knowledge:
             pairs[section].append(tuple(words))
         else:
             raise InputError(
-                f"Line {number} of a knowledge file must be one of {quoted(_SECTIONS)}, not {quoted(words)}."
+                f"Line {number} of a knowledge file must be one of {quoted(_SECTIONS)}, not "
+                f"{quoted(words)}. These headings begin the lists of tiers, of forbidden edges and of "
+                "required edges."
             )
         seen.update(words)
         if max(len(seen), len(tiers)) > MAX_VARIABLES:

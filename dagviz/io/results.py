@@ -62,7 +62,10 @@ def parse_results(content: bytes) -> list[Record]:
     separator = max(",;\t", key=lines[top].count)
     columns = _split(lines[top], top + 1, separator)
     if "format_version" not in columns:
-        raise InputError("This is not a file of dagviz results: it has no column 'format_version'.")
+        raise InputError(
+            "This is not a file of dagviz results: it has no column 'format_version'. Choose a file that "
+            "an experiment saved."
+        )
     records, methods = {}, all_contenders()
     for number, line in enumerate(lines[top + 1 :], top + 2):
         if not line.replace(separator, "").strip(' \t"'):

@@ -58,7 +58,7 @@ def parse_scenario(content: bytes, source: str = "The file") -> tuple[Scenario, 
             "or edited. Try another copy of it."
         ) from None
     except (ValueError, RecursionError):
-        raise InputError(f"{source} is damaged: it is not JSON text.") from None
+        raise InputError(f"{source} is damaged: it is not JSON text. Try another copy of it.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{source} is not a dagviz scenario. Choose a file that “Save the scenario” made.")
     try:
@@ -157,7 +157,10 @@ def link_text(scenario: Scenario) -> str | None:
 
 def parse_link(text: str) -> Scenario:
     if len(text) > MAX_LINK_LENGTH:
-        raise InputError(f"The link is longer than the limit of {MAX_LINK_LENGTH:,} characters.")
+        raise InputError(
+            f"The link is longer than the limit of {MAX_LINK_LENGTH:,} characters. Ask its sender for the "
+            "scenario as a file."
+        )
     content = _unpack(
         text, "The link is damaged or cut short. Copy the whole link again, up to its last character."
     )

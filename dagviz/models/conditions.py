@@ -106,7 +106,10 @@ def targets_among(
 ) -> dict[str, tuple[int, ...]]:
     """The user's `targets`, with labels as the rows spell them, and variables by their places."""
     if len(targets) > MOST_CONDITIONS:
-        raise InputError(f"targets has {len(targets)} conditions, and the limit is {MOST_CONDITIONS}.")
+        raise InputError(
+            f"Targets are given for {len(targets)} conditions, and the limit is {MOST_CONDITIONS}. Give one "
+            "label to the conditions that set the same variables."
+        )
     present, found = np.unique(labels).tolist(), {}
     for given, nodes in targets.items():
         # A column of codes holds 1 as "1.0".
@@ -115,7 +118,8 @@ def targets_among(
             found[label] = nodes_named(nodes, names, f"The target of '{label}'")
         elif all_present:
             raise InputError(
-                f"targets names the condition {quoted([given])}, and the rows have {quoted(present, 20)}."
+                f"A target is given for the condition {quoted([given])}, but no row has that label. The "
+                f"rows have {quoted(present, 20)}."
             )
     return {label: nodes for label, nodes in found.items() if nodes}
 

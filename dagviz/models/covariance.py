@@ -64,13 +64,17 @@ class Covariance:
                 f"n = {n} rows are too few for p = {p} variables: a fit needs more rows than variables."
             )
         if (flat := np.flatnonzero(np.diag(values) <= 0)).size:
-            raise InputError(f"The variance of {quoted((self.names[i] for i in flat), p)} is not positive.")
+            raise InputError(
+                f"The variance of {quoted((self.names[i] for i in flat), p)} is not positive. In a "
+                "covariance matrix, check the diagonal, which holds the variances."
+            )
         self.scales = np.sqrt(np.diag(values))
         correlation = values / np.outer(self.scales, self.scales)
         if (skew := np.abs(correlation - correlation.T)).max() > 1e-6:
             pair = np.unravel_index(skew.argmax(), skew.shape)
             raise InputError(
-                f"The covariance matrix is not symmetric at {quoted(self.names[i] for i in pair)}."
+                f"The covariance matrix is not symmetric at {quoted(self.names[i] for i in pair)}. A "
+                "covariance is the same both ways, so correct one of the two entries."
             )
         self.matrix = (values + values.T) / 2
         self.correlation = (correlation + correlation.T) / 2
@@ -170,8 +174,9 @@ def collinearity(correlation: np.ndarray, names: Sequence[str], rounding: np.nda
         others = [names[i] for i in np.flatnonzero(np.abs(recipes[j, :j]) > max(1e-6, noise**0.5)).tolist()]
         if rest[j, j] < -1e-6:
             return (
-                f"The matrix is not positive definite: the entries of '{name}' "
-                f"contradict those of {quoted(others)}."
+                f"The matrix is not positive definite: the entries of '{name}' contradict those of "
+                f"{quoted(others)}. No data could have all these covariances at once. Check them for a "
+                "typing error or heavy rounding."
             )
         relation = "duplicates (is collinear with)" if len(others) == 1 else "is collinear with"
         faults.append(f"'{name}' {relation} {quoted(others)}" if others else f"'{name}' is constant")

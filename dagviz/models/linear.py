@@ -99,7 +99,7 @@ def standardized_weights(sem: LinearSEM) -> np.ndarray:
     with np.errstate(over="ignore", invalid="ignore"):
         scales = np.sqrt(np.diag(sem.covariance()))
     if not np.isfinite(scales).all():
-        raise InputError("The model's variances are too large to compute.")
+        raise InputError("The model's variances are too large to compute. Use smaller weights.")
     return sem.weights * scales[:, None] / scales
 
 
@@ -120,7 +120,7 @@ def random_sem(
         k: the edges for each variable. The graph has k·p, or is complete if that is fewer.
         kind: "ER" for Erdős–Rényi, or a scale-free graph: "SF", whose hubs are causes, or the paper's
             "SF-in", in which each new node points at k earlier ones. Its hubs are effects, and it
-            has a few edges fewer.
+            has k(k + 1)/2 edges fewer, for a whole k.
         seed: the same seed gives the same model, and the same graph under all the options below.
         weight_range: the smallest and the largest size of a weight, from 0.001 to 100.
         equal_noise: give every variable the noise variance 1.

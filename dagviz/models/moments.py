@@ -54,7 +54,10 @@ class Adjustment:
 
         codes = [_codes(labels) for labels in categories]
         if (levels := sum(code.max() + 1 for code in codes)) > MAX_LEVELS:
-            raise InputError(f"adjust_for takes at most {MAX_LEVELS:,} levels, and there are {levels:,}.")
+            raise InputError(
+                f"adjust_for takes at most {MAX_LEVELS:,} levels, and there are {levels:,}. Each different "
+                "label is a level, so adjust for a column of groups, and not for an ID or a measurement."
+            )
         ones, rows = np.ones(len(codes[0])), np.arange(len(codes[0]))
         self._indicators = sparse.hstack([sparse.csr_array((ones, (rows, code))) for code in codes]).tocsr()
         crossed = (self._indicators.T @ self._indicators).toarray()
@@ -103,8 +106,8 @@ def estimate(rest: np.ndarray, names: Sequence[str], categories: Mapping[str, np
     if n <= p:
         causes = " and ".join((["the blanks"] if blank.any() else []) + ([adjusting] if categories else []))
         raise InputError(
-            f"After {causes}, the {rows:,} rows count as n = {max(n, 0)}, too few for p = {p} variables. "
-            "Use fewer columns, or fuller ones, or categories with fewer levels."
+            f"Because of {causes}, the {rows:,} rows count as n = {max(n, 0)}, too few for p = {p} "
+            "variables. Use fewer columns, or fuller ones, or categories with fewer levels."
         )
     scales = np.sqrt(_means_around_blanks(rest, 2))
     if not (np.isfinite(scales) & (scales > 0)).all():
@@ -134,7 +137,8 @@ def _effective_rows(blank: np.ndarray, names: Sequence[str]) -> int:
         i, j = divmod(int(shared.argmin()), len(shared))
         raise InputError(
             f"{quoted(dict.fromkeys([names[i], names[j]]))} have values together in "
-            f"{count(int(shared[i, j]), 'row')}, too few for EM. Leave one of them out."
+            f"{count(int(shared[i, j]), 'row')}, too few for EM to estimate their covariance. Leave one of "
+            "them out."
         )
     return int(max(min(len(blank) * seen.mean() ** 4, shared.min()), seen.all(axis=1).sum()))
 

@@ -68,7 +68,10 @@ def arranged(
     if isinstance(data, Covariance) or (isinstance(data, Table) and data.sample_size is not None):
         if adjusting or conditions is not None:
             option = "adjust_for" if adjusting else "conditions"
-            raise InputError(f"{option} needs rows of data, and a covariance matrix has none.")
+            raise InputError(
+                f"{option} needs rows of data, and a covariance matrix has none. Use the table from which "
+                "the matrix was computed."
+            )
         return _matrix(data, names, choose)
 
     column = str(conditions) if isinstance(conditions, str | int | np.integer) else UNNAMED
@@ -127,10 +130,10 @@ def assumptions(data: Prepared) -> list[str]:
     if data.has_blanks:
         blanks = int(np.isnan(data.values).sum())
         found.append(
-            f"EM estimates the covariance around {count(blanks, 'blank cell')}. It assumes that they are "
-            "missing at random: whether a cell is blank may depend on the rest of its row, but not on its "
-            f"own value. With their blanks, these {len(data.values):,} rows count as about "
-            f"{data.covariance.n:,} complete ones."
+            "EM estimates the covariance from the filled cells, since the table has "
+            f"{count(blanks, 'blank cell')}. It assumes that blanks are missing at random: whether a cell "
+            "is blank may depend on the rest of its row, but not on its own value. With their blanks, "
+            f"these {len(data.values):,} rows count as about {data.covariance.n:,} complete ones."
         )
         if (cells := data._estimate.cells) and (pair := cells.dependent_blanks()):
             blank, driver = (quoted([data.names[column]]) for column in pair)
@@ -162,8 +165,9 @@ def complete_rows(table: Table, user: str) -> Table:
     """Plain rows, already adjusted, for a `user` that cannot work from a covariance."""
     if table.has_blanks:
         raise InputError(
-            f'{user} needs complete rows, and EM gives only a covariance. Use missing="drop", or choose a '
-            "linear method of dagviz's own."
+            f"{user} needs complete rows, and EM gives only a covariance: it does not fill in the blanks. "
+            'Use missing="drop", or choose a linear method of '
+            "dagviz's own."
         )
     if not table.adjust_for:
         return table
@@ -205,10 +209,13 @@ def _rows(
     for name, option in roles.items():
         if name not in known:
             raise InputError(
-                f"{option} names {quoted([name])}, which is no column. There are {quoted(known, 20)}."
+                f"{option} names {quoted([name])}, which is no column. The columns are {quoted(known, 20)}."
             )
     if not (variables := tuple(name for name in columns if name not in roles)):
-        raise InputError(f"{' and '.join(dict.fromkeys(roles.values())) or 'The table'} leaves no variable.")
+        raise InputError(
+            f"{' and '.join(dict.fromkeys(roles.values())) or 'The table'} leaves no variable. Keep at "
+            "least one column as a variable."
+        )
     kept = sorted(
         choose(Labels(variables, labelled or names is not None)) if choose else range(len(variables))
     )

@@ -117,7 +117,10 @@ class Table:
         try:
             return self._pooled if rows.all() else self.take(rows)._pooled
         except InputError as error:
-            raise InputError(f"In the rows outside {quoted(sorted(labels))}: {error}") from None
+            raise InputError(
+                "A variable's causes are learned from the rows in which no experiment set it. In the rows "
+                f"outside {quoted(sorted(labels))}: {error}"
+            ) from None
 
     @cached_property
     def _pooled(self) -> Covariance:
@@ -148,7 +151,10 @@ class Table:
 
     def check_rows(self) -> None:
         if self.sample_size is not None:
-            raise InputError("This needs rows of data, and a covariance matrix has none.")
+            raise InputError(
+                "This needs rows of data, and a covariance matrix has none. Use the table from which the "
+                "matrix was computed."
+            )
         n, p = self.values.shape
         if n <= p:
             refusal = f"n = {n} rows are too few for p = {p} variables: a fit needs more rows than variables."
@@ -200,9 +206,11 @@ class Table:
             raise InputError("adjust_for needs rows of data, and a covariance matrix has none.")
         if unknown := [name for name in wanted if name not in (*self.categories, *self.names)]:
             known = quoted([*self.categories, *self.names], 20)
-            raise InputError(f"adjust_for names {quoted(unknown)}, which is no column. There are {known}.")
+            raise InputError(
+                f"adjust_for names {quoted(unknown)}, which is no column. The columns are {known}."
+            )
         if set(self.names) <= set(wanted):
-            raise InputError("adjust_for leaves no variable.")
+            raise InputError("adjust_for leaves no variable. Keep at least one column as a variable.")
         return replace(
             self.with_categories(wanted), adjust_for=tuple(dict.fromkeys(self.adjust_for + wanted))
         )

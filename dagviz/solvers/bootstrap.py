@@ -163,12 +163,16 @@ def bootstrap(
             monitor.report(Frame("bootstrap", (attempt + 1) / wanted))
 
     if len(failures) == wanted:
-        raise InputError(f"No resample could be fitted: too few rows differ. In the first: {failures[0]}")
+        raise InputError(
+            "No resample could be fitted: a resample repeats some rows and omits others, and too few "
+            "different rows were left. Use more rows or fewer columns. The first resample was refused like "
+            f"this: {failures[0]}"
+        )
     sparse = isinstance(source, Table) and source.has_blanks
     if isinstance(source, Covariance):
         notes.append(
-            "A covariance matrix has no rows to resample, so matrices were drawn from the Wishart "
-            f"distribution for n = {source.n}. That assumes Gaussian data."
+            "A covariance matrix has no rows to resample, so each resample is the covariance of n = "
+            f"{source.n} simulated rows (a draw from the Wishart distribution). That assumes Gaussian data."
         )
     if failures:
         notes.append(
@@ -199,7 +203,10 @@ def _checked(data: Data, model: str) -> Table | Covariance:
             return table
     covariance = as_covariance(data)
     if covariance.n is None:
-        raise InputError("The bootstrap needs a sample size, and this covariance matrix has none.")
+        raise InputError(
+            "The bootstrap needs a sample size, and this covariance matrix has none. Give n, the number of "
+            "rows behind the matrix."
+        )
     return covariance
 
 

@@ -148,8 +148,8 @@ def fit(
     check_size(p, entry.limit, f"The method '{entry.name}'")
     if getattr(source, "experiments", None) and not entry.uses_experiments:
         raise InputError(
-            f"The method '{entry.name}' cannot use conditions and targets. Only the linear model's "
-            "'exact' and 'order-search' can."
+            f"The method '{entry.name}' cannot use rows from experiments. Only the linear model's 'exact' "
+            "and 'order-search' can."
         )
     if refused := [name for name in options if name not in entry.options]:
         raise InputError(
@@ -161,7 +161,10 @@ def fit(
         given["start"] = _start(given["start"], source.names)
     constraints = Constraints.none(p) if knowledge is None else knowledge.constraints(source.names)
     if constraints.binding and not entry.obeys_knowledge:
-        raise InputError(f"The method '{entry.name}' cannot keep to required or forbidden edges.")
+        raise InputError(
+            f"The method '{entry.name}' cannot keep to required or forbidden edges. Choose another method, "
+            "or fit without the knowledge."
+        )
     missing = preparation.get("missing") or ("em" if getattr(source, "has_blanks", False) else None)
     columns = _columns(data, preparation.get("names"))
     provenance = Provenance(source, family, seed, dict(given), knowledge, missing, columns=columns)
@@ -201,21 +204,29 @@ def _start(graph: Graph, names: tuple[str, ...]) -> np.ndarray:
 
 def _as_taken_by(method: Method, source: Prepared) -> Prepared:
     if method.takes_rows and (isinstance(source, Covariance) or source.sample_size is not None):
-        raise InputError(f"The method '{method.name}' needs rows of data, and a covariance matrix has none.")
+        raise InputError(
+            f"The method '{method.name}' needs rows of data, and a covariance matrix has none. Use the "
+            "table from which the matrix was computed, or another method."
+        )
     if method.family.gaussian:
         covariance = as_covariance(source)
         source = source if method.takes_rows else covariance
         if method.needs_n and covariance.n is None:
-            raise InputError(f"The method '{method.name}' needs a sample size n, and a population has none.")
+            raise InputError(
+                f"The method '{method.name}' needs a sample size n, and a population has none. Fit a "
+                "sample, or choose another method."
+            )
     elif isinstance(source, Covariance):
         raise InputError(
-            f"The {method.family.name} model needs rows of data, and a covariance matrix has none."
+            f"The {method.family.name} model needs rows of data, and a covariance matrix has none. Use the "
+            "table from which the matrix was computed, or the linear model."
         )
     else:
         source.check_rows()
         if source.adjust_for and not method.family.has_units:
             raise InputError(
-                f"The {method.family.name} model cannot use adjust_for: its data must stay binary."
+                f"The {method.family.name} model cannot use adjust_for: its data must stay binary. Fit "
+                "without adjusting, or choose the linear model."
             )
     return complete_rows(source, f"The method '{method.name}'") if isinstance(source, Table) else source
 

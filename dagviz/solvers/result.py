@@ -152,7 +152,11 @@ class Result(NamedGraph):
             ]
             if lost:
                 more = f" and {len(lost) - _MOST_NAMED:,} more" if len(lost) > _MOST_NAMED else ""
-                advice = " A lower threshold would keep such edges." if reason == "threshold" else ""
+                advice = (
+                    " The method ends by dropping small weights. A lower threshold would keep such edges."
+                    if reason == "threshold"
+                    else ""
+                )
                 found.append(f"{opening}: {', '.join(lost[:_MOST_NAMED])}{more}.{advice}")
         return tuple(found)
 

@@ -61,7 +61,7 @@ def test_on_a_phone_the_reference_and_the_tiers_outlast_logs_columns_and_a_retur
     tab.sees("logarithms were taken of 'b'").sees(both)
     tab.page.get_by_role("combobox", name="Columns").press("Backspace")
     tab.page.keyboard.press("Escape")
-    tab.sees("of 3 variables").sees(both).sees("The data lack the graph's 'd'")
+    tab.sees("of 3 variables").sees(both).sees("The data have no column for the graph's 'd'")
     tab.press("Simulate in place of mine.csv").press("Use this file again").sees(both)
     assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
 

@@ -24,7 +24,10 @@ def read(text: str) -> GraphBuilder:
     for child, parents, where in families:
         for parent in map(str.strip, parents.split(":")):
             if parent not in builder.nodes:
-                raise InputError(f"{where}: the parent {quoted([parent])} has no bracket of its own.")
+                raise InputError(
+                    f"{where}: the parent {quoted([parent])} has no bracket of its own. Give every node "
+                    "one, as in [rain][mud|rain]."
+                )
             builder.edge(parent, child, where)
     return builder
 

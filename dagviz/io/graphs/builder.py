@@ -37,7 +37,10 @@ def check_nodes(count: int) -> None:
 
 def check_depth(depth: int, where: str) -> None:
     if depth > MAX_DEPTH:
-        raise InputError(f"{where}: the nesting is deeper than the limit of {MAX_DEPTH} levels.")
+        raise InputError(
+            f"{where}: the nesting is deeper than the limit of {MAX_DEPTH} levels. Check that each "
+            "bracket or tag is closed."
+        )
 
 
 class GraphBuilder:
@@ -93,13 +96,18 @@ class GraphBuilder:
         value = None if weight is None else number(weight, what, where)
         before, _ = self._edges.get((source, target), (None, ""))
         if before is not None and value is not None and before != value:
-            raise InputError(f"{where}: {what} is given twice, as {before:g} and as {value:g}.")
+            raise InputError(
+                f"{where}: {what} is given twice, as {before:g} and as {value:g}. Keep one of the two."
+            )
         self._edges[source, target] = before if value is None else value, where
 
     def arrows(self) -> list[tuple[str, str]]:
         """For a list that need be no graph, but must hold only arrows."""
         for kind, found in self._refused.items():
-            raise InputError(f"{found[0][1]}: the list can hold only arrows, and {found[0][0]} is {kind}.")
+            raise InputError(
+                f"{found[0][1]}: the list can hold only arrows, and {found[0][0]} is {kind}. Give that "
+                "edge one direction, or remove it."
+            )
         return [edge for edge, (weight, _) in self._edges.items() if weight != 0]
 
     def finish(self, dag: bool = True) -> Graph:
@@ -125,7 +133,10 @@ class GraphBuilder:
         folded = {name: normalize("NFKC", name).casefold().strip() for name in names}
         spellings = Counter(folded.values())
         if alike := [name for name in names if spellings[folded[name]] > 1]:
-            notes.append(f"These names look alike, and were read as different nodes: {quoted(alike)}.")
+            notes.append(
+                f"These names look alike, and were read as different nodes: {quoted(alike)}. If they "
+                "mean one node, spell them alike."
+            )
         roles = tuple(sorted((self.nodes[name], role) for name, role in self.roles))
         if (lines := self._lines_beside(weights != 0)).any():
             weights = (weights != 0) | lines
@@ -147,8 +158,10 @@ class GraphBuilder:
                 f" and {len(found) - 8} more" if len(found) > 8 else ""
             )
             advice = {
-                "undirected": f"A CPDAG stands for several DAGs: give each edge a direction. {_AS_REFERENCE}",
-                "bidirected": "Draw a hidden common cause as a node of its own.",
+                "undirected": "A graph with such edges, a CPDAG, stands for several DAGs: give each edge a "
+                f"direction. {_AS_REFERENCE}",
+                "bidirected": "Such an edge stands for a hidden common cause. Draw that cause as a node of "
+                "its own.",
             }.get(kind, "Give each edge one direction.")
             what = "marks of this kind on its" if kind == "unknown" else kind
             subject = "a DAG" if dag else "a reference"
@@ -160,7 +173,10 @@ class GraphBuilder:
         steps = set(zip(cycle, [*cycle[1:], cycle[0]], strict=True))
         where = next(where for edge, (_, where) in reversed(self._edges.items()) if edge in steps)
         path = " → ".join(name[:60] for name in [*cycle, cycle[0]])
-        raise InputError(f"{where}: a DAG cannot have the cycle {path}. {_AS_REFERENCE}")
+        raise InputError(
+            f"{where}: a DAG cannot have the cycle {path}. Remove or reverse one of these arrows. "
+            f"{_AS_REFERENCE}"
+        )
 
     def _positions(self) -> np.ndarray | None:
         points = np.array(list(self.places.values()))

@@ -69,7 +69,10 @@ def read(text: str) -> GraphBuilder:
             f"These attributes of edges were ignored: {quoted(unknown)}. A weight is written [beta=0.5]."
         )
     if latent := [name for name in found.nodes if (name, "latent") in builder.roles]:
-        builder.notes.append(f"Marked as latent, and read as ordinary nodes: {quoted(latent)}.")
+        builder.notes.append(
+            f"Marked as latent, and read as ordinary nodes: {quoted(latent)}. Latent means unmeasured, but "
+            "dagviz treats every node as measured."
+        )
     with suppress(InputError, ValueError):  # The frame is only a hint.
         x0, y0, x1, y1 = (number(part, "bb", "") for part in found.settings.get("bb", "").split(","))
         builder.frame = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)

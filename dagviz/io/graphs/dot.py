@@ -53,7 +53,7 @@ def _names(found: ParsedGraph, notes: list[str]) -> dict[str, str]:
                 notes.append(f"The nodes are numbered, so their '{key}' was taken as their name.")
                 return names
         if any(marks.keys() & {"label", "name"} for marks in found.nodes.values()):
-            notes.append("The nodes keep their numbers, because some have no label of its own.")
+            notes.append("The nodes keep their numbers, because some have no label, or share one.")
     return {node: node for node in found.nodes}
 
 

@@ -125,7 +125,10 @@ def _mark_column(titles: list[str], rows: list[Row], columns: dict[str, int]) ->
 
 def _record(row: Row, columns: dict[str, int], width: int) -> dict[str, str]:
     if any(row.cells[width:]):
-        raise InputError(f"Row {row.number} has more than the {width} cells of an edge.")
+        raise InputError(
+            f"Row {row.number} has more than the {width} cells of an edge. Remove the extra cells, or put "
+            "quotes around a name that was split."
+        )
     return {key: "".join(row.cells[place : place + 1]) for key, place in columns.items()}
 
 

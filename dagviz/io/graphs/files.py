@@ -100,7 +100,10 @@ def parse_graph(
     text, notes = decode(content)
     format = _detect(text, filename) if format is None else check_choice(format, "The format", FORMATS)
     if transpose and format != "matrix":
-        raise InputError(f"Only a matrix can be transposed, and this is {FORMATS[format].label}.")
+        raise InputError(
+            f"Only a matrix can be transposed, and this is {FORMATS[format].label}. Its edges already say "
+            "which way they point, so read it without flipping."
+        )
     graph = (matrix.read(text, transpose) if format == "matrix" else _MODULES[format].read(text)).finish(dag)
     title = f"the graph in {quoted([os.path.basename(filename)])}"
     return replace(graph, notes=(*notes, *graph.notes), is_matrix=format == "matrix", title=title)
@@ -119,7 +122,9 @@ def _detect(text: str, filename: str) -> str:
     if dagitty.is_bare(head) or old_dagitty.matches(head):
         return "dagitty"
     if re.match(r"\s*/knowledge", head):
-        raise InputError("This is a file of background knowledge, not a graph.")
+        raise InputError(
+            "This is a file of background knowledge, not a graph. Open it as knowledge, beside a table."
+        )
     return "matrix" if matrix.is_matrix(text) else _checked_edge_list(text)
 
 
@@ -190,6 +195,9 @@ def _writable(graph: Any) -> Graph:
         graph = graph_of(weights != 0 if plain else weights, names, lines, **details)
     check_nodes(len(graph.names))
     if unfit := [repr(name)[1:-1] for name in graph.names if _UNWRITABLE.search(name)]:
-        raise InputError(f"A graph file cannot hold {quoted(unfit)}, with a line break or control character.")
+        raise InputError(
+            f"A graph file cannot hold {quoted(unfit)}, with a line break or control character. Rename the "
+            "variable."
+        )
     check_dag(graph.arrows, graph.names)
     return graph

@@ -19,7 +19,10 @@ def grid(text: str, most: int) -> tuple[list[Row], str]:
     separator = declared or _separator(text)
     rows = [row for _, row in zip(range(most), split_rows(text, separator), strict=False)]
     if not rows or (len(rows) < most and re.search(r'[^\s,;|"]', text[rows[-1].end :])):
-        raise InputError(f"Row {rows[-1].number + 1 if rows else 1} holds no cells that can be read.")
+        raise InputError(
+            f"Row {rows[-1].number + 1 if rows else 1} holds no cells that can be read. Check that the file "
+            "lists some edges, and that every quotation mark is closed."
+        )
     filled = [[place for place, cell in enumerate(row.cells) if cell] for row in rows]
     first, last = min(places[0] for places in filled), max(places[-1] for places in filled)
     return [replace(row, cells=row.cells[first : last + 1]) for row in rows], separator

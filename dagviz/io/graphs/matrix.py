@@ -88,7 +88,10 @@ def read(text: str, transpose: bool = False) -> GraphBuilder:
                 "--transpose or transpose=True."
             )
     else:
-        builder.notes.append(f"Read in {coding.tool}'s coding: {coding.rule} opposite, is the edge {arrow}.")
+        builder.notes.append(
+            f"The entries are not weights, but {coding.tool}'s coding of arrows: {coding.rule} in row j, "
+            f"column i, was read as the edge {arrow}."
+        )
     binary = coding or np.isin(values, (0, 1)).all()
     for i, j in edges(values):
         pair = values[i, j], values[j, i]
@@ -141,15 +144,24 @@ def _layout(rows: list[Row]) -> tuple[list[str], list[Row]]:
     p = len(body)
     if width not in (p, p + 1) or len(header) not in (0, p, width) or not p:
         size = f"more than {MAX_VARIABLES}" if p > MAX_VARIABLES else p
-        raise InputError(f"An adjacency matrix is square, and this has {size} rows of {width} cells.")
+        raise InputError(
+            f"An adjacency matrix is square, and this has {size} rows of {width} cells. Give it one row and "
+            "one column for each node."
+        )
     if uneven := next((row for row in body if len(row.cells) != width), None):
-        raise InputError(f"Row {uneven.number} has {len(uneven.cells)} cells, and the last row has {width}.")
+        raise InputError(
+            f"Row {uneven.number} has {len(uneven.cells)} cells, and the last row has {width}. Give every "
+            "row one cell for each node."
+        )
     names = [unguard(cell) for cell in header[-p:]]
     if width == p:
         return names, body
     sides = [unguard(row.cells[0]) for row in body]
     if not names and all(map(_is_entry, sides)) and len(set(sides)) < max(p, 2):
-        raise InputError(f"An adjacency matrix is square, and this has {p} rows of {width} cells.")
+        raise InputError(
+            f"An adjacency matrix is square, and this has {p} rows of {width} cells. Give it one row and "
+            "one column for each node."
+        )
     body = [Row(row.cells[1:], row.number, row.start, row.end) for row in body]
     spellings = {normalize("NFC", name): name for name in names}
     sides = [side if side in names else spellings.get(normalize("NFC", side), side) for side in sides]
@@ -157,7 +169,8 @@ def _layout(rows: list[Row]) -> tuple[list[str], list[Row]]:
         return names, [body[sides.index(name)] for name in names]
     if names and not any(sides == [str(k + start) for k in range(p)] for start in (0, 1)):
         raise InputError(
-            f"The rows and columns of the matrix differ in {quoted(sorted({*sides} ^ {*names}) or sides)}."
+            f"The rows and columns of the matrix differ in {quoted(sorted({*sides} ^ {*names}) or sides)}. "
+            "Use the same names above the matrix and at its side."
         )
     return names or sides, body
 

@@ -42,7 +42,10 @@ def read(text: str) -> GraphBuilder:
         elif parent < child:
             builder.edge(parent, child, where, mark=BIDIRECTED)
     if latent := [name for name in builder.nodes if (name, "latent") in builder.roles]:
-        builder.notes.append(f"Marked as latent, and read as ordinary nodes: {quoted(latent)}.")
+        builder.notes.append(
+            f"Marked as latent, and read as ordinary nodes: {quoted(latent)}. Latent means unmeasured, but "
+            "dagviz treats every node as measured."
+        )
     return builder
 
 

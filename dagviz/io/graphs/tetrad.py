@@ -35,7 +35,10 @@ def _read_nodes(builder: GraphBuilder, line: str, where: str) -> None:
     for name in filter(None, map(str.strip, line.split(";" if ";" in line else ","))):
         if name.startswith("(") and name.endswith(")"):
             name = name[1:-1]
-            builder.notes.append(f"{quoted([name])} is marked as latent, and was read as an ordinary node.")
+            builder.notes.append(
+                f"{quoted([name])} is marked as latent, and was read as an ordinary node. Latent means "
+                "unmeasured, but dagviz treats every node as measured."
+            )
         builder.new_node(name, where)
 
 
@@ -49,7 +52,10 @@ def _read_edge(builder: GraphBuilder, line: str, where: str) -> None:
     if right not in builder.nodes:
         right = re.split(r"\s(?:\[|(?:dd|nl|pd|pl)\b)", right)[0].strip()
     if absent := [name for name in (left, right) if name not in builder.nodes]:
-        raise InputError(f"{where}: {quoted(absent)} is not listed under 'Graph Nodes:'.")
+        raise InputError(
+            f"{where}: {quoted(absent)} is not listed under 'Graph Nodes:'. Add it there, or check its "
+            "spelling."
+        )
     builder.edge(left, right, where, mark=typed(arrow[0]) or Mark("unknown", sign=arrow[0]))
 
 

@@ -33,7 +33,8 @@ def rows_to_keep(
         return (
             keep,
             [
-                f"There are {cells}. Their rows are kept for EM, which uses the cells that are there.",
+                f"There are {cells}. Their rows are kept for EM, a method that estimates the covariances "
+                "from the filled cells.",
                 *empty,
             ],
             "",

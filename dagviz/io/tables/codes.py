@@ -37,7 +37,7 @@ def _columns_of(code: Code, columns: Sequence[tuple[str, Column]]) -> Sequence[t
     wanted = normalize("NFC", code.column)
     if not (named := [(name, column) for name, column in columns if normalize("NFC", name) == wanted]):
         raise InputError(
-            f"The option missing_codes names {quoted([code.column])}, which is no column. "
-            f"There are {quoted((name for name, _ in columns), 20)}."
+            f"The option missing_codes names {quoted([code.column])}, which is no column. The columns are "
+            f"{quoted((name for name, _ in columns), 20)}."
         )
     return named

@@ -76,7 +76,8 @@ def matrix_sample_size(
             )
         if stated and rows <= p:
             raise InputError(
-                f"The file starts like a covariance matrix, but has {rows} rows for {p} variables."
+                f"The file starts like a covariance matrix, but has {rows} rows for {p} variables. Give the "
+                "matrix one row for each variable."
             )
         return None, []
     matrix = np.column_stack(values)
@@ -92,7 +93,10 @@ def matrix_sample_size(
         )
     if skew.any():
         pair = quoted(names[i] for i in np.argwhere(skew)[0])
-        raise InputError(f"The matrix is not symmetric: its two entries for {pair} differ.")
+        raise InputError(
+            f"The matrix is not symmetric: its two entries for {pair} differ. A covariance is the same both "
+            "ways, so correct one of them."
+        )
     labels = [row.cells[0] for row in layout.rows]
     if layout.header and set(labels) <= set(names) and labels != names[: len(labels)]:
         raise InputError(

@@ -84,7 +84,10 @@ class FileColumns:
         if self.is_matrix:
             if logged or labelled:
                 needy = "Logarithms" if logged else "Categories"
-                raise InputError(f"{needy} need rows of data, and a covariance matrix has none.")
+                raise InputError(
+                    f"{needy} need rows of data, and a covariance matrix has none. Use the table from which "
+                    "the matrix was computed."
+                )
             return Table(self._submatrix(names), names, tuple(notes), self.sample_size, left_out=left_out)
         levels = {**self._levels, **labelled}
         chosen = {name: self._numbers(name, levels) for name in names}
@@ -214,7 +217,7 @@ class FileColumns:
         for name in map(str, [wanted] if isinstance(wanted, str) else wanted):
             if (known := spellings.get(name) or spellings.get(normalize("NFC", name))) is None:
                 raise InputError(
-                    f"There is no column {quoted([name])}. There are {quoted(self.all_names, 20)}."
+                    f"There is no column {quoted([name])}. The columns are {quoted(self.all_names, 20)}."
                 )
             found.append(known)
         return found
@@ -222,7 +225,10 @@ class FileColumns:
     def _logarithm(self, name: str, column: np.ndarray, keep: np.ndarray) -> np.ndarray:
         if (bad := keep & (column <= 0)).any():
             value, row = column[bad.argmax()], self._row_numbers[bad.argmax()]
-            refusal = f"Column {quoted([name])} has {value:g} in row {row}, which has no logarithm."
+            refusal = (
+                f"Column {quoted([name])} has {value:g} in row {row}, which has no logarithm. Take "
+                "logarithms only of columns whose numbers are all above 0."
+            )
             raise InputError(f"{refusal} {_IF_MISSING}" if value < 0 else refusal)
         return np.log(column[keep])
 
@@ -231,7 +237,9 @@ class FileColumns:
         matrix = np.column_stack([self._values[name][places] for name in names])
         if np.isnan(matrix).any():
             pair = quoted(names[i] for i in np.argwhere(np.isnan(matrix))[0])
-            raise InputError(f"The matrix has no entry for {pair}.")
+            raise InputError(
+                f"The matrix has no entry for {pair}. Fill in that cell, or leave out one of these variables."
+            )
         return matrix
 
 

@@ -82,7 +82,7 @@ def _named(book: Any, sheet: object) -> str:
     if type(sheet) is int and 0 <= sheet < len(titles):
         return titles[sheet]
     if str(sheet) not in titles:
-        raise InputError(f"There is no sheet {quoted([sheet])}. There are {quoted(titles, 20)}.")
+        raise InputError(f"There is no sheet {quoted([sheet])}. The sheets are {quoted(titles, 20)}.")
     return str(sheet)
 
 

@@ -30,7 +30,12 @@ def pc(data: Covariance, _: Constraints, monitor: Monitor, *, alpha: float = 0.0
 
 
 def ges(data: Covariance, _: Constraints, monitor: Monitor) -> Result:
-    return _run("GES", data, monitor, "GES added, then removed, edges while BIC improved.")
+    return _run(
+        "GES",
+        data,
+        monitor,
+        "GES added edges, and then removed edges, for as long as that improved its score, the BIC.",
+    )
 
 
 class _Wait:
@@ -60,7 +65,8 @@ def _run(label: str, data: Covariance, monitor: Monitor, message: str, *settings
     dag, consistent = extend_to_dag(pattern := (marks == -1) | two_headed)
     if not consistent or two_headed.any():
         message += (
-            " No DAG has just the arrows and v-structures it found, so the DAG given for it differs in some."
+            " No DAG has just the arrows and v-structures it found. Where a DAG is needed, a similar one "
+            "stands in."
         )
     weights, score = data.regress(dag)[0], edge_count_score(data, dag)
     monitor.report(Frame("result", wait.done if status == "stopped" else 1.0, weights.copy(), score))

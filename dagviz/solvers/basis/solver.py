@@ -67,14 +67,16 @@ def _required_parents(constraints: Constraints, names: tuple[str, ...]) -> int:
     if counts.max() > MOST_PARENTS:
         raise InputError(
             f"The method 'basis' gives a variable at most {MOST_PARENTS} parents, and the knowledge "
-            f"requires {counts.max()} for '{names[counts.argmax()]}'."
+            f"requires {counts.max()} for '{names[counts.argmax()]}'. Require fewer edges into that "
+            "variable, or choose another method."
         )
     return int(counts.max())
 
 
 def _claim(n: int, most: int, constraints: Constraints) -> str:
     return (
-        f"Optimal only for the spline score, among DAGs with up to {MOST_PARENTS} parents"
+        "This graph is optimal only for the spline score, which fits smooth curves, among DAGs with up to "
+        f"{MOST_PARENTS} parents"
         + (f" and {count(n // 2, 'term')} (half the rows)" if n // 2 < term_count(most) else "")
         + " a variable"
         + (" that obey the knowledge" if constraints.binding else "")

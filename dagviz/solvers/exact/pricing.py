@@ -31,7 +31,7 @@ def choose_pricing(data: Covariance, price: float | None, lam: float | None, del
     if price is not None:
         raise InputError("Give either a price, or lam and delta, which set the price to λδ/2.")
     if len(data.groups()) > 1:
-        raise InputError("With conditions, the exact search takes a price, and not lam and delta.")
+        raise InputError("With rows from experiments, the exact search takes a price, and not lam and delta.")
     if lam is None or delta is None:
         raise InputError("The quasi-MCP score needs both lam and delta.")
     lam, delta = check_number(lam, "λ", 0), check_positive(delta, "δ")

@@ -29,7 +29,7 @@ class LogisticProblem(Problem):
         if (others := np.flatnonzero(~(ones | (data.values == self._low)).all(axis=0))).size:
             raise InputError(
                 f"The logistic model needs binary data, but column {quoted(data.names[i] for i in others)} "
-                "has more than two values."
+                "has more than two values. Leave it out, or choose the linear or the neural model."
             )
         self._data, self._constraints, self._intercepts = collapse(ones), constraints, intercepts
         self._means = ones.mean(axis=0)

@@ -99,7 +99,8 @@ def _check_data(data: Table) -> None:
     n, p = data.values.shape
     if n * p > MOST_CELLS:
         raise InputError(
-            f"The neural model takes at most {MOST_CELLS // p:,} rows of {p} variables, and there are {n:,}."
+            f"The neural model takes at most {MOST_CELLS // p:,} rows of {p} variables, and there are "
+            f"{n:,}. Use fewer rows or variables."
         )
     ranges = np.ptp(data.values, axis=0)
     if (extreme := np.flatnonzero((ranges > _WIDEST) | (ranges < 1 / _WIDEST))).size:

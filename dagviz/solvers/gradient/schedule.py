@@ -191,7 +191,10 @@ class Schedule:
             return Ending(end.point, "stopped", "Stopped on request.")
         if not self._acyclic(end):
             finished = False
-            message = f"Cycles remain: their measure h is still {end.h:.2g} after {_MOST_STAGES} stages."
+            message = (
+                f"Cycles remain: their measure h is still {end.h:.2g} after {_MOST_STAGES} stages. The "
+                "weakest edge of each is cut."
+            )
         elif not end.settled:
             finished, most = False, self._settings.max_iterations
             message = f"The score was still falling after {most} iterations. Allow more steps."
