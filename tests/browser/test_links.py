@@ -59,6 +59,20 @@ def test_files_and_a_teachers_link(tab, tmp_path):
     expect(tab.page.get_by_test_id("stTopNavLink")).to_have_count(0)
 
 
+def test_on_a_phone_nothing_covers_a_damaged_files_refusal(tab, tmp_path):
+    (damaged := tmp_path / "cut.json").write_text((SAMPLES / "scenario-v1.json").read_text()[:80])
+    tab.page.set_viewport_size({"width": 390, "height": 844})
+    tab.open("glossary").press("Open, save, share").upload(damaged, "scenario-file")
+    refusal = tab.page.get_by_test_id("stAlert").filter(has_text="cut.json")
+    expect(refusal).to_be_in_viewport(ratio=1)
+    assert refusal.evaluate(
+        """(alert) => {
+            const { x, y, width, height } = alert.getBoundingClientRect();
+            return alert.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }"""
+    )
+
+
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_what_a_teachers_link_leaves_still_works(tab, theme):
     tab.page.emulate_media(color_scheme=theme)

@@ -19,6 +19,7 @@ from dagviz.models.scenario import Scenario
 from tests.browser.driver import STREAMLIT_RUN, Tab, serve, wait_until
 from tests.browser.gestures import acknowledged
 from tests.browser.relay import Relay
+from tests.shared import ROOT
 
 CHAIN = Scenario(preset_diagram("chain"), n=321)
 TABLE = "secret,other\n1,2\n2,1\n3,5\n5,3\n4,9\n"
@@ -163,6 +164,16 @@ def test_a_reload_keeps_the_upload_with_all_that_was_chosen_for_it(tab, browser,
     other = Tab(browser, address).visit(chosen, "data")
     expect(other.page.get_by_test_id("stMain")).not_to_contain_text("mine.csv")
     other.context.close()
+
+
+def test_a_reload_keeps_the_experiments_of_an_upload(tab):
+    tab.visit(CHAIN.with_setting("data.view", "upload"), "data")
+    tab.upload(ROOT / "tests/samples/questions/knockout.csv").go("Interventions").choose("“koB” sets", "B")
+    named = tab.sees("learned with your experiments").scenario()
+    assert tab.reload().sees("learned with your experiments").scenario() == named
+    # The Data page reads the file again, and other data would end these choices.
+    tab.go("Data").reload().sees("now uses knockout.csv").sees("only the 100 rows of observation")
+    assert tab.scenario() == named
 
 
 def test_a_reload_keeps_finished_runs(tab):

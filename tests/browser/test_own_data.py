@@ -6,6 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import dagviz
+from dagviz.io.tables.examples import EXAMPLES
 from tests.shared import shared_file
 
 
@@ -20,6 +21,14 @@ def test_a_reference_graph_is_matched_by_name(tab):
     )
     tab.go("Solver")
     expect(tab.part("result-edge-count").locator("strong")).to_have_text([re.compile("SHD 36:")] * 2)
+
+
+def test_the_uploader_lets_go_of_a_file_that_real_data_replace(tab, tmp_path):
+    (path := tmp_path / "mine.csv").write_text("a,b\n1,2\n2,1\n3,5\n5,3\n4,9\n")
+    tab.open("data").press("Upload").upload(path).sees("now uses mine.csv")
+    tab.press(f"Try real data: {EXAMPLES[-1].name}").sees(f"now uses {EXAMPLES[-1].filename}")
+    expect(tab.page.get_by_test_id("stFileUploader")).not_to_contain_text("mine")
+    tab.upload(path).sees("now uses mine.csv")
 
 
 def test_knowledge_binds_the_result_that_is_saved_and_resampled(tab, tmp_path):
