@@ -11,7 +11,7 @@ from dagviz.figures.drawing import Drawing
 from dagviz.io.graphs.files import parse_graph
 from dagviz.io.scenarios import parse_link
 from dagviz.models.scenario import Scenario
-from dagviz.ui import edit_inbox, state, warm_up
+from dagviz.ui import components, edit_inbox, state, warm_up
 from dagviz.ui.export import Offer
 from tests.shared import ROOT
 
@@ -69,3 +69,16 @@ def test_a_late_edit_counts_once_and_its_refusal_is_shown():
         assert "last edit on the Build page was not made" in st.session_state.refusal
     finally:
         st.session_state.clear()
+
+
+def test_a_trigger_whose_component_has_left_the_page_is_dropped(monkeypatch):
+    given, received = {}, []
+    monkeypatch.setattr(st.components.v2, "component", lambda *_, **__: given.update)
+    components.mount("build/editor", "editor", {}, edits=received.append)
+    try:
+        st.session_state.editor = {"edits": "in time"}
+        given["on_edits_change"]()
+    finally:
+        st.session_state.clear()
+    given["on_edits_change"]()
+    assert received == ["in time"]

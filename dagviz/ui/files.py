@@ -13,16 +13,18 @@ class File:
 
 
 def keep(key: str, file: File) -> None:
-    """Makes this the file that `file_input` returns."""
+    """Makes this the file that `file_input` returns, and empties its uploader, which only a new key can do."""
     st.session_state[f"kept-{key}"] = file
+    st.session_state[f"emptied-{key}"] = st.session_state.get(f"emptied-{key}", 0) + 1
 
 
 def file_input(key: str, label: str) -> File | None:
     """An uploader whose file is kept: Streamlit forgets it once the uploader leaves the screen."""
+    uploader = f"{key}{st.session_state.get(f'emptied-{key}', '')}"
 
     def receive() -> None:
-        if file := st.session_state[key]:
-            keep(key, File(file.name, file.getvalue(), file.file_id))
+        if file := st.session_state.get(uploader):
+            st.session_state[f"kept-{key}"] = File(file.name, file.getvalue(), file.file_id)
 
-    st.file_uploader(label, key=key, on_change=receive)
+    st.file_uploader(label, key=uploader, on_change=receive)
     return st.session_state.get(f"kept-{key}")
