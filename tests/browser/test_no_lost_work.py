@@ -128,12 +128,21 @@ def test_back_out_of_a_lesson_returns_the_own_model_and_a_reload_keeps_undo(tab)
     assert use(tab.reload(), "Redo").scenario() == own
 
 
-@pytest.mark.parametrize("leave", [Tab.back, lambda tab: tab.go("Glossary")], ids=["back", "link"])
+def tap_on_data(tab):
+    """Unlike a mouse's click, a tap may leave the focus in the field."""
+    tab.page.get_by_test_id("stTopNavLink").filter(has_text="Data", visible=True).first.dispatch_event(
+        "click"
+    )
+    expect(tab.page).to_have_title("Data · dagviz")
+    return tab.settle()
+
+
+@pytest.mark.parametrize("leave", [Tab.back, tap_on_data], ids=["back", "tap"])
 def test_a_name_that_is_being_typed_outlives_leaving_build(tab, leave):
-    tab.visit(CHAIN.with_setting("build.view", "table"), "glossary").go("Build")
+    tab.visit(CHAIN.with_setting("build.view", "table"), "data").go("Build")
     tab.part("editor").get_by_label("Name of X1", exact=True).filter(visible=True).fill("rain")
     leave(tab).page.wait_for_function("window.dagvizOutbox.count && !window.dagvizOutbox.edits.length")
-    expect(tab.settle().page.locator("h1")).to_have_text("Glossary")
+    expect(tab.settle().page.locator("h1")).to_have_text("Data")
     assert tab.scenario().diagram.names == ("rain", "X2", "X3")
     assert use(tab.go("Build"), "Undo").scenario().diagram == CHAIN.diagram
 
@@ -144,7 +153,12 @@ def test_back_past_a_lesson_and_a_reload_keep_later_edits(tab):
     edited = use(tab.go("Build"), "Add node").scenario()
     entries = "navigation.entries().map((entry) => new URL(entry.url).pathname)"
     assert tab.page.evaluate(entries).count("/lessons") == 1
-    assert tab.back().back().reload().scenario() == edited
+    # The reload comes before the server has answered the step back.
+    tab.page.evaluate("addEventListener('popstate', () => location.reload())")
+    with tab.page.expect_event("load"):
+        tab.page.evaluate("history.back()")
+    assert tab.sees("Equivalence class").settle().scenario() == edited
+    assert tab.back().reload().scenario() == edited
 
 
 def test_a_reload_keeps_the_upload_with_all_that_was_chosen_for_it(tab, browser, address, tmp_path):
