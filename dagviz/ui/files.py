@@ -13,7 +13,7 @@ class File:
 
 
 def keep(key: str, file: File) -> None:
-    """Makes this the file that `file_input` returns, and empties its uploader, which only a new key can do."""
+    """Makes this the file that `file_input` returns, and empties its uploader by a new key."""
     st.session_state[f"kept-{key}"] = file
     st.session_state[f"emptied-{key}"] = st.session_state.get(f"emptied-{key}", 0) + 1
 
