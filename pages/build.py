@@ -22,15 +22,22 @@ with controls.bar():
         with st.container(width="stretch"):
             show.caption(f"The other pages use your file {upload.filename}, and not this model.")
         st.button("Simulate from this model", on_click=state.set_upload, args=(None,))
+pattern = results.drawing()
 with show.main_figure():
-    canvas, beside = st.columns([2, 1]) if view == "text" else show.beside_graph((2, 1), results.drawing())
+    if view == "table" and pattern.room:  # the fields of a large graph need the projector's whole width
+        canvas, beside = st.columns(1)[0], None
+    else:
+        canvas, beside = st.columns([2, 1]) if view == "text" else show.beside_graph((2, 1), pattern)
     with canvas:
         editor.render("draw" if view == "text" else view)
-    with beside:
-        if view == "text" and not state.hidden("model"):
-            text.render()
-        else:
-            results.pattern()
+    if beside:
+        with beside:
+            if view == "text" and not state.hidden("model"):
+                text.render()
+            else:
+                results.pattern()
+if not beside:
+    results.pattern()
 if not (family := state.study().family).gaussian:
     show.say(
         f"You chose the {family.name} model on the Data page. The matrices below belong to the linear "

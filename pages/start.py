@@ -6,7 +6,7 @@ from dagviz.equivalence.showcase import showcase
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.models.settings import DATA_VIEW
-from dagviz.ui import shell, show, state
+from dagviz.ui import projector, shell, show, state
 from dagviz.words import count
 
 shell.begin_page(
@@ -33,18 +33,16 @@ found = state.memo(
 models = [("The true model", truth, "accent")] if truth else []
 models += [("Fits just as well", rival, "") for rival in found.rivals]
 # A second row would push the question off a projector's screen.
-while state.presenting() and len(models) > 2 and not show.fit_in_a_row([state.drawing(m[1])] for m in models):
+crowded, draw = projector.crowded(), projector.drawer(2, 450)
+while state.presenting() and len(models) > 2 and not projector.fit_in_a_row([draw(m[1])] for m in models):
     models.pop()
 cards = [
-    panels.card(graph_svg(state.drawing(sem)), title, count(np.count_nonzero(sem.weights), "edge"), tone)
+    panels.card(graph_svg(draw(sem)), title, count(np.count_nonzero(sem.weights), "edge"), tone)
     for title, sem, tone in models
 ]
 with show.main_figure():
     show.picture("rivals", panels.row(cards, 34))
-    shared, question = st.columns([2, 3], vertical_alignment="center")
-    with shared:
-        table = panels.matrix(covariance.matrix, study.names, most=6)
-        show.picture("covariance", panels.card(table, "The covariance that they all give", tone="plain"))
+    shared, question = (None, st.container()) if crowded else st.columns([2, 3], vertical_alignment="center")
     with question:
         if found.rivals:
             total = ("At least " if found.sampled else "") + count(found.members, "model")
@@ -62,6 +60,9 @@ with show.main_figure():
                 shell.button_to(
                     "data", "Or learn a graph from your own table", DATA_VIEW, "upload", type="tertiary"
                 )
+with shared or st.container():
+    table = panels.matrix(covariance.matrix, study.names, most=6)
+    show.picture("covariance", panels.card(table, "The covariance that they all give", tone="plain"))
 st.caption(
     "The number on an arrow is its weight: solid blue is positive, and dashed orange is negative. ω is the "
     "variance of a variable's own noise. Deng, Bello, Ravikumar and Aragam (2024), called “the paper” on "

@@ -47,6 +47,8 @@ class Drawing:
     """The nodes that a question is about."""
     shaded: frozenset[int] = frozenset()
     """The nodes that are given, or set."""
+    room: tuple[int, int] | None = None
+    """The width and height into which a page squeezes it. A saved file takes what it needs."""
 
     @property
     def oriented(self) -> np.ndarray:

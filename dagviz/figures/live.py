@@ -7,6 +7,7 @@ from dagviz.figures.drawing import Drawing
 from dagviz.figures.geometry.names import short_names
 from dagviz.figures.geometry.routes import MAX_ROUTED_NODES, Route, route, route_edges
 from dagviz.figures.geometry.scene import GAP, Node, Places, canvas, canvas_margins, scene
+from dagviz.figures.geometry.squeeze import squeezed
 from dagviz.figures.plan import MOST_NOISES_ON_A_PAGE, edge_labels, frame, noise_labels, spots_among
 
 MAX_CANVAS_EDGES = 1000
@@ -19,7 +20,8 @@ def canvas_plans(drawing: Drawing) -> list[dict[str, Any]]:
     """For a wide window and for a narrow one. The height steps up with the nodes, and is otherwise steady."""
     p = len(drawing.names)
     taller = (p > 7) + (p > 11)
-    wide, narrow = (790, 328 + 100 * taller), (340, 350 + 130 * taller)
+    # Up to 16 nodes, the wide one ends within a projector's screen.
+    wide, narrow = (790, 328 if p <= 7 else 400 if p <= 16 else 528), (340, 350 + 130 * taller)
     return [_canvas_plan(drawing, box) for box in ([wide, narrow] if p <= MAX_ROUTED_NODES else [wide])]
 
 
@@ -48,9 +50,11 @@ def _outward(node: Node, width: float) -> complex:
     return -1 if node.x < 0.45 * width else 1
 
 
-def player_plan(names: tuple[str, ...], positions: Places, gap: float = GAP) -> dict[str, Any]:
+def player_plan(
+    names: tuple[str, ...], positions: Places, gap: float = GAP, room: tuple[int, int] | None = None
+) -> dict[str, Any]:
     """Any two nodes may be joined in some frame. `routes` go from the lower number to the higher."""
-    view = scene(names, positions, gap)
+    view = squeezed(names, positions, gap, room).scene if room else scene(names, positions, gap)
     pairs = combinations(range(len(names)), 2) if len(names) <= MAX_ROUTED_PLAYER_NODES else ()
     routes = {f"{i},{j}": route(view, i, j) for i, j in pairs}
     return {

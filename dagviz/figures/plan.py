@@ -1,5 +1,6 @@
 """A Drawing laid out in full: every node, path, arrowhead and label, for any format to copy."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from dagviz.figures.geometry.names import text_width
 from dagviz.figures.geometry.routes import Route, route_edges
 from dagviz.figures.geometry.scene import FONT, GAP, LABELLED_GAP, Node, Scene, scene
 from dagviz.figures.geometry.spots import Spots
+from dagviz.figures.geometry.squeeze import NOISE_MARGIN, Squeezed, squeezed
 from dagviz.figures.style import GREY
 from dagviz.words import number
 
@@ -18,7 +20,6 @@ _MOST_WEIGHTS_IN_A_FILE = 150
 MOST_NOISES_ON_A_PAGE = 16
 _MOST_SOUGHT_SPOTS = 200
 _MARK_FONT = 24
-_NOISE_MARGIN = 10 + 15j
 
 
 class Label(NamedTuple):
@@ -54,13 +55,33 @@ class Plan:
     """The number of weaker edges that are not drawn."""
 
 
-def page_scene(drawing: Drawing) -> Scene:
-    return scene(drawing.names, drawing.positions, _gap(drawing))
+def on_a_page(drawing: Drawing) -> Squeezed:
+    placed = drawing.names, drawing.positions, _gap(drawing)
+    return squeezed(*placed, drawing.room) if drawing.room else Squeezed(scene(*placed), True, {})
 
 
 def page_plan(drawing: Drawing) -> Plan:
-    noises = len(drawing.names) <= MOST_NOISES_ON_A_PAGE
-    return _plan(drawing, page_scene(drawing), drawing.strokes(), MAX_DRAWN_EDGES, noises)
+    view, numbered, _ = on_a_page(drawing)
+    noises = numbered and len(drawing.names) <= MOST_NOISES_ON_A_PAGE
+    strokes = drawing.strokes() if numbered else drawing.strokes(most_weights=0)
+    return _plan(drawing, view, strokes, MAX_DRAWN_EDGES, noises)
+
+
+def squeeze_note(drawings: Iterable[Drawing]) -> str:
+    """What these graphs gave up to fit their room, if anything."""
+    pages = [(drawing, on_a_page(drawing)) for drawing in drawings]
+    key = {label: name for _, page in pages for label, name in page.shortened.items()}
+    names = ", ".join(f"{label} is {name}" for label, name in key.items())
+    bare = any(
+        drawing.noise_variances is not None or drawing.strokes() != drawing.strokes(most_weights=0)
+        for drawing, page in pages
+        if not page.numbered
+    )
+    notes = [
+        f"Names are shortened to fit the screen: {names}." if key else "",
+        "The graphs' numbers do not fit the screen. Switch off Present to see them." if bare else "",
+    ]
+    return " ".join(filter(None, notes))
 
 
 def file_plan(drawing: Drawing) -> Plan:
@@ -81,7 +102,7 @@ def _plan(drawing: Drawing, view: Scene, strokes: list[Stroke], most_edges: int,
     shown = sorted(strokes, key=lambda stroke: -stroke.width)[:most_edges]
     routes = route_edges(view, [stroke[:3] for stroke in shown])
     variances = drawing.noise_variances if noises else None
-    margin = 0 if variances is None else _NOISE_MARGIN
+    margin = 0 if variances is None else NOISE_MARGIN
     labels = []
     if variances is not None or any(stroke.label for stroke in shown):
         spots = spots_among(view, shown, routes, margin)

@@ -1,21 +1,23 @@
 """The ways out to a page, one for each kind of content. Users' text is escaped here or in figures/."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import streamlit as st
 
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.markup import Markup
-from dagviz.figures.plan import page_plan, page_scene
-from dagviz.ui import components, export, next_step, state
+from dagviz.figures.plan import squeeze_note
+from dagviz.ui import components, export, next_step, projector, state
 from dagviz.ui.page_words import for_page, markup_for_page
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-_PROJECTOR_WIDTH, _CARD_EDGE, _LEGIBLE_SCALE = 1230, 36, 0.83
+_drawn: ContextVar[list[Drawing]] = ContextVar("drawn")
 _TICKET = re.compile(r' data-ticket="(\w+)"')
 _ALERTS = {
     "good": (st.success, ":material/check_circle:"),
@@ -56,9 +58,15 @@ def stop(text: str) -> NoReturn:
     st.stop()
 
 
-def main_figure() -> Any:
-    """The container of what must fit on a projector without scrolling."""
-    return st.container(key="main-figure")
+@contextmanager
+def main_figure() -> Iterator[None]:
+    """What must fit on a projector without scrolling. A caption says what its graphs gave up for that."""
+    drawings: list[Drawing] = []
+    _drawn.set(drawings)
+    with st.container(key="main-figure"):
+        yield
+    if note := squeeze_note(drawing for drawing in drawings if drawing.room):
+        caption(note)
 
 
 def beside_graph(
@@ -68,16 +76,9 @@ def beside_graph(
 
     `within` is the share of the page's width that the two have.
     """
-    room = within * _PROJECTOR_WIDTH * shares[1] / sum(shares) - 2 * _CARD_EDGE
-    if page_scene(drawing).width * _LEGIBLE_SCALE > room:
+    if not projector.fits_in_a_column(drawing, within * shares[1] / sum(shares)):
         return st.columns(1)[0], st.container()  # still a column, or its content would be remounted
     return st.columns(shares, **options)
-
-
-def fit_in_a_row(cards: Iterable[Sequence[Drawing]]) -> bool:
-    """Whether a projector shows these cards in one row, each with its drawings side by side and legible."""
-    widths = (sum(page_plan(drawing).box.width for drawing in card) for card in cards)
-    return sum(width * _LEGIBLE_SCALE + _CARD_EDGE for width in widths) <= _PROJECTOR_WIDTH
 
 
 def into_view(selector: str, token: str) -> None:
@@ -89,6 +90,7 @@ def picture(key: str, markup: str, on_pick: Callable[[str], None] | None = None)
     """SVG or HTML from dagviz.figures. `on_pick` gets the value of a clicked `data-pick` element."""
     sources = Markup("", markup).sources
     assert sources.keys() >= set(_TICKET.findall(markup)), "a part was put in as a plain string"
+    _drawn.get([]).extend(source for source in sources.values() if isinstance(source, Drawing))
 
     def save(ticket: str) -> export.Offer | None:
         if (source := sources.get(ticket)) is None:  # The picture has changed since the click.

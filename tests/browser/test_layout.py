@@ -21,18 +21,14 @@ class Case(NamedTuple):
     """The screen that axe-core reads. It is slow, so the cases share out the screens and the themes."""
     theme: str = "light"
     pages: tuple[str, ...] = MODEL_PAGES
-    fits: bool = True
-    """A large graph stays legible in Present, and may then need scrolling."""
     upload: str = ""
 
 
 CASES = {
     "diamond": Case(Scenario(), "desktop", pages=tuple(PAGES)),
     "three-in-a-row": Case(Scenario(HARD_MODELS["three-in-a-row"]), "phone", "dark", tuple(PAGES)),
-    "farm": Case(Scenario(HARD_MODELS["farm"]), fits=False),
-    "upload": Case(
-        Scenario(), "present", pages=("data", "solver"), fits=False, upload="data/tetrad/cites.cov.txt"
-    ),
+    "farm": Case(Scenario(HARD_MODELS["farm"])),
+    "upload": Case(Scenario(), "present", pages=("data", "solver"), upload="data/tetrad/cites.cov.txt"),
 }
 
 
@@ -96,8 +92,7 @@ def test_every_view_on_every_screen(tab, name):
             come_to_rest(tab)
             faults = layout.faults(tab.page)
             if screen == "present":
-                faults += layout.small_type(tab.page)
-                faults += layout.figure_off_screen(tab.page) if case.fits else []
+                faults += layout.small_type(tab.page) + layout.figure_off_screen(tab.page)
             if screen == case.audited:
                 faults += layout.barriers(tab.page)
             found += [f"{page}, view {place + 1}, {screen}: {fault}" for fault in faults]

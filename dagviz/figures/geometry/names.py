@@ -50,6 +50,19 @@ def short_names(names: Sequence[str], length: float = math.inf) -> tuple[str, ..
     return tuple(labels)
 
 
+def abbreviations(names: Sequence[str], letters: int) -> tuple[str, ...]:
+    """The starts of each name's first and last words, as "SoilMoi" for SoilMoisture. No two are alike."""
+
+    def abbreviated(name: str) -> str:
+        words = re.findall(r"[A-Z]?[^\WA-Z\d_]+|[A-Z]+(?![a-z])|\d+", name)
+        if len(name) <= letters + 1 or len(words) < 2:
+            return name if len(name) <= letters + 1 else name[:letters]
+        start = words[0][: (letters + 1) // 2]
+        return start + words[-1][: letters - len(start)].capitalize()
+
+    return short_names([abbreviated(_visible(name)) for name in names])
+
+
 def _visible(name: str) -> str:
     words = unicodedata.normalize("NFC", name).split()
     return " ".join("".join(filter(str.isprintable, word)) for word in words)

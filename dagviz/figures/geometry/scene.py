@@ -24,6 +24,8 @@ GAP = 34
 LABELLED_GAP = 64
 LONGEST_ON_A_PAGE = 60
 _PADDING = 4
+_LANE = 8
+"""Between the nodes of a packed scene and its walls."""
 _CANVAS_ZOOMS = (0.86, 1.15)
 
 
@@ -58,7 +60,7 @@ class Scene:
         return np.array([node[2:] for node in self.nodes]).T
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def scene(names: tuple[str, ...], positions: Places, gap: float = GAP, whole_names: bool = False) -> Scene:
     """The smallest picture, so that its type is as large as a card allows."""
     lines, radii = _shapes(names, math.inf if whole_names else LONGEST_ON_A_PAGE)
@@ -108,6 +110,23 @@ def canvas(names: tuple[str, ...], positions: Places, box: tuple[int, int]) -> S
         if _closest(points, reach) > 0.98 and (2 * edge < size).all():
             return replace(_scene(names, lines, points, radii, size), walled=True)
         zoom *= 0.9
+
+
+def packed(
+    names: tuple[str, ...], labels: tuple[str, ...], positions: Places, gap: float, room: tuple[float, float]
+) -> Scene | None:
+    """The scene with these labels, pressed together until it fits the room. None if its nodes cannot."""
+    free = scene(labels, positions, gap)
+    points, radii = free.ellipses[:2].T, free.ellipses[2:].T
+    edge, reach = radii + _LANE, _reach(radii, gap)
+    # What a picture loses in height it may gain in width.
+    width, height = free.width + 2 * _LANE, free.height + 2 * _LANE
+    size = np.minimum(room, [width * max(1, height / room[1]) ** 2, height * max(1, width / room[0]) ** 2])
+    shares = (points - points.min(axis=0) + 1e-9) / (np.ptp(points, axis=0) + 2e-9)
+    points = _pushed_apart(edge + shares * (size - 2 * edge), reach, (edge, size - edge))
+    if _closest(points, reach) < 0.97 or (2 * edge > size + 1).any():
+        return None
+    return replace(_scene(names, [node.lines for node in free.nodes], points, radii, size), walled=True)
 
 
 def canvas_margins(box: tuple[int, int]) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from dagviz.figures.svg import graph_svg
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
 from dagviz.models.settings import ASSUMPTIONS_LEVELLED, ASSUMPTIONS_STANDARDIZED
-from dagviz.ui import controls, shell, show, state, subject
+from dagviz.ui import controls, projector, shell, show, state, subject
 from dagviz.words import count, number
 
 _EQUAL = 1 + 1e-6
@@ -37,14 +37,16 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
     ranked = sorted(range(len(dags)), key=lambda place: (round(spreads[place], 9), place))
     cards = [
         panels.card(
-            graph_svg(state.drawing(LinearSEM(*data.regress(dags[place])))),
+            graph_svg(projector.drawer(2, 360)(LinearSEM(*data.regress(dags[place])))),
             shown.title(place),
             "All noise variances ω are equal"
             if spreads[place] < _EQUAL
             else f"The largest ω is {number(spreads[place])} times the smallest",
             "good" if spreads[place] < _EQUAL else "",
         )
-        for place in [0, *filter(None, ranked)][: _MOST_DRAWN if study.p <= 6 else 2]
+        for place in [0, *filter(None, ranked)][
+            : _MOST_DRAWN if study.p <= 6 and not projector.crowded() else 2
+        ]
     ]
     with show.main_figure():
         show.say(_verdict(shown, spreads, standardized, levelled))

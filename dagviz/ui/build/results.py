@@ -9,7 +9,7 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.patterns import arrows_of
 from dagviz.models.diagram import Diagram
 from dagviz.models.linear import LinearSEM
-from dagviz.ui import show, state
+from dagviz.ui import projector, show, state
 from dagviz.words import count
 
 
@@ -17,12 +17,14 @@ def drawing() -> Drawing:
     """Of the CPDAG."""
     diagram = state.scenario().diagram
     graph = state.memo("build.pattern", diagram.model_key, lambda: cpdag(diagram.sem.weights))
-    return Drawing(graph, diagram.names, diagram.positions)
+    return projector.fitted(Drawing(graph, diagram.names, diagram.positions), 3.3, 290)
 
 
 def pattern() -> None:
     diagram = state.scenario().diagram
-    show.picture("cpdag", state.memo("build.cpdag", diagram, lambda: _pattern_card(diagram)))
+    show.picture(
+        "cpdag", state.memo("build.cpdag", (diagram, state.presenting()), lambda: _pattern_card(diagram))
+    )
 
 
 def matrices() -> None:

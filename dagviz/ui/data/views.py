@@ -13,6 +13,9 @@ from dagviz.ui.data.scatter_matrix import MAX_SCATTER_ROWS, MAX_SCATTER_VARIABLE
 from dagviz.ui.data.variance_chart import variance_bars
 from dagviz.words import number
 
+_MOST_FOR_TWO_ROWS, _MOST_FOR_THREE_ACROSS = 4, 5
+"""Variables whose matrices a projector shows in that way."""
+
 
 def scatter() -> None:
     study = state.study()
@@ -54,9 +57,16 @@ def covariance() -> None:
             largest = np.abs(error).max()
             table = panels.matrix(error, study.names, decimals=3 - int(np.log10(largest or 1)))
             tables[f"Sampling error, at most {number(largest, 2)}"] = table
-        rows.append(panels.row(panels.card(table, name) for name, table in tables.items()))
+        rows.append([panels.card(table, name) for name, table in tables.items()])
+    below = []
+    if state.presenting() and study.p > _MOST_FOR_TWO_ROWS:
+        across = 2 if _MOST_FOR_THREE_ACROSS < study.p <= panels.MAX_MATRIX_TEXT or not study.sem else 3
+        cards = [*rows[0], *rows[1]]
+        rows, below = [cards[:across]], cards[across:]
     with show.main_figure():
-        show.picture("covariances", joined(rows))
+        show.picture("covariances", joined(map(panels.row, rows)))
+    if below:
+        show.picture("further-covariances", panels.row(below))
     exact = " The population is the model's exact covariance, and sampling error is the sample's minus that."
     show.caption(
         "A linear method sees the data only through their covariances. After standardizing, these are the "

@@ -22,7 +22,7 @@ from dagviz.inference.total_effects import (
 from dagviz.models.covariance import Covariance
 from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_DO, EFFECTS_KNOWN, EFFECTS_OUTCOME, EFFECTS_SOURCE
 from dagviz.models.table import as_covariance
-from dagviz.ui import controls, jobs, show, simulated_experiments, state, subject
+from dagviz.ui import controls, jobs, projector, show, simulated_experiments, state, subject
 from dagviz.words import count, listed, number
 
 _MOST_DRAWN, _MOST_LISTED, _LONGEST_NOTE = 3, 100, 60
@@ -79,12 +79,12 @@ def render() -> None:
     )
     true = _true_group(found, shown, cause)
     ranked = sorted(found.groups, key=lambda group: (group is not true, -(group.members or 0)))
-    drawn = sorted(ranked[:_MOST_DRAWN], key=lambda group: group.effect)
+    drawn = sorted(ranked[: _MOST_DRAWN - projector.crowded()], key=lambda group: group.effect)
     dags = [np.asarray(study.true_arrows) != 0 if group is true else group.dag for group in drawn]
     spreads = state.memo("spreads", key, lambda: [spread_when_set(dag, data, cause, outcome) for dag in dags])
     label, size = _truth_label(exact), None if known else shown.size
     cards = [
-        _card(group, dag, label if group is true else "", size, (cause, outcome))
+        _card(group, dag, label if group is true else "", size, (cause, outcome), len(drawn) + 1)
         for group, dag in zip(drawn, dags, strict=True)
     ]
     with show.main_figure():
@@ -104,7 +104,7 @@ def render() -> None:
         )
     )
     show.picture("effect-table", _table(found, true, exact))
-    show.details(*_details(found, learned, bool(targets)))
+    show.details(*_details(found, len(drawn), learned, bool(targets)))
 
 
 def _verdict(found: Effects, shown: subject.Subject, targets: list[int], exact: bool) -> str:
@@ -121,15 +121,15 @@ def _verdict(found: Effects, shown: subject.Subject, targets: list[int], exact: 
     return f"{said} {estimates} from the sample."
 
 
-def _details(found: Effects, learned: bool, simulated: bool) -> list[str]:
+def _details(found: Effects, drawn: int, learned: bool, simulated: bool) -> list[str]:
     study = state.study()
     details = [
         "Each graph is one of the DAGs that predict its effect. Its directed paths from the cause to the "
         "outcome glow.",
         found.notes[-1],
     ]
-    if len(found.groups) > _MOST_DRAWN:
-        details.append(f"Only {_MOST_DRAWN} of the {count(len(found.groups))} possible effects are drawn.")
+    if len(found.groups) > drawn:
+        details.append(f"Only {drawn} of the {count(len(found.groups))} possible effects are drawn.")
     if learned:
         details.append(
             "The learned graph is the best that the search found by the edge-count score, which weighs the "
@@ -175,10 +175,12 @@ def _truth_label(exact: bool) -> str:
     return "the truth" if exact else "estimated with the true graph"
 
 
-def _card(group: Group, dag: np.ndarray, label: str, size: int | None, ends: tuple[int, int]) -> str:
+def _card(
+    group: Group, dag: np.ndarray, label: str, size: int | None, ends: tuple[int, int], across: int
+) -> str:
     between = set(causal_nodes(dag, *ends))
     lit = frozenset(edge for edge in edges(dag) if between.issuperset(edge))
-    drawing = state.drawing(dag, glow=lit, ringed=frozenset(ends))
+    drawing = projector.drawer(across, 320)(dag, glow=lit, ringed=frozenset(ends))
     share = f"{count(group.members)} of {count(size, 'DAG')}; " if group.members and size and size > 1 else ""
     title = f"Effect {number(group.effect)}" + (f": {label}" if label else "")
     recipe = group.recipe if len(group.recipe) <= _LONGEST_NOTE else "see the table below for how to get it"

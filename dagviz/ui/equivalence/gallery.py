@@ -22,7 +22,7 @@ from dagviz.models.settings import (
     EQUIVALENCE_SORT,
     EQUIVALENCE_VIEW,
 )
-from dagviz.ui import controls, jobs, show, state
+from dagviz.ui import controls, jobs, projector, show, state
 from dagviz.ui.source_controls import Source
 from dagviz.verdicts.distribution import MOST_WINNERS, NO_TEST
 from dagviz.verdicts.standings import listed_members
@@ -54,6 +54,8 @@ def _slot(name: str, source: Source) -> str:
 def render(source: Source) -> None:
     members, names = members_of(source), state.study().names
     across, down = (6, 2) if len(names) <= 5 else (4, 2) if len(names) <= 20 else (3, 1)
+    if projector.crowded():
+        across, down = 2, ceil(across * down / 2)
     title = count(len(members), "distinct member")
     title = (
         f"A selection: {title}" if members.sampled else f"{title} from {count(members.total_orders, 'order')}"
@@ -182,7 +184,10 @@ def _card(members: Catalogue, row: int, sort: str) -> str:
         "noise": f"total noise {number(members.total_noise[row])} · {edges}",
     }.get(sort, orders) + (" · the true graph" if is_true else "")
     return panels.card(
-        graph_svg(state.drawing(member)), note=note, tone="accent" if is_true else "", pick=str(row)
+        graph_svg(projector.drawer(2, 375)(member)),
+        note=note,
+        tone="accent" if is_true else "",
+        pick=str(row),
     )
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from dagviz.equivalence.construction import Construction, construct, usable_order
 from dagviz.figures import panels
 from dagviz.models.settings import EQUIVALENCE_ORDER, EQUIVALENCE_STEP
-from dagviz.ui import components, controls, show, state
+from dagviz.ui import components, controls, projector, show, state
 from dagviz.ui.equivalence.step_cards import STEPS, member_card, step_cards, step_sentence
 from dagviz.ui.source_controls import Source
 
@@ -37,6 +37,7 @@ def render(source: Source) -> None:
             step = controls.segments(EQUIVALENCE_STEP, "Step", STEPS, label_visibility="collapsed")
         cards = step_cards(built, step, study.names)
         if study.p <= _MOST_BESIDE_TWO_MATRICES or step in ("regressions", "precision", "member"):
-            cards.append(member_card(built, state.drawing(built.member), study.truth is not None))
+            drawing = projector.fitted(state.drawing(built.member), len(cards) + 1, 330)
+            cards.append(member_card(built, drawing, study.truth is not None))
         show.picture("construction", panels.sentence(step_sentence(built, step)) + panels.row(cards, 38))
     source.details(_READING)

@@ -12,7 +12,7 @@ from dagviz.inference.total_effects import true_effect
 from dagviz.models.conditions import ASSUMPTION
 from dagviz.models.noise import NOISES
 from dagviz.models.settings import INTERVENTIONS_TARGETS
-from dagviz.ui import controls, shell, show, simulated_experiments, state, subject
+from dagviz.ui import controls, projector, shell, show, simulated_experiments, state, subject
 from dagviz.ui.interventions.advice import best_experiment
 from dagviz.ui.simulated_experiments import MOST_EXPERIMENTS
 from dagviz.verdicts.refutations import refutation, refuted_edges, telling_members
@@ -43,16 +43,21 @@ def render() -> None:
 
     if best is not None and len(targets) < MOST_EXPERIMENTS:
         bar.button(show.literal(f"Set {study.names[best]}, as suggested"), on_click=toggle, args=(best,))
-    most = _MOST_DRAWN if study.p <= 6 else 2
+    most = _MOST_DRAWN if study.p <= 6 and not projector.crowded() else 2
     drawn = state.memo(
-        "telling", (shown.key, *targets), lambda: telling_members(shown.dag, shown.pdag, left.pdag, most)
+        "telling",
+        (shown.key, most, *targets),
+        lambda: telling_members(shown.dag, shown.pdag, left.pdag, most),
     )
     silent = _silent_edges(shown.dag, targets)
-    cards = [_member_card(dag, shown.dag, targets, silent) for dag in drawn]
+    draw = projector.drawer(len(drawn) + 1, 320)
+    cards = [_member_card(dag, shown.dag, targets, silent, draw) for dag in drawn]
     sentences = [_counts(shown, left, targets), *_caveats(shown, silent, len(chosen)), advice]
     with show.main_figure():
         show.say(" ".join(sentences))
-        show.picture("interventions", panels.row([_class_card(shown, left, targets), *cards], 38), toggle)
+        show.picture(
+            "interventions", panels.row([_class_card(shown, left, targets, draw), *cards], 38), toggle
+        )
     if len(drawn) < (shown.size or 0):
         show.caption(f"Only {len(drawn)} of the {count(shown.size or 0, 'DAG')} are drawn.")
     if targets:
@@ -106,22 +111,26 @@ def _silent_edges(truth: np.ndarray, targets: list[int]) -> list[Edge]:
     return [edge for edge in edges(truth) if sem and edge[0] in targets and true_effect(sem, *edge) == 0]
 
 
-def _class_card(shown: subject.Subject, left: subject.Subject, targets: list[int]) -> str:
+def _class_card(
+    shown: subject.Subject, left: subject.Subject, targets: list[int], draw: projector.Draw
+) -> str:
     known = added_arrows(shown.pdag, left.pdag)
     clickable = () if state.hidden("controls") else range(len(shown.dag))
     hint = "A plain line may point either way." if left.size != 1 else ""
     hint += " Click a variable to set it." if clickable else ""
     return panels.card(
-        graph_svg(state.drawing(shown.pdag, known=known, shaded=frozenset(targets)), pick_nodes=clickable),
+        graph_svg(draw(shown.pdag, known=known, shaded=frozenset(targets)), pick_nodes=clickable),
         "What is known",
         "The experiments reveal the dashed green arrows." if known else hint.strip(),
         "accent",
     )
 
 
-def _member_card(dag: np.ndarray, truth: np.ndarray, targets: list[int], silent: list[Edge]) -> str:
+def _member_card(
+    dag: np.ndarray, truth: np.ndarray, targets: list[int], silent: list[Edge], draw: projector.Draw
+) -> str:
     wrong = refuted_edges(dag, truth, targets)
-    picture = graph_svg(state.drawing(dag, glow=frozenset(wrong or edges(dag & ~truth))))
+    picture = graph_svg(draw(dag, glow=frozenset(wrong or edges(dag & ~truth))))
     if not wrong:
         note = "The true graph" if np.array_equal(dag, truth) else "The glowing arrows are reversed"
         return panels.card(picture, "Still possible", note)

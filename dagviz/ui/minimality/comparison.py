@@ -2,7 +2,7 @@
 
 from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.figures.plan import MOST_NOISES_ON_A_PAGE
-from dagviz.ui import jobs, reference, show, state
+from dagviz.ui import jobs, projector, reference, show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.minimality import figures
 from dagviz.ui.source_controls import Source
@@ -41,10 +41,11 @@ def render(source: Source) -> None:
                 f"{count(source.eq.min_edges, 'edge')}. There is no true graph to compare with. "
                 + reference.remedy()
             )
-            show.picture("comparison", figures.minimal_alone(found, state.drawing))
+            _picture(figures.minimal_alone(found), 22)
         else:
             show.say(*comparison_verdict(found, distribution, zeros, bool(study.upload)))
-            show.picture("comparison", figures.comparison(found, state.drawing))
+            one_line = len(found.both) + len(found.minimal_only) + len(found.mec_only) <= 5
+            _picture(figures.comparison(found), 40 if one_line else 24)
     if note := figures.classes_note(found):
         show.caption(note)
     if distribution.scope == "sample" and account().has_target:
@@ -58,3 +59,11 @@ def render(source: Source) -> None:
     if study.truth_is_class:
         reference.disclose()
     source.details(_READING)
+
+
+def _picture(groups: list[figures.Group], height: int) -> None:
+    if projector.crowded():
+        groups = figures.thinned(groups, 2)
+    across = sum(len(group.examples) or 1 for group in groups)
+    draw = projector.drawer(across, 410 if across <= 2 else 350)
+    show.picture("comparison", figures.side_by_side(groups, draw, height))

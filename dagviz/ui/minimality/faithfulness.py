@@ -22,7 +22,7 @@ from dagviz.graphs.dag import Edge, edges
 from dagviz.models.diagram import Diagram
 from dagviz.models.linear import LinearSEM
 from dagviz.models.settings import MINIMALITY_EDGE, MINIMALITY_WEIGHT
-from dagviz.ui import controls, jobs, show, state
+from dagviz.ui import controls, jobs, projector, show, state
 from dagviz.ui.account import account
 from dagviz.ui.minimality import figures
 from dagviz.ui.reference import disclose, remedy
@@ -39,6 +39,7 @@ _READING = (
     "The graph implies A ⊥ B | C if C blocks every path between A and B, which is called d-separation. "
     "A mismatch is a row on which the graph and the partial correlation disagree."
 )
+_draw = projector.drawer(1.9, 320)
 
 
 def render(bar: DeltaGenerator) -> None:
@@ -78,13 +79,14 @@ def _of_model(bar: DeltaGenerator, sem: LinearSEM) -> None:
         lambda _: _test(Population(tried) if previewing else own),
     )
     labels = {edge: number(tried.weights[edge])} if edge else {}
-    model = graph_svg(state.drawing(tried.weights, glow=frozenset(labels), labels=labels))
+    model = graph_svg(_draw(tried.weights, glow=frozenset(labels), labels=labels))
     if warning or report.warning:
         show.say(warning or report.warning or "", "warn")
     text, tone = verdicts.faithfulness_verdict(report, found, bool(warning))
     with show.main_figure():
         show.say(("This is a preview. " if previewing else "") + text, tone)
         _picture(panels.card(model, "Preview" if previewing else "The model"), report, found)
+    _classes_below(found)
     show.caption(_KEY)
     show.details(
         hint,
@@ -117,8 +119,9 @@ def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
     with show.main_figure():
         show.say(*verdicts.reference_verdict(report, zeros))
         given = state.study().reference
-        drawing = state.drawing(given.graph.pattern if given else reference != 0)
+        drawing = _draw(given.graph.pattern if given else reference != 0)
         _picture(panels.card(graph_svg(drawing), "The reference graph"), report, found)
+    _classes_below(found)
     show.caption(_KEY)
     disclose()
     source.details(
@@ -130,9 +133,14 @@ def _of_reference(bar: DeltaGenerator, reference: np.ndarray) -> None:
 
 
 def _picture(graph: str, report: Faithfulness | SampleFaithfulness, found: Comparison | None) -> None:
-    graphs = [graph, *(figures.minimal_classes(found, state.drawing) if found else [])]
+    classes = figures.minimal_classes(found, state.drawing) if found and not projector.crowded() else []
     table = figures.independences(report, state.study().names)
-    show.picture("faithfulness", figures.beside_table(graphs, table))
+    show.picture("faithfulness", figures.beside_table([graph, *classes], table))
+
+
+def _classes_below(found: Comparison | None) -> None:
+    if found and projector.crowded():
+        show.picture("minimal-classes", panels.row(figures.minimal_classes(found, state.drawing), 30))
 
 
 def _choose_edge(sem: LinearSEM) -> Edge:

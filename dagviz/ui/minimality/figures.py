@@ -1,6 +1,7 @@
 """The pictures of the Minimality page. `draw` turns a graph or a model into a Drawing on placed nodes."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,37 +19,47 @@ Graphs = Sequence[LinearSEM | np.ndarray]
 _MOST_CLASSES = 3
 
 
-def comparison(found: Comparison, draw: Draw) -> str:
+class Group(NamedTuple):
+    title: str
+    size: str
+    examples: Graphs
+    tone: str
+    total: int
+
+
+def comparison(found: Comparison) -> list[Group]:
     """The graphs that are minimal, in the MEC, or both. Several minimal classes are drawn apart."""
 
-    def group(title: str, examples: Graphs, tone: str, total: int) -> list[str]:
-        return [_group(title, count(total, "graph"), examples, draw, tone, total)] if total else []
+    def group(title: str, examples: Graphs, tone: str, total: int) -> list[Group]:
+        return [Group(title, count(total, "graph"), examples, tone, total)] if total else []
 
     groups = group("Minimal, and in the MEC", found.both, "good", found.n_both)
     if len(found.classes) > 1:
         others = [c for c in found.classes if not c.is_true]
         first = 2 if found.n_both else 1
-        groups += _by_class(others, found.minimal_only, draw, "Minimal, but in class", "bad", first)
+        groups += _by_class(others, found.minimal_only, "Minimal, but in class", "bad", first)
     else:
         groups += group("Minimal, but not in the MEC", found.minimal_only, "bad", found.n_minimal_only)
     groups += group("In the MEC, but not minimal", found.mec_only, "bad", found.n_mec_only)
-    one_line = len(found.both) + len(found.minimal_only) + len(found.mec_only) <= 5
-    return panels.row(groups, height=40 if one_line else 24)
+    return groups
 
 
-def minimal_alone(found: Comparison, draw: Draw) -> str:
-    members = [*found.both, *found.minimal_only]
-    return panels.row(_by_class(found.classes, members, draw, "Class", "", 1), height=22)
+def minimal_alone(found: Comparison) -> list[Group]:
+    return _by_class(found.classes, [*found.both, *found.minimal_only], "Class", "", 1)
+
+
+def thinned(groups: Sequence[Group], most: int) -> list[Group]:
+    """With `most` examples between them, though each keeps one."""
+    return [group._replace(examples=group.examples[: max(1, most // len(groups))]) for group in groups]
+
+
+def side_by_side(groups: Sequence[Group], draw: Draw, height: int) -> str:
+    return panels.row((_gallery(group, draw) for group in groups), height)
 
 
 def _by_class(
-    classes: Sequence[MinimalClass],
-    members: Sequence[LinearSEM],
-    draw: Draw,
-    title: str,
-    tone: str,
-    first: int,
-) -> list[str]:
+    classes: Sequence[MinimalClass], members: Sequence[LinearSEM], title: str, tone: str, first: int
+) -> list[Group]:
     patterns = [cpdag(member.weights) for member in members]
     groups = []
     for place, found in enumerate(classes[:_MOST_CLASSES], first):
@@ -56,14 +67,13 @@ def _by_class(
         inside = [m for m, own in zip(members, patterns, strict=True) if np.array_equal(own, pattern)]
         shown: Graphs = inside[: 6 if len(classes) == 1 else 2] or [found.dag]
         groups.append(
-            _group(
-                f"{title} {place}", f"a class of {count(found.size, 'graph')}", shown, draw, tone, found.size
-            )
+            Group(f"{title} {place}", f"a class of {count(found.size, 'graph')}", shown, tone, found.size)
         )
     return groups
 
 
-def _group(title: str, size: str, examples: Graphs, draw: Draw, tone: str, total: int) -> str:
+def _gallery(group: Group, draw: Draw) -> str:
+    title, size, examples, tone, total = group
     cards = [panels.card(graph_svg(draw(example)), tone=tone) for example in examples]
     note = size + (f", {len(examples)} shown" if len(examples) < total else "")
     share = min(len(cards), 3) if len(cards) != 4 else 2

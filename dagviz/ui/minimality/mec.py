@@ -12,7 +12,7 @@ from dagviz.graphs.cpdag import covered_edges, cpdag, v_structures
 from dagviz.graphs.dag import edges, find_cycle
 from dagviz.graphs.markov import markov_class, markov_class_size
 from dagviz.models.settings import MINIMALITY_PAGE, MINIMALITY_REVERSED
-from dagviz.ui import controls, reference, show, state
+from dagviz.ui import controls, projector, reference, show, state
 from dagviz.words import count
 
 _PAGE_SIZE = 4
@@ -26,6 +26,7 @@ _READING = (
     "An arrow A → B is covered if B's other parents are exactly A's parents. Reversing a covered arrow gives "
     "another DAG of the class, and such reversals can reach every one.",
 )
+_draw = projector.drawer(2, 340)
 
 
 def render(bar: DeltaGenerator) -> None:
@@ -66,10 +67,8 @@ def render(bar: DeltaGenerator) -> None:
         for place, member in enumerate(listed, first)
     ]
     listing = f"{first + 1:,} to {first + len(listed):,} of {count(size)}"
-    cards = [
-        panels.gallery([_pattern_card(pattern, colliders), _walk_card(dag, truth)], share=2),
-        panels.gallery(members, "DAGs", listing, width=9),
-    ]
+    pair = panels.gallery([_pattern_card(pattern, colliders), _walk_card(dag, truth)], share=2)
+    dags, crowded = panels.gallery(members, "DAGs", listing, width=9), projector.crowded()
     with show.main_figure():
         show.say(
             f"The class holds {count(size, 'DAG')}. All imply the same independences, and join the same "
@@ -77,7 +76,9 @@ def render(bar: DeltaGenerator) -> None:
             if size > 1
             else "The class holds 1 DAG: no other graph implies the same independences."
         )
-        show.picture("mec", panels.row(cards, 42), pick)
+        show.picture("mec", panels.row([pair] if crowded else [pair, dags], 42), pick)
+    if crowded:
+        show.picture("mec-dags", dags, pick)
     most = _MOST_PAGES * _PAGE_SIZE
     show.details(
         *_READING, f"The pages list only the first {most:,} DAGs of the class." if size > most else ""
@@ -86,11 +87,12 @@ def render(bar: DeltaGenerator) -> None:
 
 def _pattern_card(pattern: np.ndarray, colliders: list[tuple[int, int, int]]) -> str:
     names = state.study().names
+    most = 2 if projector.crowded() else _MOST_NAMED
     glow = frozenset((parent, c) for a, c, b in colliders for parent in (a, b))
-    named = [f"{names[a]} → {names[c]} ← {names[b]}" for a, c, b in colliders[:_MOST_NAMED]]
+    named = [f"{names[a]} → {names[c]} ← {names[b]}" for a, c, b in colliders[:most]]
     more = f" and {len(colliders) - len(named):,} more" if len(named) < len(colliders) else ""
     note = f"Glowing arrows meet in a v-structure: {', '.join(named)}{more}" if named else "No v-structures"
-    return panels.card(graph_svg(state.drawing(pattern, glow=glow)), "What all share: the CPDAG", note)
+    return panels.card(graph_svg(_draw(pattern, glow=glow)), "What all share: the CPDAG", note)
 
 
 def _walk_card(dag: np.ndarray, truth: np.ndarray) -> str:
@@ -99,7 +101,7 @@ def _walk_card(dag: np.ndarray, truth: np.ndarray) -> str:
     if state.study().truth_is_class:
         start = "One DAG of the reference's class"
     return panels.card(
-        graph_svg(state.drawing(dag, glow=frozenset(covered)), pick_glowing=True),
+        graph_svg(_draw(dag, glow=frozenset(covered)), pick_glowing=True),
         f"{count(turned, 'edge')} reversed" if turned else start,
         "Click a glowing arrow to reverse it" if covered else "No arrow can be reversed within the class",
         "accent",

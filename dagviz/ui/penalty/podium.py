@@ -11,7 +11,7 @@ from dagviz.figures.drawing import Drawing
 from dagviz.figures.markup import joined
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edge_list_text, from_parents
-from dagviz.ui import show
+from dagviz.ui import projector
 from dagviz.words import count, number
 
 MAX_ROWS = 50
@@ -72,10 +72,12 @@ def _winners_drawn(board: Scoreboard, draw: Callable[[np.ndarray], Drawing]) -> 
         # Side by side there is no room for the weights.
         return [draw(matrix if weighted and len(weights) == 1 else matrix != 0) for matrix in weights]
 
-    small = board.members.orders.shape[1] <= 6
+    small = board.members.orders.shape[1] <= 6 and not drawings(next(iter(CRITERIA)), 1, False)[0].room
     ways = [(4, True), (1, True), (1, False)] if small else [(1, True)]
     options = [{criterion: drawings(criterion, *way) for criterion in CRITERIA} for way in ways]
-    fitting = (each for each in options if small and show.fit_in_a_row(card[:2] for card in each.values()))
+    fitting = (
+        each for each in options if small and projector.fit_in_a_row(card[:2] for card in each.values())
+    )
     return next(fitting, options[0])
 
 

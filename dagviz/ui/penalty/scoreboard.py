@@ -6,7 +6,7 @@ from dagviz.equivalence.scoreboard import CRITERIA
 from dagviz.errors import MAX_SUBSET_VARIABLES
 from dagviz.models.settings import PENALTY_RANK
 from dagviz.solvers.monitor import Monitor
-from dagviz.ui import controls, show, state
+from dagviz.ui import controls, projector, show, state
 from dagviz.ui.account import account, ask
 from dagviz.ui.penalty.podium import MAX_ROWS, podium, ranking
 from dagviz.ui.penalty_controls import penalty_sliders
@@ -43,7 +43,7 @@ def render(bar: Any) -> None:
             "Scoring the members",
             lambda *_: standings(distribution, members, *pair, study.seed),
         )
-        show.picture("podium", podium(board, state.drawing))
+        show.picture("podium", podium(board, projector.drawer(len(CRITERIA), 285)))
     if warning := distribution.members().warning:
         show.say(warning, "warn")
     show.caption(_KEY.format(known="reference" if study.upload else "true"))

@@ -13,6 +13,7 @@ from dagviz.solvers.methods import AUTO, EXACT
 from dagviz.words import count, number
 
 Draw = Callable[..., Drawing]
+_RESIDUAL = "rⱼ is the variance of variable j that its parents leave unexplained."
 
 
 def described(p: int) -> dict[str, tuple[str, str]]:
@@ -63,13 +64,17 @@ def signed(value: float, digits: int = 4) -> str:
 def shift_cards(found: Sequence[Shift], draw: Draw) -> str:
     """The graphs, each above its column of losses."""
     cards = [panels.card(graph_svg(draw(shift.dag))) for shift in found]
-    key = panels.card(
-        panels.sentence("rⱼ is the variance of variable j that its parents leave unexplained."), tone="plain"
-    )
-    return panels.box(panels.row([key, *cards], 23), _shift_table(found), kind="columns")
+    key = panels.card(panels.sentence(_RESIDUAL), tone="plain")
+    return panels.box(panels.row([key, *cards], 23), shift_table(found), kind="columns")
 
 
-def _shift_table(found: Sequence[Shift]) -> str:
+def shift_graphs(found: Sequence[Shift], draw: Draw) -> str:
+    """To go below the table, where the graphs are too wide for its columns."""
+    cards = [panels.card(graph_svg(draw(shift.dag)), shift.title) for shift in found]
+    return panels.sentence(_RESIDUAL) + panels.row(cards, 23)
+
+
+def shift_table(found: Sequence[Shift]) -> str:
     def rows(loss: str, pairs: list[tuple[float, float]]) -> list[list[str]]:
         return [
             [loss, *(f"{number(old, 4)} → {number(new, 4)}" for old, new in pairs)],

@@ -12,7 +12,7 @@ from dagviz.models.families import LINEAR
 from dagviz.models.settings import SCALE_CHECKED
 from dagviz.solvers.methods import AUTO, LEAST_SQUARES, method_named, methods_of
 from dagviz.solvers.monitor import Monitor
-from dagviz.ui import method_controls, show, state
+from dagviz.ui import method_controls, projector, show, state
 from dagviz.ui.scale.cards import glowing_pair
 from dagviz.ui.scale.learners import RELOADS
 from dagviz.ui.scale.unit_controls import compute, forget
@@ -58,10 +58,11 @@ def check(bar: Any) -> None:
 
 
 def _cards(found: ScaleCheck) -> str:
+    draw = projector.drawer(2 if found.changed is None else 3, 370)
     if found.changed is None:
-        cards = [panels.card(graph_svg(state.drawing(found.original)), "Original units")]
+        cards = [panels.card(graph_svg(draw(found.original)), "Original units")]
     else:
-        old, new = glowing_pair(found.original, found.changed, state.drawing)
+        old, new = glowing_pair(found.original, found.changed, draw)
         cards = [panels.card(old, "Original units"), panels.card(new, "Changed units", tone="bad")]
     tried = [(units, f"{changed} of {fits}") for units, fits, changed, _ in found.rows()]
     table = panels.text_table(

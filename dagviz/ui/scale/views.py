@@ -13,7 +13,7 @@ from dagviz.solvers.fit import watched_fit
 from dagviz.solvers.methods import GRADIENT_LIMIT
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Result
-from dagviz.ui import controls, show, state
+from dagviz.ui import controls, projector, show, state
 from dagviz.ui.account import account
 from dagviz.ui.penalty_controls import penalty_sliders
 from dagviz.ui.scale import cards, charts, comparison, learners, rates
@@ -83,7 +83,7 @@ def grid(bar: Any) -> None:
         shown = state.scenario().choice(SCALE_SHOWN, entries)
         with show.main_figure():
             show.say(f"{comparison.verdict(entries)} Click a method to see its graphs.")
-            figure = comparison.figure(entries, shown, study.reference, state.drawing, noun)
+            figure = comparison.figure(entries, shown, study.reference, projector.drawer(3, 310), noun)
             show.picture("scale-grid", figure, lambda method: state.set_setting(SCALE_SHOWN, method))
 
     rates.render(asked, factors, RULES.get(change, lambda _: factors), draw)
@@ -167,9 +167,13 @@ def why(bar: Any) -> None:
     found = state.memo(
         "scale-shifts", (study.key, tuple(factors)), lambda: units.shifts(data, factors, best.weights)
     )
+    crowded = projector.crowded()
     with show.main_figure():
         show.say(cards.shift_finding(found, factors))
-        show.picture("scale-why", cards.shift_cards(found, state.drawing))
+        figure = cards.shift_table(found) if crowded else cards.shift_cards(found, state.drawing)
+        show.picture("scale-why", figure)
+    if crowded:
+        show.picture("scale-why-graphs", cards.shift_graphs(found, state.drawing))
     show.caption(
         f"Each variable j is multiplied by a factor sⱼ: {cards.factor_list(study.names, factors)}. That "
         "multiplies its rⱼ by sⱼ², in any graph. The likelihood takes logarithms, so it always shifts by "
@@ -203,7 +207,7 @@ def limit(bar: Any) -> None:
     point = points[factor]
     with show.main_figure():
         show.say(cards.limit_finding(points[1.0], point, delta), "warn" if point.change else "good")
-        left, right = st.columns(2, vertical_alignment="center")
+        left, right = st.columns([2, 3] if projector.crowded() else 2, vertical_alignment="center")
         with left:
             if all(each.smallest is None for each in points.values()):
                 show.say(
@@ -212,9 +216,12 @@ def limit(bar: Any) -> None:
                 )
             else:
                 figure = charts.limit_chart(list(points.values()), study.names[variable], delta, factor)
+                figure.update_layout(margin_t=64)  # a narrow legend would reach the save button
                 show.chart("scale-limit", figure, 320)
         with right:
-            show.picture("scale-limit-graphs", cards.limit_cards(points[1.0], point, state.drawing))
+            show.picture(
+                "scale-limit-graphs", cards.limit_cards(points[1.0], point, projector.drawer(3.4, 285))
+            )
     show.caption(
         "The paper's penalty, quasi-MCP, rises with slope λ, and is flat for weights above δ. New units "
         "change the weights, but not δ. An edge whose weight falls under δ becomes cheap, so another graph "

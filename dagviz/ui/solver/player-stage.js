@@ -11,7 +11,8 @@ import { drawMatrix } from "./player-matrix.js";
  *   score?: number, loss?: number, h?: number, edgeCountScore?: number }} Frame
  * @typedef {{ run: unknown, sequel: unknown, title: string, first: number, frames: Frame[], stopped: boolean,
  *   ended: boolean, ending: string, optimum: number | null, proven: boolean }} Side
- * @typedef {{ box: number[], nodes: GraphNode[], routes: Record<string, Route> | null, shortNames: string[] }} PlayerPlan
+ * @typedef {{ box: number[], nodes: GraphNode[], routes: Record<string, Route> | null, shortNames: string[],
+ *   matrix: boolean }} PlayerPlan
  * @typedef {{ sides: Side[], plan: PlayerPlan, price: number, status: string }} PlayerData
  */
 
@@ -53,6 +54,7 @@ export class Stage {
     }
     Object.assign(this, { side, plan, price, shown: null });
     setViewBox(this.graph, plan.box);
+    this.matrix.toggleAttribute("hidden", !plan.matrix);
     this.graph.setAttribute("aria-label", `${side.title}: the current graph`);
   }
 

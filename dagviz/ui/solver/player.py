@@ -10,13 +10,14 @@ from dagviz.figures.live import player_plan
 from dagviz.graphs.metrics import shd
 from dagviz.io.csv_export import write_matrix
 from dagviz.scores.edge_count import default_price
-from dagviz.ui import export, jobs, show, state
+from dagviz.ui import export, jobs, projector, show, state
 from dagviz.ui.solver import runs
 from dagviz.ui.solver.replay import GraphScores, Replay
 from dagviz.ui.solver.runs import Side
 
 # Streamlit may merge updates on their way, so each repeats the frames of the last few.
 _REPEATED_UPDATES = 3
+_LONGEST_BESIDE_A_MATRIX = 4
 
 
 def render(sides: list[Side], threshold: float, live: bool) -> None:
@@ -24,8 +25,7 @@ def render(sides: list[Side], threshold: float, live: bool) -> None:
     if not live and all(side.descent.error for side in sides):
         return
     sent: list[list[int]] = [[0] * len(sides)] * _REPEATED_UPDATES
-    placed = state.study().names, state.positions()
-    plan = state.memo("player.plan", placed, lambda: player_plan(*placed))
+    plan = _plan(len(sides))
 
     @st.fragment(run_every=0.3 if live else None)
     def feed() -> None:
@@ -44,6 +44,17 @@ def render(sides: list[Side], threshold: float, live: bool) -> None:
 
     with show.main_figure():
         feed()
+
+
+def _plan(sides: int) -> dict[str, Any]:
+    """On a crowded screen, a graph with long names takes the weight matrix's room too."""
+    names, positions, crowded = state.study().names, state.positions(), projector.crowded()
+    alone = crowded and sides > 1 and max(map(len, names)) > _LONGEST_BESIDE_A_MATRIX
+    room = projector.room(2 if alone or sides == 1 else 3.4, 235) if crowded else None
+    plan = state.memo(
+        "player.plan", (names, positions, room), lambda: player_plan(names, positions, room=room)
+    )
+    return plan | {"matrix": not alone}
 
 
 def _offer(side: Side, frame: int, threshold: float) -> export.Offer | None:
