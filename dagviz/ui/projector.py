@@ -12,7 +12,8 @@ from dagviz.ui import state
 Draw = Callable[..., Drawing]
 
 _WIDTH, _CARD_EDGE, _LEGIBLE_SCALE = 1230, 36, 0.83
-_GAP_BETWEEN_CARDS = 6
+_SPARE = 6
+"""In each card, for an edge that swings out of its room."""
 _LARGEST_SMALL_SCENE = 280, 200
 
 
@@ -30,7 +31,7 @@ def crowded() -> bool:
 
 def room(across: float, height: int) -> tuple[int, int]:
     """In a scene's units, for a graph `height` pixels high, in one of `across` cards that fill a row."""
-    width = _WIDTH / across - _CARD_EDGE - _GAP_BETWEEN_CARDS
+    width = _WIDTH / across - _CARD_EDGE - _SPARE
     return int(width / _LEGIBLE_SCALE), int(height / _LEGIBLE_SCALE)
 
 

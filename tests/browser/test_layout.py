@@ -100,6 +100,16 @@ def test_every_view_on_every_screen(tab, name):
     assert not found, "\n".join(found)
 
 
+def test_a_tall_graph_and_the_longest_exercise_need_no_scrolling(tab):
+    canvas = tab.visit(Scenario(HARD_MODELS["tall"]), "build").part("editor").locator(".surface")
+    expect(canvas).to_be_in_viewport(ratio=1)
+    tab.press("Present")
+    expect(canvas).to_be_in_viewport(ratio=1)
+    tab.go("Lessons").press("Day 3").part("item-find-graph").get_by_role("button").click()
+    tab.sees("Mark my answer").settle()
+    assert layout.figure_off_screen(tab.page) + layout.small_type(tab.page) == []
+
+
 def test_a_tablet_in_the_dark_by_touch(browser, address):
     tab = Tab(browser, address, viewport={"width": 820, "height": 1180}, has_touch=True, color_scheme="dark")
     for page in ("build", "penalty", "solver", "equivalence"):

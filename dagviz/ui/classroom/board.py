@@ -8,7 +8,7 @@ import streamlit as st
 from dagviz.classroom.room import Room
 from dagviz.classroom.tally import Tally
 from dagviz.classroom.votes import Round
-from dagviz.figures.plan import page_scene
+from dagviz.figures.plan import on_a_page
 from dagviz.lessons.find_graph import FindGraph
 from dagviz.lessons.sheet import figures_html
 from dagviz.lessons.tasks import Solution, Task
@@ -74,7 +74,7 @@ def _count(room: Room, asked: Round | None) -> None:
 
 def _question(task: Task) -> None:
     figures = (("", task.blank),) if isinstance(task, FindGraph) else task.figures
-    wide = sum(page_scene(drawing).width for _, drawing in figures) > _NARROW_FIGURES
+    wide = sum(on_a_page(drawing).scene.width for _, drawing in figures) > _NARROW_FIGURES
     words, beside = st.columns((1, 2) if wide else (5, 4))
     with words:
         st.container(key="class-background").markdown(markdown(task.item.background))

@@ -80,7 +80,7 @@ def _diagonal(values: np.ndarray, names: Sequence[str], title: str) -> str:
     if len(names) <= 4:
         return panels.card(_matrix(np.diag(values), names), title)
     rows = zip(names, values.tolist(), strict=True)
-    return panels.card(panels.text_table(["Variable", "Variance"], rows), title)
+    return panels.card(panels.box(panels.text_table(["Variable", "Variance"], rows), kind="short"), title)
 
 
 def step_sentence(built: Construction, step: str) -> str:
