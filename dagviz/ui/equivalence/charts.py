@@ -150,7 +150,7 @@ def histogram(
         ("Random orders" if sampled else "Orders") + (" (log scale)" if log else ""),
         [bars],
         xaxis={"range": [max(low - margin, -0.6), high + margin], "dtick": 1 if high - low < 25 else None},
-        yaxis={"type": "log" if log else "linear", "exponentformat": "none", "separatethousands": True},
+        yaxis={"type": "log" if log else "linear", "exponentformat": "B"},
     )
     for edges in set(marked):
         label = " = ".join(
