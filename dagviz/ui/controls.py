@@ -160,9 +160,9 @@ def view(setting: Setting[str], choices: Mapping[str, str]) -> str:
 
 
 @contextmanager
-def drawer(label: str, key: str) -> Iterator[None]:
+def drawer(label: str, key: str, disabled: bool = False) -> Iterator[None]:
     """A popover of controls. While it is closed they give their values, and cost no widgets."""
-    panel = st.popover(label, key=key, on_change="rerun")
+    panel = st.popover(label, key=key, on_change="rerun", disabled=disabled)
     token = _folded.set(not panel.open)
     try:
         with panel:

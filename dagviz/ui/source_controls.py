@@ -67,13 +67,11 @@ def choose_source() -> Source:
     """Call it inside a bar of controls."""
     study = state.study()
     choices = {"sample": "Sample"} if study.upload else {"population": "Population", "sample": "Sample"}
-    exact = state.scenario().choice(EQUIVALENCE_SOURCE, choices) == "population"
-    st.caption("Using the exact distribution" if exact else f"Using {count(study.n, 'row')}", width="content")
+    rows = count(study.n, "row")
+    st.caption(f"Using {rows}" if study.upload else f"Exact distribution, or {rows}:", width="content")
     scope = controls.segments(EQUIVALENCE_SOURCE, "Covariance", choices, label_visibility="collapsed")
-    if scope == "population":
-        return Source(account().population, NO_TEST, (study.key, scope))
-    sample = account().sample
-    with controls.drawer("Rule for zeros", "zeros-drawer"):
+    # The population needs no rule. Its button stays, so that the switch does not move under the pointer.
+    with controls.drawer("Rule for zeros", "zeros-drawer", disabled=scope == "population"):
         rule = controls.segments(
             EQUIVALENCE_ZEROS.with_default(_usual_rule()), "What decides that a weight is zero", _RULES
         )
@@ -83,8 +81,10 @@ def choose_source() -> Source:
             controls.slider(
                 EQUIVALENCE_THRESHOLD, "Smallest partial correlation that keeps an edge", *_THRESHOLD_RANGE
             )
+    if scope == "population":
+        return Source(account().population, NO_TEST, (study.key, scope))
     zeros = saved_zeros()
-    return Source(sample, zeros, (study.key, scope, zeros))
+    return Source(account().sample, zeros, (study.key, scope, zeros))
 
 
 def saved_zeros() -> Zeros:

@@ -101,7 +101,7 @@ def _fit_sentence(source: Source, members: Catalogue) -> str:
     closely = "exactly" if source.zeros == NO_TEST else "roughly"
     unsearched = members.sampled and not source.distribution.searchable
     caveat = " Only random orders were tried, so members with fewer edges may exist." if unsearched else ""
-    return f"Each gives {closely} the {source.distribution.scope}'s covariance.{caveat}"
+    return f"Each gives {closely} the same covariance.{caveat}"
 
 
 def _selection_note(source: Source, members: Catalogue) -> str:
