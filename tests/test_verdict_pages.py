@@ -74,7 +74,7 @@ def test_faithfulness_tests_an_upload_against_its_reference(words):
 def test_each_page_that_counts_the_edges_of_the_marks_data_names_both_rules(words, page):
     marks = Upload("marks.csv", dagviz.read_table(shared_file("data/marks/marks.csv")))
     said = words(page, upload=marks)
-    assert "members have 4 edges" in said and "pages, has 5." in said
+    assert "find 4 edges" in said and "Scale invariance find 5." in said
 
 
 def test_a_faithful_model_with_a_weak_edge_is_told_that_its_sample_can_miss(words):

@@ -81,7 +81,9 @@ def shift_table(found: Sequence[Shift]) -> str:
             ["Its shift", *(signed(new - old) for old, new in pairs)],
         ]
 
-    body = rows("Likelihood, ½ Σ log rⱼ", [shift.likelihood for shift in found])
+    # Standardized, the graph with no edges has the likelihood 0, but for rounding error.
+    rounded = [(round(old, 12), round(new, 12)) for old, new in (shift.likelihood for shift in found)]
+    body = rows("Likelihood, ½ Σ log rⱼ", rounded)
     body += rows("Least squares, ½ Σ rⱼ", [shift.least_squares for shift in found])
     header = ["Old → new units", *(shift.title for shift in found)]
     losses = [
