@@ -3,7 +3,7 @@ from dagviz.ui.lessons import view
 
 shell.begin_page(
     "Lessons",
-    "Read the question, and pick the answer that you expect. The page that computes the result then opens, "
-    "and explains it.",
+    "Read the question, and pick the answer that you expect. A lesson then opens the page that computes the "
+    "result, and an exercise is marked here.",
 )
 view.render()

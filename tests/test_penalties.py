@@ -70,6 +70,6 @@ def test_the_ratio_that_the_verdict_asks_for_makes_the_search_sure(scaling):
     def summary(lam):
         return pair_summary(account, lam, DELTA, scaling, pair_verdicts(account, lam, DELTA, scaling))
 
-    needed = float(summary(LAM).split("λ to be over ")[1].split()[0])
+    needed = float(summary(LAM).split("λ is over ")[1].split()[0])
     assert "better ones may exist" in summary(0.99 * needed * DELTA)
     assert "better ones may exist" not in summary(1.01 * needed * DELTA)

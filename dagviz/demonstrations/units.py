@@ -151,7 +151,7 @@ def shifts(data: Covariance, factors: np.ndarray, best: np.ndarray) -> list[Shif
     """Refit `best` and up to three other graphs in both units."""
     p = len(best)
     graphs = {
-        "Best graph": best != 0,
+        "Best by likelihood": best != 0,
         "Its arrows reversed": best.T != 0,
         "All in a chain": np.eye(p, k=1, dtype=bool),
         "No edges": np.zeros((p, p), dtype=bool),

@@ -51,4 +51,7 @@ def small_enough_pair(data: Covariance) -> tuple[float, float]:
 
 def proof_condition(ratio: float, bound: float) -> str:
     """`certificate_bound` in words, beside the ratio λ/δ in use."""
-    return f"A proof needs λ to be over {number(bound)} times δ, and it is now {number(ratio)} times δ."
+    return (
+        f"The search is sure to miss no better graph when λ is over {number(bound)} times δ, and it is now "
+        f"{number(ratio)} times δ."
+    )

@@ -1,7 +1,6 @@
 """The Minimality page's verdicts in words. Each says whether it speaks of the population or of the sample."""
 
 import math
-from statistics import NormalDist
 from typing import Literal, NamedTuple
 
 from dagviz.equivalence.faithfulness import Faithfulness, SampleFaithfulness
@@ -114,23 +113,16 @@ def rules_note(sample: Distribution, zeros: Zeros, by_score: int) -> str:
     n, by_rule = sample.data.n, sample.members(zeros).min_edges
     if n is None or by_rule == by_score:
         return ""
-    if zeros.alpha is not None:
-        bar = math.tanh(-NormalDist().inv_cdf(zeros.alpha / 2) / math.sqrt(max(n - 3, 1)))
-    else:
-        bar = zeros.threshold or 0
     rule = (
-        "They judge each edge alone, and drop it if its partial correlation, given all earlier variables, is "
-        f"under about {number(bar, 2)}."
-        if bar
-        else "They drop only exact zeros, and a sample hardly ever has one."
+        "They drop only exact zeros, and a sample hardly ever has one."
+        if zeros.alpha is None and not zeros.threshold
+        else "They judge each edge alone, with many variables held fixed, which can hide an edge."
     )
     knowledge = ", and it alone obeys your background knowledge" if sample.knowledge else ""
     return (
         f"The pages disagree on this sample. Equivalence class and Minimality, with {_rule_name(zeros)}, "
-        f"find {count(by_rule, 'edge')}. {rule} Solver and Scale invariance find {by_score}. They score "
-        "whole graphs, which keeps an edge if its partial correlation, given only the other parents, is over "
-        f"{number(_least_worth(n), 2)}. Prefer Solver's graph: it is chosen for how well all of it fits"
-        f"{knowledge}."
+        f"find {count(by_rule, 'edge')}. {rule} Solver and Scale invariance find {by_score}. Prefer Solver's "
+        f"graph: it is chosen for how well all of it fits{knowledge}."
     )
 
 

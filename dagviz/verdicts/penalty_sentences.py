@@ -52,11 +52,7 @@ def tau_verdict(tau: float, delta: float) -> Verdict:
 
 def certificate_verdict(data: Covariance, lam: float, delta: float) -> Verdict:
     ratio, bound = lam / delta, certificate_bound(data)
-    if ratio > bound:
-        return Verdict(
-            True, f"An exact search is sure to find the best graph. {proof_condition(ratio, bound)}"
-        )
-    return Verdict(False, f"A search may miss the best graph. {proof_condition(ratio, bound)}")
+    return Verdict(bool(ratio > bound), proof_condition(ratio, bound))
 
 
 def population_verdict(outcome: Outcome, names: Sequence[str]) -> Verdict:
@@ -108,7 +104,7 @@ def pair_summary(account: Account, lam: float, delta: float, scaling: str, verdi
         return text
     return (
         f"{text} These are the best graphs that dagviz found, and better ones may exist. "
-        f"{proof_condition(lam / delta, max(bounds))} “Small enough” sets a pair that passes."
+        f"{proof_condition(lam / delta, max(bounds))} “Small enough” makes δ that small."
     )
 
 

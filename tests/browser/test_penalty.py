@@ -129,6 +129,6 @@ def test_uploaded_data_keep_only_the_certificate(tab):
     tab.open("data").press("Upload").upload(shared_file("data/sachs/sachs.observational.853.txt"))
     tab.sees("Every page now uses").go("Penalty").press("Small enough").sees("beyond the slider's end")
     expect(tab.press("Details").part("verdicts").locator("td + td")).to_contain_text(
-        ["Yes. An exact search is sure"] * 2
+        ["Yes. The search is sure"] * 2
     )
     expect(tab.page.locator(".plot-marker, .marks i")).to_have_count(0)

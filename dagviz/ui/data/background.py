@@ -151,7 +151,9 @@ def _apply(upload: Upload, text: str) -> bool:
     if knowledge != kept().knowledge and (misfit := background.knowledge_misfit(upload)):
         raise InputError(misfit)
     if in_force := _keep(upload, background).knowledge:
-        show.say(tiers.summary(in_force, upload.table.names), "good")
+        constraints = in_force.constraints(names := upload.table.names)
+        binds = in_force.required or constraints.allowed.sum() < len(names) * (len(names) - 1)
+        show.say(tiers.summary(in_force, names), "good" if binds else "warn")
     for warning in background.knowledge_warnings(upload):
         show.say(warning, "warn")
     return True

@@ -198,7 +198,7 @@ def _distributions(
         for group, spread, colour, dash in zip(groups, spreads, SERIES, _DASHES, strict=False)
     ]
     if observed:
-        bells.append(("Merely seen, not set", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
+        bells.append(("With no experiment", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
     # The same axis at every setting, so that the curves are seen to move.
     reach = 3 * max(scale, *(abs(group.effect) * data.scales[cause] for group in groups)) + 2 * max(spreads)
     grid = np.linspace(-1, 1, 241) * float(f"{reach:.2g}")
@@ -219,7 +219,10 @@ def _distributions(
     if observed and state.study().experiments:
         note += " The dotted curve uses only the rows of observation."
     if observed and alike:
-        note += f" Merely seeing that value gives the same curve as the effect {number(alike[0].effect)}."
+        note += (
+            " With no experiment, the rows that happen to have that value follow the curve of the effect "
+            f"{number(alike[0].effect)}."
+        )
     return panels.card(plane.curves(grid, lines, "outcome, less its usual mean"), title, note)
 
 

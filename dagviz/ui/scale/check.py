@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.demonstrations.scale_check import check_scale_invariance
+from dagviz.demonstrations.scale_check import UNCHANGED, check_scale_invariance
 from dagviz.demonstrations.scale_report import COLUMNS, ScaleCheck
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
@@ -64,8 +64,11 @@ def _cards(found: ScaleCheck) -> str:
     else:
         old, new = glowing_pair(found.original, found.changed, draw)
         cards = [panels.card(old, "Original units"), panels.card(new, "Changed units", tone="bad")]
-    tried = [(units, f"{changed} of {fits}") for units, fits, changed, _ in found.rows()]
+    tried = [
+        ("the original ones, again" if units == UNCHANGED else units, f"{changed} of {fits}")
+        for units, fits, changed, _ in found.rows()
+    ]
     table = panels.text_table(
-        ("Units tried", "Fits with another graph"), tried, saved=[COLUMNS, *found.rows()]
+        ("Units tried", "Runs in which the graph changed"), tried, saved=[COLUMNS, *found.rows()]
     )
     return panels.row([*cards, panels.card(table)], 36)

@@ -144,8 +144,9 @@ def sweep(bar: Any) -> None:
             "scale-sweep", charts.sweep_chart(found, study.names), max(390, 140 + 50 * len(found.arrows))
         )
         show.caption(
-            "Each mark is one fit. Its number counts the pairs of variables that changed, apart from flips "
-            "that no data could detect."
+            "Each mark is one fit, and its shape shows just one edge. Its number counts the pairs in the "
+            "whole graph that differ from the result in the original units. Equivalent graphs count as "
+            "the same."
         )
     _note_knowledge()
     show.details(_WHOSE)

@@ -142,7 +142,8 @@ def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
     note = "An edge with no percentage came back every time." if labelled else ""
     note += " Dashed green arrows follow from your knowledge." if known else ""
     header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
-    header += ["of which you set A → B", "of which you set B → A"] if found.by_knowledge is not None else []
+    if found.by_knowledge is not None:
+        header += ["A — B, but you know A → B", "A — B, but you know B → A"]
     picture = panels.card(
         graph_svg(state.drawing(majority, labels=labels, known=known)),
         "Edges found in at least half of the resamples",

@@ -96,7 +96,8 @@ def _caveats(settings: SolverSettings) -> str:
         said.append("Standardized data are the raw data, with each variable rescaled to variance 1.")
     if study.reference:
         said.append(
-            "SHD counts the wrong pairs. An arrow that data cannot settle counts as right either way."
+            "SHD, on the last frame, counts the wrong pairs. An arrow that data cannot settle counts "
+            "as right either way."
         )
     if study.upload and study.reference:
         said += ["Your reference graph stands in for the truth, and may itself be wrong."]
