@@ -67,7 +67,8 @@ def _equation(member: LinearSEM, j: int) -> str:
         for name, weight in zip(member.names, member.weights[:, j], strict=True)
         if weight
     ]
-    return f"{member.names[j]} = {' '.join([*terms, '+ noise']).removeprefix('+ ')}"
+    sign, _, rest = " ".join([*terms, "+ noise"]).partition(" ")
+    return f"{member.names[j]} = {sign.strip('+')}{rest}"
 
 
 def _matrix(values: np.ndarray, names: Sequence[str], glow: np.ndarray | None = None) -> str:
