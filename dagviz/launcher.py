@@ -81,7 +81,8 @@ def _open_room(given: Launch) -> str:
     """Returns the secret."""
     from platformdirs import user_data_path
 
-    from dagviz.classroom.room import Room, new_secret
+    from dagviz.classroom.room import Room
+    from dagviz.classroom.secret import new_secret
     from dagviz.classroom.votes import Votes
     from dagviz.io.text import read_bytes
     from dagviz.lessons.reading import parse_course

@@ -15,7 +15,8 @@ import uvicorn
 from starlette.applications import Starlette
 
 from dagviz.classroom import limits, votes
-from dagviz.classroom.room import Room, new_secret
+from dagviz.classroom.room import Room
+from dagviz.classroom.secret import new_secret
 from dagviz.classroom.student import Student
 from dagviz.classroom.tally import Tally, tallies_csv
 from dagviz.classroom.votes import Votes
@@ -218,10 +219,13 @@ def test_a_file_that_is_not_ours_is_refused_and_left_alone(room, tmp_path):
 
 
 def test_only_the_secret_gives_a_pass(room):
-    assert room.admits(room.pass_for(f" {SECRET}\n")) and len({new_secret() for _ in range(50)}) == 50
-    assert not any(map(room.admits, ["", None, SECRET, "é", room.pass_for(SECRET)[:-1], True]))
+    assert (
+        room.secret.admits(room.secret.pass_for(f" {SECRET}\n"))
+        and len({new_secret() for _ in range(50)}) == 50
+    )
+    assert not any(map(room.secret.admits, ["", None, SECRET, "é", room.secret.pass_for(SECRET)[:-1], True]))
     with pytest.raises(InputError, match="not the secret"):
-        room.pass_for(SECRET.upper())
+        room.secret.pass_for(SECRET.upper())
     with pytest.raises(InputError, match="at least 12"):
         Room(room.votes, "short")
 

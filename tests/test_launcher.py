@@ -41,7 +41,7 @@ def test_only_loopback_unless_shared(launched, capsys, tmp_path):
     assert config["server"]["address"] == "127.0.0.1"
     assert config["browser"]["gatherUsageStats"] is False
     assert launched() == {"server.address": "127.0.0.1", "browser.gatherUsageStats": False}
-    assert site.room.pass_for(capsys.readouterr().out.split()[-1]) and not any(tmp_path.iterdir())
+    assert site.room.secret.pass_for(capsys.readouterr().out.split()[-1]) and not any(tmp_path.iterdir())
 
 
 def test_sharing_shows_the_address_and_asks_nobody_for_it(launched, monkeypatch, capsys):
@@ -62,7 +62,7 @@ def test_behind_a_proxy_it_stays_on_loopback_and_a_chosen_secret_is_not_logged(l
     options, said = launched("--url", "https://example.org/stats/dagviz/"), capsys.readouterr().out
     assert (options["server.address"], options["server.baseUrlPath"]) == ("127.0.0.1", "stats/dagviz")
     assert "joins at https://example.org/stats/dagviz/join" in said and "a phrase" not in said
-    assert site.room.pass_for("a phrase of our own")
+    assert site.room.secret.pass_for("a phrase of our own")
 
 
 @pytest.mark.parametrize(

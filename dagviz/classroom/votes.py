@@ -1,21 +1,15 @@
 """The class's questions and votes, in SQLite. A method returns only once its change is on disk."""
 
 import secrets
-import sqlite3
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from dagviz.classroom.database import Database
 from dagviz.errors import InputError
 
-VERSION = 1
 MAX_VOTERS = 2000
-_APPLICATION = int.from_bytes(b"dagv")
-_SCHEMA = f"""
-BEGIN;
+_SCHEMA = """
 CREATE TABLE room (class INTEGER NOT NULL, round INTEGER);
 INSERT INTO room VALUES (1, NULL);
 CREATE TABLE rounds (
@@ -27,10 +21,9 @@ CREATE TABLE votes (round INTEGER, voter TEXT, answer TEXT NOT NULL, PRIMARY KEY
 CREATE INDEX votes_by_voter ON votes (voter);
 CREATE TABLE experiments (voter TEXT, target INTEGER, round INTEGER NOT NULL, UNIQUE (voter, target));
 CREATE TABLE revealed (lesson TEXT PRIMARY KEY);
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+# Each script leads to the next version of the format.
+_MIGRATIONS = (_SCHEMA,)
 
 Phase = Literal["open", "closed", "tallied", "revealed"]
 
@@ -57,51 +50,8 @@ class Round(NamedTuple):
 
 class Votes:
     def __init__(self, path: Path):
-        """The file is made at the first change, so a server that asks nothing writes nothing."""
-        self.path, self._lock, self._on_disk = path, threading.RLock(), path.exists()
-        self._connection = self._connect(path if self._on_disk else ":memory:")
-
-    def _connect(self, where: Path | str) -> sqlite3.Connection:
-        with self._guarded():
-            if isinstance(where, Path):
-                where.parent.mkdir(parents=True, exist_ok=True)
-            connection = sqlite3.connect(where, check_same_thread=False, isolation_level=None)
-            if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-                connection.executescript(_SCHEMA)
-            if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
-                raise InputError(
-                    f"'{self.path}' is a database, but not one of dagviz votes. Name another file."
-                )
-            if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-                raise InputError(
-                    f"'{self.path}' has format {version}, and this dagviz reads up to {VERSION}. "
-                    "Update dagviz."
-                )
-            return connection
-
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        except (sqlite3.Error, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise StorageError(
-                f"The votes cannot be kept in '{self.path}': {cause}. Name another file with --votes."
-            ) from None
-
-    def _rows(self, query: str, *values: object) -> list[tuple]:
-        with self._guarded():
-            return self._connection.execute(query, values).fetchall()
-
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        with self._guarded():
-            if not self._on_disk:
-                self._connection, self._on_disk = self._connect(self.path), True
-            with self._connection:
-                self._rows("BEGIN IMMEDIATE")
-                yield
+        self._file = Database(path, _MIGRATIONS)
+        self.path, self._rows, self._changing = path, self._file.rows, self._file.changing
 
     def current(self) -> Round | None:
         found = self._rows("SELECT rounds.* FROM room JOIN rounds ON id = room.round")
@@ -184,7 +134,3 @@ class Votes:
             raise InputError(
                 f"This vote is full: a question takes answers from at most {MAX_VOTERS:,} browsers."
             )
-
-
-class StorageError(InputError):
-    """Its message names a file of the server, and is not for students."""

@@ -19,7 +19,7 @@ LEADER_COOKIE = "dagviz_leader"
 def led_room() -> "Room | None":
     """The class, if this browser has given its secret. Ask at each use, and in each callback."""
     offered = st.session_state.get("leader_pass", st.context.cookies.get(LEADER_COOKIE))
-    return site.room if site.room and site.room.admits(offered) else None
+    return site.room if site.room and site.room.secret.admits(offered) else None
 
 
 def join_address() -> str:

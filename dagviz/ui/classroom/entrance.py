@@ -20,7 +20,7 @@ def stop_leading() -> None:
 def render(room: Room) -> None:
     def admit() -> None:
         try:
-            st.session_state.leader_pass = room.pass_for(st.session_state.secret)
+            st.session_state.leader_pass = room.secret.pass_for(st.session_state.secret)
         except InputError as error:
             state.refuse(error)
 

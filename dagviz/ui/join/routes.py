@@ -13,9 +13,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from dagviz.classroom.database import StorageError
 from dagviz.classroom.limits import Rate
 from dagviz.classroom.room import Room
-from dagviz.classroom.votes import StorageError
 from dagviz.errors import InputError
 from dagviz.ui.components import WEB, sources
 from dagviz.ui.site import JOIN_PAGE
