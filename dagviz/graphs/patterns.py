@@ -50,25 +50,23 @@ def extend_to_dag(pattern: np.ndarray) -> tuple[np.ndarray, bool]:
 
     Dor and Tarsi's method: keep removing a node that can be a sink.
     """
-    remaining = pattern.astype(bool)
-    dag = np.zeros_like(remaining)
-    nodes = list(range(len(pattern)))
-    consistent = True
+    into, out_of = to_parents(pattern), to_parents(pattern.T)
+    near = [into[node] | out_of[node] | 1 << node for node in range(len(pattern))]
+    parents, left, consistent = [0] * len(pattern), (1 << len(pattern)) - 1, True
 
-    def obstacles(node: int) -> int:
-        adjacent = remaining | remaining.T | np.eye(len(pattern), dtype=bool)
-        undirected = remaining[node] & remaining[:, node]
-        unshielded = not adjacent[np.ix_(undirected, adjacent[node])].all()
-        return 2 * int((remaining[node] & ~undirected).sum()) + unshielded
+    def count_obstacles(node: int) -> int:
+        lines = into[node] & out_of[node] & left
+        unshielded = any(near[node] & left & ~near[other] for other in bits(lines))
+        return 2 * (out_of[node] & left & ~lines).bit_count() + unshielded
 
-    while nodes:
-        sink = next((node for node in nodes if not obstacles(node)), None)
-        if sink is None:
-            sink, consistent = min(nodes, key=obstacles), False
-        dag[:, sink] = remaining[sink] | remaining[:, sink]
-        remaining[sink] = remaining[:, sink] = False
-        nodes.remove(sink)
-    return dag, consistent
+    obstacles = {node: count_obstacles(node) for node in range(len(pattern))}
+    while obstacles:
+        sink = min(obstacles, key=obstacles.__getitem__)
+        consistent &= obstacles.pop(sink) == 0
+        left ^= 1 << sink
+        parents[sink] = near[sink] & left
+        obstacles |= {node: count_obstacles(node) for node in bits(parents[sink])}
+    return from_parents(parents), consistent
 
 
 def edge_differences(found: np.ndarray, truth: np.ndarray) -> dict[Edge, str]:
