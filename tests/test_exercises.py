@@ -15,7 +15,7 @@ from scipy import stats
 import dagviz
 from dagviz.errors import InputError
 from dagviz.lessons.exercises import task_of
-from dagviz.lessons.find_graph import weakest_clue
+from dagviz.lessons.hidden_model import weakest_clue
 from dagviz.lessons.prose import as_text
 from dagviz.lessons.reading import built_in
 from dagviz.lessons.tasks import edges_text, graph_of
@@ -58,7 +58,7 @@ def check_feedback(said, answer, truth, p, targets):
     """Each sentence's claim is true."""
     assert said
     for sentence in said:
-        if found := re.search(r"X(\d) and X(\d) are independent(.*?), and (they|your)", sentence):
+        if found := re.search(r"X(\d) and X(\d) are independent(.*?), (?:but|which) (they|your)", sentence):
             given = frozenset(int(node) - 1 for node in re.findall(r"X(\d)", found[3]))
             claim = frozenset((int(found[1]) - 1, int(found[2]) - 1)), given
             holds = claim in independences(answer, p), claim in independences(truth, p)
@@ -88,12 +88,14 @@ def test_marking_agrees_with_brute_force(seed):
     for answer in {*same_pairs, *near, *others}:
         text = hidden.checked(edges_text(answer))
         right = evidence_allows(answer, truth, p, targets)
-        assert hidden.is_right(text, targets) == right
+        marked = hidden.is_right(text, targets)
+        # Where part of the graph is too faint to show, more is right: see test_evidence.py.
+        assert marked == right or (marked and hidden.caution())
         allowed += right
-        if not right:
+        if not marked:
             check_feedback(hidden.feedback(text, targets), answer, truth, p, targets)
     expected = f"one of the {allowed} DAGs" if allowed > 1 else "the only DAG"
-    assert expected in hidden.feedback(hidden.solution.answer, targets)[0]
+    assert expected in hidden.feedback(hidden.solution.answer, targets)[0] or (own and hidden.caution())
 
 
 @pytest.mark.parametrize("p", range(3, 9))
@@ -119,9 +121,8 @@ def test_tests_and_experiments_are_those_of_the_download():
 
 
 def test_the_author_is_warned_of_a_model_that_data_cannot_show():
-    assert (
-        "could be marked wrong" in task("find-graph", model=preset_diagram("cancelling-triangle")).caution()
-    )
+    caution = task("find-graph", model=preset_diagram("cancelling-triangle")).caution()
+    assert "X1 and X3 look independent, though an edge joins them" in caution
     # The chain's weakest is X1 with X2 given X3: 1/√3 · 1/√(4/3).
     assert weakest_clue(dagviz.preset("chain")) == pytest.approx(0.5)
 

@@ -1,8 +1,7 @@
-"""Find the graph: data from a hidden model, tests of independence, a budget of experiments, and the mark."""
+"""Find the graph: tests of independence on a hidden model, a budget of experiments, and the mark in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -13,66 +12,20 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import check_dag, edge_list_text, edges
 from dagviz.graphs.layout import fit_to_square
 from dagviz.graphs.members import member_count
-from dagviz.inference.dependence import partial_correlation, zero_p_value
+from dagviz.inference.dependence import zero_p_value
 from dagviz.io.csv_export import write_csv
-from dagviz.lazy import cached_property
-from dagviz.lessons import marking
+from dagviz.lessons.all_tests import LEVEL, mask_of, separations
 from dagviz.lessons.course import Exercise
+from dagviz.lessons.evidence import Evidence, evidence
+from dagviz.lessons.hidden_model import hidden_model
+from dagviz.lessons.marking import Marker, Moves, smallest_set
 from dagviz.lessons.prose import literal
-from dagviz.lessons.short_tasks import random_graphs
 from dagviz.lessons.tasks import Solution, Task, edges_text, graph_of
-from dagviz.models.conditions import experiment_rows
-from dagviz.models.covariance import Covariance
-from dagviz.models.linear import LinearSEM
-from dagviz.models.noise import GAUSSIAN
 from dagviz.models.table import Table
-from dagviz.verdicts.refutations import refutation, refuted_edges
+from dagviz.verdicts.refutations import refutation
 from dagviz.words import count, listed, number, p_value
 
-LEVEL = 0.01
-_TRIES, _STRONG_ENOUGH = 100, 0.11
-# A correlation this many standard errors from zero passes for zero in fewer than one test in ten.
-_CLEAR = 3.9
-
-
-def weakest_clue(sem: LinearSEM) -> float:
-    """The smallest partial correlation that a student needs to see as not zero.
-
-    Those are of neighbours, given anything, and of two with a common neighbour, given what leaves that open.
-    """
-    dag, p = (sem.weights != 0).astype(int), len(sem.names)
-    # For every set at once: a pair in it is given the rest of it.
-    inside = (np.arange(2**p)[:, None] >> np.arange(p) & 1)[:, None, :]
-    pairs = inside * inside.transpose(0, 2, 1) > 0
-    precisions = np.linalg.inv(np.where(pairs, Covariance(sem.covariance()).correlation, np.eye(p)))
-    scales = np.sqrt(np.diagonal(precisions, axis1=1, axis2=2))
-    sizes = np.abs(precisions) / scales[:, :, None] / scales[:, None, :]
-    joined, outside = dag + dag.T, 1 - inside
-    opened = (dag * inside) @ dag.T + (joined * outside) @ joined - (dag * outside) @ dag.T
-    return float(sizes[pairs & (joined + opened > 0)].min(initial=1))
-
-
-def _random_model(exercise: Exercise) -> LinearSEM:
-    """One whose data speak clearly, and leave a direction for an experiment to settle."""
-    rng, graphs = random_graphs(exercise)
-    tried = []
-    for dag in islice((dag for dag in graphs if (cpdag(dag) & dag.T).any()), _TRIES):
-        weights = dag * rng.uniform(0.6, 1.1, dag.shape) * rng.choice([-1, 1], dag.shape)
-        # In standard units, or the variances would give the order away.
-        scales = np.sqrt(np.diag(LinearSEM(weights, np.ones(len(dag))).covariance()))
-        sem = LinearSEM(weights * scales[:, None] / scales, scales**-2)
-        tried.append((weakest_clue(sem), sem))
-        if tried[-1][0] >= _STRONG_ENOUGH:
-            break
-    return max(tried, key=lambda each: each[0])[1]
-
-
-def _by_name(sem: LinearSEM) -> LinearSEM:
-    """People draw causes first, so the order of a model's nodes would give it away."""
-    order = sorted(range(len(sem.names)), key=lambda node: sem.names[node].casefold())
-    return LinearSEM(
-        sem.weights[np.ix_(order, order)], sem.noise_variances[order], [sem.names[k] for k in order]
-    )
+_MOST_GAPS_NAMED = 3
 
 
 def _ring(p: int) -> Places:
@@ -88,14 +41,13 @@ class FindGraph(Task):
     def __init__(self, exercise: Exercise):
         super().__init__(exercise)
         self.choices, self.n, self._seed = {}, exercise.n, exercise.seed
-        self._sem = _by_name(exercise.model.sem) if exercise.model else _random_model(exercise)
+        self._sem = hidden_model(exercise)
         self._truth, self.names = self._sem.weights != 0, self._sem.names
         self.budget = min(exercise.experiments, len(self.names))
         self.places = _ring(len(self.names))
         self.question = literal(
             f"A hidden DAG made {count(self.n, 'row')} of data. Draw a DAG that your evidence allows."
         )
-        self._tables: dict[int | None, Table] = {}
 
     def drawing(self, graph: np.ndarray) -> Drawing:
         return Drawing(graph, self.names, self.places)
@@ -104,16 +56,19 @@ class FindGraph(Task):
     def blank(self) -> Drawing:
         return self.drawing(np.zeros_like(self._truth))
 
+    def _evidence(self, target: int | None = None) -> Evidence:
+        return self.once(f"evidence {target}", lambda: evidence(self._sem, self.n, self._seed, target))
+
+    @property
+    def marker(self) -> Marker:
+        return self.once("marker", lambda: Marker(self._truth, self._evidence()))
+
+    def _moves(self, experiments: Iterable[int]) -> Moves:
+        return {target: self._evidence(target).dependent[0, target] for target in experiments}
+
     def table(self, target: int | None = None) -> Table:
         """The rows of observation, or those of the experiment on `target`. Every student gets the same."""
-        if target not in self._tables:
-            rows = (
-                self._sem.sample(self.n, self._seed)
-                if target is None
-                else experiment_rows(self._sem, target, self.n, self._seed, GAUSSIAN)
-            )
-            self._tables[target] = Table(rows, self.names)
-        return self._tables[target]
+        return self._evidence(target).table
 
     def csv(self, experiments: Sequence[int] = ()) -> str:
         """With experiments, a last column names each row's condition."""
@@ -132,7 +87,7 @@ class FindGraph(Task):
         self, first: int, second: int, given: Sequence[int], target: int | None = None
     ) -> tuple[float, float]:
         """The partial correlation, and its p-value."""
-        found = partial_correlation(self.table(target).covariance, first, second, given)
+        found = float(self._evidence(target).correlations[mask_of(given), first, second])
         return found, float(zero_p_value(found, self.n, len(given)))
 
     def test(self, nodes: object) -> str:
@@ -165,40 +120,39 @@ class FindGraph(Task):
         return edge_list_text(graph_of(answer, len(self.names)), self.names) or "No edge"
 
     def is_right(self, answer: str, experiments: Sequence[int]) -> bool:
-        drawn = graph_of(answer, len(self.names))
-        alike = np.array_equal(cpdag(drawn), self._pattern)
-        return alike and not refuted_edges(drawn, self._truth, experiments)
-
-    @cached_property
-    def _pattern(self) -> np.ndarray:
-        return cpdag(self._truth)
+        return self.marker.allows(graph_of(answer, len(self.names)), self._moves(experiments))
 
     def feedback(self, answer: str, experiments: Sequence[int]) -> list[str]:
-        drawn = graph_of(answer, len(self.names))
         if not self.is_right(answer, experiments):
-            return self._faults(drawn, experiments)
+            return self._faults(graph_of(answer, len(self.names)), experiments)
+        if gaps := self._gaps(experiments):
+            return ["Your evidence supports your DAG at least as well as the hidden one.", gaps]
         size = member_count(cpdag(self._truth, [[node] for node in experiments])) or 0
         allowed = f"one of the {count(size)} DAGs" if size > 1 else "the only DAG"
         return [f"Yours is {allowed} that your evidence allows."]
 
     def _faults(self, drawn: np.ndarray, experiments: Sequence[int]) -> list[str]:
-        """The plainest of each kind."""
-        said, names = [], self.names
-        if false := marking.implied_only_by(drawn, self._truth):
-            worst = max(false, key=lambda claim: abs(self.measured(*claim)[0]))
+        """The plainest of each kind. What the hidden graph claims too is not held against the student."""
+        said, names, truth = [], self.names, self._truth
+        faults = self.marker.faults(drawn, self._moves(experiments))
+        if faults.denied.any():
+            implied = separations(drawn)
+            claims = [(i, j, smallest_set(implied, i, j)) for i, j in edges(faults.denied)]
+            worst = max(claims, key=lambda claim: abs(self.measured(*claim)[0]))
             said.append(
                 f"Your graph says that {self._pair(*worst, ' are independent')}, but they are not. "
                 + self._seen(*worst)
             )
-        if needless := marking.needless_edges(drawn, self._truth):
-            i, j, given = min(needless, key=lambda edge: len(edge[2]))
+        if needless := edges(faults.needless & ~(truth | truth.T)):
+            claims = [(i, j, smallest_set(self._evidence().separated, i, j)) for i, j in needless]
+            i, j, given = min(claims, key=lambda claim: len(claim[2]))
             said.append(
                 f"The edge {names[i]} → {names[j]} is not needed: "
                 f"{self._pair(i, j, given, ' are independent')}, which your graph does not allow. "
                 f"{self._seen(i, j, given)}"
             )
-        for i, j in refuted_edges(drawn, self._truth, experiments)[:1]:
-            shown = refutation((i, j), experiments, names)
+        for i, j in edges((faults.backward | faults.idle) & truth.T)[:1]:
+            shown = refutation((i, j), [j if faults.backward[i, j] else i], names)
             said.append(f"Your experiment refutes {names[i]} → {names[j]}: setting {shown}.")
         return said
 
@@ -210,24 +164,61 @@ class FindGraph(Task):
         found, p = self.measured(first, second, given)
         return f"In your data r = {number(found, 2)}, with p {p_value(p)}."
 
+    def _gaps(self, experiments: Iterable[int]) -> str:
+        """Which edges and directions of the hidden graph the evidence fails to show, if any."""
+        names, marker, unseen = self.names, self.marker, self._evidence().unseen
+        own = marker.faults(self._truth, self._moves(experiments))
+        gaps = [
+            f"{self._pair(i, j, smallest_set(unseen, i, j), ' look independent')}, though an edge joins them"
+            for i, j in edges(own.needless)
+        ]
+        gaps += [
+            f"the tests leave open whether {names[i]} and {names[j]} both point to {names[middle]}"
+            for middle, i, j in marker.open_triples()
+        ]
+        gaps += [f"setting {names[i]} is not seen to move its child {names[j]}" for i, j in edges(own.idle)]
+        if not gaps:
+            return ""
+        rest = f"; and {count(len(gaps) - _MOST_GAPS_NAMED)} more" if len(gaps) > _MOST_GAPS_NAMED else ""
+        return (
+            f"Part of the hidden graph is too faint to show in {count(self.n, 'row')}: "
+            f"{'; '.join(gaps[:_MOST_GAPS_NAMED])}{rest}."
+        )
+
+    @property
+    def _possible_experiments(self) -> range:
+        return range(len(self.names) if self.budget else 0)
+
     def solve(self) -> Solution:
-        size, model = member_count(self._pattern) or 0, self.drawing(self._sem.weights)
+        pattern, model = cpdag(self._truth), self.drawing(self._sem.weights)
         figures = (
             ("The hidden model", model),
-            ("What the data show without an experiment", replace(model, graph=self._pattern)),
+            ("Its Markov equivalence class", replace(model, graph=pattern)),
         )
-        text = (
-            f"Without an experiment, the data allow {count(size, 'DAG')}. An experiment shows the "
-            "direction of every edge at the variable that you set."
-        )
-        return Solution(edges_text(edges(self._truth)), literal(text), figures)
+        size, observed = member_count(pattern) or 0, self._evidence()
+        said = [
+            f"{'Without an experiment, each' if self.budget else 'Each'} of the {count(size)} DAGs in its "
+            "Markov equivalence class is right: a line may point either way, if that makes no cycle and no "
+            "new v-structure."
+            if size > 1
+            else "No other DAG is Markov equivalent to it."
+        ]
+        if self.budget and size > 1:
+            said.append("An experiment shows the direction of the edges at the variable that you set.")
+        if gaps := self._gaps(self._possible_experiments):
+            said += [gaps, "So any other DAG that fits the evidence at least as well is right too."]
+        elif (observed.unseen & ~observed.separated).any():
+            said.append(
+                f"Some indirect dependences are too faint to show in {count(self.n, 'row')}. That does not "
+                "change which DAGs are right."
+            )
+        return Solution(edges_text(edges(self._truth)), literal(" ".join(said)), figures)
 
     def caution(self) -> str:
-        """For the author: whether the data can show what the marking demands."""
-        if (clue := round(weakest_clue(self._sem), 9)) * np.sqrt(self.n) >= _CLEAR:
+        """For the author: whether the evidence fails to single out the hidden graph's class."""
+        if not (gaps := self._gaps(self._possible_experiments)):
             return ""
         return (
-            f"A careful student could be marked wrong. One partial correlation that they need to detect is "
-            f"only {number(clue, 2)}, which {count(self.n, 'row')} may not show. Use more rows, or another "
-            "model."
+            f"{gaps} A careful student may draw another graph, and is then marked right. For one clear "
+            "answer, use more rows or another model."
         )

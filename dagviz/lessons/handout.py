@@ -1,19 +1,16 @@
 """A course as one HTML file that needs no network and no script, and prints well."""
 
-from base64 import b64encode
+from dataclasses import replace
 from html import escape
-from itertools import combinations
 from pathlib import Path
 
-from dagviz.figures import panels
-from dagviz.lessons.course import Course, Item
+from dagviz.lessons.course import Course, Exercise, Item
+from dagviz.lessons.evidence_table import evidence_html
 from dagviz.lessons.exercises import task_of
-from dagviz.lessons.find_graph import LEVEL, FindGraph
-from dagviz.lessons.marking import conditioning_sets
+from dagviz.lessons.find_graph import FindGraph
 from dagviz.lessons.prose import as_html
 from dagviz.lessons.sheet import figures_html, solution_html
 from dagviz.solvers.monitor import UNWATCHED, Monitor
-from dagviz.words import listed, number
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
@@ -41,13 +38,12 @@ def handout(course: Course, answers: bool, monitor: Monitor = UNWATCHED) -> str:
 
 
 def _section(item: Item, answers: bool) -> str:
-    task = task_of(item)
+    # Paper runs no experiment, so its key is that of an exercise with none.
+    task = task_of(replace(item, experiments=0) if isinstance(item, Exercise) else item)
     words = f'<p>{as_html(item.background)}</p><p class="question">{as_html(task.question)}</p>'
     if isinstance(task, FindGraph):
-        blank = figures_html((("Your graph", task.blank),))
-        body = (
-            f'{words}<div class="beside"><div>{_evidence(task)}</div><div class="blank">{blank}</div></div>'
-        )
+        table, blank = evidence_html(task), figures_html((("Your graph", task.blank),))
+        body = f'{words}<div class="beside"><div>{table}</div><div class="blank">{blank}</div></div>'
     else:
         choices = "".join(f"<li>{as_html(text)}</li>" for text in task.choices.values())
         figures = figures_html(task.figures)
@@ -55,21 +51,3 @@ def _section(item: Item, answers: bool) -> str:
     answer = f'<div class="answer">{solution_html(task)}</div>' if answers else ""
     heading = f"<h2>{item.number}. {escape(item.title)}</h2>"
     return f"<section>{heading}{body}{answer}</section>"
-
-
-def _evidence(task: FindGraph) -> str:
-    """Paper runs no test, so each pair's tests are done: the smallest set that parts it, if any does."""
-    rows, nodes = [], range(len(task.names))
-    for pair in combinations(nodes, 2):
-        sets = conditioning_sets(len(nodes), *pair)
-        given = next((given for given in sets if task.measured(*pair, given)[1] >= LEVEL), None)
-        found = (
-            "never" if given is None else f"given {listed([task.names[node] for node in given]) or 'nothing'}"
-        )
-        rows.append(
-            [listed([task.names[node] for node in pair]), number(task.measured(*pair, ())[0], 2), found]
-        )
-    data = b64encode(task.csv().encode("utf-8-sig")).decode()
-    link = f'<a download="{task.item.id}.csv" href="data:text/csv;base64,{data}">Download the data as CSV</a>'
-    table = panels.text_table(["Pair", "Correlation", f"Look independent (p ≥ {LEVEL})"], rows)
-    return f'{table}<p class="download">{link}</p>'

@@ -10,7 +10,8 @@ from dagviz.figures import panels
 from dagviz.figures.geometry.scene import LABELLED_GAP
 from dagviz.figures.live import player_plan
 from dagviz.figures.svg import graph_svg
-from dagviz.lessons.find_graph import LEVEL, FindGraph
+from dagviz.lessons.all_tests import LEVEL
+from dagviz.lessons.find_graph import FindGraph
 from dagviz.lessons.prose import as_html
 from dagviz.lessons.tasks import Figures, Task
 

@@ -20,7 +20,8 @@ export class Laboratory {
     this.budget = html("h3");
     this.experiments = html("ul", { class: "findings", "aria-live": "polite" });
     this.spending = html("div", { class: "line" }, "Set", this.target, this.run);
-    this.trials = html("div", {}, this.budget, this.spending, this.experiments);
+    const advice = html("p", { class: "aside" }, "Setting a variable moves its effects, and not its causes. So it shows the direction of its edges.");
+    this.trials = html("div", {}, this.budget, this.spending, this.experiments, advice);
 
     const test = html("button", { onclick: () => act({ test: this.chosen() }) }, "Test");
     this.element = html(
@@ -59,7 +60,7 @@ export class Laboratory {
     const ordered = latest ? [latest, ...tests.filter((text) => text !== latest)] : tests;
     this.tests.replaceChildren(...ordered.map((text) => html("li", {}, text)));
     this.tests.scrollTop = 0;
-    this.level.textContent = `r is the correlation that is left once the given variables are held fixed. A test says “dependent” if p < ${lab.level}, and can be wrong by chance.`;
+    this.level.textContent = `r is the correlation that is left once the given variables are held fixed. A test says “dependent” if p < ${lab.level}. A faint dependence can go unseen.`;
     const left = lab.budget - lab.experiments.length;
     this.done = lab.experiments.map(([target]) => target);
     this.trials.hidden = !lab.budget;
