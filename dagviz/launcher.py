@@ -111,6 +111,8 @@ def launch(given: Launch) -> int:
         print("Anyone on this network can use the dashboard, and nothing is encrypted.")
     if addresses or given.course:
         print(f"Votes are kept in {site.room.votes.path}")
+    if chosen := site.room.taught.at_launch():
+        print(chosen)
     shown = f"the one in {SECRET}" if os.environ.get(SECRET) else secret
     print(f"To lead a class, open Learn and teach > Class. The lecturer's secret: {shown}", flush=True)
 

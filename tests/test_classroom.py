@@ -61,7 +61,7 @@ def tally(room):
 
 def exported(room):
     return [
-        tuple(row[name] for name in ("class", "vote", "counted", "value", "votes", "right"))
+        tuple(row[name] for name in ("class_number", "vote_number", "row_type", "answer", "votes", "right"))
         for row in csv.DictReader(io.StringIO(tallies_csv(room.votes)))
     ]
 
@@ -108,7 +108,7 @@ def test_a_drawn_answer_is_marked_by_the_students_own_experiments(room):
     ]
     assert "Your experiment refutes roots → soil: setting soil moves roots" in bob.view()["result"]
     assert ("1", "1", "answer", "roots → crop, roots → soil, weather → crop", "2", "1") in exported(room)
-    assert ("1", "1", "class", "roots → crop, roots — soil, weather → crop", "3", "") in exported(room)
+    assert ("1", "1", "CPDAG", "roots → crop, roots — soil, weather → crop", "3", "") in exported(room)
 
     with pytest.raises(InputError, match="no experiment left"):
         bob.act({"round": ask(room, "harvest"), "experiment": 0})
@@ -152,7 +152,7 @@ def test_answers_are_held_until_they_are_revealed(room, tmp_path):
     ask(room, "wet-grass")
     go(room, "revealed")
     assert not room.holds(lesson) and room.holds(copy)
-    room.votes.end(reveal=(copy.key,))
+    room.votes.reveal_all([copy.key])
     assert not room.holds(original)
     room.votes.end(new_class=True)
     assert room.holds(lesson)
@@ -201,7 +201,7 @@ def test_votes_of_format_1_open_whole(tmp_path):
 def test_a_file_that_is_not_ours_is_refused_and_left_alone(room, tmp_path):
     ask(room, "twins")
     causes = {
-        "PRAGMA user_version = 2": "has format 2",
+        "PRAGMA user_version = 3": "has format 3",
         "PRAGMA application_id = 1": "not one of dagviz votes",
     }
     for change, cause in causes.items():
@@ -288,7 +288,7 @@ def test_what_a_student_can_send_is_limited(room, address, monkeypatch):
 def test_a_revealed_lesson_is_not_held_by_a_variation_on_it(tmp_path):
     variation = SAMPLE[SAMPLE.rindex("[[lesson]]") :].replace('id = "many-dags"', 'id = "more"')
     room = room_at(tmp_path, SAMPLE + variation.replace("chain", "fork"))
-    room.votes.end(reveal=(room.course.named("many-dags").key,))
+    room.votes.reveal_all([room.course.named("many-dags").key])
     assert [room.holds(item) for item in room.course.items[-2:]] == [False, True]
 
 
@@ -300,7 +300,7 @@ def test_the_leaders_link_carries_no_held_answer_and_no_hidden_model(room, monke
         courses.shareable(tried) == tried.with_setting(LESSON_ANSWER, None)
         and courses.shareable(hidden) is None
     )
-    room.votes.end(reveal=(lesson.key, exercise.key))
+    room.votes.reveal_all([lesson.key, exercise.key])
     assert (courses.shareable(tried), courses.shareable(hidden)) == (tried, hidden)
 
 

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 from dagviz.classroom.limits import Attendance
 from dagviz.classroom.secret import Secret
+from dagviz.classroom.taught import Taught
 from dagviz.classroom.votes import Round, Votes
 from dagviz.lessons.course import Course, Item
-from dagviz.lessons.reading import built_in, item_of
+from dagviz.lessons.question_keys import question_key
+from dagviz.lessons.reading import item_of
 
 if TYPE_CHECKING:
     from dagviz.lessons.tasks import Task
@@ -16,13 +18,13 @@ if TYPE_CHECKING:
 
 class Room:
     def __init__(self, votes: Votes, secret: str, course: Course | None = None):
-        self.votes, self.attendance, self.own_course = votes, Attendance(), course
-        self.secret, self._building = Secret(secret), threading.Lock()
+        self.votes, self.attendance, self.secret = votes, Attendance(), Secret(secret)
+        self.taught, self._building = Taught(votes, course), threading.Lock()
         self._latest: tuple[str, Task] | None = None
 
     @property
     def course(self) -> Course:
-        return self.own_course or built_in()
+        return self.taught.course
 
     def task(self, asked: Round) -> "Task":
         """The latest is kept, with its data and its solution, for the whole class."""
@@ -35,15 +37,24 @@ class Room:
 
     def held(self) -> list[Item]:
         """The items whose answers only a leader may see now."""
-        revealed = self.votes.revealed()
-        items = [] if self.course.self_study else list(self.course.items)
-        if asked := self.votes.current():
-            items.append(self.task(asked).item)
-        return [item for item in items if item.key not in revealed]
+        revealed, course = self.votes.revealed(), self.course
+        held = [] if course.self_study else [item for item in course.items if not item.keys & revealed]
+        if (asked := self.votes.current()) and asked.phase != "revealed":
+            held.append(self.task(asked).item)
+            held += [item for item in course.items if _gives_away(item, asked)]
+        return list({item.key: item for item in held}.values())
+
+    def reveal_all(self) -> None:
+        self.votes.reveal_all([item.key for item in self.course.items])
 
     def holds(self, item: Item) -> bool:
         held = self.held()
-        if any(each.key == item.key for each in self.course.items) or not item.entry.get("computed"):
-            return any(each.key == item.key for each in held)
+        if any(each.keys & item.keys for each in self.course.items) or not item.entry.get("computed"):
+            return any(each.keys & item.keys for each in held)
         # A built-in lesson from outside the course would give away the course's copy of it.
         return any(each.entry.get("computed") == item.entry["computed"] for each in held)
+
+
+def _gives_away(item: Item, asked: Round) -> bool:
+    """Whether it is the lesson that is up, however changed, or the same question under another id."""
+    return item.id == asked.item_id or question_key({**item.entry, "id": asked.item_id}) in asked.keys

@@ -1,14 +1,17 @@
 """What a student's browser can learn and do. It has no way to the leader's part."""
 
 import hashlib
+from html import escape
 from typing import Any
 
 from dagviz.classroom.room import Room
-from dagviz.classroom.votes import Round
+from dagviz.classroom.tally import CORRECTED
+from dagviz.classroom.votes import Ballot, Round
 from dagviz.errors import InputError
 from dagviz.io.scenarios import link_text
 from dagviz.lessons import sheet
 from dagviz.lessons.course import Lesson
+from dagviz.lessons.tasks import Task
 
 
 class Student:
@@ -28,31 +31,39 @@ class Student:
         if (asked := self._votes.current()) is None:
             return None if known == "none" else {"stamp": "none"}
         voter = self._voter(asked)
-        last, experiments = self._votes.last_answer(voter), self._votes.experiments(voter, asked)
+        last, experiments = self._votes.last_ballot(voter), self._votes.experiments(voter, asked)
         phase = "closed" if asked.phase == "tallied" else asked.phase
-        if (
-            stamp := hashlib.sha256(repr((asked.name, phase, last, experiments)).encode()).hexdigest()[:16]
-        ) == known:
+        # Until the reveal not even the stamp may depend on the right answer.
+        seen = asked.name, phase, last, experiments, asked.entry if phase == "revealed" else ""
+        if (stamp := hashlib.sha256(repr(seen).encode()).hexdigest()[:16]) == known:
             return None
-        task, earlier = self._room.task(asked), last[1] if last else None
+        task = self._room.task(asked)
         # Whoever did not vote again after the discussion is marked on the first vote.
-        answer = earlier if last and (last[0] == asked.id or phase == "revealed") else None
-        view = sheet.question_sheet(task, answer, experiments)
+        ballot = last if last and (last.round == asked.id or phase == "revealed") else None
+        view = sheet.question_sheet(task, ballot.answer if ballot else None, experiments)
         view |= {
             "stamp": stamp,
             "work": f"{asked.class_number} {view['work']}",
             "round": asked.name,
             "open": phase == "open",
+            "status": _status(phase, ballot, last, experiments),
         }
-        view["status"] = _status(phase, answer, earlier)
         if phase == "revealed":
-            view["status"] = (
-                "This is your answer from an earlier vote." if last and last[0] != asked.id else ""
-            )
-            view["result"] = sheet.mark_html(task, answer, experiments) + sheet.solution_html(task)
+            earlier = ballot and ballot.round != asked.id
+            view["status"] = "This is your answer from an earlier vote." if earlier else ""
+            view["result"] = self._mark(task, ballot, experiments) + sheet.solution_html(task)
             if isinstance(lesson := task.item, Lesson) and (link := link_text(lesson.set_up)):
                 view["explore"] = f"{'./' if lesson.page == 'start' else lesson.page}?s={link}"
         return view
+
+    def _mark(self, task: Task, ballot: Ballot | None, experiments: list[int]) -> str:
+        if ballot is None:
+            return sheet.mark_html(task, None, ())
+        notes = [CORRECTED] if self._votes.round(ballot.round).corrected else []
+        if len(experiments) > len(ballot.experiments):
+            notes.append("Your answer is marked by the evidence that you had when you sent it.")
+        mark = sheet.mark_html(task, ballot.answer, ballot.experiments)
+        return mark + "".join(f"<p>{escape(note)}</p>" for note in notes)
 
     def act(self, action: dict[str, Any]) -> dict[str, Any]:
         """Returns the new view, with what a test found."""
@@ -78,13 +89,11 @@ class Student:
         return f"{task.item.id}.csv", task.csv(self._votes.experiments(self._voter(asked), asked))
 
 
-def _status(phase: str, answer: str | None, earlier: str | None) -> str:
+def _status(phase: str, ballot: Ballot | None, last: Ballot | None, experiments: list[int]) -> str:
     if phase != "open":
-        return "The vote is closed. " + ("You did not vote." if answer is None else "Your answer is counted.")
-    if answer is not None:
+        return "The vote is closed. " + ("Your answer is counted." if ballot else "You did not vote.")
+    if ballot and len(experiments) > len(ballot.experiments):
+        return "✓ Your answer is counted. You have run an experiment since, and can still change the answer."
+    if ballot:
         return "✓ Your answer is counted. You can change it until the vote closes."
-    return (
-        "Your lecturer is asking again. Vote once more, even if your answer is the same."
-        if earlier is not None
-        else ""
-    )
+    return "Your lecturer is asking again. Vote once more, even if your answer is the same." if last else ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from dagviz.lazy import cached_property
-from dagviz.lessons.question_keys import question_key
+from dagviz.lessons.question_keys import question_key, question_keys
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.settings import (
@@ -58,6 +58,11 @@ class Item:
     def key(self) -> str:
         """Stays while only the wording round the question changes. A seed could be guessed from it."""
         return question_key(self.entry)
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Stay also when the right answer is corrected."""
+        return question_keys(self.entry)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

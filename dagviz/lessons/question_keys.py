@@ -2,6 +2,7 @@
 
 A key is a hash of all that decides the question, its words included. The built-in lessons keep the keys under
 which their votes were first saved, so that rewording one does not part it from those votes.
+A corrected right answer changes the key but not the question, so a question has a key for each choice.
 """
 
 import hashlib
@@ -34,6 +35,13 @@ def question_key(entry: Mapping[str, Any]) -> str:
     """A copy of a built-in lesson has that lesson's key, until its author changes the question."""
     hashed = _hashed(entry)
     return _released_keys().get(hashed, hashed)
+
+
+def question_keys(entry: Mapping[str, Any]) -> frozenset[str]:
+    """Its key, whichever choice is called right."""
+    if "choices" not in entry:
+        return frozenset([question_key(entry)])
+    return frozenset(question_key({**entry, "answer": choice}) for choice in entry["choices"])
 
 
 def _hashed(entry: Mapping[str, Any]) -> str:

@@ -42,6 +42,16 @@ def course() -> Course:
     return site.room.course if site.room else built_in()
 
 
+def say_if_draft_differs(advice: str) -> None:
+    """From the course that the class has, if this browser leads it."""
+    if room := led_room():
+        from dagviz.classroom.edits import draft_difference
+        from dagviz.ui import draft_memory, show
+
+        if difference := draft_difference(draft_memory.draft(), room.course):
+            show.caption(f"{difference} {advice}")
+
+
 def open_item(scenario: Scenario) -> Item | None:
     """A link to a built-in lesson opens it on any server."""
     if (wanted := scenario.saved(LESSON_ID)) is None:

@@ -31,8 +31,7 @@ def outcome_of(lesson: Lesson) -> "Solution":
     # Imported here, so that pages with no lesson open do not wait for numba.
     from dagviz.lessons.quotes import outcome
 
-    key = lesson.key, lesson.explanation
-    return jobs.compute("lesson", key, "Computing the lesson's facts", lambda _: outcome(lesson))
+    return jobs.compute("lesson", lesson.text, "Computing the lesson's facts", lambda _: outcome(lesson))
 
 
 def render(heading: Any, page_file: Callable[[str], Path]) -> None:
@@ -77,7 +76,7 @@ def render(heading: Any, page_file: Callable[[str], Path]) -> None:
 def _is_before_the_class(lesson: Lesson) -> bool:
     """Whether this session leads the class, and has this lesson up."""
     asked = (room := courses.led_room()) and room.votes.current()
-    return bool(asked and asked.lesson == lesson.key and not courses.previewing())
+    return bool(asked and asked.lesson in lesson.keys and not courses.previewing())
 
 
 def _onward(lesson: Lesson, page_file: Callable[[str], Path]) -> None:

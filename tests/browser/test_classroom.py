@@ -77,7 +77,7 @@ def test_three_students_vote_twice_and_find_a_graph_through_a_sleep_and_a_restar
         cat.reads("The edge soil → crop is not needed: soil and crop are independent given roots")
 
         rows = csv.DictReader(lecturer.download("More", "Export").read_text("utf-8-sig").splitlines())
-        counts = {(row["lesson"], row["vote"], row["value"]): row["votes"] for row in rows}
+        counts = {(row["lesson_id"], row["vote_number"], row["answer"]): row["votes"] for row in rows}
         assert [counts["wet-grass", vote, RIGHT] for vote in "12"] == ["1", "2"]
         assert counts["harvest", "1", "roots → crop"] == "2"
     for tab in (lecturer, *students):

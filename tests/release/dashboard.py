@@ -80,6 +80,16 @@ def open_draft(text):
     return json.loads(draft.text()), [item.id for item in draft.complete_part().items]
 
 
+_PINNED_COLUMNS = {
+    "class_number": "class",
+    "lesson_id": "lesson",
+    "lesson_title": "title",
+    "vote_number": "vote",
+    "asked_at": "asked",
+    "answer": "value",
+}
+
+
 class Lecturer:
     def __init__(self, course, votes):
         self.room = Room(Votes(votes), "the-release-secret", _course(course))
@@ -96,7 +106,13 @@ class Lecturer:
         return {item.id for item in self.room.held()}
 
     def tallies(self):
-        return list(csv.DictReader(io.StringIO(tallies_csv(self.room.votes).removeprefix("\ufeff"))))
+        """Under the names that the columns and the kinds of row had when they were pinned."""
+        rows = csv.DictReader(io.StringIO(tallies_csv(self.room.votes).removeprefix("\ufeff")))
+        return [
+            {_PINNED_COLUMNS.get(name, name): cell for name, cell in row.items()}
+            | {"counted": row["row_type"].replace("CPDAG", "class")}
+            for row in rows
+        ]
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import segno
 import streamlit as st
 
 from dagviz.classroom.room import Room
-from dagviz.classroom.tally import Tally
+from dagviz.classroom.tally import board_tallies, marks_text
 from dagviz.classroom.votes import Round
 from dagviz.figures.plan import on_a_page
 from dagviz.lessons.find_graph import FindGraph
@@ -91,19 +91,7 @@ def _tally(room: Room, asked: Round, task: Task) -> None:
     solution: Solution | None = None
     if asked.phase == "revealed":
         solution = jobs.compute("solution", asked.entry, "Computing the answer", lambda _: task.solution)
-    same = [each for each in room.votes.rounds() if each.question == asked.question]
-    # A vote that nobody answered was asked by mistake.
-    same = [each for each in same if each == asked or room.votes.answers(each)]
-    tallies = {
-        place: Tally.of(room.votes, each, task)
-        for place, each in enumerate(same, 1)
-        if place >= len(same) - 1
-    }
+    tallies = board_tallies(room.votes, asked, task)
     if solution:
-        shares = (
-            (f"Vote {place}: " if len(same) > 1 else "")
-            + f"{tally.right().total()} of {len(tally.ballots)} right."
-            for place, tally in tallies.items()
-        )
-        st.markdown(f"**{' '.join(shares)}** {markdown(task.explanation)}")
+        st.markdown(f"**{marks_text(tallies)}** {markdown(task.explanation)}")
     show.picture("tally", tally_figure(tallies, solution))

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from dagviz.classroom.edits import draft_difference, question_change
 from dagviz.classroom.room import Room
 from dagviz.classroom.tally import tallies_csv
 from dagviz.classroom.votes import Phase, Round
@@ -48,6 +49,10 @@ def render(room: Room) -> None:
             if more.open:
                 with st.container(width=360):
                     _more(room, asked)
+    if change := question_change(room):
+        show.caption(change)
+    if not state.presenting():  # More says it too, for when the class is watching
+        courses.say_if_draft_differs("To teach the draft, open More.")
     with show.main_figure():
         board.render(room, asked)
 
@@ -55,7 +60,7 @@ def render(room: Room) -> None:
 def _steps(room: Room, asked: Round) -> None:
     def step(phase: Phase | None) -> Callable[[Room], None]:
         if phase is None:
-            return lambda room: room.votes.ask(asked.lesson, asked.entry)
+            return lambda room: room.votes.ask_again(asked)
         return lambda room: room.votes.set_phase(asked, phase)
 
     # Each keeps its place, so that a second click does not land on the next step.
@@ -100,15 +105,17 @@ def _next_question(room: Room, asked: Round | None) -> None:
 
 
 def _more(room: Room, asked: Round | None) -> None:
-    def teach_draft(room: Room) -> None:
-        room.own_course = draft_memory.draft().course()
-
-    course, draft, held = room.course, draft_memory.draft(), len({item.key for item in room.held()})
-    show.caption(f"You are teaching “{course.title}”. Students cannot yet see {count(held, 'answer')}.")
-    if draft.entries:
-        _button(show.literal(f"Teach “{draft.title}” from this browser"), teach_draft)
+    course, draft, held = room.course, draft_memory.draft(), len({item.id for item in room.held()})
+    show.caption(f"You are teaching {room.taught.name()}. Students cannot yet see {count(held, 'answer')}.")
+    if difference := draft_difference(draft, course):
+        show.caption(difference)
+        label = show.literal(f"Teach “{draft.title}” from this browser")
+        _button(label, lambda room: room.taught.take(draft_memory.draft().course()))
+    if other := room.taught.other_name():
+        wanted = not room.taught.from_browser
+        _button(show.literal(f"Go back to {other}"), lambda room: room.taught.switch(to_browsers=wanted))
     if rounds := room.votes.rounds():
-        key = tuple(rounds), asked and room.votes.answers(asked)
+        key = tuple(rounds), asked and (asked.id, room.votes.ballots(asked))
         text = jobs.compute("tallies", repr(key), "Counting", lambda _: tallies_csv(room.votes))
         st.download_button(
             "Export the tallies as CSV",
@@ -123,9 +130,11 @@ def _more(room: Room, asked: Round | None) -> None:
         _button("Take the question down", lambda room: room.votes.end())
     st.button("Stop leading", on_click=entrance.stop_leading)
     with st.expander("For the whole course"):
-        keys = tuple(item.key for item in course.items)
-        _button("Reveal all, for self-study", lambda room: room.votes.end(reveal=keys), disabled=not held)
-        st.caption("Ends the current question, and lets students check every answer on the Lessons page.")
+        _button("Reveal all, for self-study", Room.reveal_all, disabled=not (held or room.votes.unmarked()))
+        st.caption(
+            "Closes the vote, marks every answer that this class has given, and lets students check every "
+            "answer on the Lessons page."
+        )
         _button("Start with a new class", lambda room: room.votes.end(new_class=True))
         st.caption(
             "Ends the current question, hides the answers that you have revealed, and gives each student a "

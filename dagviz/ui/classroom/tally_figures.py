@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dagviz.classroom.tally import Tally
+from dagviz.classroom.tally import Tally, vote_label
 from dagviz.figures import panels
 from dagviz.figures.markup import Markup
 from dagviz.figures.svg import graph_svg
@@ -36,7 +36,7 @@ def _bars(tallies: dict[int, Tally], solution: Solution | None) -> str:
         bars = []
         for place, tally in tallies.items():
             votes, share = tally.choices[key], tally.choices[key] / max(len(tally.ballots), 1)
-            words = (f"Vote {place}: " if len(tallies) > 1 else "") + f"{votes} ({share:.0%})"
+            words = vote_label(place, tallies) + f"{votes} ({share:.0%})"
             kind = "latest" if tally is latest else "earlier"
             bars.append(
                 f'<div class="bar {kind}"><i style="width:{share:.1%}"></i><span>{words}</span></div>'
@@ -54,7 +54,7 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
         if (times, i < j) > (against := chosen.get((j, i), 0), j < i):
             widths[i, j] = _FULL_WIDTH * ((times + against) / voters) ** 2
             labels[i, j] = f"{times}" + (f" ↺{against}" if against else "")
-    title = "Edges chosen" + (f" in vote {place}" if len(tallies) > 1 else "")
+    title = "Edges chosen" + (f" in vote {place}" if place > 1 else "")
     picture = graph_svg(replace(task.drawing(widths), labels=labels))
     cards = [panels.card(picture, title, "↺ counts votes for the opposite arrow.", "accent")]
     (_, model), (_, truth) = solution.figures if solution else (("", None),) * 2
@@ -64,7 +64,8 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
     for pattern, times in classes[: _MOST_CLASSES - bool(solution)]:
         right = truth is not None and np.array_equal(pattern, truth.graph)
         heading = f"{'✓ The true' if right else 'This'} CPDAG: {count(times, 'vote')}"
-        cards.append(panels.card(graph_svg(task.drawing(pattern)), heading, tone="good" if right else ""))
+        note = _marks_note(latest.right_in_class(pattern), times, right) if solution else ""
+        cards.append(panels.card(graph_svg(task.drawing(pattern)), heading, note, "good" if right else ""))
     rest = len(classes) - _MOST_CLASSES + bool(solution)
     others = (
         panels.sentence(
@@ -74,3 +75,10 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
         else ""
     )
     return panels.row(cards, 42) + others
+
+
+def _marks_note(right: int, votes: int, true_class: bool) -> str:
+    """For a CPDAG whose votes are not marked as its heading suggests."""
+    if true_class and right < votes:
+        return f"Not right: {count(votes - right, 'vote')} against the voter's own experiment."
+    return f"Right by the voter's own evidence: {count(right, 'vote')}." if right and not true_class else ""

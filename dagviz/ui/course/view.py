@@ -8,7 +8,7 @@ from dagviz.lessons import reading
 from dagviz.lessons.course import turned_to
 from dagviz.lessons.draft import Draft, Entry, problem
 from dagviz.models.settings import LESSON_DRAFT
-from dagviz.ui import authoring, controls, draft_memory, shell, show, state
+from dagviz.ui import authoring, controls, courses, draft_memory, shell, show, state
 from dagviz.ui.course import exercise_form, fields, lesson_form, menus
 
 _MOST_IN_SIGHT = 7
@@ -29,6 +29,7 @@ def render() -> None:
     with st.container(key="giveaways"):  # always there, or the form would be remounted under the cursor
         for giveaway in draft_memory.finished().giveaways():
             show.say(giveaway, "warn")
+        courses.say_if_draft_differs("To teach the draft, open More on the Class page.")
     with show.main_figure():
         if (entry := draft.current) is None:
             return _welcome()
