@@ -86,10 +86,12 @@ def _open_room(given: Launch) -> str:
     from dagviz.classroom.votes import Votes
     from dagviz.io.text import read_bytes
     from dagviz.lessons.reading import parse_course
+    from dagviz.lessons.slips import warnings
 
     course, votes = None, user_data_path("dagviz", appauthor=False) / "votes.sqlite"
     if given.course is not None:
         course = parse_course(read_bytes(given.course), f"'{given.course}'")
+        sys.stderr.writelines(f"Warning: {warning}\n" for warning in warnings(course))
         votes = Path(given.course).with_suffix(".votes.sqlite")
     secret = os.environ.get(SECRET) or new_secret()
     site.room = Room(Votes(Path(given.votes or votes).expanduser().absolute()), secret, course)

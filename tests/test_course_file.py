@@ -121,9 +121,22 @@ def test_a_setting_needs_no_quotes_and_may_name_its_variables():
     ("old", "new", "cause"),
     [
         ('answer = "b"', 'answer = "z"', "Lesson 1: The right answer must be one of 'a', 'b', 'c'"),
-        ('answer = "b"', 'anwser = "b"', "no field 'anwser'"),
+        ('answer = "b"', 'anwser = "b"', "no field 'anwser'. Did you mean 'answer'?"),
+        ('format = "dagviz', '```toml\nformat = "dagviz', "Markdown fence"),
+        ('format = "dagviz', '~~~\nformat = "dagviz', "Markdown fence"),
+        ('answer = "b"', 'answer\u00a0= "b"', "no-break space at column 7"),
+        ('answer = "b"', '\u00a0\u00a0answer = "b"', "no-break space at column 1"),
+        ('answer = "b"', 'answer = "b"\u202f', "narrow no-break space at column 13"),
+        ('answer = "b"', 'ans\u200bwer = "b"', "zero width space at column 4"),
+        ('page = "paths"', 'page = "paths\u00a0"', "no-break space at column 14"),
+        ('answer = "b"', "answer = b", "Text must stand in quotes"),
+        ("self_study = false", "self_study = False", "true and false in small letters"),
+        ('answer = "b"', 'answer: "b"', "name = value"),
+        ('answer = "b"', 'answer = "b', "closing quote"),
+        ('title = "Twins?"', 'title = "The "twins"?"', "inside a text"),
+        ("n = 500", "n = 1,500", "no comma"),
         ('page = "paths"', 'page = "course"', "The page must be one of"),
-        ('id = "twins"', 'id = "harvest" ', "Lesson 4: Lesson 2 has the id 'harvest' too"),
+        ('id = "twins"', 'id = "harvest" ', "Lesson 4: Its id 'harvest' is also that of lesson 2"),
         ('id = "twins"', 'id = "../x"', "small letters"),
         ("n = 500", "n = 0", "sample size n must be between"),
         ("n = 500", "n = 1979-05-27", "finite number"),
@@ -135,9 +148,9 @@ def test_a_setting_needs_no_quotes_and_may_name_its_variables():
         ('computed = "many-dags"', 'computed = "os.system"', "computed must be one of"),
         ('example = "chain"', 'example = "chains"', "must be one of"),
         ('question = "Which DAGs', 'question = "{mec} DAGs', "only a lesson's explanation can quote it"),
-        ('explanation = "**{members}', 'explanation = "**{memebrs}', "{memebrs} is not a fact"),
+        ('explanation = "**{members}', 'explanation = "**{memebrs}', "computes. Did you mean {members}?"),
         ('explanation = "**{members}', 'explanation = "**{effect X1}', "takes 2 variables"),
-        ('explanation = "**{members}', 'explanation = "**{effect X1 Y}', "names 'Y', and the model has"),
+        ('explanation = "**{members}', 'explanation = "**{effect X1 Y}', "names 'Y', but the variables of"),
         ('explanation = "**{members}', 'explanation = "$\\beta$', "single quotes"),
         ('further = "Click', 'further = "$\\rho \\gamma$', "single quotes"),
         ('edges = [\n  ["rain", "wet', 'edges = [\n  ["wet grass", "rain", 1],\n  ["rain", "wet', "cycle"),
@@ -162,7 +175,7 @@ def test_damage_is_refused_with_its_line(old, new, cause):
     [
         (
             SAMPLE.replace("version = 1", "version = 2\nnovelty = 1"),
-            "has format 2, and this dagviz reads up to 1",
+            "of version 2, and this dagviz reads only up to version 1",
         ),
         (SAMPLE + "#" * 10**6, "larger than 1 MB"),
         (SAMPLE + "[[lesson]]\n" * 94, "1 to 100 lessons"),
@@ -228,7 +241,7 @@ def test_a_draft_is_reordered_and_its_copies_are_its_own():
     assert [item.id for item in draft.course().items] == ids
     assert draft.named("random-2")["seed"] != original["seed"] and draft.named("many-dags-2")["day"] == 2
     drafts.write(draft.entries[0], "choice_b", " ")
-    with pytest.raises(InputError, match="Lesson 1: The answer is missing"):
+    with pytest.raises(InputError, match="Lesson 1: The right answer is not chosen"):
         draft.course()
 
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from dagviz.lazy import cached_property
 from dagviz.lessons.question_keys import question_key, question_keys
-from dagviz.models.diagram import Diagram
+from dagviz.models.diagram import Diagram, preset_diagram
+from dagviz.models.presets import EXAMPLES
 from dagviz.models.scenario import Scenario
 from dagviz.models.settings import (
     HIDE,
@@ -127,14 +128,23 @@ class Course:
         return next((item for item in self.items if item.id == wanted), None)
 
     def giveaways(self) -> list[str]:
-        """A sentence for each hidden graph that a lesson draws."""
-        return [
-            f"“{lesson.title}” shows students the graph that “{item.title}” hides."
-            for item in self.items
-            if isinstance(item, Exercise) and item.model
-            for lesson in self.lessons
-            if _graph(lesson.set_up.diagram) == _graph(item.model)
-        ]
+        """A warning for each place where students can see a hidden graph: a lesson, or a worked example."""
+        found = []
+        for item in self.items:
+            if not (isinstance(item, Exercise) and item.model):
+                continue
+            hidden = _arrows(item.model)
+            found += [
+                f"“{lesson.title}” shows students the graph that “{item.title}” hides."
+                for lesson in self.lessons
+                if _arrows(lesson.set_up.diagram) == hidden
+            ]
+            if example := next((name for name in EXAMPLES if _arrows(preset_diagram(name)) == hidden), None):
+                found.append(
+                    f"“{item.title}” hides the graph of the worked example “{example}”, which any student "
+                    "can open. Use a random model, or draw a graph of your own."
+                )
+        return found
 
     def after(self, item: Item) -> Item | None:
         same = self.named(item.id)
@@ -143,6 +153,11 @@ class Course:
 
 def _graph(diagram: Diagram) -> tuple[object, ...]:
     return diagram.names, [edge[:2] for edge in diagram.edges]
+
+
+def _arrows(diagram: Diagram) -> tuple[set[str], set[tuple[str, str]]]:
+    """What a student would recognise, in whatever order the variables are listed."""
+    return set(diagram.names), {(diagram.names[i], diagram.names[j]) for i, j, _ in diagram.edges}
 
 
 def shown_like(left: Scenario, new: Scenario) -> Scenario:

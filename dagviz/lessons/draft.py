@@ -1,5 +1,6 @@
 """A course that is being written. Its entries are those of a file, but need not be complete yet."""
 
+import hashlib
 import json
 import re
 import secrets
@@ -31,10 +32,23 @@ class Draft:
     self_study: bool = False
     entries: list[Entry] = field(default_factory=list)
     selected: str = ""
+    saved: str = ""
+    """The fingerprint of the course file that was last opened or downloaded."""
 
     @classmethod
     def of(cls, course: Course) -> "Draft":
         return cls(course.title, course.self_study, [deepcopy(dict(item.entry)) for item in course.items])
+
+    def note_saved(self, course: Course) -> None:
+        self.saved = Draft.of(course)._fingerprint()
+
+    @property
+    def is_saved(self) -> bool:
+        """Not while a lesson is unfinished, since a file leaves those out."""
+        return self.saved == self._fingerprint()
+
+    def _fingerprint(self) -> str:
+        return hashlib.sha256(json.dumps(self.document()).encode()).hexdigest()
 
     def document(self) -> dict[str, Any]:
         head = {"format": reading.FORMAT, "version": reading.VERSION}
@@ -42,15 +56,16 @@ class Draft:
 
     def text(self) -> str:
         """As a browser keeps it: the file's document as JSON, with the same version."""
-        return json.dumps(self.document() | {"selected": self.selected})
+        return json.dumps(self.document() | {"selected": self.selected, "saved": self.saved})
 
     @classmethod
     def parse(cls, text: str) -> "Draft":
         try:
             kept = json.loads(text)
             if kept["version"] > reading.VERSION:
-                raise InputError("It was written by a newer dagviz.")
+                raise InputError("A newer version of dagviz wrote it. Update dagviz to open it.")
             draft = cls(str(kept["title"]), bool(kept["self_study"]), kept["lesson"], str(kept["selected"]))
+            draft.saved = str(kept.get("saved", ""))
             for entry in draft.entries:
                 # What the editor relies on. The rest is checked as each lesson is shown.
                 "".join(
@@ -63,7 +78,9 @@ class Draft:
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise InputError("It is damaged.") from None
+            raise InputError(
+                "It is damaged. If you have saved the course as a file, open that file."
+            ) from None
         return draft
 
     def course(self) -> Course:
@@ -88,7 +105,10 @@ class Draft:
     def add(self, entry: Entry) -> None:
         """After the current one, on its day, under an id of its own."""
         if len(self.entries) >= reading.MAX_ITEMS:
-            raise InputError(f"A course has at most {reading.MAX_ITEMS} lessons.")
+            raise InputError(
+                f"This course already has {reading.MAX_ITEMS} lessons, which is the limit. Delete a lesson, "
+                "or start a second course."
+            )
         stem = re.sub(r"-\d+$", "", entry["id"])[:36]
         ids = (entry["id"], *(f"{stem}-{k}" for k in range(2, reading.MAX_ITEMS + 3)))
         added = deepcopy(entry) | {"id": next(name for name in ids if not self.named(name))}
@@ -99,6 +119,15 @@ class Draft:
             added["day"] = current["day"]
         self.entries.insert(self.entries.index(current) + 1 if current else 0, added)
         self.selected = added["id"]
+
+    def rename(self, entry: Entry, name: str) -> None:
+        reading.check_name(name, "The id")
+        if (other := self.named(name)) and other is not entry:
+            raise InputError(
+                f"The id is not changed, because lesson {self.entries.index(other) + 1} already has the id "
+                f"'{name}'. Choose another."
+            )
+        entry["id"] = self.selected = name
 
     def move(self, entry: Entry, step: int) -> None:
         place = self.entries.index(entry)
@@ -117,8 +146,8 @@ def problem(entry: Entry) -> str:
     return ""
 
 
-def new_lesson(scenario: Scenario, page: str) -> Entry:
-    return {"id": f"{page}-lesson", "title": "", "choices": {}} | set_up_fields(scenario, page)
+def new_lesson(scenario: Scenario, page: str, name: str = "") -> Entry:
+    return {"id": name or f"{page}-lesson", "title": "", "choices": {}} | set_up_fields(scenario, page)
 
 
 def new_exercise(kind: str) -> Entry:
@@ -131,6 +160,15 @@ def replace_set_up(entry: Entry, scenario: Scenario, page: str) -> None:
     for name in (*_SET_UP, "about"):  # `about` describes the old set-up in words
         entry.pop(name, None)
     entry |= set_up_fields(scenario, page)
+
+
+def correct_setting(entry: Entry, key: str, meant: str) -> None:
+    """Give a setting's value to the key `meant`, or with none drop it. Refuses a value that does not fit."""
+    settings = reading.settings_of(entry)
+    if (value := settings.pop(key, None)) is not None and meant:
+        settings[meant] = value
+    reading.set_up_of(entry | {"settings": settings})
+    entry["settings"] = settings
 
 
 def hide_model(entry: Entry, diagram: Diagram | None) -> None:

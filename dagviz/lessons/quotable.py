@@ -1,6 +1,7 @@
 """The facts that a course's text may quote. quotes.py computes them; reading a course needs only this."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from dagviz.errors import InputError, quoted
@@ -84,16 +85,28 @@ def is_own(fact: Piece, calculation: str) -> bool:
 def check_fact(fact: Piece, names: tuple[str, ...], stated_only: bool) -> None:
     written = fact_markup(fact.text, fact.variables)[:80]
     if (known := QUOTABLE.get(fact.text)) is None:
-        raise InputError(f"{written} is not a fact that dagviz computes. For a plain brace, write \\{{.")
+        close = get_close_matches(fact.text, QUOTABLE, 1)
+        guess = f" Did you mean {fact_markup(close[0], fact.variables)[:80]}?" if close else ""
+        raise InputError(
+            f"{written} is not a fact that dagviz computes.{guess} To show the braces as they are, write "
+            "\\{ for the first."
+        )
     if stated_only and not known.read:
         raise InputError(
             f"{written} could give the answer away, so only a lesson's explanation can quote it."
         )
     if len(fact.variables) < len(known.roles) or (len(fact.variables) > len(known.roles) and not known.rest):
+        example = fact_markup(fact.text, names[: len(known.roles)])
+        spaces = " Put a name with a space in double quotes." if known.roles else ""
         raise InputError(
-            f"{written} takes {'at least ' if known.rest else ''}{count(len(known.roles), 'variable')}."
+            f"{written} names {count(len(fact.variables), 'variable')}, but this fact takes "
+            f"{'at least ' if known.rest else ''}{count(len(known.roles), 'variable')}, as in "
+            f"{example}.{spaces}"
         )
     if strangers := [name for name in fact.variables if name not in names]:
-        raise InputError(f"{written} names {quoted(strangers)}, and the model has {quoted(names)}.")
+        raise InputError(
+            f"{written} names {quoted(strangers)}, but the variables of the lesson's model are "
+            f"{quoted(names)}. Put a name with a space in double quotes."
+        )
     if len(set(fact.variables)) < len(fact.variables):
-        raise InputError(f"{written} names a variable twice.")
+        raise InputError(f"{written} names a variable twice. Name each variable once.")

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from dagviz.lessons import prose
 from dagviz.lessons.course import EXERCISES, FIND_GRAPH, Course, Exercise, Item, Lesson, as_set_up
 from dagviz.lessons.quotable import CALCULATIONS, QUOTABLE, check_fact, is_own
 from dagviz.lessons.route import LESSON_PAGES
+from dagviz.lessons.syntax import hidden_character, syntax_problem
 from dagviz.models.diagram import MAX_NODES, Diagram, preset_diagram
 from dagviz.models.scenario import MAX_SEED, SCENARIO_FIELDS, Scenario
 from dagviz.models.settings import (
@@ -34,12 +36,13 @@ from dagviz.models.study import Study
 
 FORMAT, VERSION = "dagviz course", 1
 MAX_BYTES, MAX_ITEMS, MAX_CHOICES = 1_000_000, 100, 8
-MAX_TITLE, MAX_CHOICE, MAX_TEXT, MAX_DAY = 100, 300, 5000, 100
+MAX_NAME, MAX_TITLE, MAX_CHOICE, MAX_TEXT, MAX_DAY = 40, 100, 300, 5000, 100
 VARIABLES, ROWS, MAX_EXPERIMENTS = (3, 8), (100, 5000), 8
 """Of an exercise."""
 EXERCISE_DEFAULTS = {"variables": 5, "n": 2000, "experiments": 2}
 
 MODEL_FIELDS = ("example", "nodes", "edges")
+_NODE_FIELDS = ("name", "noise_variance", "position", "roles")
 _OPENING = ("id", "title", "day")
 LESSON_FIELDS = (
     *(*_OPENING, "background", "question", "choices", "answer", "explanation", "further", "about"),
@@ -47,11 +50,19 @@ LESSON_FIELDS = (
 )
 _SHORT_FIELDS = (*_OPENING, "exercise", "background", "explanation", "seed", "variables")
 EXERCISE_FIELDS = (*_SHORT_FIELDS, "n", "experiments", *MODEL_FIELDS)
-_VARIABLE_SETTINGS = (
+VARIABLE_SETTINGS = (
     *(PATHS_FIRST, PATHS_SECOND, PATHS_GIVEN, EFFECTS_CAUSE, EFFECTS_OUTCOME),
     *(INTERVENTIONS_TARGETS, EQUIVALENCE_ORDER, PENALTY_FIRST, PENALTY_SECOND),
 )
-_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
+_NAME = re.compile(rf"[a-z0-9][a-z0-9-]{{0,{MAX_NAME - 1}}}")
+_MISSING = {
+    "answer": "The right answer is not chosen.",
+    "id": 'The id is missing. Add a line such as id = "wet-grass".',
+    "page": 'The page that an answer opens is missing. Add a line such as page = "paths".',
+    "seed": "The seed is missing. Add a line such as seed = 2718281828, with a number of your own.",
+    "version": f"The version is missing. Add the line version = {VERSION} at the top.",
+    "nodes": 'The edges need their variables. Add a line such as nodes = ["rain", "wet grass"].',
+}
 _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*lesson[ \t]*\]\]", re.MULTILINE)
 
 
@@ -87,31 +98,25 @@ def parse_course(content: bytes, source: str = "The file") -> Course:
     except InputError as error:
         raise InputError(f"{source} cannot be read. {error}") from None
     except (ValueError, RecursionError) as error:
-        cause = (
-            str(error) if isinstance(error, tomllib.TOMLDecodeError) else "a value is too long or too deep"
-        )
-        opening = "is damaged" if FORMAT in text else "is not a dagviz course"
-        raise InputError(f"{source} {opening}: {cause}.{_hint(cause, text)}") from None
+        opening = "is damaged" if FORMAT in " ".join(text.split()) else "is not a dagviz course"
+        raise InputError(f"{source} {opening}{syntax_problem(error, text)}") from None
     if document.get("format") != FORMAT:
-        raise InputError(f'{source} is not a dagviz course: it must begin with format = "{FORMAT}".')
+        line = _line(text, _Damage("", "format"), None)
+        raise InputError(
+            f'{source} is not a dagviz course: it must begin with format = "{FORMAT}".'
+            f"{hidden_character(text, line)}"
+        )
     if isinstance(version := document.get("version"), int) and version > VERSION:
         raise InputError(
-            f"{source} has format {version}, and this dagviz reads up to {VERSION}. Update dagviz."
+            f"{source} is a course file of version {version}, and this dagviz reads only up to version "
+            f"{VERSION}. Update dagviz."
         )
     try:
         return course_of(document)
     except _Damage as damage:
         line = _line(text, damage, document.get("lesson"))
-        raise InputError(f"{source} is damaged{f' at line {line}' if line else ''}. {damage}") from None
-
-
-def _hint(cause: str, text: str) -> str:
-    """The usual slip behind the TOML reader's message."""
-    if "'\\'" in cause or "hex" in cause:
-        return " Text with a backslash belongs in 'single quotes'."
-    if "overwrite" in cause:
-        return " A field is there twice. Is a line [[lesson]] missing?"
-    return " Quotes must be straight ones." if re.search(r"(?m)^\S+ *= *[“‘„]", text) else ""
+        place = f" at line {line}" if line else ""
+        raise InputError(f"{source} is damaged{place}. {damage}{hidden_character(text, line)}") from None
 
 
 def _line(text: str, damage: _Damage, entries: Any) -> int:
@@ -131,16 +136,22 @@ def course_of(document: Mapping[str, Any]) -> Course:
     title = _title(document, "The course's title")
     if not isinstance(self_study := document.get("self_study", False), bool):
         raise _Damage("self_study must be true or false.", "self_study")
-    entries = document.get("lesson")
-    if not isinstance(entries, list) or not 1 <= len(entries) <= MAX_ITEMS:
-        raise _Damage(f"A course has 1 to {MAX_ITEMS} lessons, each under a line [[lesson]].", "lesson")
+    entries: Any = document.get("lesson")
+    listed = isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)
+    if not (listed and 1 <= len(entries) <= MAX_ITEMS):
+        raise _Damage(
+            f"A course needs 1 to {MAX_ITEMS} lessons. Each begins with a line [[lesson]].", "lesson"
+        )
     items: dict[str, Item] = {}
     for number, entry in enumerate(entries, 1):
         try:
             with _field("id"):
-                item = item_of(shaped(entry, dict, "A lesson"), number)
+                item = item_of(entry, number)
                 if items.setdefault(item.id, item) is not item:
-                    raise InputError(f"Lesson {items[item.id].number} has the id '{item.id}' too.")
+                    raise InputError(
+                        f"Its id '{item.id}' is also that of lesson {items[item.id].number}. Give each "
+                        "lesson its own."
+                    )
         except _Damage as damage:
             raise _Damage(f"Lesson {number}: {damage}", damage.field, number) from None
     return Course(title, self_study, tuple(items.values()))
@@ -153,13 +164,19 @@ def item_of(entry: Mapping[str, Any], number: int = 1) -> Item:
 def _value(entry: Mapping[str, Any], field: str, check: Callable[[Any], Any], default: Any = None) -> Any:
     with _field(field):
         if (value := entry.get(field, default)) is None:
-            raise InputError(f"The {field} is missing.")
+            raise InputError(_MISSING.get(field, f"The {field} is missing."))
         return check(value)
 
 
 def _check_fields(entry: Mapping[str, Any], known: tuple[str, ...], what: str) -> None:
     if unknown := [name for name in entry if name not in known]:
-        raise _Damage(f"{what} has no field {quoted(unknown[:1])}. It has {', '.join(known)}.", unknown[0])
+        raise _Damage(f"{what} has no field {quoted(unknown[:1])}. {_known(unknown[0], known)}", unknown[0])
+
+
+def _known(unknown: str, known: tuple[str, ...]) -> str:
+    if close := get_close_matches(unknown.lower(), known, 1, 0.7):
+        return f"Did you mean {quoted(close)}?"
+    return f"Its fields are {', '.join(known)}."
 
 
 def _text(value: Any, what: str, most: int, required: bool) -> str:
@@ -174,9 +191,12 @@ def _title(entry: Mapping[str, Any], what: str) -> str:
     return _value(entry, "title", lambda value: " ".join(_text(value, what, MAX_TITLE, True).split()), "")
 
 
-def _name(value: Any, what: str) -> str:
+def check_name(value: Any, what: str) -> str:
     if not _NAME.fullmatch(shaped(value, str, what)):
-        raise InputError(f"{what} must be up to 40 small letters, digits and hyphens, not {quoted([value])}.")
+        raise InputError(
+            f"{what} cannot be {quoted([value])}. Use 1 to {MAX_NAME} small letters from a to z, digits and "
+            "hyphens, and begin with a letter or a digit."
+        )
     return value
 
 
@@ -184,7 +204,7 @@ def _opening(entry: Mapping[str, Any], number: int) -> dict[str, Any]:
     return {
         "entry": entry,
         "number": number,
-        "id": _value(entry, "id", lambda value: _name(value, "The id")),
+        "id": _value(entry, "id", lambda value: check_name(value, "The id")),
         "title": _title(entry, "The title"),
         "day": _value(entry, "day", lambda value: check_integer(value, "The day", 1, MAX_DAY), 1),
     }
@@ -203,10 +223,12 @@ def _lesson(entry: Mapping[str, Any], number: int) -> Lesson:
         return prose.filled(pieces, lambda fact: (QUOTABLE[fact.text].read or str)(set_up))
 
     def choices(given: Any) -> dict[str, prose.Prose]:
-        if not 2 <= len(shaped(given, dict, "choices")) <= MAX_CHOICES:
+        if not isinstance(given, dict):
+            raise InputError('Each choice needs a name and a line of its own, such as choices.a = "Yes".')
+        if not 2 <= len(given) <= MAX_CHOICES:
             raise InputError(f"A lesson needs 2 to {MAX_CHOICES} choices, and this one has {len(given)}.")
         return {
-            _name(key, "A choice's name"): stated(text, f"Choice {place}", MAX_CHOICE, True)
+            check_name(key, "A choice's name"): stated(text, f"Choice {place}", MAX_CHOICE, True)
             for place, (key, text) in enumerate(given.items(), 1)
         }
 
@@ -230,23 +252,23 @@ def _lesson(entry: Mapping[str, Any], number: int) -> Lesson:
         choices=(offered := _value(entry, "choices", choices, {})),
         claim=_value(entry, "answer", lambda value: check_choice(value, "The right answer", offered)),
         explanation=_value(entry, "explanation", explanation, ""),
-        further=_value(entry, "further", lambda value: stated(value, "further"), ""),
-        about=_value(entry, "about", lambda value: stated(value, "about"), "the lesson's own set-up"),
+        further=_value(entry, "further", lambda value: stated(value, "What to try next"), ""),
+        about=_value(
+            entry, "about", lambda value: stated(value, "The field 'about'"), "the lesson's own set-up"
+        ),
         watched=_value(entry, "watched", watched, [] if computed else [f"{page}."]),
     )
 
 
 def set_up_of(entry: Mapping[str, Any]) -> Scenario:
     if (diagram := _model(entry)) is None:
-        raise _Damage("The model is missing: give example, or nodes and edges.", "example")
+        raise _Damage(
+            'The model is missing. Add a line such as example = "chain", or give its nodes and edges.',
+            "example",
+        )
     with _field("settings"):
-        settings: dict[str, Any] = {}
-        for key, value in shaped(entry.get("settings", {}), dict, "settings").items():
-            # TOML reads an unquoted paths.first as a table.
-            settings |= (
-                {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
-            )
-        for key in {setting.key for setting in _VARIABLE_SETTINGS} & settings.keys():
+        settings = settings_of(entry)
+        for key in {setting.key for setting in VARIABLE_SETTINGS} & settings.keys():
             with _field(f'settings."{key}"'):
                 settings[key] = _variables(settings[key], diagram.names, f"The setting {key}")
         made = as_set_up(Scenario(diagram, settings=checked_settings(settings)))
@@ -255,6 +277,16 @@ def set_up_of(entry: Mapping[str, Any]) -> Scenario:
             value = getattr(replace(made, **{name: entry[name]}), name)
             made = replace(made, **{name: type(getattr(made, name))(value)})
     return made
+
+
+def settings_of(entry: Mapping[str, Any]) -> dict[str, Any]:
+    if not isinstance(given := entry.get("settings", {}), dict):
+        raise InputError('Each setting needs its name, as in settings."paths.first" = "rain".')
+    settings: dict[str, Any] = {}
+    for key, value in given.items():
+        # TOML reads an unquoted paths.first as a table.
+        settings |= {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
+    return settings
 
 
 def _variables(given: Any, names: tuple[str, ...], what: str) -> Any:
@@ -267,7 +299,10 @@ def _variables(given: Any, names: tuple[str, ...], what: str) -> Any:
 def _model(entry: Mapping[str, Any]) -> Diagram | None:
     if "example" in entry:
         if "nodes" in entry or "edges" in entry:
-            raise _Damage("A model is an example, or nodes and edges, and not both.", "example")
+            raise _Damage(
+                "There are two models: a worked example, and nodes or edges of your own. Remove one.",
+                "example",
+            )
         return _value(entry, "example", lambda name: preset_diagram(shaped(name, str, "The example")))
     if "nodes" not in entry and "edges" not in entry:
         return None
@@ -296,8 +331,12 @@ def _nodes(given: Any) -> tuple[Diagram, bool]:
     names, variances, positions, roles = [], [], [], []
     for place, node in enumerate({"name": each} if isinstance(each, str) else each for each in given):
         what = f"node {place + 1}"
-        if unknown := set(shaped(node, dict, what.title())) - {"name", "noise_variance", "position", "roles"}:
-            raise InputError(f"{what.title()} has no field {quoted(unknown)}.")
+        if not isinstance(node, dict):
+            raise InputError(f'Node {place + 1} must be a name in quotes, such as "rain".')
+        if unknown := [name for name in node if name not in _NODE_FIELDS]:
+            raise InputError(
+                f"Node {place + 1} has no field {quoted(unknown[:1])}. {_known(unknown[0], _NODE_FIELDS)}"
+            )
         names.append(shaped(node.get("name"), str, f"The name of {what}"))
         variances.append(check_number(node.get("noise_variance", 1), f"The noise variance of {what}"))
         position = shaped(node.get("position", [0, 0]), list, f"The position of {what}", 2)

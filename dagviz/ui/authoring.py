@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from dagviz.lessons.course import turned_to
-from dagviz.lessons.route import LESSON_PAGES
+from dagviz.lessons.route import LESSON_PAGES, PAGES
 from dagviz.models.settings import COURSE_SETTING_UP, LESSON_DRAFT
 from dagviz.ui import courses, show, state
 
@@ -68,14 +68,20 @@ def notices(page_file: Callable[[str], Path]) -> None:
         elif state.upload():
             show.caption(_NO_UPLOAD)
         else:
+            own = entry.get("page", "start")
             show.caption(
-                f"You are setting up “{entry.get('title') or 'your lesson'}”. Choose the page, model and "
-                "settings that students should see."
+                f"You are setting up “{entry.get('title') or 'your lesson'}”, which opens the {PAGES[own]} "
+                "page. Choose the model and settings that students should see."
             )
-            if st.button("Keep this set-up", type="primary", disabled=_page() not in LESSON_PAGES):
-                with draft_memory.changing():
-                    replace_set_up(entry, state.scenario(), _page())
-                st.switch_page(page_file("course"))
+            # A model is drawn on Build, so being on another page is no wish to move the lesson there.
+            offered = {own: "Keep this set-up"}
+            if _page() in LESSON_PAGES:
+                offered.setdefault(_page(), f"Keep it, and move the lesson to {PAGES[_page()]}")
+            for page, label in offered.items():
+                if st.button(label, type="primary" if page == own else "secondary"):
+                    with draft_memory.changing():
+                        replace_set_up(entry, state.scenario(), page)
+                    st.switch_page(page_file("course"))
         if st.button("Back to writing"):
             st.switch_page(page_file("course"))
         if not entry:

@@ -24,6 +24,7 @@ class _Memory:
         self.draft, self.session = Draft(), uuid4().hex
         self.ready, self.stamp, self.taken, self.typed_at = False, "", "", 0
         self.blocked = False
+        self.edition = uuid4().hex[:8]
         self.past: list[str] = []
         self.arrivals: list[Entry] = []
 
@@ -64,7 +65,7 @@ def changing(undoable: bool = True) -> Iterator[Draft]:
 
 def replace(new: Draft, undoable: bool = True) -> None:
     with changing(undoable):
-        _memory().draft = new
+        _memory().draft, _memory().edition = new, uuid4().hex[:8]
 
 
 def can_undo() -> bool:
@@ -81,13 +82,18 @@ def add_when_recalled(entry: Entry) -> None:
     _memory().arrivals.append(entry)
 
 
+def widget_key(*parts: str) -> str:
+    """A replaced draft gets new widgets. The old ones' values may still arrive, and would pass for edits."""
+    return "__".join([*parts, _memory().edition])
+
+
 def field_key(entry_id: str, name: str) -> str:
     """The browser keeps what is being typed in a widget with such a key. The course's title has no id."""
-    return f"field__{entry_id}__{name}"
+    return widget_key("field", entry_id, name)
 
 
 def write_field(key: str, text: str) -> None:
-    _, entry_id, name = key.split("__")
+    entry_id, name = key.split("__")[1:3]
     with changing() as changed:
         if entry := changed.named(entry_id):
             write(entry, name, text)
@@ -101,7 +107,8 @@ def exchange() -> None:
         with changing() as changed:
             changed.add(memory.arrivals.pop(0))
     data = {name: getattr(memory, name) for name in ("session", "ready", "stamp", "taken", "typed_at")}
-    components.mount("web/draft-memory", "draft-memory", data | {"text": memory.draft.text()}, recall=_recall)
+    data |= {"text": memory.draft.text(), "page": st.session_state.page}
+    components.mount("web/draft-memory", "draft-memory", data, recall=_recall)
     if memory.blocked and st.session_state.page == "course":
         show.say(
             "This browser blocks storage, so a reload loses the course that you are writing. Save the course "
@@ -117,7 +124,10 @@ def _recall(sent: dict[str, Any]) -> None:
             replace(Draft.parse(kept["text"]), undoable=bool(memory.draft.entries))
         except InputError as error:
             state.refuse(
-                InputError(f"This browser's draft cannot be opened. {error} An edit here replaces it.")
+                InputError(
+                    f"The draft that this browser kept cannot be opened. {error} If you change anything on "
+                    "the Course page, the new draft replaces the kept one."
+                )
             )
         memory.stamp = memory.taken = kept["stamp"]
     if typed and typed["at"] != memory.typed_at:

@@ -68,7 +68,7 @@ def test_a_bad_file_leaves_the_draft_and_a_new_set_up_changes_the_numbers(author
     author.press("2 · What drives the harvest?").press("Use the model drawn on Build").sees(
         "X1 → X2, X1 → X3"
     )
-    author.sees("Pick another example before you share")
+    author.sees("which any student can open")
 
     page = author.download("Save", "The handout for students").read_text("utf-8")
     author.context.set_offline(True)

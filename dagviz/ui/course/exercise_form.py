@@ -39,6 +39,7 @@ def render(entry: Entry) -> None:
                     on_click=fields.edit_entry(entry, lambda now: hide_model(now, None)),
                 )
         fields.prose(entry, "explanation", "Shown with the answer (optional)")
+        fields.identity(entry)
     with beside.container(gap="xsmall"):
         _solution(entry)
 
@@ -56,7 +57,9 @@ def _solution(entry: Entry) -> None:
     task = state.memo("draft-task", exercise.key, lambda: task_of(exercise))
     if isinstance(task, FindGraph) and (caution := task.caution()):
         show.say(caution, "warn")
-    if exercise.model and exercise.model.model_key == state.scenario().diagram.model_key:
+    # Of a worked example, the top of the page warns for as long as it is hidden.
+    drawn = state.scenario().diagram
+    if exercise.model and exercise.model.model_key == drawn.model_key and not drawn.preset_name:
         show.say(
             "Students could see the hidden model, because it is still the model on your other pages and in "
             "your links. Pick another example before you share a link or show your screen.",

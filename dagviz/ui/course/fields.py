@@ -44,7 +44,7 @@ def text(entry_id: str, name: str, label: str, value: str, long: bool = False, *
 def value(
     widget: Callable[..., Any], entry: Entry, name: str, label: str, default: Any, **options: Any
 ) -> None:
-    key = f"value-{entry['id']}-{name}"
+    key = draft_memory.widget_key("value", entry["id"], name)
 
     def store(now: Entry) -> None:
         if controls.moved(key) and st.session_state[key] is not None:
@@ -66,6 +66,26 @@ def heading(entry: Entry) -> None:
     with st.container(horizontal=True):
         text(entry["id"], "title", "Title", entry.get("title", ""), max_chars=reading.MAX_TITLE)
         whole(entry, "day", "Day", 1, 1, reading.MAX_DAY)
+
+
+def identity(entry: Entry) -> None:
+    """With a button of its own, since the other widgets of the form know the lesson by its id."""
+    key = draft_memory.widget_key("id", entry["id"])
+
+    def rename(changed: Draft) -> None:
+        if now := changed.named(entry["id"]):
+            changed.rename(now, st.session_state.get(key, entry["id"]).strip())
+
+    with st.expander(show.literal(f"Id: {entry['id']}"), key="course-id"):
+        show.caption(
+            "Links and saved votes know this lesson by its id. If you change the id, links that you have "
+            "handed out no longer open the lesson, and votes that were cast under the old id no longer count "
+            "for it. To get both back, restore the old id."
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            label = "Id, in small letters, digits and hyphens"
+            st.text_input(label, entry["id"], key=key, max_chars=reading.MAX_NAME)
+            st.button("Change the id", on_click=edit(rename))
 
 
 def finished(entry: Entry) -> Item | None:

@@ -32,6 +32,7 @@ def render(entry: Entry) -> None:
         fields.prose(entry, "explanation", "Explanation", help=_MARKUP)
         _quote(entry, set_up)
         fields.prose(entry, "further", "What to try next (optional)", long=False)
+        fields.identity(entry)
     with beside.container(gap="xsmall"):
         show.picture("draft-model", figures_html(model_figures(set_up.diagram), 28))
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -7,7 +7,7 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.lessons.course import EXERCISES, Course
-from dagviz.lessons.draft import Draft, new_exercise
+from dagviz.lessons.draft import Draft, new_exercise, new_lesson
 from dagviz.lessons.handout import handout
 from dagviz.lessons.reading import MAX_BYTES, built_in, parse_course
 from dagviz.lessons.writing import course_text
@@ -18,6 +18,16 @@ from dagviz.ui.job_queue import Job
 
 def _closing(menu: str) -> None:
     st.session_state[menu] = False
+
+
+def new() -> None:
+    """A lesson on the model of the other pages."""
+    st.button(
+        "New lesson",
+        key="once-new",
+        icon=":material/edit:",
+        on_click=fields.edit(lambda draft: draft.add(new_lesson(state.drawn_scenario(), "paths", "lesson"))),
+    )
 
 
 def add() -> None:
@@ -36,21 +46,20 @@ def add() -> None:
         chosen = st.selectbox("A built-in lesson", offered, format_func=lambda name: offered[name].title)
         if chosen:
             st.button("Add a copy of it", on_click=fields.edit(partial(added, dict(offered[chosen].entry))))
-        st.caption(
-            "For a lesson of your own, set up any page, and choose **Make this a lesson** under "
-            "**Open, save, share**."
-        )
 
 
 def open_course() -> None:
-    def take(course: Course | None) -> None:
-        draft_memory.replace(Draft.of(course) if course else Draft())
+    def take(course: Course | None, from_file: bool = False) -> None:
+        draft = Draft.of(course) if course else Draft()
+        if course and from_file:
+            draft.note_saved(course)
+        draft_memory.replace(draft)
         _closing("course-open")
 
     def read() -> None:
         if file := st.session_state["course-file"]:
             try:
-                take(parse_course(file.getvalue(), f"'{file.name}'"))
+                take(parse_course(file.getvalue(), f"'{file.name}'"), from_file=True)
             except InputError as error:
                 state.refuse(InputError(f"{error} Your draft is kept."))
                 _closing("course-open")
@@ -96,8 +105,9 @@ def _downloads(course: Course) -> None:
     except InputError as error:  # the limit of its size
         return show.say(str(error), "warn")
     name = "-".join(re.findall(r"\w+", course.title.lower())) or "course"
+    saved = fields.edit(lambda draft: draft.note_saved(course), undoable=False)
     st.download_button(
-        "The course file", text, f"{name}.toml", "application/toml", on_click="ignore", type="primary"
+        "The course file", text, f"{name}.toml", "application/toml", on_click=saved, type="primary"
     )
     show.caption("Keep this file from students: it holds the answers and the hidden models.")
     for answers, label in ((False, "The handout for students"), (True, "The handout with answers")):
