@@ -63,8 +63,9 @@ def test_a_released_draft_is_found_and_is_called_unsaved_until_a_file_holds_all_
     author.download("Save", "The course file")
     author.settle().sees(UNSAVED).press("Delete")  # the file left out this unfinished lesson
     saved = parse_course(author.sees(SAVED).download("Save", "The course file").read_bytes())
-    assert [item.entry for item in saved.items] == json.loads(text)["lesson"][:-1]
-    author.reload().sees(SAVED).type("Title", "Reworded").sees(UNSAVED).reload().sees("7 · Reworded")
+    finished = [entry for entry in json.loads(text)["lesson"] if entry["id"] != "unfinished"]
+    assert [item.entry for item in saved.items] == finished
+    author.reload().sees(SAVED).type("Title", "Reworded").sees(UNSAVED).reload().sees("4 · Reworded")
 
 
 def test_a_model_changed_on_build_leaves_the_lesson_on_its_page(author):
