@@ -219,6 +219,6 @@ class FindGraph(Task):
         if not (gaps := self._gaps(self._possible_experiments)):
             return ""
         return (
-            f"{gaps} A careful student may draw another graph, and is then marked right. For one clear "
-            "answer, use more rows or another model."
+            f"{gaps} The tests may then fit other graphs, which are marked right too, or fit none exactly. "
+            "For one clear answer, use more rows or another model."
         )
