@@ -147,9 +147,7 @@ def contradictions(table, paper):
             if sets
             else graph.has_edge(a, b) or graph.has_edge(b, a)
         )
-        and not (
-            sets and re.search(f"{names[a]} and {names[b]} look|{names[b]} and {names[a]} look|more\\.", said)
-        )
+        and not (sets and re.search(f"{names[a]} and {names[b]} look|{names[b]} and {names[a]} look", said))
     ]
 
 

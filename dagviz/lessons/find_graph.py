@@ -25,7 +25,7 @@ from dagviz.models.table import Table
 from dagviz.verdicts.refutations import refutation
 from dagviz.words import count, listed, number, p_value
 
-_MOST_GAPS_NAMED = 3
+_GAPS_NAMED = 3
 
 
 def _ring(p: int) -> Places:
@@ -172,6 +172,9 @@ class FindGraph(Task):
             f"{self._pair(i, j, smallest_set(unseen, i, j), ' look independent')}, though an edge joins them"
             for i, j in edges(own.needless)
         ]
+        named = max(
+            len(gaps), _GAPS_NAMED
+        )  # each such edge is a row of the handout that its key must explain
         gaps += [
             f"the tests leave open whether {names[i]} and {names[j]} both point to {names[middle]}"
             for middle, i, j in marker.open_triples()
@@ -179,10 +182,10 @@ class FindGraph(Task):
         gaps += [f"setting {names[i]} is not seen to move its child {names[j]}" for i, j in edges(own.idle)]
         if not gaps:
             return ""
-        rest = f"; and {count(len(gaps) - _MOST_GAPS_NAMED)} more" if len(gaps) > _MOST_GAPS_NAMED else ""
+        rest = f"; and {count(len(gaps) - named)} more" if len(gaps) > named else ""
         return (
             f"Part of the hidden graph is too faint to show in {count(self.n, 'row')}: "
-            f"{'; '.join(gaps[:_MOST_GAPS_NAMED])}{rest}."
+            f"{'; '.join(gaps[:named])}{rest}."
         )
 
     @property
