@@ -2,13 +2,15 @@
 
 import argparse
 import random
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from http.client import HTTPException
 from pathlib import Path
 from statistics import median
@@ -29,6 +31,13 @@ from tests.phone import Phone
 WINDOW, MOST_MEGABYTES = 10, 1000
 BARE = (sys.executable, "-m", "benchmarks.bare.votes")
 DRAWINGS = ("1>0 2>1 3>0", "1>0 1>2 3>0", "0>1 2>0")
+# The question, whether its answer is drawn, the seconds that voting takes, and whether the file is read.
+CASES = (
+    ("wet-grass", False, 0, False),
+    ("wet-grass", False, 0, True),
+    ("wet-grass", False, 8, False),
+    ("harvest", True, 0, False),
+)
 
 
 def ask(votes: Votes, name: str) -> str:
@@ -72,6 +81,15 @@ def hall(
     )
 
 
+@contextmanager
+def outside_reader(path: Path) -> Iterator[None]:
+    """Holds one read transaction, as a database browser or a backup may."""
+    with closing(sqlite3.connect(path)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM votes").fetchall()
+        yield
+
+
 def voting_rows(folder: Path, students: int) -> list[list[object]]:
     rows, votes = [], Votes(folder / "votes.sqlite")
     with (
@@ -81,15 +99,21 @@ def voting_rows(folder: Path, students: int) -> list[list[object]]:
     ):
         lecturer.open("classroom")
         warmed_up(server)
-        for name, drawn, spread in (("wet-grass", False, 0), ("wet-grass", False, 8), ("harvest", True, 0)):
+        for name, drawn, spread, read in CASES:
             votes.end()
-            meant, seconds, wait = hall(address, ask(votes, name), students, drawn, spread)
+            asked = ask(votes, name)
+            with outside_reader(votes.path) if read else nullcontext():
+                meant, seconds, wait = hall(address, asked, students, drawn, spread)
             _, bare_seconds, _ = hall(bare, "", students, drawn, spread)
             counted, memory = (
                 Counter(votes.answers(votes.current()).values()),
                 megabytes(psutil.Process(server.pid)),
             )
-            row = ["Find the graph" if drawn else "A lesson", f"over {spread} s" if spread else "all at once"]
+            pace = f"over {spread} s" if spread else "all at once"
+            row = [
+                "Find the graph" if drawn else "A lesson",
+                f"{pace}, with a reader on the file" if read else pace,
+            ]
             row += [f"{seconds:.1f} s", f"{seconds / bare_seconds:.1f}×", f"{wait:.2f} s"]
             row += [f"{(counted & meant).total()} of {counted.total()}", f"{memory:.0f} MB"]
             rows.append([*row, verdict(counted == meant and seconds <= WINDOW and memory < MOST_MEGABYTES)])

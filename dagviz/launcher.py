@@ -6,12 +6,12 @@ import re
 import socket
 import sys
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from threadpoolctl import threadpool_limits
@@ -19,6 +19,10 @@ from threadpoolctl import threadpool_limits
 from dagviz.errors import InputError
 from dagviz.ui import site
 from dagviz.ui.site import JOIN_ADDRESS, JOIN_PAGE, dashboard_folder
+from dagviz.words import count
+
+if TYPE_CHECKING:
+    from dagviz.classroom.room import Room
 
 SECRET = "DAGVIZ_SECRET"
 _DEFAULT_PORT = 8501
@@ -77,47 +81,70 @@ def server_options(given: Launch) -> tuple[dict[str, Any], list[str]]:
     return options, addresses
 
 
-def _open_room(given: Launch) -> str:
-    """Returns the secret."""
+@contextmanager
+def _open_room(given: Launch, secret: str) -> Iterator[tuple["Room", list[str]]]:
+    """The room, whose votes file no other server gets meanwhile, and what to say of that file."""
     from platformdirs import user_data_path
 
+    from dagviz.classroom.claims import claim_first, default_files
     from dagviz.classroom.room import Room
-    from dagviz.classroom.secret import new_secret
     from dagviz.classroom.votes import Votes
     from dagviz.io.text import read_bytes
     from dagviz.lessons.reading import parse_course
     from dagviz.lessons.slips import warnings
 
-    course, votes = None, user_data_path("dagviz", appauthor=False) / "votes.sqlite"
-    if given.course is not None:
-        course = parse_course(read_bytes(given.course), f"'{given.course}'")
+    course = None if given.course is None else parse_course(read_bytes(given.course), f"'{given.course}'")
+    if course:
         sys.stderr.writelines(f"Warning: {warning}\n" for warning in warnings(course))
-        votes = Path(given.course).with_suffix(".votes.sqlite")
-    secret = os.environ.get(SECRET) or new_secret()
-    site.room = Room(Votes(Path(given.votes or votes).expanduser().absolute()), secret, course)
-    return secret
+    named = given.votes or (given.course and Path(given.course).with_suffix(".votes.sqlite"))
+    folder = user_data_path("dagviz", appauthor=False)
+    files = [Path(named).expanduser().absolute()] if named else default_files(folder, given.port)
+    with claim_first(files) as (path, writable):
+        room, notes = Room(Votes(path), secret, course), []
+        if not writable:
+            notes.append(
+                f"No class can vote, because dagviz cannot write in {path.parent}. "
+                "To lead a class, name a file in another folder with --votes."
+            )
+        elif asked := len(room.votes.rounds()):
+            notes.append(f"Votes are kept in {path}")
+            notes.append(f"The votes on the {count(asked, 'question')} asked so far are safe there.")
+        elif given.share or given.public_url or named or path.name != "votes.sqlite":
+            notes.append(f"Votes are kept in {path}")
+        if not named and path.name != "votes.sqlite":
+            notes.append("That file is this server's own, because votes.sqlite went to another dagviz.")
+        yield room, [*notes, *filter(None, [room.taught.at_launch()])]
 
 
 def launch(given: Launch) -> int:
+    from dagviz.classroom.secret import new_secret
+
     # Jobs bring their own threads. This is for libraries yet to load; numpy has loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threadpool_limits(1)
     options, addresses = server_options(given)
-    secret = _open_room(given)
-    assert site.room
+    secret = os.environ.get(SECRET) or new_secret()
+    with _open_room(given, secret) as (room, notes):
+        site.room = room
+        _announce(given, addresses, notes, secret)
+        _serve(given, options, room)
+    return 0
+
+
+def _announce(given: Launch, addresses: list[str], notes: list[str], secret: str) -> None:
     if addresses:
         os.environ[JOIN_ADDRESS] = addresses[0]
         print("The dashboard is at", " or ".join(addresses))
         print(f"The class joins at {addresses[0]}/{JOIN_PAGE}")
     if given.share:
         print("Anyone on this network can use the dashboard, and nothing is encrypted.")
-    if addresses or given.course:
-        print(f"Votes are kept in {site.room.votes.path}")
-    if chosen := site.room.taught.at_launch():
-        print(chosen)
+    for note in notes:
+        print(note)
     shown = f"the one in {SECRET}" if os.environ.get(SECRET) else secret
     print(f"To lead a class, open Learn and teach > Class. The lecturer's secret: {shown}", flush=True)
 
+
+def _serve(given: Launch, options: dict[str, Any], room: "Room") -> None:
     from dagviz.ui import warm_up
 
     warm_up.compiler()
@@ -139,5 +166,4 @@ def launch(given: Launch) -> int:
     sys.argv = [str(dashboard_folder() / "app.py")]  # Streamlit looks for config.toml beside it
     path = options.get("server.baseUrlPath", os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "")).strip("/")
     base = f"/{path}" if path else ""
-    st.App(sys.argv[0], routes=Join(site.room, base).routes(), lifespan=opening_a_browser).run(config=options)
-    return 0
+    st.App(sys.argv[0], routes=Join(room, base).routes(), lifespan=opening_a_browser).run(config=options)

@@ -67,7 +67,8 @@ def test_what_the_app_saves_has_no_slip():
 def test_the_terminal_points_out_a_mistyped_setting_at_launch(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(site, "room", None)
     (path := tmp_path / "farm.toml").write_text(SAMPLE.replace("paths.given", "paths.givn"), "utf-8")
-    launcher._open_room(launcher.Launch(course=str(path)))
+    monkeypatch.setattr(launcher, "_serve", lambda *_: None)
+    launcher.launch(launcher.Launch(course=str(path)))
     assert "nearest real one is 'paths.given'" in capsys.readouterr().err
     assert len(site.room.course.items) == 7
 

@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 import tomllib
 from types import SimpleNamespace
 
@@ -8,7 +10,10 @@ import streamlit as st
 from streamlit import net_util
 
 from dagviz import launcher
+from dagviz.classroom.claims import claim_first
+from dagviz.classroom.votes import Votes
 from dagviz.cli import main
+from dagviz.lessons.reading import built_in
 from dagviz.ui import site, warm_up
 from tests.shared import ROOT
 
@@ -41,7 +46,8 @@ def test_only_loopback_unless_shared(launched, capsys, tmp_path):
     assert config["server"]["address"] == "127.0.0.1"
     assert config["browser"]["gatherUsageStats"] is False
     assert launched() == {"server.address": "127.0.0.1", "browser.gatherUsageStats": False}
-    assert site.room.secret.pass_for(capsys.readouterr().out.split()[-1]) and not any(tmp_path.iterdir())
+    assert site.room.secret.pass_for(capsys.readouterr().out.split()[-1])
+    assert not any(path.is_file() for path in tmp_path.rglob("*"))
 
 
 def test_sharing_shows_the_address_and_asks_nobody_for_it(launched, monkeypatch, capsys):
@@ -80,3 +86,48 @@ def test_a_course_keeps_its_votes_beside_it_and_a_damaged_one_does_not_start(lau
     path.write_text(text.replace("n = 500", "n = -5"), "utf-8")
     assert not launched("--course", path) and "farm.toml' is damaged at line 31" in capsys.readouterr().err
     assert not launched("--course", tmp_path / "none") and "Cannot read" in capsys.readouterr().err
+
+
+def ask_one(path):
+    item = built_in().items[0]
+    Votes(path).ask(item.key, item.text)
+
+
+def test_a_restart_finds_the_default_file_and_says_that_the_votes_are_safe(launched, tmp_path, capsys):
+    ask_one(tmp_path / "data/votes.sqlite")
+    for flags in ((), ("--port", 9000)):
+        assert launched(*flags) and site.room.votes.current().phase == "open"
+        assert "The votes on the 1 question asked so far are safe" in capsys.readouterr().out
+
+
+def test_a_second_server_with_no_course_has_its_own_file_and_finds_it_again(launched, tmp_path, capsys):
+    with claim_first([tmp_path / "data/votes.sqlite"]):
+        assert launched() and "votes-2.sqlite" in capsys.readouterr().out
+        assert launched("--port", 9000)
+        ask_one(own := site.room.votes.path)
+    assert (
+        launched("--port", 9000) and site.room.votes.path == own == tmp_path / "data/votes-port-9000.sqlite"
+    )
+
+
+def test_a_file_that_another_server_has_is_refused_until_that_one_dies(launched, tmp_path, capsys):
+    path = tmp_path / "votes.sqlite"
+    script = (
+        "import sys, pathlib; from dagviz.classroom.claims import claim_first\n"
+        "with claim_first([pathlib.Path(sys.argv[1])]): print(flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script, path], cwd=ROOT, **pipes) as other:
+        other.stdout.readline()
+        assert not launched("--votes", path) and "Another dagviz is running" in capsys.readouterr().err
+        other.kill()
+    assert launched("--votes", path)
+
+
+def test_a_file_that_cannot_take_votes_is_reported_at_launch(launched, tmp_path, capsys, monkeypatch):
+    ask_one(path := tmp_path / "votes.sqlite")
+    assert launched("--votes", path / "votes.sqlite") and "No class can vote" in capsys.readouterr().out
+    (damaged := tmp_path / "damaged.sqlite").write_bytes(path.read_bytes()[:-4096] + b"x" * 4096)
+    assert not launched("--votes", damaged) and "the file is damaged" in capsys.readouterr().err
+    monkeypatch.setattr("os.access", lambda place, _: place != path)  # root may write to any file
+    assert not launched("--votes", path) and "the file is read-only" in capsys.readouterr().err

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from dagviz.errors import InputError
 from dagviz.lessons.prose import Piece, as_html, as_text, fact_markup, facts_in, filled, parse
 from dagviz.ui.course_text import markdown
+from dagviz.ui.show import SEAM
 
 MARKUP = [
     "<script>alert(1)</script> <img src=x onerror=alert(1)>",
@@ -39,7 +40,7 @@ def test_emphasis_code_formulas_and_lines():
 def test_other_markup_stays_text(text):
     assert as_text(parse(text)) == text and tags(as_html(parse(text))) == {"p"}
     rendered = MarkdownIt("commonmark").render(markdown(parse(text)))
-    assert "".join(ElementTree.fromstring(rendered).itertext()).replace("\u2060", "") == text
+    assert "".join(ElementTree.fromstring(rendered).itertext()).replace(SEAM, "") == text
 
 
 @pytest.mark.parametrize(

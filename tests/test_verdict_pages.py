@@ -50,7 +50,7 @@ def words(monkeypatch):
         app.switch_page(f"pages/{page}.py").run()
         assert not app.exception and not app.error
         said = [element.value for element in (*app.success, *app.info, *app.warning, *app.caption)]
-        return " ".join(said + pictures).replace("\\", "").replace("\u2060", "")
+        return " ".join(said + pictures).replace("\\", "")
 
     return read
 

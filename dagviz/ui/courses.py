@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 LEADER_COOKIE = "dagviz_leader"
 
 
+def offered_pass() -> str | None:
+    return st.session_state.get("leader_pass", st.context.cookies.get(LEADER_COOKIE))
+
+
 def led_room() -> "Room | None":
     """The class, if this browser has given its secret. Ask at each use, and in each callback."""
-    offered = st.session_state.get("leader_pass", st.context.cookies.get(LEADER_COOKIE))
-    return site.room if site.room and site.room.secret.admits(offered) else None
+    return site.room if site.room and site.room.secret.admits(offered_pass()) else None
 
 
 def join_address() -> str:

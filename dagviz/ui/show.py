@@ -19,6 +19,12 @@ if TYPE_CHECKING:
 
 _drawn: ContextVar[list[Drawing]] = ContextVar("drawn")
 _TICKET = re.compile(r' data-ticket="(\w+)"')
+SEAM = ":red[]"
+"""Markdown for an empty element. It keeps its two sides apart, and adds no character to what is copied."""
+# Streamlit finds addresses, emoji codes and arrows after unescaping. These are the places that part them.
+_LIVE = re.compile(
+    r"(?<=:)(?=//|[\w+-]+:)|(?<=\S@)(?=[\w-])|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=](?!\w))", re.IGNORECASE
+)
 _ALERTS = {
     "good": (st.success, ":material/check_circle:"),
     "note": (st.info, ":material/info:"),
@@ -29,9 +35,8 @@ _ALERTS = {
 
 def literal(text: str) -> str:
     """Text that Markdown, and so every label and alert, shows as it is, once it has the page's words."""
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", for_page(text)).replace("\n", " ")
-    # Addresses, emoji codes and arrows are recognised after unescaping; a word joiner breaks them up.
-    return re.sub(r"(\\[:@]|www|\\[-<>](?=\\))(?=\\[-./=>]|[A-Za-z_])", "\\1\u2060", escaped)
+    pieces = _LIVE.split(for_page(text).replace("\n", " "))
+    return SEAM.join(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", piece) for piece in pieces)
 
 
 def say(text: str, tone: Literal["good", "note", "warn", "error"] = "note") -> None:

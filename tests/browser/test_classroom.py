@@ -174,10 +174,34 @@ def test_a_student_receives_no_answer_and_no_secret_and_cannot_lead(browser, tmp
         assert secret not in lecturer.page.content() + lecturer.page.url + shared
         assert lecturer.scenario() == Scenario()
         lecturer.page.keyboard.press("Escape")
+        (other := lecturer.context.new_page()).goto(f"{address}/classroom")
+        expect(other.locator(".st-key-count")).to_be_visible()
         lecturer.menu("More", "Stop leading").reload().sees("The secret that dagviz printed")
+        expect(other.get_by_test_id("stMain")).to_contain_text("“Stop leading” was chosen")
+        assert LEADER_COOKIE not in {cookie["name"] for cookie in lecturer.context.cookies()}
+        lecturer.lead(secret).reload().sees("More")
         for tab in (lecturer, student):
             tab.context.close()
             assert tab.problems == []
+
+
+def test_a_phone_that_blocks_cookies_is_told_what_to_do_and_a_restart_says_that_the_votes_are_safe(
+    browser, tmp_path
+):
+    with lecture(tmp_path, "--course", COURSE) as (address, secret, _):
+        lecturer, student = Lecturer(browser, address).lead(secret), Student(browser, address)
+        shown = lecturer.press("Ask").page.get_by_test_id("stMain").inner_text()
+        assert f"{address}/join" in shown and "dagviz with --share." in shown
+        # A browser that blocks cookies also denies its storage.
+        student.context.add_init_script(
+            "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('Denied'); } });"
+        )
+        student.join().reads("").context.clear_cookies()
+        expect(student.page.get_by_role("alert")).to_contain_text("Allow cookies in the browser's settings")
+        student.context.close()
+    with lecture(tmp_path, "--course", COURSE, port=int(address.rpartition(":")[2])):
+        lecturer.open("classroom").sees("has printed a new secret").sees("1 question asked so far are safe")
+        lecturer.context.close()
 
 
 def test_the_board_fits_a_projector_in_each_phase(browser, tmp_path):

@@ -13,6 +13,15 @@ from tests.browser.gestures import acknowledged
 NAMES = ["R&D spend", "a-b", "größe", "=1+1", "<b>x</b>", "![x](y)"]
 MARKUP = [":smile:", "$x$", "www.example.com", "a -> b", ":red[x]", "a <- b -- c >= d", "me@example.com"]
 MARKUP += ["https://example.com", ":material/home:", ":+1:", ":100:", "`x` *y* ~z~", "# 1. &amp;", *NAMES]
+MARKUP += [
+    "WWW.example.com",
+    "a <-> b <--> c ~= d <= e",
+    "--share",
+    ":-1: :a:smile:",
+    ":streamlit:",
+    "a@-- b",
+]
+MARKUP += ["http://127.0.0.1:8501/join", "me@www.example.com", "a_@1.org", ":material_home:", "www.{a}"]
 PAGES = ["Start", "Penalty", "Equivalence class", "Minimality", "Solver"]
 
 
@@ -115,7 +124,7 @@ def test_literal_text_is_shown_as_typed(browser, tmp_path):
         captions = tab.page.get_by_test_id("stCaptionContainer")
         expect(captions).to_have_count(len(MARKUP))
         tab.settle()
-        assert [text.replace("\u2060", "") for text in captions.all_inner_texts()] == MARKUP
-        assert captions.locator("p *").count() == 0
+        assert captions.all_inner_texts() == MARKUP
+        assert captions.locator("p :not(span:empty)").count() == 0
         tab.context.close()
     assert tab.problems == []

@@ -45,9 +45,7 @@ def nginx(folder, port, upstream):
 
 
 def shows_the_way_to(lecturer, address):
-    expect(lecturer.part("join-address")).to_have_text(
-        re.compile(re.escape(address).replace(":", ":\u2060?"))
-    )
+    expect(lecturer.part("join-address")).to_have_text(address)
     shown = lecturer.page.get_by_role("img", name="QR code").get_attribute("src")
     wanted = segno.make_qr(address).png_data_uri(scale=8, border=3)
     assert base64.b64decode(shown.partition(",")[2]) == base64.b64decode(wanted.partition(",")[2])

@@ -57,7 +57,7 @@ def _way_in(width: int) -> None:
 
 @st.fragment(run_every=_COUNT_SECONDS)
 def _count(room: Room, asked: Round | None) -> None:
-    if room.votes.current() != asked:  # led from another tab
+    if room.votes.current() != asked or not courses.led_room():  # another tab has moved on, or stopped
         st.rerun()
     with st.container(key="count", gap="xsmall"):
         if asked:

@@ -4,17 +4,38 @@ import streamlit as st
 
 from dagviz.classroom.room import Room
 from dagviz.errors import InputError
-from dagviz.ui import components, courses, state
+from dagviz.ui import components, courses, show, state
+from dagviz.words import count
 
 
 def keep_pass() -> None:
     if "leader_pass" in st.session_state:
-        data = {"name": courses.LEADER_COOKIE, "pass": st.session_state.leader_pass}
+        data = {
+            "name": courses.LEADER_COOKIE,
+            "pass": courses.offered_pass(),
+            "valid": bool(courses.led_room()),
+        }
         components.mount("classroom/leader-pass", "leader-pass", data)
 
 
 def stop_leading() -> None:
-    st.session_state.leader_pass = ""
+    """On the server, since the other tabs remember the cookie that they began with."""
+    if room := courses.led_room():
+        st.session_state.leader_pass = courses.offered_pass()
+        room.secret.end_passes()
+
+
+def _why_asked_again(room: Room) -> str:
+    if room.secret.gave(courses.offered_pass()):
+        cause = (
+            "“Stop leading” was chosen, so no tab or browser leads the class until it gives the secret again."
+        )
+    else:
+        cause = (
+            "dagviz has started again, and has printed a new secret in its terminal. Enter that one to lead."
+        )
+    asked = len(room.votes.rounds())
+    return f"{cause} The votes on the {count(asked, 'question')} asked so far are safe." if asked else cause
 
 
 def render(room: Room) -> None:
@@ -24,6 +45,8 @@ def render(room: Room) -> None:
         except InputError as error:
             state.refuse(error)
 
+    if courses.offered_pass():
+        show.say(_why_asked_again(room))
     students, lecturer = st.columns(2, border=True)
     with students:
         st.subheader("Students", anchor=False)

@@ -1,6 +1,8 @@
-// Keeps the leader's pass in a cookie, which the next session reads after a reload. An empty one removes it.
-export default function ({ data: [{ name, pass }] }) {
+// Keeps the leader's pass in a cookie, which the next session reads after a reload. One that has ended is removed.
+export default function ({ data: [{ name, pass, valid }] }) {
+  // Another tab may have got a new pass since.
+  if (!valid && !document.cookie.split("; ").includes(`${name}=${pass}`)) return;
   const folder = location.pathname.replace(/\/[^/]*$/, "") || "/";
-  const flags = `${pass ? "" : "; Max-Age=0"}${location.protocol === "https:" ? "; Secure" : ""}`;
+  const flags = `${valid ? "" : "; Max-Age=0"}${location.protocol === "https:" ? "; Secure" : ""}`;
   document.cookie = `${name}=${pass}; Path=${folder}; SameSite=Strict${flags}`;
 }

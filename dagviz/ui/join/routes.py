@@ -29,6 +29,11 @@ BROWSER_RATE = 20, 4
 ADDRESS_RATE = 1000, 100
 _DOWNLOAD_COST, _POLL_COST = 8, 0.05
 _COOKIE_SECONDS = 180 * 86_400
+_NO_COOKIE = (
+    "You cannot vote yet, because this browser has not kept this page's cookie. Voting needs a cookie, so that "
+    "each browser counts once. Allow cookies in the browser's settings and reload, or open this address in "
+    "another browser."
+)
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
@@ -111,9 +116,7 @@ class Join:
 
     async def _serve(self, request: Request, cost: float, work: Callable[["Student"], Response]) -> Response:
         if (browser := _browser(request)) is None:
-            return _refusal(
-                403, "Voting needs a cookie, so that each browser counts once. Allow cookies, and reload."
-            )
+            return _refusal(403, _NO_COOKIE)
         address = request.client.host if request.client else ""
         if not (self._browsers.allows(browser, cost) and self._addresses.allows(address, cost)):
             return _refusal(429, "The server is getting too many requests. Wait a moment.")
