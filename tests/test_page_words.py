@@ -123,3 +123,9 @@ def test_a_sentence_in_a_picture_is_reworded_and_stays_escaped():
 def test_an_option_is_not_taken_for_the_start_of_another():
     assert for_page("Set the option missing_codes.").startswith("Set “Codes for missing values” under")
     assert for_page("Set the option names.") == "Set the option names."
+
+
+def test_no_page_adds_an_invisible_character_to_text_that_may_be_pasted():
+    invisible = re.compile(r"[\u2060\u200b]|\\u(2060|200b)|&#x?(2060|8288);", re.IGNORECASE)
+    sources = [*ROOT.glob("pages/*.py"), *ROOT.glob("dagviz/**/*.py"), *ROOT.glob("dagviz/ui/*/*.js")]
+    assert [path.name for path in sources if invisible.search(path.read_text("utf-8"))] == []

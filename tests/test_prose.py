@@ -33,7 +33,7 @@ def test_emphasis_code_formulas_and_lines():
     )
     assert tags(as_html(parse(r"$\frac{a}{b}_1$"))) >= {"math", "mfrac", "msub"}
     assert 'display="block"' in as_html(parse("$$a$$")) and "α" in as_html(parse(r"$\alpha$"))
-    assert markdown(parse(r"**a** $\beta_1$")) == "**a** $\\beta_1$\u2060"
+    assert markdown(parse(r"**a** $\beta_1$")) == "**a** $\\beta_1$" + SEAM
 
 
 @pytest.mark.parametrize("text", MARKUP)

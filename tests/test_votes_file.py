@@ -130,6 +130,7 @@ def test_stopping_ends_every_pass_and_a_kept_secret_keeps_the_later_ones():
     second = secret.pass_for(SECRET)
     assert not secret.admits(first) and secret.gave(first) and secret.admits(second)
     assert not secret.admits(second.partition("-")[0] + first[1:])
-    assert (restarted := Secret(SECRET)).admits(second) and not Secret(SECRET * 2).gave(second)
+    restarted = Secret(SECRET)
+    assert restarted.admits(second) and not Secret(SECRET * 2).gave(second)
     restarted.end_passes()
     assert not restarted.admits(second)

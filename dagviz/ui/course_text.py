@@ -4,7 +4,7 @@ import re
 
 from dagviz.lessons.glossary import term_link
 from dagviz.lessons.prose import Prose
-from dagviz.ui.show import literal
+from dagviz.ui.show import SEAM, literal
 
 _MARKS = {"em": "*", "strong": "**", "line": "  \n", "paragraph": "\n\n"}
 # Streamlit guesses whether dollar signs enclose a formula. If it guesses no, a space here still breaks up
@@ -17,15 +17,15 @@ def markdown(prose: Prose, linked: bool = False) -> str:
     parts: list[str] = []
     for place, (kind, text, _) in enumerate(prose):
         if kind in ("formula", "display"):
-            # The joiner keeps the closing dollar sign apart from what follows.
+            # The seam keeps the closing dollar sign apart from what follows.
             parts.append(
                 "$"
                 + ("\\displaystyle " if kind == "display" else "")
                 + _LIVE.sub(r"\g<0> ", text)
-                + "$\u2060"
+                + f"${SEAM}"
             )
         elif kind == "code" and "`" not in text:
-            parts.append(f"`{text}`\u2060")
+            parts.append(f"`{text}`{SEAM}")
         elif linked and kind == "strong_close" and prose[place - 2].kind == "strong_open":
             parts[-2:] = [term_link(prose[place - 1].text, f"**{parts[-1]}**")]
         else:

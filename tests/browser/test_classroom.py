@@ -196,7 +196,8 @@ def test_a_phone_that_blocks_cookies_is_told_what_to_do_and_a_restart_says_that_
         student.context.add_init_script(
             "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('Denied'); } });"
         )
-        student.join().reads("").context.clear_cookies()
+        expect(student.join().sheet).to_be_visible()
+        student.context.clear_cookies()
         expect(student.page.get_by_role("alert")).to_contain_text("Allow cookies in the browser's settings")
         student.context.close()
     with lecture(tmp_path, "--course", COURSE, port=int(address.rpartition(":")[2])):

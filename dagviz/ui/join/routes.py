@@ -30,9 +30,9 @@ ADDRESS_RATE = 1000, 100
 _DOWNLOAD_COST, _POLL_COST = 8, 0.05
 _COOKIE_SECONDS = 180 * 86_400
 _NO_COOKIE = (
-    "You cannot vote yet, because this browser has not kept this page's cookie. Voting needs a cookie, so that "
-    "each browser counts once. Allow cookies in the browser's settings and reload, or open this address in "
-    "another browser."
+    "You cannot vote yet, because this browser has not kept this page's cookie. Voting needs a cookie, "
+    "so that each browser counts once. Allow cookies in the browser's settings and reload, or open this "
+    "address in another browser."
 )
 _HEADERS = {
     "Cache-Control": "no-store",
