@@ -37,7 +37,7 @@ def test_an_experiment_counts_only_against_an_answer_that_was_sent_after_it(tmp_
     assert "✗ Not so" in bob.view()["result"] and marks_text(board(room)) == "1 of 2 right."
     assert exported(room)[0][-2:] == ("2", "1")
     solution = room.task(room.votes.current()).solution
-    assert "Not right: 1 vote against" in tally_figure(board(room), solution)
+    assert "own experiment: 1 vote." in tally_figure(board(room), solution)
 
 
 def test_a_corrected_key_marks_the_votes_again_and_outlasts_its_lesson(tmp_path):

@@ -80,5 +80,5 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
 def _marks_note(right: int, votes: int, true_class: bool) -> str:
     """For a CPDAG whose votes are not marked as its heading suggests."""
     if true_class and right < votes:
-        return f"Not right: {count(votes - right, 'vote')} against the voter's own experiment."
+        return f"Wrong by the voter's own experiment: {count(votes - right, 'vote')}."
     return f"Right by the voter's own evidence: {count(right, 'vote')}." if right and not true_class else ""
