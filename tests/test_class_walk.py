@@ -105,6 +105,9 @@ class Walk:
         for vote in self.votes:
             for lesson in (each for each in lessons if each.asks == vote.lesson.asks):
                 vote.corrected |= lesson.id != "harvest" and lesson.key != vote.lesson.key
+                self.seen["edited after its reveal"] += (
+                    vote is self.up and vote.marked and lesson.entry() != vote.lesson.entry()
+                )
                 vote.lesson = lesson
 
     def entries(self, lessons):
@@ -141,7 +144,9 @@ class Walk:
             self.up.ballots[student] = answer, set(known)
 
     def experiment(self):
-        self._act(student := self.random.choice(STUDENTS), experiment=(node := self.random.randrange(4)))
+        voted = list(self.up.ballots) if self.up else []  # the likelier, since theirs is the hard case
+        student, node = self.random.choice([*STUDENTS, *voted * 4]), self.random.choice([0, 1, 1, 2, 2, 3])
+        self._act(student, experiment=node)
         if self.up and self.up.open and self.up.lesson.id == "harvest":
             known = self.known.setdefault((self.group, self.up.lesson.asks, student), set())
             known |= {node} if len(known) < 2 else set()
@@ -239,14 +244,15 @@ class Walk:
         }
 
 
-STEPS = {"ask": 4, "vote": 16, "experiment": 10, "edit": 4, "close": 1, "reveal": 2, "restart": 2}
+STEPS = {"ask": 4, "vote": 16, "experiment": 10, "edit": 6, "close": 1, "reveal": 3, "restart": 2}
 STEPS |= {"reveal_all": 0.6, "take_down": 0.4, "new_class": 0.4}
 
 
 def walked(seed, path, steps):
     walk = Walk(seed, path)
     for step in walk.random.choices(list(STEPS), list(STEPS.values()), k=steps):
-        getattr(walk, step)()
+        # A step that needs a question would be wasted while none is up.
+        getattr(walk, "ask" if step == "vote" and not walk.up else step)()
         walk.check_held()
         walk.check_phones()
         walk.check_board()
@@ -258,4 +264,4 @@ def walked(seed, path, steps):
 @pytest.mark.slow
 def test_the_phones_the_board_and_the_export_agree_and_show_no_answer_early(tmp_path):
     seen = sum((walked(seed, tmp_path / f"{seed}.sqlite", 80) for seed in range(8)), Counter())
-    assert set(seen) == {"changed while up", "refuted later", "marked again"}
+    assert set(seen) == {"changed while up", "refuted later", "marked again", "edited after its reveal"}
