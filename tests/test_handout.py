@@ -16,7 +16,7 @@ def test_without_answers_it_does_not_depend_on_them():
     assert page == handout(read(other), answers=False)
     assert not re.search(r"3141592653|2718281828|0\.87<|The answer|hidden model|soil → roots", page)
     shown = re.search("<td>crop and soil</td><td>(.*?)</td><td>given roots</td>", page)[1]
-    assert abs(float(shown) - 0.8713 * 0.7359 / 2.786**0.5) < 0.05 and "<math" in page
+    assert abs(float(shown) - 0.8713 * 0.7359 / 2.786**0.5) < 0.05 and 'class="katex"' in page
     data = base64.b64decode(re.search('base64,(.*?)"', page)[1]).decode("utf-8-sig")
     assert data == task_of(read().named("harvest")).csv()
 
@@ -30,5 +30,17 @@ def test_with_answers_it_has_each_with_its_computed_facts():
 def test_it_loads_nothing_and_text_stays_text():
     marked = re.sub(r'(?m)^(title|question) = "', r"\g<0><script src=//a></script> ![](b) ", SAMPLE)
     page = handout(read(marked.replace("weather", "<img src=a>")), answers=True)
-    assert not re.search(r"<(script|img|link)|url\(|@import", page) and page.count("&lt;script") == 11
+    assert (
+        not re.search(r"<(script|img|link)|url\((?!data:font/)|@import", page)
+        and page.count("&lt;script") == 11
+    )
     assert all(target.startswith("data:text/csv") for target in re.findall('href="(.*?)"', page))
+
+
+def test_it_holds_only_the_fonts_that_its_formulas_use():
+    def fonts(text):
+        page = handout(read(re.sub(r"\$[^$\n]+\$", lambda _: text, SAMPLE)), answers=False)
+        return re.findall(r"@font-face\{[^}]*?font-family:\W?KaTeX_(\w+)", page)
+
+    assert fonts("words") == [] and fonts("$1$") == ["Main"] and fonts("$x ⊨ y$") == ["Main", "Math"]
+    assert fonts("$∑ ℝ$") == ["AMS", "Main", "Size1"]

@@ -65,6 +65,10 @@ class Item:
         """Stay also when the right answer is corrected."""
         return question_keys(self.entry)
 
+    @property
+    def texts(self) -> "tuple[Prose, ...]":
+        return self.background, self.explanation
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Exercise(Item):
@@ -88,6 +92,10 @@ class Lesson(Item):
     about: "Prose"
     watched: tuple[str, ...]
     computed: str
+
+    @property
+    def texts(self) -> "tuple[Prose, ...]":
+        return *super().texts, self.question, *self.choices.values(), self.further, self.about
 
     def begun(self, left: Scenario, answer: str) -> Scenario:
         """The scenario that follows `left` once the user has predicted `answer`."""
@@ -145,6 +153,16 @@ class Course:
                     "can open. Use a random model, or draw a graph of your own."
                 )
         return found
+
+    def formula_problems(self) -> list[str]:
+        """A warning for each formula that cannot be typeset."""
+        from dagviz.lessons.prose import formula_problems  # here, so that the first page needs no parser
+
+        return [
+            f"In “{item.title}”, {problem}"
+            for item in self.items
+            for problem in dict.fromkeys(formula_problems(sum(item.texts, ())))
+        ]
 
     def after(self, item: Item) -> Item | None:
         same = self.named(item.id)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 
+from dagviz.lessons import formula_styles
 from dagviz.lessons.course import Course, Exercise, Item
 from dagviz.lessons.evidence_table import evidence_html
 from dagviz.lessons.exercises import task_of
@@ -12,7 +13,7 @@ from dagviz.lessons.prose import as_html
 from dagviz.lessons.sheet import figures_html, solution_html
 from dagviz.solvers.monitor import UNWATCHED, Monitor
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
 
 
 def handout(course: Course, answers: bool, monitor: Monitor = UNWATCHED) -> str:
@@ -26,6 +27,7 @@ def handout(course: Course, answers: bool, monitor: Monitor = UNWATCHED) -> str:
             parts.append(f'<h2 class="day">Day {item.day}</h2>')
         parts.append(_section(item, answers))
     title, style = escape(course.title), Path(__file__).with_name("handout.css").read_text("utf-8")
+    style += formula_styles.embedded("".join(parts))
     note = ("With answers. " if answers else "") + (
         "An arrow is solid if its weight is positive, and dashed if it is negative." if course.lessons else ""
     )

@@ -13,8 +13,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from dagviz.errors import InputError
-from dagviz.lessons.formulas import mathml
+from dagviz.errors import InputError, quoted
+from dagviz.lessons.formulas import check, typeset
 
 _VARIABLE = r'"(?:[^"\\\n]|\\["\\])*"|[^\s"{}\\]+'
 _FACT = re.compile(rf"\{{([a-z][a-z0-9_]*)((?: +(?:{_VARIABLE}))*) *\}}")
@@ -38,7 +38,8 @@ _TAGS = {
 
 class Piece(NamedTuple):
     kind: str
-    """"text", "code", "formula", "display", "fact", or a key of `_TAGS`."""
+    """"text", "code", "formula", "display", "fact", a key of `_TAGS`, or the "source" of a formula that
+    cannot be typeset."""
     text: str = ""
     variables: tuple[str, ...] = ()
     """Those that a fact is about."""
@@ -77,7 +78,8 @@ def parse(text: str) -> Prose:
         for token in _READER.parseInline(paragraph.strip())[0].children or ():
             kind, content = _KINDS.get(token.type, token.type), token.content
             if kind in ("formula", "display"):
-                mathml(content := " ".join(content.split()))
+                check(content := " ".join(content.split()))
+                kind = "source" if typeset(content, kind == "display").problem else kind
             if content or kind != "text":
                 pieces.append(Piece(kind, content, token.meta.get("variables", ())))
     return tuple(pieces[1:])
@@ -97,6 +99,15 @@ def facts_in(prose: Prose) -> list[Piece]:
     return [piece for piece in prose if piece.kind == "fact"]
 
 
+def formula_problems(prose: Prose) -> list[str]:
+    return [
+        f"the formula {quoted([text])} is shown as typed. "
+        + (typeset(text, False).problem or typeset(text, True).problem)
+        for kind, text, _ in prose
+        if kind == "source"
+    ]
+
+
 def filled(prose: Prose, value: Callable[[Piece], str]) -> Prose:
     return tuple(Piece("text", value(piece)) if piece.kind == "fact" else piece for piece in prose)
 
@@ -104,8 +115,8 @@ def filled(prose: Prose, value: Callable[[Piece], str]) -> Prose:
 def as_html(prose: Prose) -> str:
     def written(piece: Piece) -> str:
         if piece.kind in ("formula", "display"):
-            return mathml(piece.text, piece.kind == "display")
-        if piece.kind == "code":
+            return typeset(piece.text, piece.kind == "display").html
+        if piece.kind in ("code", "source"):
             return f"<code>{escape(piece.text)}</code>"
         return _TAGS.get(piece.kind) or escape(piece.text)
 

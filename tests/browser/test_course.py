@@ -44,7 +44,7 @@ def test_a_lesson_is_written_saved_reopened_after_a_restart_and_answered_on_a_ph
         author.open("course").sees("2 · Rain").press("Delete").open_course(saved).sees("2 · Rain")
         author.lead(secret).ask("2 · Rain")
         student = Student(browser, address).join().reads("large? <b>x</b> ![](http").vote("Above 1")
-        expect(student.sheet.locator("math msub")).to_be_visible()
+        expect(student.sheet.locator(".katex-html .msupsub")).to_be_visible()
         author.press("Close the vote").press("Reveal")
         student.reads("✓ Right").reads("It is 1.39")
         student.open("lessons").sees("has not revealed").press("2 · Rain").press("Above 1").sees("✓ Right")

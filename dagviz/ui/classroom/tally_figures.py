@@ -6,15 +6,20 @@ import numpy as np
 
 from dagviz.classroom.tally import Tally, vote_label
 from dagviz.figures import panels
+from dagviz.figures.drawing import Drawing
 from dagviz.figures.markup import Markup
 from dagviz.figures.svg import graph_svg
+from dagviz.lessons import formula_styles
 from dagviz.lessons.find_graph import FindGraph
-from dagviz.lessons.prose import as_html
+from dagviz.lessons.prose import as_html, as_text
 from dagviz.lessons.tasks import Solution
+from dagviz.ui import projector
 from dagviz.words import count
 
 _MOST_CLASSES = 3
 _FULL_WIDTH = 8
+_GRAPH_HEIGHT = 280
+_WORDY, _MOST_LETTERS_BESIDE_A_GRAPH = 250, 700
 
 
 def tally_figure(tallies: dict[int, Tally], solution: Solution | None) -> Markup:
@@ -23,9 +28,18 @@ def tally_figure(tallies: dict[int, Tally], solution: Solution | None) -> Markup
     if isinstance(latest.task, FindGraph):
         return _drawn(latest.task, tallies, solution)
     figures = solution.figures if solution and solution.figures else latest.task.figures
-    cards = [panels.card(graph_svg(drawing), title) for title, drawing in figures]
-    # The bars are the point, so a large model gets smaller type here than elsewhere.
-    return panels.box(_bars(tallies, solution), *cards, kind="row with-bars", style="--graph-height:40vh")
+    if _letters(latest) > _MOST_LETTERS_BESIDE_A_GRAPH:
+        figures = ()
+    cards = [panels.card(_fitted(drawing, 2 + len(figures)), title) for title, drawing in figures]
+    return panels.box(_bars(tallies, solution), *cards, kind="row", style="--graph-height:40vh")
+
+
+def _letters(tally: Tally) -> int:
+    return sum(len(as_text(text)) for text in tally.task.choices.values())
+
+
+def _fitted(drawing: Drawing, across: int) -> Markup:
+    return graph_svg(projector.fitted(drawing, across, _GRAPH_HEIGHT))
 
 
 def _bars(tallies: dict[int, Tally], solution: Solution | None) -> str:
@@ -43,7 +57,10 @@ def _bars(tallies: dict[int, Tally], solution: Solution | None) -> str:
             )
         cells = f"<p>{'✓ ' if right else ''}{as_html(text)}</p>{panels.box(*bars)}"
         rows.append(f'<div class="{"right" if right else ""}" data-choice="{key}">{cells}</div>')
-    return panels.box(*rows, kind="bars")
+    style = f"<style>{formula_styles.rules()}</style>" if formula_styles.has_formula("".join(rows)) else ""
+    letters = _letters(latest)
+    kind = "crowded wordy" if letters > _MOST_LETTERS_BESIDE_A_GRAPH else "wordy" if letters > _WORDY else ""
+    return panels.box(style, *rows, kind=f"bars {kind}".strip())
 
 
 def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None) -> Markup:

@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Any
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
 
 from dagviz.classroom.database import StorageError
 from dagviz.classroom.limits import Rate
 from dagviz.classroom.room import Room
 from dagviz.errors import InputError
+from dagviz.lessons import formula_styles
 from dagviz.ui.components import WEB, sources
 from dagviz.ui.site import JOIN_PAGE
 
@@ -57,7 +59,7 @@ class Join:
         self._html = Path(__file__).with_name("join.html").read_text("utf-8")
         self._browsers, self._addresses = Rate(*BROWSER_RATE), Rate(*ADDRESS_RATE)
 
-    def routes(self) -> list[Route]:
+    def routes(self) -> list[BaseRoute]:
         def constant(content: str, kind: str) -> Callable[[Request], Response]:
             return lambda _: Response(content, headers=_HEADERS, media_type=kind)
 
@@ -66,7 +68,8 @@ class Join:
             Route(self._path, self._page),
             Route(f"{self._path}/", lambda _: RedirectResponse(self._path)),
             Route(f"{self._path}/page.js", constant(script, "text/javascript")),
-            Route(f"{self._path}/page.css", constant(style, "text/css")),
+            Route(f"{self._path}/page.css", constant(style + formula_styles.linked("fonts"), "text/css")),
+            Mount(f"{self._path}/fonts", StaticFiles(directory=formula_styles.FONTS)),
             Route(f"{self._path}/icon.svg", constant((WEB / "icon.svg").read_text("utf-8"), "image/svg+xml")),
             Route(f"{self._path}/view", self._view),
             Route(f"{self._path}/act", self._act, methods=["POST"]),

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.lessons import sheet
+from dagviz.lessons import formula_styles, sheet
 from dagviz.lessons.course import WORK, Exercise, Item, turned_to
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.find_graph import FindGraph
@@ -59,6 +59,7 @@ def render(exercise: Exercise) -> None:
     if solved:
         view["result"] = view.get("result", "") + sheet.solution_html(task)
     view |= st.session_state.pop("reply", {})
+    view["style"] = formula_styles.rules() if formula_styles.has_formula("".join(map(str, view.values()))) else ""
     components.mount("lessons/practice", "practice", view, act=partial(_act, exercise, task))
     if held:
         held_notice("You answer this exercise in class. It is marked when your lecturer reveals the answer.")

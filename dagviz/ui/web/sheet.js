@@ -30,6 +30,7 @@ export class Sheet {
     if (view.work !== work || view.round !== round) this.build();
     if (view.tested && !this.kept.tests.includes(view.tested)) this.keep({ tests: [view.tested, ...this.kept.tests].slice(0, 200) });
     this.laboratory?.update(view, this.kept.tests, view.tested);
+    this.style.textContent = view.style ?? "";
     this.result.innerHTML = view.result ?? "";
     if (view.explore) this.result.append(html("p", {}, html("a", { href: view.explore, target: "_blank" }, "See it in the dashboard")));
     this.result.hidden = !view.result;
@@ -56,6 +57,7 @@ export class Sheet {
     this.status = html("p", { class: "status", role: "status" });
     this.refusal = html("p", { class: "refusal", role: "alert" });
     this.result = html("div", { class: "result" });
+    this.style = html("style");
     const answering = html(
       "div",
       { class: `answering ${view.form}` },
@@ -76,6 +78,7 @@ export class Sheet {
         html("div", { class: "beside" }, evidence, answering),
         this.result,
       ),
+      this.style,
     );
   }
 
