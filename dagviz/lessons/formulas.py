@@ -1,4 +1,4 @@
-"""A course's LaTeX formulas as HTML that needs no script. KaTeX writes it, in an embedded JavaScript engine."""
+"""A course's LaTeX formulas as HTML that needs no script, written by KaTeX in an embedded engine."""
 
 import re
 import threading
@@ -18,7 +18,7 @@ _MANY_COLUMNS = re.compile(r"\\begin\s*\{[^}]*at\*?\}(?!\s*\{\d\})")
 _PLAIN_ENVIRONMENT = re.compile(r"\\begin\s*(?!\s|\{[A-Za-z]+\*?\})")
 # Streamlit guesses whether dollar signs enclose a formula. If it guesses no, a \relax here still breaks
 # up every link, image and directive. LaTeX ignores it.
-_LIVE = re.compile(r"(?:\](?=\()|(?<!\\):(?=[\w/\[])|www(?=\.)|@(?=\w))")
+_LIVE = re.compile(r"(?:\](?=\()|:(?=[\w/\[])|www(?=\.)|@(?=\w))")
 # Every formula is set in the line, as a button's label must be. These have a twin that may stand there.
 _IN_THE_LINE = {"align": "aligned", "alignat": "alignedat", "split": "aligned"}
 _IN_THE_LINE |= {"gather": "gathered", "equation": "gathered"}

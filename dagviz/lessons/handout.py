@@ -10,7 +10,7 @@ from dagviz.lessons.evidence_table import evidence_html
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.find_graph import FindGraph
 from dagviz.lessons.prose import as_html
-from dagviz.lessons.sheet import figures_html, solution_html
+from dagviz.lessons.sheet import PAPER_WIDTH, figures_html, solution_html
 from dagviz.solvers.monitor import UNWATCHED, Monitor
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
@@ -44,12 +44,12 @@ def _section(item: Item, answers: bool) -> str:
     task = task_of(replace(item, experiments=0) if isinstance(item, Exercise) else item)
     words = f'<p>{as_html(item.background)}</p><p class="question">{as_html(task.question)}</p>'
     if isinstance(task, FindGraph):
-        table, blank = evidence_html(task), figures_html((("Your graph", task.blank),))
+        table, blank = evidence_html(task), figures_html((("Your graph", task.blank),), width=PAPER_WIDTH)
         body = f'{words}<div class="beside"><div>{table}</div><div class="blank">{blank}</div></div>'
     else:
         choices = "".join(f"<li>{as_html(text)}</li>" for text in task.choices.values())
-        figures = figures_html(task.figures)
+        figures = figures_html(task.figures, width=PAPER_WIDTH)
         body = f'<div class="beside"><div>{words}<ul class="{task.form}">{choices}</ul></div>{figures}</div>'
-    answer = f'<div class="answer">{solution_html(task)}</div>' if answers else ""
+    answer = f'<div class="answer">{solution_html(task, PAPER_WIDTH)}</div>' if answers else ""
     heading = f"<h2>{item.number}. {escape(item.title)}</h2>"
     return f"<section>{heading}{body}{answer}</section>"

@@ -44,7 +44,7 @@ def slips(course: Course) -> list[Slip]:
 
 def warnings(course: Course) -> list[str]:
     """All that an author should hear before a class does."""
-    return [*(slip.sentence for slip in slips(course)), *course.giveaways()]
+    return [*(slip.sentence for slip in slips(course)), *course.giveaways(), *course.formula_problems()]
 
 
 def _problem(key: str, value: Any, lesson: Lesson) -> tuple[str, str]:

@@ -35,6 +35,17 @@ def room(across: float, height: int) -> tuple[int, int]:
     return int(width / _LEGIBLE_SCALE), int(height / _LEGIBLE_SCALE)
 
 
+def cards_across(width: float) -> float:
+    """How many cards of this many pixels fill a row."""
+    return _WIDTH / width
+
+
+def across_beside(drawing: Drawing, cards: int) -> float:
+    """The `across` of these further cards, in a row where `drawing` keeps its size."""
+    taken = page_plan(drawing).box.width * _LEGIBLE_SCALE + _CARD_EDGE
+    return cards_across(max(_WIDTH - taken, _WIDTH / 3) / cards)
+
+
 def fitted(drawing: Drawing, across: float, height: int) -> Drawing:
     """Squeezed into that `room`, if the screen is `crowded`."""
     crowding = _is_crowding(drawing.names, drawing.positions)

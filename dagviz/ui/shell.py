@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from dagviz.errors import InputError
+from dagviz.lessons.formula_styles import OWN_RULES
 from dagviz.lessons.glossary import glossary, with_links
 from dagviz.lessons.route import LESSON_PAGES, PAGES, SECTIONS
 from dagviz.models.diagram import preset_diagram
@@ -70,6 +71,7 @@ def navigate() -> None:
     page = _navigation()
     st.set_page_config(f"{page.title} · dagviz", WEB / "icon.svg", layout="wide")
     st.html(WEB / "page.css")
+    st.html(OWN_RULES)
     if (opened := st.session_state.pop("opened_page", None)) in PAGES and opened != page.url_path:
         st.switch_page(page_file(opened))
     st.session_state.arriving = st.session_state.get("page") != page.url_path

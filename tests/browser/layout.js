@@ -4,8 +4,8 @@
   const SLACK = 1.5;
   const LEAST_PROJECTED_TYPE = 13.95;
   const pen = new OffscreenCanvas(1, 1).getContext("2d");
-  const main = () => document.querySelector("[data-testid=stMain]");
-  const parentOf = (node) => node.parentElement ?? node.getRootNode().host;
+  const main = () => document.querySelector("[data-testid=stMain]") ?? document.documentElement;
+  const parentOf = (node) => node.parentElement ?? node.getRootNode().host ?? null;
 
   /** Everything that is drawn below `node`, in shadow roots too. A halo is a blank copy behind its text. */
   function* drawn(node) {

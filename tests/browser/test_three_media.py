@@ -47,8 +47,7 @@ def assert_alike(ours, theirs):
     for one, other in zip(ours, theirs, strict=True):
         (signs, boxes), (other_signs, other_boxes) = zip(*one, strict=True), zip(*other, strict=True)
         assert signs == other_signs
-        # Letters stand on whole pixels, so a long formula drifts a little.
-        np.testing.assert_allclose(boxes, other_boxes, atol=0.15, rtol=0.04, err_msg=str(signs))
+        np.testing.assert_allclose(boxes, other_boxes, atol=0.02, err_msg=str(signs))
 
 
 def test_twenty_formulas_look_the_same_on_the_board_on_a_phone_and_in_print(browser, tmp_path):

@@ -8,18 +8,18 @@ import streamlit as st
 from dagviz.classroom.room import Room
 from dagviz.classroom.tally import board_tallies, marks_text
 from dagviz.classroom.votes import Round
-from dagviz.figures.plan import on_a_page
 from dagviz.lessons.find_graph import FindGraph
 from dagviz.lessons.sheet import figures_html
 from dagviz.lessons.tasks import Solution, Task
-from dagviz.ui import courses, jobs, show
+from dagviz.ui import courses, jobs, projector, show
+from dagviz.ui.classroom import board_fit
 from dagviz.ui.classroom.tally_figures import tally_figure
 from dagviz.ui.course_text import markdown
 from dagviz.ui.site import JOIN_ADDRESS
-from dagviz.words import count
+from dagviz.words import count, listed
 
 _COUNT_SECONDS = 1
-_NARROW_FIGURES = 400
+_FIGURE_HEIGHT = 350
 
 
 def render(room: Room, asked: Round | None) -> None:
@@ -74,17 +74,28 @@ def _count(room: Room, asked: Round | None) -> None:
 
 def _question(task: Task) -> None:
     figures = (("", task.blank),) if isinstance(task, FindGraph) else task.figures
-    wide = sum(on_a_page(drawing).scene.width for _, drawing in figures) > _NARROW_FIGURES
-    words, beside = st.columns((1, 2) if wide else (5, 4))
-    with words:
-        st.container(key="class-background").markdown(markdown(task.item.background))
+    fit, stacked = board_fit.fit(task), len(figures) > 1
+    share = 1 if stacked else 1 - board_fit.WORDS_SHARE
+    words, beside = (
+        st.columns((1 - share, share)) if fit.figures and not stacked else (st.container(), st.container())
+    )
+    with words.container(key=f"class-words-{fit.type}", gap="xsmall"):
+        if fit.background and task.item.background:
+            st.container(key="class-background").markdown(markdown(task.item.background))
         st.container(key="asked").markdown(markdown(task.question))
         if task.form == "one":
             st.markdown("\n".join("- " + markdown(text).replace("\n", " ") for text in task.choices.values()))
         if isinstance(task, FindGraph):
             st.markdown(f"You may run as many tests as you like, and {count(task.budget, 'experiment')}.")
-    with beside:
-        show.picture("class-figures", figures_html(figures, 48))
+    if fit.figures:
+        across = projector.cards_across(share * board_fit.WIDTH / len(figures))
+        height = board_fit.STACKED_FIGURES if stacked else _FIGURE_HEIGHT
+        fitted = tuple((title, projector.fitted(each, across, height)) for title, each in figures)
+        with beside:
+            show.picture("class-figures", figures_html(fitted, round(height / 7.2)))
+    parts = {"the background": task.item.background and not fit.background, "the graph": not fit.figures}
+    if left_out := [name for name, is_left_out in parts.items() if is_left_out]:
+        words.caption(f"Your phone also shows {listed(left_out)}.")
 
 
 def _tally(room: Room, asked: Round, task: Task) -> None:

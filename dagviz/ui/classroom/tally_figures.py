@@ -38,7 +38,7 @@ def _letters(tally: Tally) -> int:
     return sum(len(as_text(text)) for text in tally.task.choices.values())
 
 
-def _fitted(drawing: Drawing, across: int) -> Markup:
+def _fitted(drawing: Drawing, across: float) -> Markup:
     return graph_svg(projector.fitted(drawing, across, _GRAPH_HEIGHT))
 
 
@@ -72,17 +72,20 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
             widths[i, j] = _FULL_WIDTH * ((times + against) / voters) ** 2
             labels[i, j] = f"{times}" + (f" ↺{against}" if against else "")
     title = "Edges chosen" + (f" in vote {place}" if place > 1 else "")
-    picture = graph_svg(replace(task.drawing(widths), labels=labels))
-    cards = [panels.card(picture, title, "↺ counts votes for the opposite arrow.", "accent")]
+    votes = replace(task.drawing(widths), labels=labels)
+    cards = [panels.card(graph_svg(votes), title, "↺ counts votes for the opposite arrow.", "accent")]
     (_, model), (_, truth) = solution.figures if solution else (("", None),) * 2
-    if model:
-        cards.append(panels.card(graph_svg(model), "The hidden model"))
     classes = latest.classes(p)
-    for pattern, times in classes[: _MOST_CLASSES - bool(solution)]:
+    shown = classes[: _MOST_CLASSES - bool(solution)]
+    across = projector.across_beside(votes, max(len(shown) + bool(model), 1))
+    if model:
+        cards.append(panels.card(_fitted(model, across), "The hidden model"))
+    for pattern, times in shown:
         right = truth is not None and np.array_equal(pattern, truth.graph)
         heading = f"{'✓ The true' if right else 'This'} CPDAG: {count(times, 'vote')}"
         note = _marks_note(latest.right_in_class(pattern), times, right) if solution else ""
-        cards.append(panels.card(graph_svg(task.drawing(pattern)), heading, note, "good" if right else ""))
+        picture = _fitted(task.drawing(pattern), across)
+        cards.append(panels.card(picture, heading, note, "good" if right else ""))
     rest = len(classes) - _MOST_CLASSES + bool(solution)
     others = (
         panels.sentence(

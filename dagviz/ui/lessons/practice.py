@@ -59,7 +59,9 @@ def render(exercise: Exercise) -> None:
     if solved:
         view["result"] = view.get("result", "") + sheet.solution_html(task)
     view |= st.session_state.pop("reply", {})
-    view["style"] = formula_styles.rules() if formula_styles.has_formula("".join(map(str, view.values()))) else ""
+    view["style"] = (
+        formula_styles.rules() if formula_styles.has_formula("".join(map(str, view.values()))) else ""
+    )
     components.mount("lessons/practice", "practice", view, act=partial(_act, exercise, task))
     if held:
         held_notice("You answer this exercise in class. It is marked when your lecturer reveals the answer.")
