@@ -17,7 +17,7 @@ def test_without_answers_it_does_not_depend_on_them():
     assert not re.search(r"3141592653|2718281828|0\.87<|The answer|hidden model|soil → roots", page)
     shown = re.search("<td>crop and soil</td><td>(.*?)</td><td>given roots</td>", page)[1]
     assert abs(float(shown) - 0.8713 * 0.7359 / 2.786**0.5) < 0.05 and 'class="katex"' in page
-    data = base64.b64decode(re.search('base64,(.*?)"', page)[1]).decode("utf-8-sig")
+    data = base64.b64decode(re.search('csv;base64,(.*?)"', page)[1]).decode("utf-8-sig")
     assert data == task_of(read().named("harvest")).csv()
 
 
@@ -42,5 +42,5 @@ def test_it_holds_only_the_fonts_that_its_formulas_use():
         page = handout(read(re.sub(r"\$[^$\n]+\$", lambda _: text, SAMPLE)), answers=False)
         return re.findall(r"@font-face\{[^}]*?font-family:\W?KaTeX_(\w+)", page)
 
-    assert fonts("words") == [] and fonts("$1$") == ["Main"] and fonts("$x ⊨ y$") == ["Main", "Math"]
+    assert fonts("words") == [] and fonts("$1$") == ["Main"] and fonts("$x + y$") == ["Main", "Math"]
     assert fonts("$∑ ℝ$") == ["AMS", "Main", "Size1"]

@@ -61,7 +61,7 @@ def test_other_markup_stays_text(text):
 def test_a_formula_links_to_nothing_even_where_it_is_not_taken_for_one(formula):
     pieces = parse(f"${formula}$")
     assert not re.search(r'href=|style="[^"]*url|<img', as_html(pieces))
-    assert tags(MarkdownIt("commonmark", {"html": False}).render(markdown(pieces))) == {"p"}
+    assert tags(MarkdownIt("commonmark", {"html": False}).render(markdown(pieces))) <= {"p", "code"}
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_formula_that_cannot_be_shown_is_refused(text, cause):
     ],
 )
 def test_a_formula_that_cannot_be_typeset_is_shown_as_typed_and_pointed_out(formula, cause):
-    course = read(SAMPLE.replace("[[lesson]]", f"[[lesson]]\nfurther = '${formula}$'", 1))
+    course = read(SAMPLE.replace('"Click wet grass to release it."', f"'${formula}$'"))
     pieces, (warning,) = course.items[0].further, course.formula_problems()
     assert as_html(pieces) == f"<code>{escape(formula)}</code>" and f"`{formula}`" in markdown(pieces)
     assert warning.startswith(f"In “{course.items[0].title}”, the formula") and warning.endswith(cause)

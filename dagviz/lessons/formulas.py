@@ -57,7 +57,7 @@ def typeset(latex: str, display: bool) -> Typeset:
         return Typeset(problem="Name its environment in plain letters, with at most 9 pairs of columns.")
     with _turn:
         made = Typeset(**_engine().evaljs("typeset(dukpy.latex)", latex=for_katex(latex, display)))
-    if any(float(size) > _MOST_EMS for size in re.findall(r"(\d[\d.]*(?:e\+\d+)?)em[;\"]", made.html)):
+    if any(float(size) > _MOST_EMS for size in re.findall(r":-?(\d+(?:\.\d+)?(?:e\+\d+)?)em;", made.html)):
         return Typeset(problem="It is too large for a page.")
     return made
 

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
+from itertools import product
 from typing import Any
 
 from dagviz.errors import InputError
@@ -20,7 +21,7 @@ from dagviz.lessons.tasks import Figures, Task
 
 PHONE_WIDTH, PAPER_WIDTH = 450, 760
 """In a scene's units: the widest graph whose type is still 12 pixels high there."""
-_WIDER, _TALLEST = 40, 900
+_WIDER, _TALLER = 60, (1.2, 1.6, 2.4)
 _MODEL_NOTE = "Arrows show their weights. ω is the variance of a variable's noise."
 
 
@@ -40,8 +41,10 @@ def _shows_noise(drawing: Drawing) -> bool:
 
 def _narrowed(drawing: Drawing, width: int) -> Drawing:
     """The nodes move together, and the picture grows taller."""
-    for tried in range(width, int(on_a_page(drawing).scene.width), _WIDER):
-        page = on_a_page(narrow := replace(drawing, room=(tried, _TALLEST)))
+    free = on_a_page(drawing).scene
+    heights = [round(free.height * factor) for factor in _TALLER]
+    for room in product(range(width, int(free.width), _WIDER), heights):
+        page = on_a_page(narrow := replace(drawing, room=room))
         if page.scene.walled and not page.shortened and (page.numbered or drawing.graph.dtype == bool):
             return narrow
     return drawing

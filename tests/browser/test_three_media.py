@@ -100,8 +100,9 @@ def test_hard_cases_fit_the_board_a_phone_and_paper(browser, tmp_path):
             assert lecturer.part("asked").bounding_box()["width"] > 480
             if item.id == "eight":
                 phone.draw("exercise → test score, neighbourhood → test score").vote("Send my answer")
+            lecturer.press("Close the vote")
             if item.id in ("eight", "long", "longest"):
-                lecturer.press("Close the vote").press("Reveal")
+                lecturer.press("Reveal")
                 phone.sheet.locator(".result").wait_for()
                 look(f"{item.id}, revealed")
         for tab in (lecturer, phone, paper):
