@@ -20,8 +20,8 @@ def render(draft: Draft) -> None:
             _saving(draft)
         courses.say_if_draft_differs("To teach the draft, open More on the Class page.")
         course = draft_memory.finished()
-        for giveaway in course.giveaways():
-            show.say(giveaway, "warn")
+        for warning in (*course.giveaways(), *course.formula_problems()[:_MOST_SLIPS]):
+            show.say(warning, "warn")
         for place, slip in enumerate((found := slips(course))[:_MOST_SLIPS]):
             _slip(slip, place)
         if later := found[_MOST_SLIPS:]:
