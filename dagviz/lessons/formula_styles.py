@@ -10,8 +10,9 @@ from dagviz.lessons.formulas import KATEX
 
 FONTS = KATEX / "fonts"
 OWN_RULES = Path(__file__).with_name("formulas.css")
+_OPENING = '<span class="katex">'
 _FACE = re.compile(r"(@font-face\{[^}]*src:)url\(fonts/KaTeX_([\w-]+)\.woff2\)[^}]*\}")
-# A font is needed if each of its patterns matches some class attribute.
+# A font is needed if each of its patterns matches a class in one formula.
 _NEEDED_BY = {
     "Main-Regular": ["katex"],
     "Main-Bold": ["mathbf|textbf"],
@@ -49,10 +50,13 @@ def linked(folder: str) -> str:
 
 def embedded(html: str) -> str:
     """With the fonts that the formulas in this HTML use. Empty if it has none."""
-    classes = "\n".join(set(re.findall(r'<span class="([^"]*)"', html)))
+    formulas = {"\n".join(re.findall(r'<span class="([^"]*)"', part)) for part in html.split(_OPENING)[1:]}
+
+    def uses(classes: str, font: str) -> bool:
+        return all(re.search(rf"\b(?:{pattern})\b", classes) for pattern in _NEEDED_BY[font])
 
     def address(font: str) -> str:
-        if not all(re.search(rf"\b(?:{pattern})\b", classes) for pattern in _NEEDED_BY[font]):
+        if not any(uses(classes, font) for classes in formulas):
             return ""
         return "data:font/woff2;base64," + b64encode((FONTS / f"KaTeX_{font}.woff2").read_bytes()).decode()
 
@@ -60,7 +64,7 @@ def embedded(html: str) -> str:
 
 
 def has_formula(html: str) -> bool:
-    return '<span class="katex">' in html
+    return _OPENING in html
 
 
 def _styles(address: Callable[[str], str]) -> str:

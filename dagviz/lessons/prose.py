@@ -80,6 +80,8 @@ def parse(text: str) -> Prose:
             if kind in ("formula", "display"):
                 check(content := " ".join(content.split()))
                 kind = "source" if typeset(content, kind == "display").problem else kind
+            if kind == "line" and pieces[-1].kind == "display":  # which ends its line anyway
+                kind, content = "text", " "
             if content or kind != "text":
                 pieces.append(Piece(kind, content, token.meta.get("variables", ())))
     return tuple(pieces[1:])

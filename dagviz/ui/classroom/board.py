@@ -9,6 +9,7 @@ from dagviz.classroom.room import Room
 from dagviz.classroom.tally import board_tallies, marks_text
 from dagviz.classroom.votes import Round
 from dagviz.lessons.find_graph import FindGraph
+from dagviz.lessons.prose import as_text
 from dagviz.lessons.sheet import figures_html
 from dagviz.lessons.tasks import Solution, Task
 from dagviz.ui import courses, jobs, projector, show
@@ -20,6 +21,7 @@ from dagviz.words import count, listed
 
 _COUNT_SECONDS = 1
 _FIGURE_HEIGHT = 350
+_SHORT_EXPLANATION = 200
 
 
 def render(room: Room, asked: Round | None) -> None:
@@ -104,5 +106,8 @@ def _tally(room: Room, asked: Round, task: Task) -> None:
         solution = jobs.compute("solution", asked.entry, "Computing the answer", lambda _: task.solution)
     tallies = board_tallies(room.votes, asked, task)
     if solution:
-        st.markdown(f"**{marks_text(tallies)}** {markdown(task.explanation)}")
+        length = "long" if len(as_text(task.explanation)) > _SHORT_EXPLANATION else "short"
+        st.container(key=f"class-{length}-explanation").markdown(
+            f"**{marks_text(tallies)}** {markdown(task.explanation)}"
+        )
     show.picture("tally", tally_figure(tallies, solution))
