@@ -60,7 +60,7 @@ def _height(prose: Prose, size: float, width: float) -> float:
             html = typeset(text, kind == "display").html
             struts = re.findall(r'"strut" style="height:([\d.]+)em', html)
             taller += max(1.21 * max(map(float, struts), default=0) - 1, 0) + 0.5 * (kind == "display")
-            letters = 2 * len(re.sub(r"<[^>]*>|\u200b", "", html.partition("</math>")[2]))
+            letters = 2 * sum(map(str.isprintable, re.sub("<[^>]*>", "", html.partition("</math>")[2])))
             lines += [letters, 0] if kind == "display" else [lines.pop() + letters]
         elif kind in ("line", "paragraph"):
             lines += [0] if kind == "line" else [1, 0]
