@@ -135,6 +135,8 @@ def test_a_setting_needs_no_quotes_and_may_name_its_variables():
         ('answer = "b"', 'answer = "b', "closing quote"),
         ('title = "Twins?"', 'title = "The "twins"?"', "inside a text"),
         ("n = 500", "n = 1,500", "no comma"),
+        ("n = 500", 'n = "500"', "Write a number without quotes"),
+        ("version = 1", 'version = "1"', "Write a number without quotes"),
         ('page = "paths"', 'page = "course"', "The page must be one of"),
         ('id = "twins"', 'id = "harvest" ', "Lesson 4: Its id 'harvest' is also that of lesson 2"),
         ('id = "twins"', 'id = "../x"', "small letters"),

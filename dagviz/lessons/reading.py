@@ -63,6 +63,7 @@ _MISSING = {
     "version": f"The version is missing. Add the line version = {VERSION} at the top.",
     "nodes": 'The edges need their variables. Add a line such as nodes = ["rain", "wet grass"].',
 }
+_QUOTED_NUMBER = re.compile(r"number, not '-?[\d.]+'\.$")
 _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*lesson[ \t]*\]\]", re.MULTILINE)
 
 
@@ -81,7 +82,8 @@ def _field(name: str) -> Iterator[None]:
     except _Damage:
         raise
     except InputError as error:
-        raise _Damage(str(error), name) from None
+        quotes = " Write a number without quotes." if _QUOTED_NUMBER.search(str(error)) else ""
+        raise _Damage(f"{error}{quotes}", name) from None
 
 
 @cache

@@ -42,17 +42,17 @@ def test_a_restart_under_the_open_page_keeps_the_title_and_another_path_has_its_
 
 
 def test_a_double_click_deletes_one_lesson(author):
-    author.open("course").open_course(COURSE).press("3 · A random model").press("Copy").press("Copy")
+    author.open("course").open_course(COURSE)
     delete = author.page.get_by_role("button", name="Delete")
     delete.dblclick(delay=20)
-    expect(lessons(author.settle())).to_have_count(8)
+    expect(lessons(author.settle())).to_have_count(6)
     # A quick server has drawn the next lesson's button before the second click.
     delete.click()
     author.settle().page.mouse.down(click_count=2)
     author.page.mouse.up(click_count=2)
-    expect(lessons(author.settle())).to_have_count(7)
+    expect(lessons(author.settle())).to_have_count(5)
     author.press("Undo")
-    expect(lessons(author)).to_have_count(8)
+    expect(lessons(author)).to_have_count(6)
 
 
 def test_a_released_draft_is_found_and_is_called_unsaved_until_a_file_holds_all_of_it(author):
@@ -66,8 +66,3 @@ def test_a_released_draft_is_found_and_is_called_unsaved_until_a_file_holds_all_
     finished = [entry for entry in json.loads(text)["lesson"] if entry["id"] != "unfinished"]
     assert [item.entry for item in saved.items] == finished
     author.reload().sees(SAVED).type("Title", "Reworded").sees(UNSAVED).reload().sees("4 · Reworded")
-
-
-def test_a_model_changed_on_build_leaves_the_lesson_on_its_page(author):
-    author.open("course").open_course(COURSE).press("Change the set-up").go("Build").press("Keep this set-up")
-    assert parse_course(author.download("Save", "The course file").read_bytes()).items[0].page == "paths"

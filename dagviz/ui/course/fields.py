@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from dagviz.errors import InputError
 from dagviz.lessons import reading
 from dagviz.lessons.course import Item
 from dagviz.lessons.draft import Draft, Entry, problem
@@ -74,7 +75,10 @@ def identity(entry: Entry) -> None:
 
     def rename(changed: Draft) -> None:
         if now := changed.named(entry["id"]):
-            changed.rename(now, st.session_state.get(key, entry["id"]).strip())
+            try:
+                changed.rename(now, st.session_state.get(key, entry["id"]).strip())
+            except InputError as error:  # said beside the field, since the top of the page is out of sight
+                st.session_state.id_refusal = str(error)
 
     with st.expander(show.literal(f"Id: {entry['id']}"), key="course-id"):
         show.caption(
@@ -86,6 +90,8 @@ def identity(entry: Entry) -> None:
             label = "Id, in small letters, digits and hyphens"
             st.text_input(label, entry["id"], key=key, max_chars=reading.MAX_NAME)
             st.button("Change the id", on_click=edit(rename))
+        if refusal := st.session_state.pop("id_refusal", None):
+            show.say(refusal, "error")
 
 
 def finished(entry: Entry) -> Item | None:

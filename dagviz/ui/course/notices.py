@@ -50,8 +50,10 @@ def _slip(slip: Slip, place: int) -> None:
             correct_setting(entry, slip.key, meant)
 
     key = f"once-slip-{place}-{slip.lesson}"
-    with st.container(horizontal=True, vertical_alignment="center"):
+    sentence, buttons = st.columns([7, 3], vertical_alignment="center")
+    with sentence:
         show.say(slip.sentence, "warn")
+    with buttons.container(horizontal=True, gap="xsmall"):
         if slip.meant:
             st.button(
                 "Use the real one", key=f"{key}-use", on_click=fields.edit(partial(correct, slip.meant))

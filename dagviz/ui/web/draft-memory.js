@@ -34,7 +34,8 @@ class DraftMemory {
 
   /** @param {string} path */
   constructor(path) {
-    [this.draftStore, this.typedStore] = [`${DRAFT_STORE} ${path}`, `${TYPED_STORE} ${path}`];
+    this.draftStore = `${DRAFT_STORE} ${path}`;
+    this.typedStore = `${TYPED_STORE} ${path}`;
     this.takeOlderDraft();
     ignoreSecondClicks();
     addEventListener("storage", (event) => event.key === this.draftStore && this.exchange());
