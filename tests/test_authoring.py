@@ -1,7 +1,6 @@
 """The editor's changes to a draft, and what an author is warned of."""
 
 import json
-from dataclasses import replace
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -16,7 +15,7 @@ from dagviz.lessons.writing import course_text
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.presets import EXAMPLES
 from dagviz.models.scenario import Scenario
-from dagviz.models.settings import COURSE_SETTING_UP, DECLARED
+from dagviz.models.settings import DECLARED
 from dagviz.ui import draft_memory, site, warm_up
 from tests.shared import ROOT
 
@@ -150,12 +149,3 @@ def test_the_course_page_corrects_a_setting_and_undo_draws_new_widgets(editor):
     assert not any("givn" in each.value for each in editor.warning) and keys() == before
     labelled(editor.button, "Undo").click().run()
     assert any("givn" in each.value for each in editor.warning) and not keys() & before
-
-
-@pytest.mark.parametrize(("button", "page"), [("Keep this set-up", "paths"), ("Keep it, and move", "build")])
-def test_a_set_up_changed_on_build_moves_the_lesson_there_only_if_asked(editor, button, page):
-    changed = replace(read().items[0].set_up, n=321)
-    editor.session_state.scenario = changed.with_setting(COURSE_SETTING_UP, "wet-grass")
-    labelled(editor.switch_page("pages/build.py").run().button, button).click().run()
-    lesson = editor.session_state.draft.draft.course().items[0]
-    assert (lesson.page, lesson.set_up.n) == (page, 321)

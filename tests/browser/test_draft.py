@@ -66,3 +66,11 @@ def test_a_released_draft_is_found_and_is_called_unsaved_until_a_file_holds_all_
     finished = [entry for entry in json.loads(text)["lesson"] if entry["id"] != "unfinished"]
     assert [item.entry for item in saved.items] == finished
     author.reload().sees(SAVED).type("Title", "Reworded").sees(UNSAVED).reload().sees("4 · Reworded")
+
+
+def test_a_set_up_changed_on_build_moves_the_lesson_there_only_if_asked(author):
+    author.open("course").open_course(COURSE).press("7 · A built-in lesson on another model").sees("5 DAGs")
+    author.press("Change the set-up").go("Build").choose("Worked example", "diamond")
+    author.press("Keep this set-up").sees("21 DAGs").sees("Answering opens the Equivalence class page")
+    author.press("Change the set-up").go("Build").press("Keep it, and move the lesson to Build")
+    author.sees("Answering opens the Build page")
