@@ -118,6 +118,7 @@ def test_facts_are_read_outside_formulas_and_their_values_stay_text():
     names = ("a b", 'x"*y*\\', "größe", "}{", "a_b_c")
     pieces = parse(f"**{fact_markup('effect', names)}** $X_{{n}}$ \\{{n}} {{A, B}} {{n}}")
     assert facts_in(pieces) == [Piece("fact", "effect", names), Piece("fact", "n")]
+    assert facts_in(parse("{effect\u00a0a\u00a0b}")) == [Piece("fact", "effect", ("a", "b"))]
     assert as_html(filled(parse("{n}"), lambda _: "*<b>*")) == "*&lt;b&gt;*"
 
 

@@ -17,7 +17,7 @@ from dagviz.errors import InputError, quoted
 from dagviz.lessons.formulas import check, typeset
 
 _VARIABLE = r'"(?:[^"\\\n]|\\["\\])*"|[^\s"{}\\]+'
-_FACT = re.compile(rf"\{{([a-z][a-z0-9_]*)((?: +(?:{_VARIABLE}))*) *\}}")
+_FACT = re.compile(rf"\{{([a-z][a-z0-9_]*)((?:\s+(?:{_VARIABLE}))*)\s*\}}")
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f]")
 _KINDS = {
     "code_inline": "code",

@@ -1,8 +1,9 @@
 """A lecturer and three students with phones."""
 
 import csv
+from contextlib import suppress
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.reading import parse_course
@@ -102,7 +103,9 @@ class Eavesdropper(Student):
         while self._finished:
             reply = self._finished.pop().response()
             if reply.status != 204 and "/static/" not in reply.url:  # those are Streamlit's own files
-                self.received += [str(reply.all_headers()).encode(), reply.body()]
+                # A poll may end just as the page changes. Later polls bring the same view.
+                with suppress(*[Error] if "/join/view" in reply.url else []):
+                    self.received += [str(reply.all_headers()).encode(), reply.body()]
 
     def open(self, path=""):
         self._bodies()
