@@ -22,6 +22,14 @@ def p_value(value: float) -> str:
     return "< 0.0001" if value < 1e-4 else f"= {number(value, 2)}"
 
 
+def chance(probability: float, short: bool = False) -> str:
+    """A probability that is estimated from draws, and so is never called 0% or 100%."""
+    if 0.01 <= probability <= 0.99:
+        return f"{probability:.0%}"
+    low, high = ("<1%", ">99%") if short else ("under 1%", "over 99%")
+    return low if probability < 0.01 else high
+
+
 def listed(words: Sequence[str], last: str = "and") -> str:
     """As in "a, b and c"."""
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -25,6 +25,7 @@ EXAMPLES = {
     for page in PAGES
     for number, code in enumerate(re.findall(r"(?ms)^```python\n(.*?)^```", page.read_text("utf-8")), 1)
 }
+NEVER_CALLED = {"InputError", "Effects", "Posterior", "PosteriorEffect"}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -54,7 +55,7 @@ def test_a_public_docstring_has_an_example_that_runs(name, tmp_path, monkeypatch
     assert not doctest.DocTestRunner(verbose=False).run(test, out=report.append).failed, "".join(report)
 
 
-@pytest.mark.parametrize("name", [name for name in dagviz.__all__ if name not in ("InputError", "Effects")])
+@pytest.mark.parametrize("name", sorted(set(dagviz.__all__) - NEVER_CALLED))
 def test_a_public_docstring_gives_each_parameter_and_the_result(name):
     public = getattr(dagviz, name)
     text, signature = inspect.getdoc(public), inspect.signature(public)

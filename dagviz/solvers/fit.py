@@ -135,12 +135,7 @@ def fit(
         0
     """
     family, rng = family_named(model), generator(seed, _SOLVER_STREAM)
-    knowledge = options.pop("knowledge", None)
-    monitor = take_monitor(options)
-    if knowledge is not None and not isinstance(knowledge, Knowledge):
-        raise InputError(
-            f"knowledge must be a Knowledge, as read_knowledge returns, not {repr(knowledge)[:40]}."
-        )
+    knowledge, monitor = take_knowledge(options), take_monitor(options)
     preparation = take_preparation(options)
     source = arranged(data, **preparation)
     p = len(source.names)
@@ -237,6 +232,16 @@ def watched_fit(monitor: Monitor, data: Covariance, method: str, **options: Any)
     if method == AUTO and len(data.names) <= EXACT.limit:
         method = EXACT.name
     return fit(data, method, progress=monitor.report, stop=monitor.stopped, **options)
+
+
+def take_knowledge(options: Options) -> Knowledge | None:
+    """Removes `knowledge` from the options."""
+    knowledge = options.pop("knowledge", None)
+    if knowledge is not None and not isinstance(knowledge, Knowledge):
+        raise InputError(
+            f"knowledge must be a Knowledge, as read_knowledge returns, not {repr(knowledge)[:40]}."
+        )
+    return knowledge
 
 
 def take_monitor(options: Options) -> Monitor:

@@ -38,6 +38,7 @@ def exercise_kernels() -> None:
     gappy = sem.sample(100)
     gappy[0, 0] = float("nan")
     dagviz.fit(gappy, "exact", missing="em")
+    dagviz.posterior(sem.sample(100), draws=100).effect("X1", "X4")
     SubsetFits(sem.covariance()[None]).optima(0.4, 0.2)
 
 

@@ -1,0 +1,1 @@
+"""Every DAG weighed by its score: probabilities for classes, arrows and effects."""

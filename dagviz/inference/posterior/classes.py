@@ -1,0 +1,71 @@
+"""The likeliest Markov classes of a posterior."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from dagviz.graphs.dag import to_parents
+from dagviz.graphs.graph import Graph, graph_of
+from dagviz.graphs.members import member_count
+from dagviz.inference.posterior.draws import Draws
+from dagviz.scores.local import LocalScore
+
+MOST_CLASSES = 10
+_MOST_WEIGHED = 30
+# Fewer draws of a class say little of its probability.
+_LEAST_DRAWS = 10
+_POWERS = 1.5, 2.5, 4, 8
+Classified = tuple[Draws, np.ndarray]
+"""With the pattern of each draw."""
+
+
+class LikelyClass(NamedTuple):
+    """One Markov class. With experiments or knowledge, the part of one that they leave."""
+
+    graph: Graph
+    size: int | None
+    """How many DAGs it has, each with the same probability. None if there are too many to count."""
+    probability: float
+
+
+def likeliest_classes(
+    drawn: Classified, score: LocalScore, n: int, sharper: Callable[[float], Classified]
+) -> tuple[LikelyClass, ...]:
+    """Those drawn most often. Their probabilities are exact if all DAGs were summed.
+
+    A posterior that is spread thin repeats no class. `sharper` then draws with the weights raised to a
+    power, which brings the best classes up.
+    """
+    draws, found = drawn[0], {}
+    for power in (1, *(() if draws.log_total is None else _POWERS)):
+        commonest = list(_commonest(*(drawn if power == 1 else sharper(power))))
+        for pattern, dag, times in commonest:
+            if (key := pattern.tobytes()) in found or (draws.log_total is None and times < _LEAST_DRAWS):
+                continue
+            size, probability = member_count(pattern), times / len(draws.parents) if power == 1 else 0.0
+            if size and draws.log_total is not None:
+                probability = min(size * dag_probability(dag, draws, score, n), 1.0)
+            found[key] = LikelyClass(graph_of(pattern, score.names, is_class=True), size, probability)
+        if len(commonest) < MOST_CLASSES or commonest[MOST_CLASSES - 1][2] >= _LEAST_DRAWS:
+            break
+    return tuple(sorted(found.values(), key=lambda each: -float(f"{each.probability:.9g}"))[:MOST_CLASSES])
+
+
+def _commonest(draws: Draws, patterns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+    """Each class's pattern, one of its DAGs, and how often it was drawn."""
+    keys = patterns.reshape(len(patterns), -1)
+    _, first, times = np.unique(keys.view(f"V{keys.shape[1]}"), return_index=True, return_counts=True)
+    ranked = np.argsort(-times, kind="stable")[:_MOST_WEIGHED]
+    # Sampling error cannot carry a rarer class past the last one that is listed.
+    bar = times[ranked[:MOST_CLASSES][-1]]
+    for place in ranked[times[ranked] >= bar - 4 * math.sqrt(bar)]:
+        yield draws.graph(patterns[first[place]]), draws.graph(draws.parents[first[place]]), int(times[place])
+
+
+def dag_probability(dag: np.ndarray, draws: Draws, score: LocalScore, n: int) -> float:
+    """Needs draws whose weights were summed."""
+    assert draws.log_total is not None
+    cost = sum(score.cost(node, parents) for node, parents in enumerate(to_parents(dag)))
+    return math.exp(-n * cost - draws.log_total)

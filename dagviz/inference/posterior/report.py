@@ -1,0 +1,138 @@
+"""What `posterior` returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dagviz.display import Display
+from dagviz.errors import InputError
+from dagviz.graphs.dag import edges
+from dagviz.graphs.names import node_named
+from dagviz.inference.posterior.classes import Classified, LikelyClass, likeliest_classes
+from dagviz.inference.posterior.draws import Draws
+from dagviz.inference.posterior.effect import PosteriorEffect, effect_in
+from dagviz.lazy import cached_property
+from dagviz.report import Report
+from dagviz.scores.gaussian import GaussianScore
+from dagviz.words import chance, count
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_DISAGREEMENT = 0.15
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Posterior(Report):
+    """Probabilities over all DAGs, from `posterior`. adjacent = directed + directed.T + undirected.
+
+    Example:
+        >>> import dagviz
+        >>> isinstance(dagviz.posterior(dagviz.preset("chain").sample(100)), dagviz.Posterior)
+        True
+    """
+
+    names: tuple[str, ...]
+    adjacent: np.ndarray
+    """The probability that i and j are joined in any way. Symmetric."""
+    directed: np.ndarray
+    """[i, j] is the probability of a compelled arrow i → j, given the data and any knowledge."""
+    undirected: np.ndarray
+    """The probability that i and j are joined, and the class has both directions. Symmetric."""
+    exact: bool
+    """Whether all DAGs were summed, and drawn independently. Otherwise the draws are from MCMC."""
+    disagreement: float
+    """How far one chain's probability of an edge or an arrow lies from their mean, at most. 0 if exact."""
+    price: float
+    notes: tuple[str, ...]
+    """What a reader should be told. The last is what the probabilities assume."""
+    without_knowledge: "Posterior | None"
+    """What the data say by themselves. None unless knowledge was given."""
+    _draws: Draws
+    _patterns: np.ndarray
+    _score: GaussianScore
+    _sharper: Callable[[float], Classified]
+    _generator: Callable[[], np.random.Generator]
+
+    @property
+    def mixed(self) -> bool:
+        """Whether the chains agree well enough to use. Always True if exact."""
+        return self.disagreement <= MOST_DISAGREEMENT
+
+    @cached_property
+    def classes(self) -> tuple[LikelyClass, ...]:
+        """Up to ten Markov classes, the likeliest first, each with its `.graph`, `.size` and `.probability`.
+
+        They are found by drawing, so among classes that are all under 0.1% a likelier one may be missed. MCMC
+        lists only those that it drew ten times, which among many variables may be none.
+        """
+        return likeliest_classes(
+            (self._draws, self._patterns), self._score, self._score.data.n or 0, self._sharper
+        )
+
+    @property
+    def verdict(self) -> str:
+        if not self.classes or self.classes[0].probability < 0.01:
+            return (
+                "No one class of graphs is likely: the probability is spread over too many. Read the "
+                "probabilities of single edges instead."
+            )
+        _, size, probability = self.classes[0]
+        opening = f"The likeliest class of graphs has a probability of {chance(probability)}."
+        if size == 1:
+            return f"{opening} It holds just one DAG."
+        return f"{opening} The data cannot choose among its {count(size, 'DAG') if size else 'many DAGs'}."
+
+    def effect(self, cause: str | int, outcome: str | int) -> PosteriorEffect:
+        """The total effect of one variable on another, with an interval that allows for the choice of graph.
+
+        Args:
+            cause, outcome: two variables' names.
+
+        Returns:
+            A PosteriorEffect, with the 95% interval from `.low` to `.high`, the probability `.zero` of no
+            effect, the `.values` of all draws, and a `.verdict` in words.
+
+        Example:
+            >>> import dagviz
+            >>> found = dagviz.posterior(dagviz.preset("chain").sample(1000)).effect("X2", "X3")
+            >>> found.low, round(found.zero, 1)
+            (0.0, 0.3)
+        """
+        ends = node_named(cause, self.names, "The cause"), node_named(outcome, self.names, "The outcome")
+        if ends[0] == ends[1]:
+            raise InputError(
+                f"The cause and the outcome are both '{self.names[ends[0]]}'. Choose two variables."
+            )
+        return effect_in(self._draws, self._score, *ends, self._generator(), self.notes)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each pair that any draw joins, the likeliest first."""
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(), columns=["source", "target", *self._columns()])
+
+    def rows(self) -> list[dict[str, Any]]:
+        pairs, columns = (
+            sorted(edges(np.triu(self.adjacent)), key=lambda pair: -self.adjacent[pair]),
+            self._columns(),
+        )
+        return [
+            {"source": self.names[i], "target": self.names[j]}
+            | {key: float(each[i, j]) for key, each in columns.items()}
+            for i, j in pairs
+        ]
+
+    def _columns(self) -> dict[str, np.ndarray]:
+        columns = {"adjacent": self.adjacent, "forward": self.directed, "backward": self.directed.T}
+        return columns | {"undirected": self.undirected}
+
+    def _display(self) -> Display:
+        pattern = (self.adjacent >= 0.5) & ~(self.directed > self.adjacent / 2).T
+        labels = {edge: chance(self.adjacent[edge], short=True) for edge in edges(pattern)}
+        headline = f"{count(len(self.names), 'variable')}, {'exact' if self.exact else 'by MCMC'}"
+        headline += "" if self.mixed else ", not mixed"
+        graphs = {"Joined with a probability of at least a half": pattern}
+        return Display(headline, [self.verdict, *self.notes], graphs, self.names, labels)

@@ -1,0 +1,156 @@
+"""The way in: give each DAG the weight exp(−n · its edge-count score).
+
+At the price log(n)/2n that is the BIC approximation to a posterior with the same prior for every DAG. The
+score has no units and is equal across a Markov class, so the weights never pretend to tell its members apart.
+"""
+
+import math
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+
+from dagviz.errors import InputError, check_integer, check_positive, check_size, quoted
+from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.knowledge import Knowledge
+from dagviz.inference.posterior.chains import chain_draws
+from dagviz.inference.posterior.classes import Classified
+from dagviz.inference.posterior.draws import classify
+from dagviz.inference.posterior.exact import MAX_EXACT_VARIABLES, exact_draws
+from dagviz.inference.posterior.report import MOST_DISAGREEMENT, Posterior
+from dagviz.models.conditions import MixedRows
+from dagviz.models.covariance import Covariance
+from dagviz.models.linear import generator
+from dagviz.models.preparation import arranged, assumptions
+from dagviz.models.table import Data, as_covariance
+from dagviz.scores.gaussian import GaussianScore
+from dagviz.solvers.fit import take_knowledge, take_monitor
+from dagviz.solvers.monitor import UNWATCHED, Monitor
+from dagviz.solvers.options import Options, take_preparation
+from dagviz.stopping import StoppedError, stoppable
+
+MAX_POSTERIOR_VARIABLES = 100
+DRAWS, MAX_DRAWS = 10_000, 200_000
+_SHARPER_DRAWS = 2000
+_GRAPH_STREAM, _WEIGHT_STREAM = 50, 51
+_ASSUMPTIONS = (
+    "These probabilities assume that effects are linear, that the noise is roughly Gaussian, and that no "
+    "common cause is hidden. If one of those fails, they can be confidently wrong."
+)
+_OPTIONS = "names, missing, adjust_for, conditions, targets, knowledge, progress and stop"
+
+
+def posterior(
+    data: Data, seed: int = 0, *, price: float | None = None, draws: int = DRAWS, **options: Any
+) -> Posterior:
+    """How sure the data are: probabilities for Markov classes, for edges and arrows, and for effects.
+
+    Every DAG is weighed by its score. Up to 16 variables the weights are summed exactly, and the draws are
+    independent. From there to 100, four chains of MCMC draw them, and `.mixed` says whether they agree.
+
+    Args:
+        data: an array or a DataFrame with a column for each variable, a Table, or a Covariance with its n.
+        seed: the same seed gives the same draws.
+        price: the cost of an edge. A DAG's weight is exp(−n · its edge-count score). The default is BIC's
+            log(n)/2n.
+        draws: how many DAGs to draw, from 100 to 200,000. More draws also make the chains longer.
+        options: `names`, `missing`, `adjust_for`, `conditions`, `targets`, `knowledge`, `progress` and
+            `stop`, as in `fit`. After `stop` there is no result, and an InputError says so.
+
+    Returns:
+        A Posterior, with the matrices `.adjacent`, `.directed` and `.undirected`, the likeliest `.classes`,
+        and `.effect(cause, outcome)`.
+
+    Example:
+        >>> import dagviz
+        >>> found = dagviz.posterior(dagviz.preset("chain").sample(1000))
+        >>> found.classes[0].graph, found.classes[0].size
+        (<Graph on 3 variables: X1 — X2, X2 — X3>, 3)
+        >>> float(found.adjacent[0, 1])
+        1.0
+    """
+    check_integer(seed, "The seed")
+    draws = check_integer(draws, "The number of draws", 100, MAX_DRAWS)
+    price = None if price is None else check_positive(price, "The price")
+    given = cast(Options, options)
+    knowledge, monitor, preparation = take_knowledge(given), take_monitor(given), take_preparation(given)
+    if refused := list(options):
+        raise InputError(f"The posterior has no option {quoted(refused)}. It takes price, draws, {_OPTIONS}.")
+    source = arranged(data, **preparation)
+    check_size(len(source.names), MAX_POSTERIOR_VARIABLES, "The posterior")
+    try:
+        with stoppable(monitor.stopped):
+            covariance = as_covariance(source)
+            return weigh(covariance, seed, price, draws, knowledge, monitor, tuple(assumptions(source)))
+    except StoppedError:
+        raise InputError("The posterior was stopped before it had weighed the graphs.") from None
+
+
+def posterior_price(n: int, p: int) -> float:
+    return math.log(n) / (2 * n)
+
+
+def weigh(
+    data: Covariance,
+    seed: int,
+    price: float | None,
+    wanted: int,
+    knowledge: Knowledge | None,
+    monitor: Monitor,
+    notes: tuple[str, ...] = (),
+    exact: bool | None = None,
+) -> Posterior:
+    """`exact` overrules the choice of the way by the number of variables."""
+    p = len(data.names)
+    if data.n is None:
+        raise InputError(
+            "The posterior needs a sample size, and this covariance matrix has none. Give n, the number of "
+            "rows behind the matrix."
+        )
+    constraints, alone = knowledge.constraints(data.names) if knowledge else Constraints.none(p), None
+    if constraints.binding:
+        alone = weigh(data, seed, price, wanted, None, monitor.part(0, 2), notes, exact)
+        monitor = monitor.part(1, 2)
+    score = GaussianScore(data, posterior_price(data.n, p) if price is None else price)
+    exact = p <= MAX_EXACT_VARIABLES if exact is None else exact
+    sampler = exact_draws if exact else chain_draws
+    draws = sampler(score, data.n, constraints, wanted, generator(seed, _GRAPH_STREAM), monitor)
+    settled, patterns = _settled(data, constraints)[np.ix_(draws.order, draws.order)], draws.parents.copy()
+    parts = zip(np.split(draws.parents, draws.chains), np.split(patterns, draws.chains), strict=True)
+    counts = np.array([classify(parents, settled, own) / len(parents) for parents, own in parts])
+    arrows, lines = counts[:, 0], counts[:, 1] + counts[:, 1].transpose(0, 2, 1)
+    joined = np.minimum(arrows + arrows.transpose(0, 2, 1) + lines, 1).round(12)
+    gap = max(float(np.abs(each - each.mean(axis=0)).max()) for each in (joined, arrows))
+    adjacent, directed, undirected = (draws.by_column(each.mean(axis=0)) for each in (joined, arrows, lines))
+    notes = (*([_not_mixed(gap)] if gap > MOST_DISAGREEMENT else []), *notes, _ASSUMPTIONS)
+    weights = partial(generator, seed, _WEIGHT_STREAM)
+    return Posterior(
+        *(data.names, adjacent, directed, undirected, exact, gap, score.price, notes, alone),
+        *(draws, patterns, score, partial(_sharper, score, constraints, settled, seed), weights),
+    )
+
+
+def _sharper(
+    score: GaussianScore, constraints: Constraints, settled: np.ndarray, seed: int, power: float
+) -> Classified:
+    rng, n = generator(seed, _GRAPH_STREAM), round(power * (score.data.n or 0))
+    draws = exact_draws(score, n, constraints, _SHARPER_DRAWS, rng, UNWATCHED)
+    classify(draws.parents, settled, patterns := draws.parents.copy())
+    return draws, patterns
+
+
+def _settled(data: Covariance, constraints: Constraints) -> np.ndarray:
+    """[i, j] says that knowledge or an experiment tells i → j from j → i."""
+    settled = constraints.required | ~constraints.allowed.T
+    for targets in data.experiments.targets.values() if isinstance(data, MixedRows) else ():
+        chosen = np.isin(np.arange(len(settled)), targets)
+        settled |= chosen != chosen[:, None]
+    return settled
+
+
+def _not_mixed(gap: float) -> str:
+    return (
+        "Do not rely on these probabilities. There are too many graphs to sum, so four random walks explored "
+        f"them, and the walks have not mixed: on one edge, a walk is {100 * gap:.0f} percentage points from "
+        "their mean. Try more draws, or fewer variables."
+    )
