@@ -64,12 +64,12 @@ def test_only_the_small_enough_pair_is_certified_on_the_diamond():
 
 
 @pytest.mark.parametrize("scaling", ["raw", "standardized"])
-def test_the_ratio_that_the_verdict_asks_for_makes_the_search_sure(scaling):
+def test_the_delta_that_the_verdict_asks_for_makes_the_search_sure(scaling):
     account = Account(Study(Scenario()))
 
-    def summary(lam):
-        return pair_summary(account, lam, DELTA, scaling, pair_verdicts(account, lam, DELTA, scaling))
+    def summary(delta):
+        return pair_summary(account, LAM, delta, scaling, pair_verdicts(account, LAM, delta, scaling))
 
-    needed = float(summary(LAM).split("λ is over ")[1].split()[0])
-    assert "better ones may exist" in summary(0.99 * needed * DELTA)
-    assert "better ones may exist" not in summary(1.01 * needed * DELTA)
+    needed = float(summary(DELTA).split("δ is under ")[1].split(". ")[0])
+    assert "can miss" in summary(1.01 * needed)
+    assert "can miss" not in summary(0.99 * needed)

@@ -36,7 +36,7 @@ _REPEATS, _GROUP, _LEVEL = 4, 8, 0.001
 _BISECTIONS, _LEAST_SHARE, _SINGLE_VARIABLES = 8, 1e-3, 4
 _USUAL_FITS = 30
 _Answer = Callable[[str, np.ndarray], np.ndarray]
-UNCHANGED = "unchanged"
+_UNCHANGED = "unchanged"
 
 
 @one_version()
@@ -102,13 +102,13 @@ def check_scale_invariance(
         with stoppable(monitor.stopped):
             covariance = as_covariance(source)
         for _ in range(1 + _REPEATS):
-            answer(UNCHANGED, np.ones(p))
+            answer(_UNCHANGED, np.ones(p))
         for units, factors in _changes(covariance, rng).items():
             answer(units, factors)
         suspect = max(report.trials[1 + _REPEATS :], key=lambda trial: trial.shd)
         if not suspect.shd:
             return replace(report, invariant=True if report.steady else None)
-        pairs = [(answer(UNCHANGED, np.ones(p)), answer(*suspect[:2])) for _ in range(_GROUP)]
+        pairs = [(answer(_UNCHANGED, np.ones(p)), answer(*suspect[:2])) for _ in range(_GROUP)]
         if _p_value([graph for group in zip(*pairs, strict=True) for graph in group]) > _LEVEL:
             return report
         factors, changed = suspect.factors, suspect.cpdag

@@ -74,7 +74,7 @@ class ScaleCheck(Report):
         pairs = count(shd(self.original, self.changed), "pair")
         return [
             f"Its graph changes at {pairs} of variables if you multiply the data like this: {listed}.",
-            "The check found no smaller change of units that changes the graph."
+            "That is the smallest such change that the check found."
             if self.steady
             else "The graph also varies on the very same data, but new units change it by more than chance.",
         ]

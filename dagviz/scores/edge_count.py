@@ -49,9 +49,9 @@ def small_enough_pair(data: Covariance) -> tuple[float, float]:
     return ratio * delta, delta
 
 
-def proof_condition(ratio: float, bound: float) -> str:
-    """`certificate_bound` in words, beside the ratio λ/δ in use."""
-    return (
-        f"The search is sure to miss no better graph when λ is over {number(bound)} times δ, and it is now "
-        f"{number(ratio)} times δ."
-    )
+def proof_condition(lam: float, delta: float, bound: float) -> str:
+    """Whether λ/δ passes a `certificate_bound`, in words."""
+    if not lam or lam / delta > bound:
+        needed = f", because δ is under {number(lam / bound)} at this λ" if lam and bound else ""
+        return f"The search cannot have missed a better graph{needed}."
+    return f"At this λ, the search can miss a better graph unless δ is under {number(lam / bound)}."

@@ -51,8 +51,8 @@ def tau_verdict(tau: float, delta: float) -> Verdict:
 
 
 def certificate_verdict(data: Covariance, lam: float, delta: float) -> Verdict:
-    ratio, bound = lam / delta, certificate_bound(data)
-    return Verdict(bool(ratio > bound), proof_condition(ratio, bound))
+    bound = certificate_bound(data)
+    return Verdict(bool(lam / delta > bound), proof_condition(lam, delta, bound))
 
 
 def population_verdict(outcome: Outcome, names: Sequence[str]) -> Verdict:
@@ -96,16 +96,15 @@ def pair_verdicts(
 def pair_summary(account: Account, lam: float, delta: float, scaling: str, verdicts: list[Verdict]) -> str:
     """The `pair_verdicts`, as one answer with its caveat."""
     _, ideal, seen = verdicts
-    text = f"On the population (endless rows), {_continued(ideal.finding)} "
-    text += seen.finding if seen.holds is None else f"On the sample, {_continued(seen.finding)}"
+    text = (
+        f"dagviz searched for the graph with the best score. With endless rows, {_continued(ideal.finding)} "
+    )
+    text += seen.finding if seen.holds is None else f"On your sample, {_continued(seen.finding)}"
     bounds = [] if ideal.proven else [certificate_bound(account.population.scaled(scaling))]
     bounds += [] if seen.proven else [certificate_bound(account.sample.scaled(scaling))]
     if not bounds:
         return text
-    return (
-        f"{text} These are the best graphs that dagviz found, and better ones may exist. "
-        f"{proof_condition(lam / delta, max(bounds))} “Small enough” makes δ that small."
-    )
+    return f"{text} {proof_condition(lam, delta, max(bounds))} “Small enough” lowers δ for you."
 
 
 def _continued(sentence: str) -> str:

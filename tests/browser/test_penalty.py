@@ -104,7 +104,7 @@ def test_the_curves_are_right_and_follow_the_drag(tab):
 
 
 def test_buttons_keys_and_the_saved_image(tab):
-    tab.open("penalty").press("Present").sees("over 18.8 times δ, and it is now 2 times δ")
+    tab.open("penalty").press("Present").sees("unless δ is under 0.021")
     tab.press("Standardized").sees("τ = 0.161, the smallest weight")
     figure = tab.part("main-figure").bounding_box()
     assert figure["y"] + figure["height"] <= 720
@@ -115,7 +115,8 @@ def test_buttons_keys_and_the_saved_image(tab):
     tab.press("Paper's pair")
     for _ in range(9):
         tab.page.get_by_role("slider", name="δ").press("ArrowLeft")
-    tab.sees("it is now 4 times δ")
+    tab.sees("unless δ is under")
+    tab.settle()
     assert shown_pair(tab) == [0.4, 0.1]
 
     with tab.page.expect_download() as saved:
@@ -129,6 +130,6 @@ def test_uploaded_data_keep_only_the_certificate(tab):
     tab.open("data").press("Upload").upload(shared_file("data/sachs/sachs.observational.853.txt"))
     tab.sees("Every page now uses").go("Penalty").press("Small enough").sees("beyond the slider's end")
     expect(tab.press("Details").part("verdicts").locator("td + td")).to_contain_text(
-        ["Yes. The search is sure"] * 2
+        ["Yes. The search cannot have missed"] * 2
     )
     expect(tab.page.locator(".plot-marker, .marks i")).to_have_count(0)

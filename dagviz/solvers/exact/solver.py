@@ -143,5 +143,5 @@ def _message(data: Covariance, pricing: Pricing) -> str:
     lam, delta = pricing.quasi_mcp
     return (
         "This is the best graph found for the quasi-MCP score, and a better one may exist. "
-        + proof_condition(lam / delta, certificate_bound(data))
+        + proof_condition(lam, delta, certificate_bound(data))
     )

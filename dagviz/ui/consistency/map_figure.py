@@ -40,9 +40,7 @@ def map_figure(
         f"This is one of {count(ties)} graphs that tie." if ties > 1 else "No other graph ties with this one."
     )
     proof = (
-        "No graph scores better."
-        if here.certified
-        else f"A better one may exist. {proof_condition(lam / delta, grid.certificate_bound)}"
+        "No graph scores better." if here.certified else proof_condition(lam, delta, grid.certificate_bound)
     )
     unfaithful = (
         " Some simplest graphs lie outside the true class." if here.minimal and not here.in_mec else ""

@@ -32,7 +32,7 @@ class PenaltyCurve {
     this.data = data;
     this.row.update(data);
     const tau = data.taus[data.scaling];
-    this.row.delta.mark(tau ? [{ value: tau, label: `τ = ${short(tau)}, the smallest weight of any exact fit` }] : []);
+    this.row.delta.mark(tau ? [{ value: tau, label: `τ = ${short(tau)}, the smallest weight of any equivalent model` }] : []);
     this.draw();
   }
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.demonstrations.scale_check import UNCHANGED, check_scale_invariance
+from dagviz.demonstrations.scale_check import check_scale_invariance
 from dagviz.demonstrations.scale_report import COLUMNS, ScaleCheck
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
@@ -16,6 +16,12 @@ from dagviz.ui import method_controls, projector, show, state
 from dagviz.ui.scale.cards import glowing_pair
 from dagviz.ui.scale.learners import RELOADS
 from dagviz.ui.scale.unit_controls import compute, forget
+
+_TRIED = {
+    "unchanged": "the original ones, again",
+    "variances reversed": "the variances in reverse order",
+    "smaller changes": "on the way to the smallest change",
+}
 
 
 def check(bar: Any) -> None:
@@ -64,10 +70,7 @@ def _cards(found: ScaleCheck) -> str:
     else:
         old, new = glowing_pair(found.original, found.changed, draw)
         cards = [panels.card(old, "Original units"), panels.card(new, "Changed units", tone="bad")]
-    tried = [
-        ("the original ones, again" if units == UNCHANGED else units, f"{changed} of {fits}")
-        for units, fits, changed, _ in found.rows()
-    ]
+    tried = [(_TRIED.get(units, units), f"{changed} of {fits}") for units, fits, changed, _ in found.rows()]
     table = panels.text_table(
         ("Units tried", "Runs in which the graph changed"), tried, saved=[COLUMNS, *found.rows()]
     )

@@ -156,7 +156,7 @@ def _quasi_mcp(side: Side, job: Job) -> str:
         return _no_graph(side, job)
     result, scenario = _optimum(side) or job.result, state.scenario()
     if result.certified:
-        condition = proof_condition(scenario.lam / scenario.delta, certificate_bound(side.data))
+        condition = proof_condition(scenario.lam, scenario.delta, certificate_bound(side.data))
         proof = f"This graph is proved best. {condition}"
     else:
         proof = result.message
