@@ -8,6 +8,8 @@ from dagviz.demonstrations.penalty_map import OptimumKind
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
+from dagviz.inference.posterior.report import Posterior
+from dagviz.inference.posterior.weighing import posterior
 from dagviz.lazy import cached_property
 from dagviz.models.study import Study
 from dagviz.solvers.fit import watched_fit
@@ -41,6 +43,7 @@ class Account:
     def __init__(self, study: Study):
         self.study = study
         self._learned: Result | None = None
+        self._posterior: Posterior | None = None
 
     @cached_property
     def sample(self) -> Distribution:
@@ -70,6 +73,19 @@ class Account:
             data = study.all_rows.covariance
             self._learned = watched_fit(monitor, data, AUTO, knowledge=study.knowledge, seed=study.seed)
         return self._learned
+
+    def posterior(self, monitor: Monitor = UNWATCHED) -> Posterior:
+        """Every DAG weighed by all rows, with any experiments and knowledge. A stop raises InputError."""
+        if self._posterior is None:
+            study = self.study
+            self._posterior = posterior(
+                study.all_rows,
+                study.seed,
+                knowledge=study.knowledge,
+                progress=monitor.report,
+                stop=monitor.stopped,
+            )
+        return self._posterior
 
     def evidence(
         self, pair: tuple[float, float], optimum: np.ndarray | None, best: np.ndarray | None
