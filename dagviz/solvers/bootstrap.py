@@ -55,6 +55,14 @@ class EdgeFrequencies(Report):
     by_knowledge: np.ndarray | None = None
     """[i, j] is the part of `undirected` in which knowledge gives i → j. None without knowledge."""
 
+    _source = "The bootstrap"
+
+    def _percent(self, share: float) -> str:
+        return f"{share:.0%}"
+
+    def _legend(self) -> list[str]:
+        return [f"A percentage says how many of {count(self.resamples, 'resample')} had that edge."]
+
     def __repr__(self) -> str:
         size = f"{count(self.resamples, 'resample')} on {count(len(self.names), 'variable')}"
         failures = f", {count(self.failed)} more failed" if self.failed else ""

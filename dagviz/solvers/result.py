@@ -172,7 +172,7 @@ class Result(NamedGraph):
         )
 
     def figure(self, shares: "EdgeShares | None" = None) -> "Figure":
-        """The `graph` with its weights, and with a bootstrap's shares if given.
+        """The `graph` with its weights, and with a bootstrap's shares or a posterior's probabilities.
 
         It draws itself in a notebook, and has `.svg`, `.tikz`, `.caption` and `.save(path)`.
         """
@@ -183,15 +183,15 @@ class Result(NamedGraph):
         return shown._replace(sentences=[*shown.sentences, self.message, *self.warnings])
 
     def _picture(self, shares: "EdgeShares | None") -> Display:
-        if shares is not None and not hasattr(shares, "adjacent"):
-            raise InputError(f"shares must be what bootstrap returns, not {repr(shares)[:40]}.")
-        at = places_of(Labels(self.names), Labels(shares.names), "The bootstrap") if shares else []
+        if shares is not None and not hasattr(shares, "_legend"):
+            raise InputError(f"shares must be what bootstrap or posterior returns, not {repr(shares)[:40]}.")
+        at = places_of(Labels(self.names), Labels(shares.names), shares._source) if shares else []
         labels: dict[Edge, str] = {}
         claimed = self.graph.pattern
         drawn = self.cpdag if self.pattern is None else claimed
         for i, j in edges(self.weights):
             weight = number(self.weights[i, j], 2)
-            share = f" · {shares.adjacent[at[i], at[j]]:.0%}" if shares else ""
+            share = f" · {shares._percent(shares.adjacent[at[i], at[j]])}" if shares else ""
             labels[i, j] = labels[j, i] = (f"({weight})" if claimed[j, i] else weight) + share
         known, way = (
             added_arrows(self.cpdag, self.pdag),
@@ -216,9 +216,7 @@ class Result(NamedGraph):
         }
         sentences = [sentence for sentence, applies in legend.items() if applies]
         if shares and labels:
-            sentences.append(
-                f"A percentage says how many of {count(shares.resamples, 'resample')} had that edge."
-            )
+            sentences += shares._legend()
         return Display(repr(self)[1:-1], sentences, {"": drawn}, self.names, labels, known, self.weights)
 
 

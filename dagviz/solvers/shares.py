@@ -1,4 +1,4 @@
-"""What a result's figure needs of a bootstrap. The bootstrap makes results, so a result cannot import it."""
+"""What a figure needs of a bootstrap or a posterior. Both use results, so a result cannot import them."""
 
 from typing import Protocol
 
@@ -6,7 +6,7 @@ import numpy as np
 
 
 class EdgeShares(Protocol):
-    """As in the EdgeFrequencies that `bootstrap` returns."""
+    """As in what `bootstrap` and `posterior` return."""
 
     @property
     def names(self) -> tuple[str, ...]: ...
@@ -15,4 +15,10 @@ class EdgeShares(Protocol):
     def adjacent(self) -> np.ndarray: ...
 
     @property
-    def resamples(self) -> int: ...
+    def _source(self) -> str:
+        """To open a sentence, as in "The bootstrap"."""
+
+    def _percent(self, share: float) -> str: ...
+
+    def _legend(self) -> list[str]:
+        """What a percentage on an edge means."""

@@ -129,6 +129,15 @@ class Posterior(Report):
         columns = {"adjacent": self.adjacent, "forward": self.directed, "backward": self.directed.T}
         return columns | {"undirected": self.undirected}
 
+    _source = "The posterior"
+
+    def _percent(self, share: float) -> str:
+        return chance(share, short=True)
+
+    def _legend(self) -> list[str]:
+        meaning = "A percentage is the probability that the two variables are joined, in either direction."
+        return [meaning, *([] if self.mixed else self.notes[:1])]
+
     def _display(self) -> Display:
         pattern = (self.adjacent >= 0.5) & ~(self.directed > self.adjacent / 2).T
         labels = {edge: chance(self.adjacent[edge], short=True) for edge in edges(pattern)}
