@@ -1,6 +1,7 @@
 """`dagviz fit`: a table in, a graph out."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,24 +48,26 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     )
     add("--threshold", type=float, help="gradient methods drop smaller weights (default: 0.3)")
     add("--intercepts", action="store_true", default=None, help="give the logistic model intercepts")
-    add("--seed", type=int, default=0, help="for the method and the bootstrap (default: 0)")
+    add("--seed", type=int, default=0, help="for all that is random (default: 0)")
     add("--knowledge", metavar="FILE", help="tiers, required and forbidden edges, in Tetrad's format")
     add("--forbid", metavar="FILE", help="a from,to list of edges that the graph must not have")
     add("--require", metavar="FILE", help="a from,to list of edges that it must have")
     add("--bootstrap", type=int, metavar="N", help="count the edges found in N resamples")
+    add("--posterior", action="store_true", help="give probabilities for classes of graphs, and for edges")
+    add("--draws", type=int, metavar="N", help="graphs to draw for --posterior and --effect (default: 10000)")
 
     add = parser.add_argument_group("output").add_argument
     add("--reference", metavar="GRAPH", help="a graph file to compare with, by the variables' names")
     add("--transpose", action="store_true", help="the reference is a matrix with edges from column to row")
     add("--check", action="store_true", help="test the learned graph; 'dagviz check' tests your own")
-    add("--effect", nargs=2, metavar=("CAUSE", "OUTCOME"), help="the total effects that the class allows")
+    add("--effect", nargs=2, metavar=("CAUSE", "OUTCOME"), help="the total effect, and how sure it is")
     add("--json", action="store_true", help="print JSON")
     add("--out", type=Path, metavar="FILE", help="save the graph or its picture, by the file's extension")
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
-    from dagviz.commands import fit_background, fit_output, questions
+    from dagviz.commands import fit_background, fit_output, fit_posterior, questions
     from dagviz.errors import InputError, check_integer
     from dagviz.graphs.names import node_named
     from dagviz.models.missing_codes import missing_code_warnings
@@ -95,6 +98,7 @@ def run(options: argparse.Namespace) -> int:
     table = prepared_table(options)
     for name, what in zip(options.effect or (), ("The cause", "The outcome"), strict=False):
         node_named(name, table.names, what)
+    fit_posterior.check_flags(options, len(table.names))
     notes = list(table.notes)
     settings = {name: value for name in _METHOD_FLAGS if (value := getattr(options, name)) is not None}
     arguments = {"method": options.method, "model": options.model, "seed": options.seed, **settings}
@@ -116,6 +120,11 @@ def run(options: argparse.Namespace) -> int:
     if options.bootstrap is not None:
         shares = _bootstrap(data, options.bootstrap, arguments)
         notes += [note for note in shares.notes if note not in notes]
+    weighed = fit_posterior.weighed(data, options, knowledge) if options.posterior or options.effect else ""
+    posterior = None
+    if not isinstance(weighed, str):
+        notes += weighed.notes
+        posterior = weighed if options.posterior else None
     if options.out is not None and fit_output.is_picture(options.out):
         fit_output.save(result, options.out, shares)
         notes += [f"In the picture: {caption}"] if (caption := result.figure(shares).caption) else []
@@ -132,7 +141,9 @@ def run(options: argparse.Namespace) -> int:
     if options.effect:
         from dagviz.inference.total_effects import effects
 
-        effect = questions.effect_report(found := effects(result, fitted, *options.effect))
+        # The advice is for Python. Here it is followed.
+        found = replace(effects(result, fitted, *options.effect), advice="")
+        effect = questions.effect_report(found) | fit_posterior.effect_keys(weighed, *options.effect)
         notes += found.notes
 
     report = fit_output.report(result, reference, shares) | {
@@ -143,10 +154,12 @@ def run(options: argparse.Namespace) -> int:
         "options": settings,
         "check": check,
         "effect": effect,
+        "posterior": None if posterior is None else fit_posterior.report(posterior),
         "notes": notes,
         "warnings": warnings,
     }
-    questions.print_report(report, fit_output.lines(report), options.json)
+    lines = [*fit_output.lines(report), *fit_posterior.lines(report["posterior"])]
+    questions.print_report(report, lines, options.json)
     return 0
 
 

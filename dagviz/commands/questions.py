@@ -66,6 +66,8 @@ def _check_lines(check: dict[str, Any]) -> Iterator[str]:
 
 
 def _effect_lines(effect: dict[str, Any]) -> Iterator[str]:
+    learned = "lead" in effect
+    yield from ("", effect["lead"]) if learned else ()
     yield from ("", f"{effect['verdict']} {effect['contrast']}")
     rows = []
     for group in effect["groups"]:
@@ -73,7 +75,9 @@ def _effect_lines(effect: dict[str, Any]) -> Iterator[str]:
         if group["adjust_for"] is not None:
             parts.append(f"95% from {group['low']:.4g} to {group['high']:.4g}")
         rows.append((f"{group['effect']: .5g}", "; ".join([*parts, group["recipe"]])))
-    yield from section("Total effect" if effect["known"] else "Possible total effects", rows)
+    title = "Total effect" if effect["known"] else "Possible total effects"
+    doubt = " if the learned graph is right (so these intervals are too narrow)" if learned else ""
+    yield from section(title + doubt, rows)
 
 
 def section(title: str, rows: list[tuple[str, str]]) -> list[str]:

@@ -11,7 +11,7 @@ does, and else the regressions along the paths.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -30,6 +30,7 @@ from dagviz.graphs.meek import closed
 from dagviz.graphs.members import by_parents, member_count, one_member, part_of
 from dagviz.graphs.names import node_named
 from dagviz.inference.matching import Matched, laid_on, with_own_dag
+from dagviz.inference.posterior.obstacle import NO_INTERVAL, obstacle
 from dagviz.models.conditions import MOST_CONDITIONS, MixedRows
 from dagviz.models.covariance import Contrast, Covariance
 from dagviz.models.linear import LinearSEM
@@ -51,6 +52,7 @@ _DAG_ASSUMPTIONS = (
 _SAME = 1e-9
 _MOST_NAMED = 6
 _NO_PATH = "no directed path leads from the cause to the outcome"
+_NO_LEARNED_PATH = "no directed path here, but the learned graph may be wrong"
 _UNSOUND = ("cyclic", "inconsistent")
 _Steps = tuple[tuple[int, tuple[int, ...]], ...]
 """Regressions in causal order: a variable, and its inputs."""
@@ -101,6 +103,10 @@ class Effects(Report):
     """Whether a DAG was taken as it is, and not as its class."""
     contrast: str
     """The plain regression in words."""
+    learned: bool = False
+    """Whether the graph came from a fit, and so may be wrong."""
+    advice: str = ""
+    """For a fit's graph: how to allow for the choice of graph, or why that cannot be done."""
 
     @property
     def values(self) -> np.ndarray:
@@ -108,7 +114,8 @@ class Effects(Report):
 
     @property
     def verdict(self) -> str:
-        return verdict_among(self, f"in the class of {self.title}")
+        said = verdict_among(self, f"in the class of {self.title}")
+        return f"{said} {self.advice}" if self.advice else said
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each possible effect: effect, low, high, members, adjust_for and recipe."""
@@ -117,12 +124,22 @@ class Effects(Report):
 
     def _display(self) -> Display:
         headline = f"{count(len(self.groups), 'possible effect')} of {self.cause} on {self.outcome}"
+        headline += ", if the learned graph is right" if self.learned else ""
         recipes = [f"For {number(group.effect)}: {group.recipe}." for group in self.groups[:_MOST_NAMED]]
         return Display(headline, [self.verdict, self.contrast, *recipes, *self.notes])
 
 
 def verdict_among(found: Effects, which: str) -> str:
     """`which` says what DAGs were asked, as in "every DAG that your experiment leaves"."""
+    said = _values_among(found, which)
+    if not found.learned:
+        return said
+    if 0 in found.values:
+        return f"{said} The learned graph may be wrong, so a 0 here does not show that there is no effect."
+    return f"{said} The learned graph may be wrong, and the effect with it."
+
+
+def _values_among(found: Effects, which: str) -> str:
     subject, values = f"the effect of {found.cause} on {found.outcome}", [number(v) for v in found.values]
     if found.known:
         return f"If {found.title} is right, {subject} is {values[0]}."
@@ -147,6 +164,9 @@ def effects(
     known: bool = False,
 ) -> Effects:
     """How much the outcome rises if the cause is raised by 1, in each DAG of a graph's class.
+
+    This takes the graph as right. If it was learned from the same data, use `posterior(data).effect`, whose
+    interval allows for the choice of graph.
 
     Args:
         graph: a DAG, which stands for its Markov class, or a CPDAG. A result stands for its `.graph`.
@@ -180,10 +200,25 @@ def effects(
             "stands in for those arrows, and for the other DAGs of its class."
         )
         found = with_own_dag(found, graph)._replace(notes=(*found.notes, note))
-    return effects_in(found, *ends, bool(known))
+    provenance = getattr(graph, "provenance", None)
+    answer = effects_in(found, *ends, bool(known), learned=provenance is not None)
+    if provenance is None:
+        return answer
+    reason = obstacle(len(names), as_covariance(found.data).n is not None, provenance.family.gaussian)
+    advice = (
+        "For an interval that allows for that, and the probability of no effect, use "
+        f"dagviz.posterior(data).effect({answer.cause!r}, {answer.outcome!r})"
+    )
+    prepared = provenance.knowledge or provenance.missing or provenance.adjust_for or provenance.experiments
+    advice += (
+        ", and give posterior the knowledge and the options on the data that fit had." if prepared else "."
+    )
+    return replace(answer, advice=f"{NO_INTERVAL} {reason}" if reason else advice)
 
 
-def effects_in(found: Matched, cause: int, outcome: int, known: bool = False) -> Effects:
+def effects_in(
+    found: Matched, cause: int, outcome: int, known: bool = False, learned: bool = False
+) -> Effects:
     graph, source, data = found.graph, found.data, as_covariance(found.data)
     if cause == outcome:
         raise InputError(f"The cause and the outcome are both '{graph.names[cause]}'. Choose two variables.")
@@ -204,11 +239,12 @@ def effects_in(found: Matched, cause: int, outcome: int, known: bool = False) ->
     elsewhere, estimate = member_count(rest), cache(partial(_estimate, data, cause))
     categories = source.adjust_for if isinstance(source, Table) else ()
     same, candidates = _SAME * data.scales[outcome] / data.scales[cause], []
+    no_path = _NO_LEARNED_PATH if learned else _NO_PATH
     for subclass in by_parents(pdag[block], int(np.searchsorted(part, cause)), graph.names[cause]):
         member, size = dag.copy(), member_count(subclass)
         member[block] = one_member(subclass)
         members, parents = size and elsewhere and size * elsewhere, np.flatnonzero(member[:, cause]).tolist()
-        group = Group(0.0, 0.0, 0.0, members, None, member, frozenset([tuple(parents)]), _NO_PATH)
+        group = Group(0.0, 0.0, 0.0, members, None, member, frozenset([tuple(parents)]), no_path)
         if between := causal_nodes(member, cause, outcome):
             steps = _regressions(member, between, data, estimate)
             effect, reach = estimate(steps)
@@ -233,7 +269,9 @@ def effects_in(found: Matched, cause: int, outcome: int, known: bool = False) ->
     inputs = listed([names[cause], *categories])
     shown = slope if abs(slope) > same else 0.0
     contrast = f"A regression of {names[outcome]} on {inputs} alone{rows} has the slope {number(shown)}."
-    return Effects(names[cause], names[outcome], tuple(groups), slope, notes, graph.title, known, contrast)
+    return Effects(
+        names[cause], names[outcome], tuple(groups), slope, notes, graph.title, known, contrast, learned
+    )
 
 
 def causal_nodes(dag: np.ndarray, cause: int, outcome: int) -> list[int]:

@@ -8,8 +8,9 @@ import numpy as np
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.members import member_count
 from dagviz.models.conditions import experiment_rows
+from dagviz.models.covariance import Covariance
 from dagviz.models.settings import INTERVENTIONS_TARGETS
-from dagviz.models.table import Table
+from dagviz.models.table import Table, as_covariance
 from dagviz.solvers.fit import fit
 from dagviz.ui import jobs, state, subject
 from dagviz.ui.job_queue import Job
@@ -22,6 +23,8 @@ class Evidence(NamedTuple):
     """From the rows of observation and of all the experiments."""
     last_rows: np.ndarray
     """Those of the last experiment. Observation and each other experiment have as many."""
+    all_rows: Covariance
+    """What the graph was learned from, with the experiments."""
 
 
 def targets() -> list[int]:
@@ -57,6 +60,7 @@ def evidence(nodes: list[int]) -> Evidence:
             targets={str(place): [study.names[node]] for place, node in enumerate(nodes, 1)},
             stop=job.monitor().stopped,
         )
-        return Evidence(subject.of_result(result), blocks[-1])
+        assert result.provenance is not None
+        return Evidence(subject.of_result(result), blocks[-1], as_covariance(result.provenance.data))
 
     return jobs.compute("interventions", (study.key, *nodes), "Learning from the experiments", learn)

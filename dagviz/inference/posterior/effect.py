@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _TAILS = 0.025, 0.975
+_NOTABLE = 0.1
+_NOT_MIXED = "Do not rely on these numbers: four random walks explored the graphs, and they disagree."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,14 +43,24 @@ class PosteriorEffect(Report):
     """The effect in each draw."""
     notes: tuple[str, ...]
     """The last is what the probabilities assume."""
+    mixed: bool = True
+    """False if the chains of MCMC disagree, and these numbers are not to be relied on."""
+    zero_without_knowledge: float | None = None
+    """The probability of no effect by the data alone. None unless knowledge was given."""
 
     @property
     def verdict(self) -> str:
+        said, alone = self._answer(), self.zero_without_knowledge
+        if alone is not None and abs(alone - self.zero) >= _NOTABLE:
+            said += f" Without your background knowledge, the probability of no effect is {chance(alone)}."
+        return said if self.mixed else f"{said} {_NOT_MIXED}"
+
+    def _answer(self) -> str:
         subject, others = f"the effect of {self.cause} on {self.outcome}", self.values[self.values != 0]
         if self.low == self.high:
             return (
-                f"Allowing for the choice of graph, {subject} is most likely 0: the probability of no "
-                f"effect is {chance(self.zero)}."
+                f"Allowing for the choice of graph, {subject} is most likely 0, or too small for these rows "
+                f"to show. The probability of no effect is {chance(self.zero)}."
             )
         likely = (
             f" If there is one, it is about {number(float(np.median(others)))}." if self.zero >= 0.05 else ""

@@ -1,7 +1,7 @@
 """What `posterior` returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -106,7 +106,9 @@ class Posterior(Report):
             raise InputError(
                 f"The cause and the outcome are both '{self.names[ends[0]]}'. Choose two variables."
             )
-        return effect_in(self._draws, self._score, *ends, self._generator(), self.notes)
+        found = effect_in(self._draws, self._score, *ends, self._generator(), self.notes)
+        alone = self.without_knowledge.effect(*ends).zero if self.without_knowledge else None
+        return replace(found, mixed=self.mixed, zero_without_knowledge=alone)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each pair that any draw joins, the likeliest first."""

@@ -10,6 +10,8 @@ from dagviz.graphs.dag import edges
 from dagviz.graphs.graph import graph_of
 from dagviz.graphs.members import is_member
 from dagviz.inference.matching import Matched
+from dagviz.inference.posterior.effect import PosteriorEffect
+from dagviz.inference.posterior.obstacle import NO_INTERVAL
 from dagviz.inference.total_effects import (
     Effects,
     Group,
@@ -23,6 +25,7 @@ from dagviz.models.covariance import Covariance
 from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_DO, EFFECTS_KNOWN, EFFECTS_OUTCOME, EFFECTS_SOURCE
 from dagviz.models.table import as_covariance
 from dagviz.ui import controls, jobs, projector, show, simulated_experiments, state, subject
+from dagviz.ui.effects.doubt import honest_effect
 from dagviz.words import count, listed, number
 
 _MOST_DRAWN, _MOST_LISTED, _LONGEST_NOTE = 3, 100, 60
@@ -75,8 +78,10 @@ def render() -> None:
         "effects",
         key,
         "Finding the possible effects",
-        lambda _: effects_in(Matched(graph, rows, ()), cause, outcome, known),
+        lambda _: effects_in(Matched(graph, rows, ()), cause, outcome, known, learned),
     )
+    doubt = honest_effect(cause, outcome, targets) if learned else ""
+    honest = None if isinstance(doubt, str) else doubt
     true = _true_group(found, shown, cause)
     ranked = sorted(found.groups, key=lambda group: (group is not true, -(group.members or 0)))
     drawn = sorted(ranked[: _MOST_DRAWN - projector.crowded()], key=lambda group: group.effect)
@@ -87,24 +92,28 @@ def render() -> None:
         _card(group, dag, label if group is true else "", size, (cause, outcome), len(drawn) + 1)
         for group, dag in zip(drawn, dags, strict=True)
     ]
+    by_class = _verdict(found, shown, targets, exact)
     with show.main_figure():
-        verdict = _verdict(found, shown, targets, exact) + _true_effect(cause, outcome)
+        verdict = (honest.verdict if honest else by_class) + _true_effect(cause, outcome)
         if len(targets) < len(chosen):
             verdict += " The learned graph ignores your experiments, which need a linear model."
-        show.say(verdict)
+        show.say(verdict, "warn" if honest and not honest.mixed else "note")
         chart = _distributions(drawn, spreads, data, cause, outcome, shift)
         show.picture("effects", panels.row([*cards, chart], 33))
+    if honest:
+        show.caption(f"The pictures and the table use the learned graph alone. {by_class}")
     show.caption(
         f"An effect is how much {found.outcome} rises when you set {found.cause} higher by 1. "
         f"{found.contrast} To adjust for a variable, add it to that regression."
         + (
-            " The intervals are too narrow, because they ignore that the learned graph may be wrong."
+            " The table's intervals are too narrow, because they ignore that the learned graph may be wrong."
             if learned
             else ""
         )
+        + (f" {NO_INTERVAL} {doubt}" if learned and not honest else "")
     )
     show.picture("effect-table", _table(found, true, exact))
-    show.details(*_details(found, len(drawn), learned, bool(targets)))
+    show.details(*_details(found, len(drawn), learned, bool(targets)), *_weighing(honest))
 
 
 def _verdict(found: Effects, shown: subject.Subject, targets: list[int], exact: bool) -> str:
@@ -139,7 +148,7 @@ def _details(found: Effects, drawn: int, learned: bool, simulated: bool) -> list
     if simulated:
         details.append(
             "You chose the experiments on the Interventions page, and can remove them there. They decide "
-            "which DAGs are left. Each DAG's effect is then computed from observation alone."
+            "which DAGs are left. Each effect in the table is then computed from observation alone."
         )
     if not study.is_gaussian:
         details.append(
@@ -147,6 +156,17 @@ def _details(found: Effects, drawn: int, learned: bool, simulated: bool) -> list
             "distribution may have another shape."
         )
     return details
+
+
+def _weighing(honest: PosteriorEffect | None) -> list[str]:
+    if honest is None:
+        return []
+    return [
+        "To allow for the choice of graph, each DAG gets a probability from its score, and thousands are "
+        "drawn, each with weights that suit the rows. The interval at the top holds the middle 95% of their "
+        "effects. The probability of no effect is the share with no directed path from cause to outcome.",
+        honest.notes[-1],
+    ]
 
 
 def _true_group(found: Effects, shown: subject.Subject, cause: int) -> Group | None:
@@ -248,6 +268,7 @@ def _table(found: Effects, true: Group | None, exact: bool) -> str:
         )
         for group in shown
     ]
-    header = ("Effect", *(() if exact else ["95% interval"]), "DAGs that predict it", "How to compute it")
+    intervals = "95% interval, if the graph is right" if found.learned else "95% interval"
+    header = ("Effect", *(() if exact else [intervals]), "DAGs that predict it", "How to compute it")
     saved = [Group._fields[:5], *((*g[:4], g.recipe) for g in found.groups)]
     return panels.text_table(header, rows, ["good" if group is true else "" for group in shown], saved)

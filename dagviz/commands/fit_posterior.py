@@ -1,0 +1,143 @@
+"""How sure `dagviz fit` is: the probabilities of --posterior, and the interval that leads --effect."""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from tqdm import tqdm
+
+from dagviz.commands.questions import section
+from dagviz.errors import InputError, check_integer
+from dagviz.graphs.knowledge import Knowledge
+from dagviz.graphs.patterns import links_of
+from dagviz.inference.posterior.obstacle import NO_INTERVAL, obstacle
+from dagviz.inference.posterior.report import Posterior
+from dagviz.inference.posterior.weighing import DRAWS, MAX_DRAWS, posterior
+from dagviz.models.families import family_named
+from dagviz.models.table import Table
+from dagviz.words import chance, count, listed
+
+_RARE, _MOST_PRINTED = 0.1, 5
+_UNJOINED = dict.fromkeys(("adjacent", "forward", "backward", "undirected"), 0.0)
+
+
+def check_flags(options: argparse.Namespace, p: int) -> None:
+    if options.draws is not None:
+        if not (options.posterior or options.effect):
+            raise InputError("--draws needs --posterior or --effect. It is the number of graphs they draw.")
+        check_integer(options.draws, "--draws", 100, MAX_DRAWS)
+    if options.posterior and (reason := obstacle(p, linear=family_named(options.model).gaussian)):
+        raise InputError(f"{reason} Leave out --posterior. --bootstrap shows how stable each edge is.")
+
+
+def weighed(data: Table, options: argparse.Namespace, knowledge: Knowledge | None) -> Posterior | str:
+    """Or else the reason why not, if only --effect asks. The class still has its effects then."""
+    if reason := obstacle(len(data.names)):
+        return reason
+    layout = "Weighing the graphs: {percentage:3.0f}%|{bar}|"
+    with tqdm(total=1.0, bar_format=layout, leave=False, disable=None) as bar:
+        try:
+            return posterior(
+                data,
+                options.seed,
+                draws=options.draws or DRAWS,
+                knowledge=knowledge,
+                progress=lambda frame: bar.update(frame.done - bar.n),
+            )
+        except InputError as error:
+            if options.posterior:
+                raise
+            return str(error)
+
+
+def effect_keys(found: Posterior | str, cause: str, outcome: str) -> dict[str, Any]:
+    """What `effect` gains for a learned graph. `lead` is printed before the class's answer."""
+    if isinstance(found, str):
+        return {"posterior": None, "lead": f"{NO_INTERVAL} {found}"}
+    effect = found.effect(cause, outcome)
+    figures = {name: getattr(effect, name) for name in ("low", "high", "zero", "mixed")}
+    return {"posterior": figures, "lead": effect.verdict}
+
+
+def report(found: Posterior) -> dict[str, Any]:
+    names, alone = found.names, found.without_knowledge
+    classes = [
+        {
+            "probability": float(probability),
+            "size": size,
+            "edges": [
+                {"source": names[i], "target": names[j], "directed": directed}
+                for i, j, directed in links_of(graph.pattern)
+            ],
+        }
+        for graph, size, probability in found.classes
+    ]
+    figures = {name: getattr(found, name) for name in ("exact", "mixed", "disagreement", "price", "verdict")}
+    return figures | {
+        "warning": None if found.mixed else found.notes[0],
+        "classes": classes,
+        "pairs": found.rows(),
+        "pairs_without_knowledge": None if alone is None else alone.rows(),
+    }
+
+
+def lines(found: dict[str, Any] | None) -> Iterator[str]:
+    if found is None:
+        return
+    yield from ("", " ".join(filter(None, ["How sure?", found["warning"], found["verdict"]])))
+    if classes := [each for each in found["classes"][:_MOST_PRINTED] if each["probability"] >= 0.01]:
+        yield from section(
+            "The likeliest classes (a class is a set of DAGs that the data cannot tell apart)",
+            [(_standing(each), _edges(each, classes[0])) for each in classes],
+        )
+    yield from section(
+        f"Pairs with a probability of at least {_RARE:.0%} of being joined, and how that divides",
+        list(_pair_rows(found["pairs"], found["pairs_without_knowledge"])),
+    )
+
+
+def _standing(likely: dict[str, Any]) -> str:
+    size = count(likely["size"], "DAG") if likely["size"] else "many DAGs"
+    return f"{chance(likely['probability'])}, {size}"
+
+
+def _edges(likely: dict[str, Any], first: dict[str, Any]) -> str:
+    """Later classes are told by how they differ from the first."""
+    own, usual = _links(likely), _links(first)
+    if likely is first:
+        return ", ".join(own.values()) or "no edges"
+    changes = {
+        "with": [link for pair, link in own.items() if usual.get(pair) != link],
+        "without": [link for pair, link in usual.items() if pair not in own],
+    }
+    return "as the first, but " + ", and ".join(
+        f"{how} {listed(some)}" for how, some in changes.items() if some
+    )
+
+
+def _links(likely: dict[str, Any]) -> dict[frozenset[str], str]:
+    return {
+        frozenset(ends := (edge["source"], edge["target"])): (" → " if edge["directed"] else " — ").join(ends)
+        for edge in likely["edges"]
+    }
+
+
+def _pair_rows(pairs: list[dict[str, Any]], alone: list[dict[str, Any]] | None) -> Iterator[tuple[str, str]]:
+    obeying, free = ({(row["source"], row["target"]): row for row in rows} for rows in (pairs, alone or []))
+    for ends in obeying | free:
+        row, other = obeying.get(ends, _UNJOINED), free.get(ends, _UNJOINED)
+        if max(row["adjacent"], other["adjacent"]) >= _RARE:
+            yield ", ".join(ends), _division(row, *ends)
+            if alone is not None:
+                yield "  without your knowledge", _division(other, *ends)
+
+
+def _division(row: dict[str, Any], first: str, second: str) -> str:
+    ways = {
+        f"{first} → {second}": row["forward"],
+        f"{second} → {first}": row["backward"],
+        "direction open": row["undirected"],
+    }
+    likely = [way for way in sorted(ways, key=lambda way: -ways[way]) if ways[way] >= 0.01]
+    parts = ", ".join(f"{way} {chance(ways[way])}" for way in likely)
+    return f"joined {chance(row['adjacent'])}" + (f": {parts}" if parts else "")
