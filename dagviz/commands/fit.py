@@ -126,8 +126,12 @@ def run(options: argparse.Namespace) -> int:
         notes += weighed.notes
         posterior = weighed if options.posterior else None
     if options.out is not None and fit_output.is_picture(options.out):
-        fit_output.save(result, options.out, shares)
-        notes += [f"In the picture: {caption}"] if (caption := result.figure(shares).caption) else []
+        fit_output.save(result, options.out, drawn := posterior or shares)
+        notes += [f"In the picture: {caption}"] if (caption := result.figure(drawn).caption) else []
+        if posterior and shares:
+            notes.append(
+                "The picture has the probabilities. For the bootstrap's shares, leave out --posterior."
+            )
     check = effect = None
     if options.check:
         from dagviz.inference.model_check import check_fit
@@ -154,7 +158,7 @@ def run(options: argparse.Namespace) -> int:
         "options": settings,
         "check": check,
         "effect": effect,
-        "posterior": None if posterior is None else fit_posterior.report(posterior),
+        "posterior": None if posterior is None else fit_posterior.report(posterior, result),
         "notes": notes,
         "warnings": warnings,
     }

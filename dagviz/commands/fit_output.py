@@ -17,6 +17,7 @@ from dagviz.inference.accuracy import arrow_source
 from dagviz.io.graphs.files import FORMATS, write_graph
 from dagviz.solvers.bootstrap import EdgeFrequencies
 from dagviz.solvers.result import Result, essential_graph
+from dagviz.solvers.shares import EdgeShares
 
 LAYOUT_VERSION = 1
 _RARE = 0.1
@@ -143,7 +144,7 @@ def is_picture(path: Path) -> bool:
     return path.suffix.lower()[1:] in EXPORTS
 
 
-def save(result: Result, path: Path, shares: EdgeFrequencies | None = None) -> None:
+def save(result: Result, path: Path, shares: EdgeShares | None = None) -> None:
     if is_picture(path):
         result.figure(shares).save(path)
     else:

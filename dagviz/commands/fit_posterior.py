@@ -15,9 +15,14 @@ from dagviz.inference.posterior.report import Posterior
 from dagviz.inference.posterior.weighing import DRAWS, MAX_DRAWS, posterior
 from dagviz.models.families import family_named
 from dagviz.models.table import Table
+from dagviz.solvers.result import Result
 from dagviz.words import chance, count, listed
 
 _RARE, _MOST_PRINTED = 0.1, 5
+_NOT_FIRST = (
+    "The likeliest class is not the learned graph. That can happen because the default fit charges twice as "
+    "much for an edge, and because a class with more DAGs collects more probability."
+)
 _UNJOINED = dict.fromkeys(("adjacent", "forward", "backward", "undirected"), 0.0)
 
 
@@ -59,12 +64,13 @@ def effect_keys(found: Posterior | str, cause: str, outcome: str) -> dict[str, A
     return {"posterior": figures, "lead": effect.verdict}
 
 
-def report(found: Posterior) -> dict[str, Any]:
+def report(found: Posterior, result: Result) -> dict[str, Any]:
     names, alone = found.names, found.without_knowledge
     classes = [
         {
             "probability": float(probability),
             "size": size,
+            "learned": bool((graph.pattern == result.graph.pattern).all()),
             "edges": [
                 {"source": names[i], "target": names[j], "directed": directed}
                 for i, j, directed in links_of(graph.pattern)
@@ -90,6 +96,7 @@ def lines(found: dict[str, Any] | None) -> Iterator[str]:
             "The likeliest classes (a class is a set of DAGs that the data cannot tell apart)",
             [(_standing(each), _edges(each, classes[0])) for each in classes],
         )
+        yield from () if classes[0]["learned"] else ("", _NOT_FIRST)
     yield from section(
         f"Pairs with a probability of at least {_RARE:.0%} of being joined, and how that divides",
         list(_pair_rows(found["pairs"], found["pairs_without_knowledge"])),
@@ -98,7 +105,7 @@ def lines(found: dict[str, Any] | None) -> Iterator[str]:
 
 def _standing(likely: dict[str, Any]) -> str:
     size = count(likely["size"], "DAG") if likely["size"] else "many DAGs"
-    return f"{chance(likely['probability'])}, {size}"
+    return f"{chance(likely['probability'])}, {size}" + (", the learned graph" if likely["learned"] else "")
 
 
 def _edges(likely: dict[str, Any], first: dict[str, Any]) -> str:
