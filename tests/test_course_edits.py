@@ -1,20 +1,23 @@
 """A course that changes while it is taught, and votes files of each format."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing
+from html import unescape
 
 import pytest
 
-from dagviz.classroom.edits import draft_difference, question_change
+from dagviz.classroom.edits import draft_difference, hidden_answers, question_change
 from dagviz.classroom.student import Student
 from dagviz.classroom.tally import board_tallies, marks_text
 from dagviz.classroom.votes import Votes
 from dagviz.errors import InputError
-from dagviz.lessons.draft import Draft
+from dagviz.lessons.draft import Draft, new_exercise
+from dagviz.lessons.reading import built_in
 from dagviz.ui.classroom.tally_figures import tally_figure
 from tests.shared import ROOT
-from tests.test_classroom import TWIN, ask, exported, go, room_at
+from tests.test_classroom import TWIN, WRONG, ask, exported, go, room_at
 from tests.test_course_file import SAMPLE, read
 
 REKEYED = SAMPLE.replace('answer = "b"', 'answer = "a"')
@@ -37,7 +40,76 @@ def test_an_experiment_counts_only_against_an_answer_that_was_sent_after_it(tmp_
     assert "✗ Not so" in bob.view()["result"] and marks_text(board(room)) == "1 of 2 right."
     assert exported(room)[0][-2:] == ("2", "1")
     solution = room.task(room.votes.current()).solution
-    assert "own experiment: 1 vote." in tally_figure(board(room), solution)
+    assert class_cards(room, solution) == [
+        (
+            "Its Markov equivalence class",
+            "2 votes are in this class: ✓ 1 right, ✗ 1 wrong by the voter's own experiment.",
+        )
+    ]
+
+
+def class_cards(room, solution):
+    figure = unescape(tally_figure(board(room), solution))
+    cards = re.findall(
+        r'<figcaption>(.*?)</figcaption>.*?(?:<p class="note">([^<]*)</p>)?</figure>', figure, re.S
+    )
+    assert "CPDAG" not in figure
+    return [card for card in cards if "class" in card[0]]
+
+
+def test_the_board_draws_the_true_class_however_few_chose_it_and_crosses_the_wrong_ones(tmp_path):
+    asked = ask(room := room_at(tmp_path), "harvest")
+    for name, answer in zip("abc", (WRONG, WRONG, "0>1"), strict=True):
+        Student(room, name).act({"round": asked, "answer": answer})
+    solution, wrong = (
+        room.task(room.votes.current()).solution,
+        ("✗ Another class", "2 votes are in this class."),
+    )
+    assert class_cards(room, None) == [("2 votes are in this class", ""), ("1 vote is in this class", "")]
+    assert class_cards(room, solution) == [
+        ("Its Markov equivalence class", "No vote is in this class."),
+        wrong,
+    ]
+    Student(room, "d").act({"round": asked, "answer": TWIN})
+    assert class_cards(room, solution) == [
+        ("✓ Its Markov equivalence class", "1 vote is in this class."),
+        wrong,
+    ]
+    assert "has 1 more class." in tally_figure(board(room), solution)
+
+
+def test_the_lecturer_is_told_how_many_right_answers_are_hidden(tmp_path):
+    room = room_at(tmp_path)
+    assert hidden_answers(room) == "The right answers to 7 questions are still hidden."
+    room.reveal_all()
+    assert hidden_answers(room) == "Students can see every right answer."
+    ask(room, "wet-grass")
+    assert hidden_answers(room) == "The right answer to 1 question is still hidden."
+
+
+def test_a_question_from_another_course_is_called_so_and_leads_to_the_first_lesson(tmp_path):
+    room = room_at(tmp_path)
+    for name, following in ((room.course.items[-1].id, 7), ("harvest", 3)):
+        room.votes.end()
+        ask(room, name)
+        assert room.next_item(room.votes.current()).number == following and question_change(room) == ""
+    room = room_at(tmp_path, None)
+    assert room.next_item(room.votes.current()).number == room.next_item(None).number == 1
+    assert "from an earlier course" in question_change(room)
+
+
+def test_the_classs_course_opens_as_saved_if_it_is_the_servers_file(tmp_path):
+    taught = room_at(tmp_path).taught
+    assert taught.draft().is_saved
+    taught.take(read(REKEYED))
+    assert not taught.draft().is_saved and taught.draft().entries[0]["answer"] == "a"
+
+
+def test_one_shared_id_does_not_make_a_draft_a_version_of_the_course():
+    draft = Draft(entries=[new_exercise("find-graph"), {"id": "new"}])
+    assert draft_difference(draft, built_in()).endswith("and not your draft “My course”.")
+    (renamed := Draft.of(read())).title = "Mine"
+    assert draft_difference(renamed, read()).endswith("which has another title.")
 
 
 def test_a_corrected_key_marks_the_votes_again_and_outlasts_its_lesson(tmp_path):

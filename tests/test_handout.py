@@ -27,6 +27,18 @@ def test_with_answers_it_has_each_with_its_computed_facts():
     assert "Given the grass it is <strong>−0.8</strong>" in page and "More rain, less sprinkler</p>" in page
 
 
+def test_a_drawing_area_has_its_number_and_long_words_and_display_formulas_get_room():
+    def first_lesson(words):
+        text = SAMPLE.replace("equally wet", f"equally wet {words}")
+        return handout(read(text), answers=False).split("<section>")[1].split('<div class="beside">')
+
+    assert "Your graph, exercise 2<" in handout(read(), answers=False)
+    above, beside = first_lesson("and so on " * 30)
+    assert "and so on" not in above and beside.startswith('<div class="wordy">')
+    above, beside = first_lesson("$$a + b$$")
+    assert "equally wet" in above and "equally wet" not in beside
+
+
 def test_it_loads_nothing_and_text_stays_text():
     marked = re.sub(r'(?m)^(title|question) = "', r"\g<0><script src=//a></script> ![](b) ", SAMPLE)
     page = handout(read(marked.replace("weather", "<img src=a>")), answers=True)

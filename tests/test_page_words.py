@@ -43,7 +43,7 @@ NOT_PYTHON = (
     "'format_version'",  # a column of a results file
     "self_study must be",  # a key of a course file
     "dagviz --",  # the command that a lecturer must type
-    "start dagviz with --share",
+    "start dagviz with `--share`",
     "dagviz is started with --learner",
     "NeuralSEM(B, ",  # a line of the recipe
     " [beta=§]",  # DAGitty text

@@ -18,7 +18,9 @@ def draft_difference(draft: Draft, course: Course) -> str:
     shared = [name for name in ours if name in theirs]
     if not ours:
         return ""
-    if not shared:
+    same_title = draft.title.split() == course.title.split()
+    # Unrelated courses share an id by chance, since a new exercise's id is its kind.
+    if not shared or not (same_title or 2 * len(shared) > max(len(ours), len(theirs))):
         return f"The class has the course “{course.title}”, and not your draft “{draft.title}”."
     lessons = {
         "changes": [ours[name] for name in shared if ours[name] != theirs[name]],
@@ -27,7 +29,7 @@ def draft_difference(draft: Draft, course: Course) -> str:
     }
     others = {
         "has another order": shared != [name for name in theirs if name in ours],
-        "has another title": draft.title.split() != course.title.split(),
+        "has another title": not same_title,
         f"switches Self-study {'on' if draft.self_study else 'off'}": draft.self_study != course.self_study,
     }
     changes = [f"{verb} {_named(entries)}" for verb, entries in lessons.items() if entries]
@@ -47,11 +49,24 @@ def _named(entries: list[dict[str, Any]]) -> str:
     return listed([f"“{entry.get('title', 'Untitled')}”" for entry in entries])
 
 
+def hidden_answers(room: Room) -> str:
+    if not (held := len({item.id for item in room.held()})):
+        return "Students can see every right answer."
+    if held == 1:
+        return "The right answer to 1 question is still hidden."
+    return f"The right answers to {count(held, 'question')} are still hidden."
+
+
 def question_change(room: Room) -> str:
     """Of the question that is up. It names no answer, because the class may be reading it."""
     if (asked := room.votes.current()) is None:
         return ""
-    if (item := room.course.named(asked.item_id)) and not item.keys & asked.keys:
+    if (item := room.course.named(asked.item_id)) is None:
+        return (
+            f"This question is from an earlier course, and is not in “{room.course.title}”. Finish its vote "
+            "as usual, or take the question down under More."
+        )
+    if not item.keys & asked.keys:
         return (
             "The course now has another version of this question. These votes are for the version shown "
             "here, and are marked by its answer. To vote on the new version, pick it and choose Ask."

@@ -35,6 +35,13 @@ class Room:
                 self._latest = asked.entry, task_of(item_of(json.loads(asked.entry)))
             return self._latest[1]
 
+    def next_item(self, asked: Round | None) -> Item:
+        """What to offer after this vote. A question from another course leads to the first."""
+        course = self.course
+        if not asked or (item := course.named(asked.item_id)) is None:
+            return course.items[0]
+        return course.after(item) or item
+
     def held(self) -> list[Item]:
         """The items whose answers only a leader may see now."""
         revealed, course = self.votes.revealed(), self.course

@@ -31,6 +31,12 @@ class Taught:
     def _launched(self) -> Course:
         return self._file or built_in()
 
+    def draft(self) -> Draft:
+        """Of the class's course. It counts as saved while it is the same as the server's file."""
+        draft = Draft.of(self.course)
+        draft.note_saved(self._launched)
+        return draft
+
     def take(self, course: Course) -> None:
         """From a browser."""
         self._teach(course, True)

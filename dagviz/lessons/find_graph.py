@@ -200,11 +200,11 @@ class FindGraph(Task):
         )
         size, observed = member_count(pattern) or 0, self._evidence()
         said = [
-            f"{'Without an experiment, each' if self.budget else 'Each'} of the {count(size)} DAGs in its "
-            "Markov equivalence class is right: a line may point either way, if that makes no cycle and no "
-            "new v-structure."
+            f"{'Without an experiment, each' if self.budget else 'Each'} of the {count(size)} DAGs in the "
+            "hidden model's Markov equivalence class is right. In the picture of that class, a line may "
+            "point either way, if that makes no cycle and no new v-structure."
             if size > 1
-            else "No other DAG is Markov equivalent to it."
+            else "No other DAG is Markov equivalent to the hidden one."
         ]
         if self.budget and size > 1:
             said.append("An experiment shows the direction of the edges at the variable that you set.")

@@ -9,10 +9,12 @@ from dagviz.lessons.course import Course, Exercise, Item
 from dagviz.lessons.evidence_table import evidence_html
 from dagviz.lessons.exercises import task_of
 from dagviz.lessons.find_graph import FindGraph
-from dagviz.lessons.prose import as_html
+from dagviz.lessons.prose import as_html, as_text
 from dagviz.lessons.sheet import PAPER_WIDTH, figures_html, solution_html
 from dagviz.solvers.monitor import UNWATCHED, Monitor
 
+_WORDY = 250
+"""With more letters, a question keeps half of the page's width, and a wide graph goes below it."""
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
 
 
@@ -44,12 +46,19 @@ def _section(item: Item, answers: bool) -> str:
     task = task_of(replace(item, experiments=0) if isinstance(item, Exercise) else item)
     words = f'<p>{as_html(item.background)}</p><p class="question">{as_html(task.question)}</p>'
     if isinstance(task, FindGraph):
-        table, blank = evidence_html(task), figures_html((("Your graph", task.blank),), width=PAPER_WIDTH)
+        # Numbered, because a long table can push it to the next page.
+        blank = figures_html(((f"Your graph, exercise {item.number}", task.blank),), width=PAPER_WIDTH)
+        table = evidence_html(task)
         body = f'{words}<div class="beside"><div>{table}</div><div class="blank">{blank}</div></div>'
     else:
         choices = "".join(f"<li>{as_html(text)}</li>" for text in task.choices.values())
         figures = figures_html(task.figures, width=PAPER_WIDTH)
-        body = f'<div class="beside"><div>{words}<ul class="{task.form}">{choices}</ul></div>{figures}</div>'
+        texts = item.background, task.question, *task.choices.values()
+        # A display formula needs the whole line, so the graph then stands beside the choices only.
+        above = any(piece.kind == "display" for text in texts for piece in text)
+        kind = "wordy" if sum(len(as_text(text)) for text in texts) > _WORDY else "brief"
+        column = f'<div class="{kind}">{"" if above else words}<ul class="{task.form}">{choices}</ul></div>'
+        body = f'{words if above else ""}<div class="beside">{column}{figures}</div>'
     answer = f'<div class="answer">{solution_html(task, PAPER_WIDTH)}</div>' if answers else ""
     heading = f"<h2>{item.number}. {escape(item.title)}</h2>"
     return f"<section>{heading}{body}{answer}</section>"

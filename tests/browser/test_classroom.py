@@ -65,7 +65,7 @@ def test_three_students_vote_twice_and_find_a_graph_through_a_sleep_and_a_restar
         tally = lecturer.reload().counts("3 votes").press("Close the vote").press("Reveal").part("tally")
         lecturer.sees("1 of 3 right")
         expect(tally.locator("figcaption")).to_have_text(
-            ["Edges chosen", "The hidden model", "✓ The true CPDAG: 2 votes", "This CPDAG: 1 vote"]
+            ["Edges chosen", "The hidden model", "Its Markov equivalence class", "✗ Another class"]
         )
         assert sorted(tally.locator(".card").first.locator("svg > text").all_text_contents()) == [
             "1",
@@ -75,6 +75,8 @@ def test_three_students_vote_twice_and_find_a_graph_through_a_sleep_and_a_restar
         ]
         ann.reads("✓ Right").reads("one of the 2 DAGs that your evidence allows")
         bob.reads("✗ Not so").reads("Your experiment refutes roots → soil")
+        bob.reads("What your experiments showed")
+        expect(ann.sheet).not_to_contain_text("1 of 1 left")
         cat.reads("The edge soil → crop is not needed: soil and crop are independent given roots")
 
         rows = csv.DictReader(lecturer.download("More", "Export").read_text("utf-8-sig").splitlines())

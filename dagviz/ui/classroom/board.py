@@ -52,7 +52,7 @@ def _way_in(width: int) -> None:
     st.container(key="join-address").markdown(f"**{show.literal(address)}**", text_alignment="center")
     if not os.environ.get(JOIN_ADDRESS):
         st.caption(
-            show.literal("Phones cannot reach this address. To let them join, start dagviz with --share."),
+            "Phones cannot reach this address. To let them join, start dagviz with `--share`.",
             text_alignment="center",
         )
 

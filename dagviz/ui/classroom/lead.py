@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.classroom.edits import draft_difference, question_change
+from dagviz.classroom.edits import draft_difference, hidden_answers, question_change
 from dagviz.classroom.room import Room
 from dagviz.classroom.tally import tallies_csv
 from dagviz.classroom.votes import Phase, Round
@@ -14,7 +14,6 @@ from dagviz.errors import InputError
 from dagviz.lessons.course import Lesson
 from dagviz.ui import courses, draft_memory, jobs, lesson_banner, shell, show, state
 from dagviz.ui.classroom import board, entrance
-from dagviz.words import count
 
 _STEPS: dict[str, tuple[tuple[Phase, ...], Phase | None]] = {
     "Close the vote": (("open",), "closed"),
@@ -79,13 +78,12 @@ def _steps(room: Room, asked: Round) -> None:
 
 def _next_question(room: Room, asked: Round | None) -> None:
     items = {item.id: item for item in room.course.items}
-    following = asked and (room.course.after(room.task(asked).item) or room.course.items[-1])
     # A new widget for each round and each course, or it would keep the old choice and its label.
     key = f"next-{asked.name if asked else ''}-{id(room.course)}"
     st.selectbox(
         "Next question",
         items,
-        following.number - 1 if following else 0,
+        room.next_item(asked).number - 1,
         format_func=lambda name: f"{items[name].number} · {items[name].title}",
         key=key,
         label_visibility="collapsed",
@@ -105,8 +103,8 @@ def _next_question(room: Room, asked: Round | None) -> None:
 
 
 def _more(room: Room, asked: Round | None) -> None:
-    course, draft, held = room.course, draft_memory.draft(), len({item.id for item in room.held()})
-    show.caption(f"You are teaching {room.taught.name()}. Students cannot yet see {count(held, 'answer')}.")
+    course, draft, held = room.course, draft_memory.draft(), room.held()
+    show.caption(f"You are teaching {room.taught.name()}. {hidden_answers(room)}")
     if difference := draft_difference(draft, course):
         show.caption(difference)
         label = show.literal(f"Teach “{draft.title}” from this browser")

@@ -19,6 +19,9 @@ from dagviz.words import count
 _MOST_CLASSES = 3
 _FULL_WIDTH = 8
 _GRAPH_HEIGHT = 280
+_CLASS_MEANING = (
+    "A Markov equivalence class holds the DAGs that fit the same data. A line may point either way."
+)
 _WORDY, _MOST_LETTERS_BESIDE_A_GRAPH = 250, 700
 
 
@@ -76,29 +79,37 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
     cards = [panels.card(graph_svg(votes), title, "↺ counts votes for the opposite arrow.", "accent")]
     (_, model), (_, truth) = solution.figures if solution else (("", None),) * 2
     classes = latest.classes(p)
-    shown = classes[: _MOST_CLASSES - bool(solution)]
+    others = [each for each in classes if not (truth and np.array_equal(each[0], truth.graph))]
+    true = [(truth.graph, voters - sum(times for _, times in others))] if truth else []
+    shown = (true + others)[: _MOST_CLASSES - bool(solution)]
     across = projector.across_beside(votes, max(len(shown) + bool(model), 1))
     if model:
         cards.append(panels.card(_fitted(model, across), "The hidden model"))
-    for pattern, times in shown:
-        right = truth is not None and np.array_equal(pattern, truth.graph)
-        heading = f"{'✓ The true' if right else 'This'} CPDAG: {count(times, 'vote')}"
-        note = _marks_note(latest.right_in_class(pattern), times, right) if solution else ""
-        picture = _fitted(task.drawing(pattern), across)
-        cards.append(panels.card(picture, heading, note, "good" if right else ""))
-    rest = len(classes) - _MOST_CLASSES + bool(solution)
-    others = (
-        panels.sentence(
-            f"Students also drew {count(rest, 'rarer CPDAG')}. Export the tallies, under More, to see all."
+    for position, (pattern, times) in enumerate(shown):
+        words = (
+            _marked(times, latest.right_in_class(pattern), true_class=position == 0)
+            if solution
+            else (f"{count(times, 'vote is', 'votes are')} in this class", "", "")
         )
-        if rest > 0
-        else ""
-    )
-    return panels.row(cards, 42) + others
+        cards.append(panels.card(_fitted(task.drawing(pattern), across), *words))
+    said = [_CLASS_MEANING] if shown else []
+    if rest := len(true + others) - len(shown):
+        said.append(f"The export, under More, has {count(rest, 'more class', 'more classes')}.")
+    return panels.row(cards, 36) + (panels.sentence(" ".join(said)) if said else "")
 
 
-def _marks_note(right: int, votes: int, true_class: bool) -> str:
-    """For a CPDAG whose votes are not marked as its heading suggests."""
-    if true_class and right < votes:
-        return f"Wrong by the voter's own experiment: {count(votes - right, 'vote')}."
-    return f"Right by the voter's own evidence: {count(right, 'vote')}." if right and not true_class else ""
+def _marked(votes: int, right: int, true_class: bool) -> tuple[str, str, str]:
+    """A class's heading, note and tone. A mark in the heading holds for every vote in the class."""
+    wrong, inside = votes - right, f"{count(votes, 'vote is', 'votes are')} in this class"
+    name = "Its Markov equivalence class" if true_class else "Another class"
+    if not votes:
+        return name, "No vote is in this class.", ""
+    if true_class and not wrong:
+        return f"✓ {name}", f"{inside}.", "good"
+    if not true_class and not right:
+        return f"✗ {name}", f"{inside}.", "bad"
+    marks = {
+        "✓ {} right" + ("" if true_class else " by the voter's own evidence"): right,
+        "✗ {} wrong" + (" by the voter's own experiment" if true_class else ""): wrong,
+    }
+    return name, f"{inside}: {', '.join(text.format(n) for text, n in marks.items() if n)}.", ""

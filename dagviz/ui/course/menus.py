@@ -49,24 +49,23 @@ def add() -> None:
 
 
 def open_course() -> None:
-    def take(course: Course | None, from_file: bool = False) -> None:
-        draft = Draft.of(course) if course else Draft()
-        if course and from_file:
-            draft.note_saved(course)
+    def take(draft: Draft) -> None:
         draft_memory.replace(draft)
         _closing("course-open")
 
     def read() -> None:
         if file := st.session_state["course-file"]:
             try:
-                take(parse_course(file.getvalue(), f"'{file.name}'"), from_file=True)
+                draft = Draft.of(course := parse_course(file.getvalue(), f"'{file.name}'"))
+                draft.note_saved(course)
+                take(draft)
             except InputError as error:
                 state.refuse(InputError(f"{error} Your draft is kept."))
                 _closing("course-open")
 
     def take_servers() -> None:
         if room := courses.led_room():
-            take(room.course)
+            take(room.taught.draft())
 
     panel = st.popover("Open", icon=":material/folder_open:", key="course-open", on_change="rerun")
     if not panel.open:
@@ -77,7 +76,7 @@ def open_course() -> None:
         )
         if room := courses.led_room():
             st.button(show.literal(f"The class's course, “{room.course.title}”"), on_click=take_servers)
-        st.button("An empty course", on_click=take, args=(None,))
+        st.button("An empty course", on_click=lambda: take(Draft()))
         st.caption(
             "Opening a course replaces your draft. **Undo** brings the draft back, until you reload the page."
         )

@@ -63,8 +63,8 @@ export class Laboratory {
     this.level.textContent = `r is the correlation that is left once the given variables are held fixed. A test says “dependent” if p < ${lab.level}. A faint dependence can go unseen.`;
     const left = lab.budget - lab.experiments.length;
     this.done = lab.experiments.map(([target]) => target);
-    this.trials.hidden = !lab.budget;
-    this.budget.textContent = `Experiments: ${left} of ${lab.budget} left`;
+    this.trials.hidden = open ? !lab.budget : !this.done.length;
+    this.budget.textContent = open ? `Experiments: ${left} of ${lab.budget} left` : "What your experiments showed";
     this.spending.hidden = !open || !left;
     this.experiments.replaceChildren(...lab.experiments.map(([, text]) => html("li", {}, text)));
     this.offerExperiment();
