@@ -91,6 +91,7 @@ CONTROLS = {
     "effects": Control("do()", streamlit_slider),
     "interventions": Control("a variable set", node),
     "assumptions": Control("standardize", buttons("Standardize"), ("assumptions.view", "equal")),
+    "sure": Control("n", streamlit_slider),
     "penalty": Control("λ", lambda_slider),
     "equivalence": Control("sample or population", buttons("Sample", "Population")),
     "minimality": Control("weight", streamlit_slider, ("minimality.view", "faithfulness")),

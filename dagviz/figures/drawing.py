@@ -24,6 +24,7 @@ class Stroke(NamedTuple):
     dash: str
     label: str
     glow: bool
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,8 @@ class Drawing:
     """Lines of a CPDAG that knowledge turns into these arrows."""
     suspects: dict[Edge, str] = field(default_factory=dict)
     """Pairs with no edge that a test speaks against, with their labels."""
+    probabilities: dict[Edge, float] = field(default_factory=dict)
+    """Edges of a DAG or CPDAG that fade as their probability falls."""
     ringed: frozenset[int] = frozenset()
     """The nodes that a question is about."""
     shaded: frozenset[int] = frozenset()
@@ -76,7 +79,8 @@ class Drawing:
                 dash, label = "2 6" if mark == "missing" else "", self.labels.get((i, j), sign)
                 if (i, j) in self.known:
                     colour, dash = GREEN if mark == "right" else colour, "12 4"
-                strokes.append(Stroke(i, j, not shown[j, i], colour, 2.8, dash, label, (i, j) in self.glow))
+                glow, opacity = (i, j) in self.glow, round(self.probabilities.get((i, j), 1.0), 2)
+                strokes.append(Stroke(i, j, not shown[j, i], colour, 2.8, dash, label, glow, opacity))
         return strokes
 
     def _weighted(self, i: int, j: int, labelled: bool) -> Stroke:

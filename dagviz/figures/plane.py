@@ -32,10 +32,10 @@ def scatter(x: np.ndarray, y: np.ndarray, x_title: str, y_title: str) -> str:
     parts = [
         f'<rect x="{left}" width="{width}" height="{height}" rx="5" fill="{GREY}" opacity=".1"/>',
         f'<path d="{dots}" stroke="{BLUE}" stroke-width="3" stroke-linecap="round" opacity=".75"/>',
-        _text(left + width / 2, height + 20, _cut(x_title)),
-        f'<g transform="rotate(-90)">{_text(-height / 2, 18, _cut(y_title))}</g>',
+        text(left + width / 2, height + 20, _cut(x_title)),
+        f'<g transform="rotate(-90)">{text(-height / 2, 18, _cut(y_title))}</g>',
     ]
-    return _svg(left + width, height + 26, parts, f"{y_title} against {x_title}")
+    return svg(left + width, height + 26, parts, f"{y_title} against {x_title}")
 
 
 def curves(grid: np.ndarray, lines: Sequence[Curve], x_title: str) -> str:
@@ -48,11 +48,11 @@ def curves(grid: np.ndarray, lines: Sequence[Curve], x_title: str) -> str:
         steps = "L".join(f"{x:.1f} {y:.1f}" for x, y in zip(across, up, strict=True))
         look = f'fill="none" stroke="{line.colour}" stroke-width="3" stroke-dasharray="{line.dash}"'
         parts.append(f'<path d="M{steps}M4 {_LINE * row + 10}h36" {look}/>')
-        parts.append(_text(48, _LINE * row + 16, line.label, "start"))
+        parts.append(text(48, _LINE * row + 16, line.label, "start"))
     for place, anchor in ((0, "start"), (len(grid) // 2, "middle"), (-1, "end")):
-        parts.append(_text(across[place], top + height + 19, number(grid[place], 2), anchor))
-    parts.append(_text(width / 2, top + height + 40, x_title))
-    return _svg(width, top + height + 46, parts, f"Distributions of {x_title}")
+        parts.append(text(across[place], top + height + 19, number(grid[place], 2), anchor))
+    parts.append(text(width / 2, top + height + 40, x_title))
+    return svg(width, top + height + 46, parts, f"Distributions of {x_title}")
 
 
 def _cut(title: str) -> str:
@@ -60,11 +60,11 @@ def _cut(title: str) -> str:
     return title if len(title) <= _LONGEST_TITLE else f"{title[:half]}…{title[1 - half :]}"
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
+def text(x: float, y: float, words: str, anchor: str = "middle") -> str:
     place = f'x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}"'
-    return f'<text class="ink-text" {place} fill="{INK}">{escape(text)}</text>'
+    return f'<text class="ink-text" {place} fill="{INK}">{escape(words)}</text>'
 
 
-def _svg(width: int, height: int, parts: list[str], label: str) -> str:
+def svg(width: int, height: int, parts: list[str], label: str) -> str:
     head = f'{sized(width, height)} role="img" aria-label="{escape(label)}" font-size="{FONT}"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {head}>{"".join(parts)}</svg>'

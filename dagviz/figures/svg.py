@@ -84,9 +84,9 @@ def _points(*points: complex) -> str:
 
 
 def _paint(stroke: Stroke, kind: str) -> str:
-    return (
-        f'class="{kind}{" ink" if stroke.colour == INK else ""}" data-edge="{stroke.source},{stroke.target}"'
-    )
+    ink = " ink" if stroke.colour == INK else ""
+    faded = f' opacity="{stroke.opacity}"' if stroke.opacity < 1 else ""
+    return f'class="{kind}{ink}" data-edge="{stroke.source},{stroke.target}"{faded}'
 
 
 def _line(stroke: Stroke, route: Route) -> str:

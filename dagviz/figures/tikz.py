@@ -134,6 +134,8 @@ def _edge(stroke: Stroke, route: Route) -> str:
     if stroke.dash:
         on, off = (_length(float(length)) for length in stroke.dash.split())
         options.append(f"dash pattern=on {on} off {off}")
+    if stroke.opacity < 1:
+        options.append(f"opacity={stroke.opacity}")
     if stroke.glow:
         options.append("glow")
     rim, neck, *_, tip = map(_at, route.points)

@@ -18,6 +18,7 @@ SECTIONS = {
         "effects": "Effects",
         "interventions": "Interventions",
         "assumptions": "Assumptions",
+        "sure": "How sure?",
     },
     "Simulations": {"consistency": "Consistency", "experiments": "Experiments"},
     "Learn and teach": {
@@ -49,7 +50,8 @@ NEXT_STEPS = {
     "paths": NextStep("effects", "see how those graphs disagree about cause and effect"),
     "effects": NextStep("interventions", "run an experiment that tells the graphs apart"),
     "interventions": NextStep("assumptions", "tell the graphs apart with no experiment, by the noise"),
-    "assumptions": NextStep("consistency", "see how many rows it takes to find the simplest graph"),
+    "assumptions": NextStep("sure", "see how far a sample lets you trust a graph, or an effect"),
+    "sure": NextStep("consistency", "see how many rows it takes to find the simplest graph"),
     "consistency": NextStep("experiments", "compare the methods on many random graphs"),
     "experiments": NextStep("lessons", "test yourself with a short question on each idea"),
     "lessons": NextStep("build", "try these ideas on a graph of your own"),

@@ -61,6 +61,8 @@ ASSUMPTIONS_LINGAM = Setting("assumptions.lingam", bool, False)
 ASSUMPTIONS_STANDARDIZED = Setting("assumptions.standardized", bool, False)
 ASSUMPTIONS_LEVELLED = Setting("assumptions.levelled", bool, True)
 
+SURE_VIEW = Setting("sure.view", str, "classes")
+
 PENALTY_VIEW = Setting("penalty.view", str, "curve")
 PENALTY_COMPARE = Setting("penalty.compare", tuple[str, ...], ())
 PENALTY_ZOOM = Setting("penalty.zoom", bool, False)
@@ -109,7 +111,7 @@ SOLVER_H_GROWTH = Setting("solver.h-growth", int, 10)
 SOLVER_H_TOLERANCE = Setting("solver.h-tolerance", float, 1e-8)
 SOLVER_STEPS = Setting("solver.steps", int, 20_000)
 SOLVER_FUNCTIONS = Setting("solver.functions", int, 0, Lifetime.GRAPH)
-SOLVER_BOOTSTRAP = Setting("solver.bootstrap", int, 0, Lifetime.NUMBERS)
+SOLVER_BOOTSTRAP = Setting("solver.bootstrap", int, 0, Lifetime.NUMBERS)  # also on “How sure?”
 SOLVER_CHECK = Setting("solver.check", bool)
 SOLVER_CHECKED = Setting("solver.checked", str)
 SOLVER_FIGURE = Setting("solver.figure", bool)

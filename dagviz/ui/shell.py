@@ -50,6 +50,8 @@ _WITH_OTHER_NOISE = {
     **dict.fromkeys(("consistency", "experiments"), _OWN_SAMPLES),
     "paths": "Blocked paths still mean independence. But two variables can now be dependent although their "
     "partial correlation is zero.",
+    "sure": "These probabilities use only covariances, as if the noise were Gaussian. They ignore its shape, "
+    "by which the Assumptions page can tell a class's DAGs apart.",
     "effects": "The effects do not depend on the shape of the noise.",
 }
 

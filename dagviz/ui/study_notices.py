@@ -9,7 +9,7 @@ from dagviz.ui import jobs, show, state
 from dagviz.words import count
 
 _ONE_DISTRIBUTION = "This page describes one distribution, so it uses only the {observed} of observation."
-_ELSEWHERE = "The {others} from your experiments count on Interventions, Effects and Solver."
+_ELSEWHERE = "The {others} from your experiments count on Interventions, Effects, Solver and “How sure?”."
 _LEARNED = "A learned graph uses all rows. The {what} use only the {{observed}} of observation."
 _ROWS_USED = {
     **dict.fromkeys(
@@ -23,6 +23,7 @@ _ROWS_USED = {
     "scale": "Most methods cannot learn from experiments, so this page uses only the {observed} of "
     "observation. Its Check view uses all rows for the methods that can.",
     "effects": "Your experiments count here: each variable is regressed on the rows that did not set it.",
+    "sure": "Your experiments count here. A class holds only the DAGs that they cannot tell apart.",
     "interventions": "",
 }
 

@@ -1,8 +1,6 @@
-"""What a researcher takes from the Solver page: which edges to trust, the graph, and code to repeat it."""
+"""What a researcher takes from the Solver page: the graph, a figure of it, and code to repeat it."""
 
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -10,15 +8,17 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
-from dagviz.graphs.dag import edges
 from dagviz.graphs.graph import graph_of
 from dagviz.io.graphs.files import FORMATS, graph_text
-from dagviz.models.settings import SOLVER_BOOTSTRAP, SOLVER_FIGURE, SOLVER_FORMAT, SOLVER_SAVE, SOLVER_SAVE_AS
-from dagviz.models.study import Study
-from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
+from dagviz.models.settings import (
+    SOLVER_FIGURE,
+    SOLVER_FORMAT,
+    SOLVER_SAVE,
+    SOLVER_SAVE_AS,
+    SURE_VIEW,
+)
 from dagviz.solvers.methods import AUTO, method_named
-from dagviz.ui import controls, jobs, show, state
-from dagviz.ui.job_queue import Job
+from dagviz.ui import controls, resampling, shell, show, state
 from dagviz.ui.solver import model_check
 from dagviz.ui.solver.outcomes import Takeaway, outcomes, worth_saving
 from dagviz.ui.solver.recipe import Drawn, recipe
@@ -26,8 +26,6 @@ from dagviz.ui.solver.runs import Side
 from dagviz.ui.solver.settings import SolverSettings
 from dagviz.words import count, listed
 
-_RESAMPLES = {0: "Off", 20: "20 resamples", 100: "100 resamples", 500: "500 resamples"}
-_RARE = 0.1
 _KINDS = {"dag": "DAG", "cpdag": "CPDAG"}
 _KINDS_HELP = (
     "The DAG has weights, but other DAGs may fit just as well. The CPDAG stands for all of those: it has "
@@ -39,36 +37,43 @@ def render(sides: list[Side], settings: SolverSettings) -> None:
     study, found = state.study(), outcomes(sides, settings)
     chosen = _save(worth_saving(found))
     code = st.expander("Python that reproduces these results", key="recipe", on_change="rerun")
-    st.subheader("Which edges to trust", anchor=False)
-    resamples = controls.segments(SOLVER_BOOTSTRAP, "Bootstrap", _RESAMPLES, label_visibility="collapsed")
-    options = {name: value for name, value in settings.options.items() if name == "intercepts"}
-    shares = _frequencies(resamples, options) if resamples else None
-    if not resamples:
-        show.caption(
-            "Choose a number of resamples to run the bootstrap. Each one draws the rows again at random, "
-            "and learns a graph from them. An edge that comes back in most resamples is easier to trust."
-        )
+    _edges_to_trust()
     tested = model_check.render(chosen) if study.family.gaussian else None
-    figure = _figure(chosen, shares) if chosen else None
+    figure, resamples = _figure(chosen) if chosen else (None, 0)
     if code.open:
         fits = {outcome.name: outcome.options for outcome in found}
-        resampling = {"resamples": resamples, **options} if resamples else None
-        code.code(recipe(study, fits, settings.on_population, resampling, tested, figure), wrap_lines=True)
+        resampled = {"resamples": resamples, **resampling.options()} if resamples else None
+        code.code(recipe(study, fits, settings.on_population, resampled, tested, figure), wrap_lines=True)
         if any(outcome.stopped for outcome in found):
             code.caption("This code runs each search to its end, so it will go past where you stopped.")
 
 
-def _figure(chosen: Takeaway, shares: EdgeFrequencies | None) -> Drawn | None:
-    """Returns what it has drawn, if the figure is switched on."""
+def _edges_to_trust() -> None:
+    """They have their own page. A link that asks for the bootstrap, and hides that page, gets it here."""
+    resamples = resampling.chosen()
+    view = "bootstrap" if resamples else "edges"
+    shell.button_to("sure", "Which edges to trust: see “How sure?”", SURE_VIEW, view)
+    if resamples and state.hidden("pages"):
+        show.caption(resampling.summary(found := resampling.shares(resamples)))
+        resampling.draw(found)
+        resampling.explain(found)
+
+
+def _figure(chosen: Takeaway) -> tuple[Drawn | None, int]:
+    """Returns what it has drawn, if the figure is switched on, and the bootstrap's number of resamples."""
     st.subheader("A figure for a paper", anchor=False)
     study = state.study()
     resampled = chosen.result.method == method_named(AUTO, study.family, study.p).name
     if study.family.gaussian:
         resampled = "experiments" in chosen.options if study.experiments else chosen.name.endswith("optimum")
-    with controls.bar("figure"):
-        if not controls.toggle(SOLVER_FIGURE.with_default(bool(state.upload())), "Show it"):
-            return None
-        figure = chosen.result.figure(shares if resampled else None)
+    wanted = bool(study.upload or resampling.chosen())
+    with (bar := controls.bar("figure")):
+        shown, resamples = controls.toggle(SOLVER_FIGURE.with_default(wanted), "Show it"), resampling.choose()
+    if not shown:
+        return None, resamples
+    shares = resampling.shares(resamples) if resamples and resampled else None
+    figure = chosen.result.figure(shares)
+    with bar:
         st.download_button("SVG", lambda: figure.svg, "figure.svg", "image/svg+xml", on_click="ignore")
         st.download_button("TikZ", lambda: figure.tikz, "figure.tex", "application/x-tex", on_click="ignore")
     card = panels.card(graph_svg(figure.drawings()[0]), chosen.label, figure.caption)
@@ -79,7 +84,9 @@ def _figure(chosen: Takeaway, shares: EdgeFrequencies | None) -> Drawn | None:
         )
     elif shares is None:
         show.caption("To add how often each edge comes back, choose a number of resamples above.")
-    return Drawn(chosen.name, with_shares=resampled and shares is not None)
+    for note in shares.notes if shares else ():
+        show.say(note)
+    return Drawn(chosen.name, with_shares=shares is not None), resamples
 
 
 def _save(found: list[Takeaway]) -> Takeaway | None:
@@ -110,56 +117,3 @@ def _save(found: list[Takeaway]) -> Takeaway | None:
             filename = f"{'graph' if kind == 'dag' else kind}.{FORMATS[form].extension}"
             st.download_button(f"Save the {kinds[kind]}", lambda: text, filename, on_click="ignore")
     return chosen
-
-
-def _resample(study: Study, resamples: int, options: dict[str, Any], job: Job) -> EdgeFrequencies:
-    return bootstrap(
-        study.all_rows if study.family.gaussian else study.table,
-        resamples,
-        "auto",
-        study.family.name,
-        study.seed,
-        progress=lambda frame: job.set_done(frame.done),
-        stop=job.should_stop,
-        **options,
-    )
-
-
-def _frequencies(resamples: int, options: dict[str, Any]) -> EdgeFrequencies:
-    study = state.study()
-    options = {"knowledge": study.knowledge} | options
-    key = study.key, resamples, options.get("intercepts")
-    found = jobs.compute("bootstrap", key, "Resampling", partial(_resample, study, resamples, options))
-    rows = [
-        (source, target, *(f"{share:.0%}" for share in shares))
-        for source, target, *shares in map(dict.values, found.rows())
-        if shares[0] >= _RARE
-    ]
-    majority, known = found.majority()
-    labelled = len(rows) <= 30
-    unsteady = edges(majority & (found.adjacent < 1)) if labelled else ()
-    labels = {edge: f"{found.adjacent[edge]:.0%}" for edge in unsteady}
-    note = "An edge with no percentage came back every time." if labelled else ""
-    note += " Dashed green arrows follow from your knowledge." if known else ""
-    header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
-    if found.by_knowledge is not None:
-        header += ["A — B, but you know A → B", "A — B, but you know B → A"]
-    picture = panels.card(
-        graph_svg(state.drawing(majority, labels=labels, known=known)),
-        "Edges found in at least half of the resamples",
-        note,
-    )
-    table = panels.card(panels.text_table(header, rows))
-    show.picture("bootstrap", panels.row([picture, table], 50))
-    method = method_named(AUTO, study.family, study.p).label
-    known_columns = " The last two columns are the part of A — B to which your knowledge gives a direction."
-    show.caption(
-        f"The method {method} was run on {count(found.resamples, 'resample')}. "
-        "Joined is how often A and B had an edge, and A — B is how often the data left its direction open."
-        + (known_columns if found.by_knowledge is not None else "")
-        + f" Pairs that were joined less than {_RARE:.0%} of the time are not listed. An edge that always "
-        "comes back can still be wrong, if the model does not suit the data."
-    )
-    for note in found.notes:
-        show.say(note)
-    return found

@@ -1,0 +1,86 @@
+"""Each pair's probability of an edge, as a graph whose edges fade and as a table."""
+
+from typing import Any
+
+import numpy as np
+
+from dagviz.figures import panels
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.dag import edges
+from dagviz.inference.posterior.report import Posterior
+from dagviz.ui import projector, show, state
+from dagviz.ui.sure import weighed
+from dagviz.verdicts.account import Account
+from dagviz.words import chance, count
+
+_RARE, _SURE = 0.1, 0.9
+_MOST_LABELS = 12
+
+
+def render(bar: Any) -> None:
+    weighed.choose_rows(bar)
+    found = weighed.weigh("likely-edges", None, Account.posterior)
+    with show.main_figure():
+        weighed.answer(found, _verdict(found))
+        show.picture("likely-edges", panels.row([_graph(found), _table(found)], 44))
+    show.caption(
+        "The fainter an edge, the less likely it is. It has an arrowhead if that direction has most of the "
+        "edge's probability. In the table, Joined is the probability of any edge between A and B, and the "
+        "next three columns divide it up. A — B means that they are joined, but that the data cannot show "
+        f"which way. Pairs under {_RARE:.0%} are left out."
+    )
+    weighed.details(found)
+
+
+def _verdict(found: Posterior) -> str:
+    pairs = np.triu(found.adjacent)
+    sure, doubtful = pairs >= _SURE, int(((pairs >= _RARE) & (pairs < _SURE)).sum())
+    total, arrows = int(sure.sum()), int((found.directed >= _SURE).sum())
+    said = f"No edge has a probability of {_SURE:.0%} or more."
+    if total:
+        said = f"{count(total, 'edge has', 'edges have')} a probability of {_SURE:.0%} or more. "
+        said += (
+            f"The direction is just as sure for {arrows or 'none'} of them."
+            if total > 1
+            else (f"Its direction is {'just as' if arrows else 'less'} sure.")
+        )
+    if doubtful:
+        said += f" {count(doubtful, 'pair is', 'pairs are')} in doubt, at {_RARE:.0%} to {_SURE:.0%}."
+    if (reference := state.study().reference) and total:
+        wrong = int((sure & ~(reference.pattern | reference.pattern.T)).sum())
+        lacks = f"lacks {count(wrong, 'of the sure edges', 'of the sure edges')}"
+        said += f" The {weighed.truth_word()} graph {lacks if wrong else 'has every sure edge'}."
+    return said
+
+
+def _graph(found: Posterior) -> str:
+    pattern = (found.adjacent >= _RARE) & ~(found.directed > found.adjacent / 2).T
+    unsure = edges(pattern & (found.adjacent <= 0.99))
+    labelled = len({frozenset(edge) for edge in unsure}) <= _MOST_LABELS
+    drawing = projector.drawer(2, 320)(
+        pattern,
+        probabilities={edge: float(found.adjacent[edge]) for edge in edges(pattern)},
+        labels={edge: chance(found.adjacent[edge]) for edge in unsure} if labelled else {},
+    )
+    return panels.card(graph_svg(drawing), note="An edge with no number is over 99%." if labelled else "")
+
+
+def _table(found: Posterior) -> str:
+    study = state.study()
+    header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
+    keys, listed = ("adjacent", "forward", "backward", "undirected"), found.rows()
+    rows = [
+        [row["source"], row["target"], *(chance(row[key], short=True) for key in keys)]
+        for row in listed
+        if row["adjacent"] >= _RARE
+    ]
+    if not rows:
+        return ""
+    if (truth := study.truth) is not None and study.reference:
+        header.append(weighed.truth_word().capitalize())
+        marks = study.reference.pattern if study.truth_is_class else truth != 0
+        for row in rows:
+            i, j = map(study.names.index, row[:2])
+            row.append(("none", "A → B", "B → A", "A — B")[marks[i, j] + 2 * marks[j, i]])
+    saved = [list(listed[0]), *(list(row.values()) for row in listed)]
+    return panels.card(panels.box(panels.text_table(header, rows, saved=saved), kind="short"))

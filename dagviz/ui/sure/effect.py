@@ -1,0 +1,86 @@
+"""One effect's whole distribution, beside what the single learned graph says of it."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from dagviz.figures import panels
+from dagviz.figures.svg import graph_svg
+from dagviz.graphs.graph import graph_of
+from dagviz.inference.matching import Matched
+from dagviz.inference.posterior.effect import PosteriorEffect
+from dagviz.inference.posterior.report import Posterior
+from dagviz.inference.total_effects import Effects, effects_in, true_effect
+from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_OUTCOME
+from dagviz.solvers.monitor import Monitor
+from dagviz.ui import projector, show, state, subject
+from dagviz.ui.sure import figures, weighed
+from dagviz.verdicts.account import Account
+from dagviz.words import count, listed, number
+
+_MOST_LISTED = 3
+
+
+class Estimates(NamedTuple):
+    found: Posterior
+    effect: PosteriorEffect
+    single: Effects
+    """In the class of the learned graph."""
+
+
+def render(bar: Any) -> None:
+    study = state.study()
+    weighed.choose_rows(bar)
+    weighed.check_variables()
+    usual = subject.first_line(subject.subject("learned" if study.upload else "truth"))
+    with bar:
+        ends = subject.choose_pair((EFFECTS_CAUSE, EFFECTS_OUTCOME), ("Cause", "Outcome"), usual)
+    found, effect, single = weighed.weigh("likely-effect", ends, partial(_estimate, ends))
+    true = None if study.sem is None else true_effect(study.sem, *ends)
+    intervals = [(group.low, group.high) for group in single.groups]
+    chart = figures.effect_distribution(effect, intervals, true)
+    drawing = projector.drawer(2.3, 270)(subject.learned_result().pdag, ringed=frozenset(ends))
+    cards = [
+        panels.card(chart, f"The effect of {effect.cause} on {effect.outcome}"),
+        panels.card(graph_svg(drawing), "The one learned graph", _single_note(intervals)),
+    ]
+    with show.main_figure():
+        weighed.answer(found, f"{effect.verdict} {_about_the_truth(true, effect, intervals)}".strip())
+        show.picture("likely-effect", panels.row(cards, 40))
+    show.caption(
+        f"The effect is how much {effect.outcome} rises when you set {effect.cause} higher by 1. A bar's "
+        "height is the probability of that effect. The bar at 0 stands for the graphs with no directed path "
+        "from the cause to the outcome. The lines under the bars are 95% intervals. Those of the learned "
+        "graph take it for the truth, so they are often too narrow."
+    )
+    weighed.details(
+        found,
+        "For each drawn DAG, weights are drawn within the doubt that its regressions leave. The effect "
+        "multiplies the weights along each directed path, and adds up the paths.",
+        "The learned graph has several intervals if the DAGs of its class disagree about the effect.",
+    )
+
+
+def _estimate(ends: tuple[int, int], asked: Account, monitor: Monitor) -> Estimates:
+    study, found = asked.study, asked.posterior(monitor)
+    learned = graph_of(asked.learned(monitor).pdag, study.names, is_class=True)
+    single = effects_in(Matched(learned, study.all_rows, ()), *ends)
+    return Estimates(found, found.effect(*(study.names[end] for end in ends)), single)
+
+
+def _single_note(intervals: list[tuple[float, float]]) -> str:
+    if len(intervals) > _MOST_LISTED:
+        return f"Its DAGs give {count(len(intervals), 'interval')}."
+    spans = [f"{number(low)} to {number(high)}" if low < high else "no effect" for low, high in intervals]
+    return f"Taken for the truth, it says: {listed(spans, 'or')}."
+
+
+def _about_the_truth(true: float | None, effect: PosteriorEffect, single: list[tuple[float, float]]) -> str:
+    if true is None:
+        return ""
+    inside, in_single = effect.low <= true <= effect.high, any(low <= true <= high for low, high in single)
+    said = f"The true effect is {number(true)}"
+    if inside == in_single:
+        return f"{said}." if inside else f"{said}, which every interval here misses."
+    if inside:
+        return f"{said}, which the one learned graph misses."
+    return f"{said}, outside this interval. That should happen in about 1 sample of 20."

@@ -1,0 +1,73 @@
+"""What the page's views share: the slider for n, the study's posterior, and the caveats on it."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from dagviz.errors import check_size
+from dagviz.inference.posterior.report import Posterior
+from dagviz.inference.posterior.weighing import MAX_POSTERIOR_VARIABLES
+from dagviz.models.scenario import MAX_CELLS
+from dagviz.models.settings import SAMPLE_SIZE
+from dagviz.solvers.monitor import Monitor
+from dagviz.ui import controls, show, state
+from dagviz.ui.account import ask
+from dagviz.verdicts.account import Account
+from dagviz.words import count
+
+T = TypeVar("T")
+_SIZES = 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 30_000, 100_000
+
+
+def choose_rows(bar: Any) -> None:
+    """The scenario's own n, so that every page shows the same sample. An upload has no choice."""
+    if (study := state.study()).upload:
+        return
+    sizes = {n for n in _SIZES if study.p + 1 < n <= MAX_CELLS // study.p} | {study.n}
+    about = "How many rows are simulated. The other pages use the same rows."
+    with bar:
+        controls.steps(SAMPLE_SIZE, "Rows n", {n: count(n) for n in sorted(sizes)}, width=300, help=about)
+
+
+def check_variables() -> None:
+    if (p := state.study().p) < 2:
+        show.stop("One variable has only one possible graph. Add another on the Build page.")
+    check_size(p, MAX_POSTERIOR_VARIABLES, "Weighing every graph")
+
+
+def weigh(slot: str, key: Hashable, question: Callable[[Account, Monitor], T]) -> T:
+    """The answer to a question that needs the posterior, from a job."""
+    check_variables()
+    return ask(slot, key, "Weighing the graphs", question)
+
+
+def answer(found: Posterior, verdict: str) -> None:
+    """The verdict, with any caveat that could overturn it."""
+    study = state.study()
+    caveats = [] if found.mixed else [found.notes[0]]
+    if not study.family.gaussian:
+        caveats.append(
+            "These probabilities assume a linear model with Gaussian noise, and yours is "
+            f"{study.family.name}, so they can be confidently wrong."
+        )
+    show.say(" ".join([*caveats, verdict]), "warn" if caveats else "note")
+
+
+def details(found: Posterior, *notes: str) -> None:
+    study, (*others, assumed) = state.study(), found.notes[0 if found.mixed else 1 :]
+    if study.upload:
+        show.caption(assumed)
+    show.details(
+        *notes,
+        "The weights of all DAGs were summed exactly. Numbers for edges and effects are counted in DAGs that "
+        "were drawn by those weights, so they can be off by about a percentage point."
+        if found.exact
+        else "There are too many DAGs to sum, so random walks drew from them (MCMC). The probabilities are "
+        "estimates.",
+        "A DAG that breaks your background knowledge has no probability." if study.knowledge else "",
+        *others,
+        "" if study.upload else assumed,
+    )
+
+
+def truth_word() -> str:
+    return "reference" if state.upload() else "true"

@@ -1,0 +1,22 @@
+from dagviz.models.settings import SURE_VIEW
+from dagviz.ui import controls, reference, shell
+from dagviz.ui.sure import classes, edges, effect, resamples
+
+VIEWS = {
+    "classes": ("Classes", classes),
+    "edges": ("Edges", edges),
+    "effect": ("An effect", effect),
+    "bootstrap": ("Bootstrap", resamples),
+}
+
+shell.begin_page(
+    "How sure?",
+    "A sample leaves several graphs possible, and the **posterior** gives each a probability. More rows "
+    "gather it on one **Markov equivalence class**, but never favour one DAG in a class over another.",
+    r"P(G \mid \text{data}) \;\propto\; e^{-n \cdot \text{score}(G)}",
+    "$G$ is a DAG, and $n$ counts rows. The score is its misfit, plus a price for each edge.",
+)
+with (bar := controls.bar()):
+    view = controls.view(SURE_VIEW, {name: label for name, (label, _) in VIEWS.items()})
+VIEWS[view][1].render(bar)
+reference.disclose()
