@@ -14,7 +14,7 @@ shell.begin_page(
     "A sample leaves several graphs possible, and the **posterior** gives each a probability. More rows "
     "gather it on one **Markov equivalence class**, but never favour one DAG in a class over another.",
     r"P(G \mid \text{data}) \;\propto\; e^{-n \cdot \text{score}(G)}",
-    "$G$ is a DAG, and $n$ counts rows. The score is its misfit, plus a price for each edge.",
+    "$n$ counts rows. A DAG $G$ scores its misfit, plus a price per edge.",
 )
 with (bar := controls.bar()):
     view = controls.view(SURE_VIEW, {name: label for name, (label, _) in VIEWS.items()})

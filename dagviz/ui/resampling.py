@@ -18,7 +18,7 @@ _RARE, _MOST_LABELLED_PAIRS = 0.1, 30
 
 def choose(usual: int = 0) -> int:
     """How many resamples, or 0 for no bootstrap."""
-    return controls.segments(SOLVER_BOOTSTRAP.with_default(usual), "Bootstrap", _RESAMPLES)
+    return controls.segments(SOLVER_BOOTSTRAP.with_default(usual), "Bootstrap", _RESAMPLES, wrap=True)
 
 
 def chosen() -> int:
@@ -76,7 +76,7 @@ def draw(found: EdgeFrequencies) -> None:
     drawing = projector.drawer(2, 290)(majority, labels=labels, known=known)
     cards = [
         panels.card(graph_svg(drawing), "Edges found in at least half of the resamples", note),
-        panels.card(panels.box(panels.text_table(header, rows), kind="short")),
+        panels.card(panels.box(panels.text_table(header, rows), kind="short wide")),
     ]
     show.picture("bootstrap", panels.row(cards, 42))
 

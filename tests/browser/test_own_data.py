@@ -46,7 +46,8 @@ def test_knowledge_binds_the_result_that_is_saved_and_resampled(tab, tmp_path):
     expected = dagviz.fit(table, knowledge=dagviz.read_knowledge(tiers)).weights
     assert ((dagviz.read_graph(path).aligned(table.names) != 0) == (expected != 0)).all()
     tab.press("Python that reproduces these results").sees("knowledge=knowledge")
-    tab.press("20 resamples").sees("on 20 resamples")
+    tab.press("20 resamples").sees("of 20 resamples")
+    tab.press("Which edges to trust: see “How sure?”").sees("on 20 resamples")
     expect(tab.part("bootstrap")).to_contain_text("100%")
 
 

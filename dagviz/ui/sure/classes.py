@@ -17,9 +17,9 @@ from dagviz.solvers.monitor import Monitor
 from dagviz.ui import projector, show, state
 from dagviz.ui.sure import figures, weighed
 from dagviz.verdicts.account import Account
-from dagviz.words import chance, count
+from dagviz.words import chance, count, number
 
-_MOST_CARDS = 4
+_MOST_CARDS, _LEAST_SHOWN = 4, 1e-4
 _FEWEST_VARIABLES_FOR_FEWER_CARDS = 7, 21
 
 
@@ -82,8 +82,13 @@ def _about_the_truth(classes: tuple[LikelyClass, ...], true: list[int]) -> str:
         return f"{graph} is not in {listed}."
     if true[0] == 0:
         return f"{graph} is in the likeliest class."
-    probability = chance(classes[true[0]].probability)
+    probability = _percent(classes[true[0]].probability)
     return f"{graph} is not in the likeliest class, but in class {true[0] + 1}, with {probability}."
+
+
+def _percent(probability: float) -> str:
+    """With decimals under 1%, where whole percentages would show all the cards alike."""
+    return f"{number(100 * probability, 2)}%" if _LEAST_SHOWN <= probability < 0.01 else chance(probability)
 
 
 def _by_data(likely: LikelyClass) -> np.ndarray:
@@ -101,7 +106,7 @@ def _card(classes: tuple[LikelyClass, ...], place: int, true: bool, across: int)
     pattern = _by_data(likely)
     known = frozenset(edges(arrows_of(likely.graph.pattern) & pattern.T))
     drawing = projector.drawer(across, 250)(pattern, known=known, against=_by_data(classes[0]))
-    title = f"Class {place + 1}: {chance(likely.probability)}"
+    title = f"Class {place + 1}: {_percent(likely.probability)}"
     if true:
         title += f" ✓ {weighed.truth_word()}"
     if likely.size is None:
@@ -109,7 +114,7 @@ def _card(classes: tuple[LikelyClass, ...], place: int, true: bool, across: int)
     elif likely.size == 1:
         note = "1 DAG"
     else:
-        note = f"{count(likely.size, 'DAG')}, {chance(likely.probability / likely.size)} each"
+        note = f"{count(likely.size, 'DAG')}, {_percent(likely.probability / likely.size)} each"
     return panels.card(graph_svg(drawing), title, note, "good" if true else "")
 
 

@@ -39,11 +39,8 @@ def _verdict(found: Posterior) -> str:
     said = f"No edge has a probability of {_SURE:.0%} or more."
     if total:
         said = f"{count(total, 'edge has', 'edges have')} a probability of {_SURE:.0%} or more. "
-        said += (
-            f"The direction is just as sure for {arrows or 'none'} of them."
-            if total > 1
-            else (f"Its direction is {'just as' if arrows else 'less'} sure.")
-        )
+        sure_ways = count(arrows, "direction is", "directions are") if arrows else "No direction is"
+        said += f"{sure_ways} that sure."
     if doubtful:
         said += f" {count(doubtful, 'pair is', 'pairs are')} in doubt, at {_RARE:.0%} to {_SURE:.0%}."
     if (reference := state.study().reference) and total:
@@ -83,4 +80,4 @@ def _table(found: Posterior) -> str:
             i, j = map(study.names.index, row[:2])
             row.append(("none", "A → B", "B → A", "A — B")[marks[i, j] + 2 * marks[j, i]])
     saved = [list(listed[0]), *(list(row.values()) for row in listed)]
-    return panels.card(panels.box(panels.text_table(header, rows, saved=saved), kind="short"))
+    return panels.card(panels.box(panels.text_table(header, rows, saved=saved), kind="short wide"))

@@ -83,4 +83,4 @@ def _about_the_truth(true: float | None, effect: PosteriorEffect, single: list[t
         return f"{said}." if inside else f"{said}, which every interval here misses."
     if inside:
         return f"{said}, which the one learned graph misses."
-    return f"{said}, outside this interval. That should happen in about 1 sample of 20."
+    return f"{said}, outside this interval. Even an honest 95% interval sometimes misses."
