@@ -137,3 +137,8 @@ def test_the_page_weighs_no_graphs_for_the_truth_or_another_model(page, monkeypa
     assert "choice of graph" not in page("effects", "chain")
     said = page("effects", "chain", family="logistic", paths_graph="learned")
     assert "only under a linear model" in said and "intervals are too narrow" in said
+
+
+def test_effects_of_both_signs_are_given_no_typical_size():
+    values = np.repeat([-1.0, 0, 0.001, 1], [20, 50, 10, 20])
+    assert dagviz.PosteriorEffect("A", "B", -1, 1, 0.5, values, ()).verdict.endswith("may have either sign.")

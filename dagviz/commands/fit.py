@@ -150,6 +150,7 @@ def run(options: argparse.Namespace) -> int:
         effect = questions.effect_report(found) | fit_posterior.effect_keys(weighed, *options.effect)
         notes += found.notes
 
+    how_sure = None if posterior is None else fit_posterior.report(posterior, result)
     report = fit_output.report(result, reference, shares) | {
         "model": options.model,
         "n": table.sample_size or len(table.values),
@@ -158,11 +159,11 @@ def run(options: argparse.Namespace) -> int:
         "options": settings,
         "check": check,
         "effect": effect,
-        "posterior": None if posterior is None else fit_posterior.report(posterior, result),
+        "posterior": how_sure,
         "notes": notes,
         "warnings": warnings,
     }
-    lines = [*fit_output.lines(report), *fit_posterior.lines(report["posterior"])]
+    lines = [*fit_output.lines(report), *fit_posterior.lines(how_sure)]
     questions.print_report(report, lines, options.json)
     return 0
 

@@ -62,9 +62,10 @@ class PosteriorEffect(Report):
                 f"Allowing for the choice of graph, {subject} is most likely 0, or too small for these rows "
                 f"to show. The probability of no effect is {chance(self.zero)}."
             )
-        likely = (
-            f" If there is one, it is about {number(float(np.median(others)))}." if self.zero >= 0.05 else ""
-        )
+        # The median of effects of both signs would pass for a precise, tiny effect.
+        one_sign = abs(np.sign(others).mean()) >= 0.8
+        size = f"it is about {number(float(np.median(others)))}" if one_sign else "it may have either sign"
+        likely = f" If there is one, {size}." if self.zero >= 0.05 else ""
         return (
             f"Allowing for the choice of graph, {subject} lies between {number(self.low)} and "
             f"{number(self.high)}, with 95% probability. The probability of no effect is "
