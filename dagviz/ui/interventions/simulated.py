@@ -142,7 +142,7 @@ def _member_card(
 
 
 def _evidence(shown: subject.Subject, essential: np.ndarray, targets: list[int]) -> None:
-    names, (learned, rows) = state.study().names, simulated_experiments.evidence(targets)
+    names, (learned, rows, _) = state.study().names, simulated_experiments.evidence(targets)
     distance, last = shd(learned.pdag, essential), targets[-1]
     show.caption(
         f"The page simulates {count(len(rows), 'row')} of observation, and as many for each experiment, "
