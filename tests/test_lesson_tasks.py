@@ -257,6 +257,21 @@ def noise(page):
     assert wrong.edge == passed.edge == (1, 0) and wrong.p_value < shape.LEVEL < passed.p_value
 
 
+def sure(page):
+    def true_block():
+        markup = page.drawn["likely-classes"]["markup"]
+        ((width, slices),) = re.findall(r'class="true" style="width:([\d.]+)%">.*?<p>(.*?)</p>', markup)
+        return float(width), slices.count("<i>")
+
+    before = true_block()
+    page.set("select_slider", "Rows n", 100_000)
+    assert before[0] < 85 < true_block()[0] and before[1] == true_block()[1] == 3
+    page.press("Edges", "edges")
+    for other in ("X2", "X3"):
+        cells = ("X1", other, "&gt;99%", "&lt;1%", "&lt;1%", "&gt;99%")
+        assert "".join(f"<td>{cell}</td>" for cell in cells) in page.drawn["likely-edges"]["markup"]
+
+
 @pytest.mark.parametrize("lesson", built_in().lessons, ids=lambda lesson: lesson.id)
 def test_the_instruction_does_what_it_promises(lesson, monkeypatch):
     page = Page(lesson, monkeypatch)

@@ -67,7 +67,7 @@ def test_the_claim_is_the_computed_answer(lesson):
 @pytest.mark.parametrize("seed", range(10))
 def test_no_lesson_rests_on_a_lucky_seed(seed):
     assert [facts(name, seed=seed).answer for name in ("units", "optimum")] == ["least-squares", "optimum"]
-    assert facts("noise", seed=seed).answer == "truth"
+    assert facts("noise", seed=seed).answer == "truth" and facts("sure", seed=seed).answer == "shared"
     units, optimum = figures("units", seed=seed), figures("optimum", seed=seed)
     assert float(units["found_loss"]) < float(units["true_loss"])
     assert float(optimum["lead"]) > 0 and optimum["raw_shd"] == "0"

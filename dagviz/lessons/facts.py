@@ -1,6 +1,7 @@
 """For each built-in lesson, the right choice and the numbers of its explanation, as its page has them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from dagviz.graphs.dag import edge_list_text, edges
 from dagviz.graphs.members import member_count, worst_cases
 from dagviz.graphs.metrics import shd
 from dagviz.inference.dependence import complete_values, partial_correlation
+from dagviz.inference.posterior.weighing import posterior
 from dagviz.inference.total_effects import effects, true_effect
 from dagviz.models.covariance import Covariance
 from dagviz.models.scenario import Scenario
@@ -35,7 +37,7 @@ from dagviz.models.study import Study
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.scores.penalties import quasi_mcp
 from dagviz.solvers.fit import fit
-from dagviz.words import count, listed, number, p_value
+from dagviz.words import chance, count, listed, number, p_value
 
 
 class Facts(NamedTuple):
@@ -277,6 +279,20 @@ def _noise(scenario: Scenario) -> Facts:
     )
 
 
+def _sure(scenario: Scenario) -> Facts:
+    pattern = cpdag(scenario.diagram.sem)
+
+    def true_class(n: int) -> float:
+        classes = posterior(Study(replace(scenario, n=n)).table, scenario.seed).classes
+        return sum(each.probability for each in classes if np.array_equal(each.graph.pattern, pattern))
+
+    few, many, members = true_class(scenario.n), true_class(100_000), member_count(pattern) or 1
+    return Facts(
+        "spread" if many < 0.5 else "certain" if members == 1 else "shared",
+        {"few": chance(few), "many": chance(many), "members": members, "each": chance(many / members)},
+    )
+
+
 FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "many-dags": _many_dags,
     "order": _order,
@@ -291,4 +307,5 @@ FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "effects": _effects,
     "experiment": _experiment,
     "noise": _noise,
+    "sure": _sure,
 }

@@ -70,6 +70,7 @@ CALCULATIONS = {
         "effects": "members values truth regression",
         "experiment": "members middle end",
         "noise": "wrong right gaussian",
+        "sure": "few many members each",
     }.items()
 }
 """The built-in lessons' own facts, from facts.py. In a lesson that names one, they go before the others.

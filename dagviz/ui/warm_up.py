@@ -38,7 +38,8 @@ def exercise_kernels() -> None:
     gappy = sem.sample(100)
     gappy[0, 0] = float("nan")
     dagviz.fit(gappy, "exact", missing="em")
-    dagviz.posterior(sem.sample(100), draws=100).effect("X1", "X4")
+    weighed = dagviz.posterior(sem.sample(100), draws=100)
+    _ = weighed.classes, weighed.effect("X1", "X4")
     SubsetFits(sem.covariance()[None]).optima(0.4, 0.2)
 
 

@@ -9,7 +9,7 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.metrics import shd
 from dagviz.inference.posterior.report import Posterior
-from dagviz.inference.posterior.weighing import posterior
+from dagviz.inference.posterior.weighing import DRAWS, posterior
 from dagviz.lazy import cached_property
 from dagviz.models.study import Study
 from dagviz.solvers.fit import watched_fit
@@ -43,7 +43,7 @@ class Account:
     def __init__(self, study: Study):
         self.study = study
         self._learned: Result | None = None
-        self._posterior: Posterior | None = None
+        self._posteriors: dict[int, Posterior] = {}
 
     @cached_property
     def sample(self) -> Distribution:
@@ -74,18 +74,19 @@ class Account:
             self._learned = watched_fit(monitor, data, AUTO, knowledge=study.knowledge, seed=study.seed)
         return self._learned
 
-    def posterior(self, monitor: Monitor = UNWATCHED) -> Posterior:
+    def posterior(self, monitor: Monitor = UNWATCHED, draws: int = DRAWS) -> Posterior:
         """Every DAG weighed by all rows, with any experiments and knowledge. A stop raises InputError."""
-        if self._posterior is None:
+        if draws not in self._posteriors:
             study = self.study
-            self._posterior = posterior(
+            self._posteriors[draws] = posterior(
                 study.all_rows,
                 study.seed,
+                draws=draws,
                 knowledge=study.knowledge,
                 progress=monitor.report,
                 stop=monitor.stopped,
             )
-        return self._posterior
+        return self._posteriors[draws]
 
     def evidence(
         self, pair: tuple[float, float], optimum: np.ndarray | None, best: np.ndarray | None

@@ -116,12 +116,12 @@ def test_exercises_mark_themselves_and_outlast_a_reload(browser, address):
     student.experiment("X1").tap("Mark my answer").reads("✗ Not so").reads("but they are not")
     expect(student.sheet).not_to_contain_text("The hidden graph")
     student.draw(hidden.label(hidden.solution.answer)).reload().reads("0 of 1 left").reads("X1 and X2: ")
-    student.press("16 · Which edges are compelled?").press("17 · Find the graph").reads("0 of 1 left")
+    student.press("17 · Which edges are compelled?").press("18 · Find the graph").reads("0 of 1 left")
     expect(student.sheet.get_by_role("heading", name="Find the graph")).to_be_in_viewport()
     student.tap("Mark my answer").reads("✓ Right").press("Another like it").reads("1 of 1 left")
     expect(student.sheet.locator(".edge")).to_have_count(0)
     twins = task_of(course.named("equivalent"))
-    student.press("15 · Are these two equivalent?").tap(twins.label(twins.solution.answer)).reads("✓ Right")
+    student.press("16 · Are these two equivalent?").tap(twins.label(twins.solution.answer)).reads("✓ Right")
     student.context.close()
     assert student.problems == []
 

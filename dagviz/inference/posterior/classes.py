@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from dagviz.graphs.dag import to_parents
 from dagviz.graphs.graph import Graph, graph_of
-from dagviz.graphs.members import member_count
 from dagviz.inference.posterior.draws import Draws
+from dagviz.inference.posterior.sizes import class_size
 from dagviz.scores.local import LocalScore
 
 MOST_CLASSES = 10
@@ -38,19 +39,24 @@ def likeliest_classes(
     A posterior that is spread thin repeats no class. `sharper` then draws with the weights raised to a
     power, which brings the best classes up.
     """
-    draws, found = drawn[0], {}
+    draws, found, cost = drawn[0], {}, cache(score.cost)
     for power in (1, *(() if draws.log_total is None else _POWERS)):
         commonest = list(_commonest(*(drawn if power == 1 else sharper(power))))
         for pattern, dag, times in commonest:
             if (key := pattern.tobytes()) in found or (draws.log_total is None and times < _LEAST_DRAWS):
                 continue
-            size, probability = member_count(pattern), times / len(draws.parents) if power == 1 else 0.0
+            size, probability = class_size(pattern), times / len(draws.parents) if power == 1 else 0.0
             if size and draws.log_total is not None:
-                probability = min(size * dag_probability(dag, draws, score, n), 1.0)
-            found[key] = LikelyClass(graph_of(pattern, score.names, is_class=True), size, probability)
+                scored = sum(cost(node, parents) for node, parents in enumerate(to_parents(dag)))
+                probability = min(size * math.exp(-n * scored - draws.log_total), 1.0)
+            found[key] = pattern, size, probability
         if len(commonest) < MOST_CLASSES or commonest[MOST_CLASSES - 1][2] >= _LEAST_DRAWS:
             break
-    return tuple(sorted(found.values(), key=lambda each: -float(f"{each.probability:.9g}"))[:MOST_CLASSES])
+    ranked = sorted(found.values(), key=lambda each: -float(f"{each[2]:.9g}"))[:MOST_CLASSES]
+    return tuple(
+        LikelyClass(graph_of(pattern, score.names, is_class=True), size, probability)
+        for pattern, size, probability in ranked
+    )
 
 
 def _commonest(draws: Draws, patterns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
@@ -62,10 +68,3 @@ def _commonest(draws: Draws, patterns: np.ndarray) -> Iterator[tuple[np.ndarray,
     bar = times[ranked[:MOST_CLASSES][-1]]
     for place in ranked[times[ranked] >= bar - 4 * math.sqrt(bar)]:
         yield draws.graph(patterns[first[place]]), draws.graph(draws.parents[first[place]]), int(times[place])
-
-
-def dag_probability(dag: np.ndarray, draws: Draws, score: LocalScore, n: int) -> float:
-    """Needs draws whose weights were summed."""
-    assert draws.log_total is not None
-    cost = sum(score.cost(node, parents) for node, parents in enumerate(to_parents(dag)))
-    return math.exp(-n * cost - draws.log_total)

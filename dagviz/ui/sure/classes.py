@@ -11,6 +11,7 @@ from dagviz.graphs.dag import edges
 from dagviz.graphs.members import is_member, one_member
 from dagviz.graphs.patterns import arrows_of, pattern_of
 from dagviz.inference.posterior.classes import LikelyClass
+from dagviz.inference.posterior.exact import MAX_EXACT_VARIABLES
 from dagviz.inference.posterior.report import Posterior
 from dagviz.models.study import Study
 from dagviz.solvers.monitor import Monitor
@@ -21,6 +22,8 @@ from dagviz.words import chance, count, number
 
 _MOST_CARDS, _LEAST_SHOWN = 4, 1e-4
 _FEWEST_VARIABLES_FOR_FEWER_CARDS = 7, 21
+_DRAWS_IF_EXACT = 2000
+"""The draws then only find the classes, and do not decide their probabilities."""
 
 
 class Ranking(NamedTuple):
@@ -50,7 +53,8 @@ def render(bar: Any) -> None:
 
 
 def _rank(asked: Account, monitor: Monitor) -> Ranking:
-    found = asked.posterior(monitor)
+    exact = asked.study.p <= MAX_EXACT_VARIABLES
+    found = asked.posterior(monitor, _DRAWS_IF_EXACT) if exact else asked.posterior(monitor)
     return Ranking(found, [k for k, each in enumerate(found.classes) if _holds_truth(each, asked.study)])
 
 

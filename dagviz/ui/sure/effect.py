@@ -1,5 +1,6 @@
 """One effect's whole distribution, beside what the single learned graph says of it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -44,7 +45,8 @@ def render(bar: Any) -> None:
         panels.card(graph_svg(drawing), "The one learned graph", _single_note(intervals)),
     ]
     with show.main_figure():
-        weighed.answer(found, f"{effect.verdict} {_about_the_truth(true, effect, intervals)}".strip())
+        verdict = replace(effect, mixed=True).verdict  # `answer` puts that warning first
+        weighed.answer(found, f"{verdict} {_about_the_truth(true, effect, intervals)}".strip())
         show.picture("likely-effect", panels.row(cards, 40))
     show.caption(
         f"The effect is how much {effect.outcome} rises when you set {effect.cause} higher by 1. A bar's "

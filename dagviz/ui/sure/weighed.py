@@ -3,9 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from dagviz.errors import check_size
+from dagviz.inference.posterior.obstacle import obstacle
 from dagviz.inference.posterior.report import Posterior
-from dagviz.inference.posterior.weighing import MAX_POSTERIOR_VARIABLES
 from dagviz.models.scenario import MAX_CELLS
 from dagviz.models.settings import SAMPLE_SIZE
 from dagviz.solvers.monitor import Monitor
@@ -16,6 +15,10 @@ from dagviz.words import count
 
 T = TypeVar("T")
 _SIZES = 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 30_000, 100_000
+_NOT_MIXED = (
+    "Do not rely on these probabilities. There are too many graphs to sum, so random walks explored them, "
+    "and the walks disagree: they have not mixed. Try fewer variables, or the Bootstrap view."
+)
 
 
 def choose_rows(bar: Any) -> None:
@@ -31,7 +34,8 @@ def choose_rows(bar: Any) -> None:
 def check_variables() -> None:
     if (p := state.study().p) < 2:
         show.stop("One variable has only one possible graph. Add another on the Build page.")
-    check_size(p, MAX_POSTERIOR_VARIABLES, "Weighing every graph")
+    if refusal := obstacle(p):
+        show.stop(f"{refusal} Use fewer variables, or open the Bootstrap view.")
 
 
 def weigh(slot: str, key: Hashable, question: Callable[[Account, Monitor], T]) -> T:
@@ -43,7 +47,7 @@ def weigh(slot: str, key: Hashable, question: Callable[[Account, Monitor], T]) -
 def answer(found: Posterior, verdict: str) -> None:
     """The verdict, with any caveat that could overturn it."""
     study = state.study()
-    caveats = [] if found.mixed else [found.notes[0]]
+    caveats = [] if found.mixed else [_NOT_MIXED]
     if not study.family.gaussian:
         caveats.append(
             "These probabilities assume a linear model with Gaussian noise, and yours is "
@@ -53,7 +57,7 @@ def answer(found: Posterior, verdict: str) -> None:
 
 
 def details(found: Posterior, *notes: str) -> None:
-    study, (*others, assumed) = state.study(), found.notes[0 if found.mixed else 1 :]
+    study, (*others, assumed) = state.study(), found.notes
     if study.upload:
         show.caption(assumed)
     show.details(
@@ -64,7 +68,7 @@ def details(found: Posterior, *notes: str) -> None:
         else "There are too many DAGs to sum, so random walks drew from them (MCMC). The probabilities are "
         "estimates.",
         "A DAG that breaks your background knowledge has no probability." if study.knowledge else "",
-        *others,
+        *(others if found.mixed else others[1:]),  # the first would repeat the warning
         "" if study.upload else assumed,
     )
 
