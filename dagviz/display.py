@@ -18,3 +18,5 @@ class Display(NamedTuple):
     """Arrows that only knowledge gives."""
     dag: np.ndarray | None = None
     """What lays the nodes out, if not the first graph."""
+    tiers: Sequence[Sequence[int]] = ()
+    """Groups of nodes, to stand one above another."""

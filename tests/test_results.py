@@ -68,7 +68,7 @@ def test_the_command_shows_the_knowledges_arrows_and_the_check(tmp_path, capsys)
     assert main(command) == 0
     printed = capsys.readouterr().out
     assert re.findall(r"(\w+ → \w+) +by knowledge", printed) == ["age → income", "income → savings"]
-    assert "by knowledge → 100%" in printed and "on 1 degree of freedom" in printed
+    assert re.search("→ 100% .* with the knowledge", printed) and "on 1 degree of freedom" in printed
     assert "100%" in (tmp_path / "g.svg").read_text(encoding="utf-8")
     assert main([*command, "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
@@ -151,7 +151,7 @@ def test_what_em_assumes_is_a_warning_and_is_summarized_once():
 def test_a_figure_says_that_knowledge_shaped_the_search_and_parts_weights_from_shares():
     rows = dagviz.preset("collider").sample(500)
     free, bound = (dagviz.fit(rows, knowledge=k) for k in (None, dagviz.Knowledge(forbidden=[("X3", "X1")])))
-    assert "knowledge" not in free.figure().caption and "obey the knowledge" in bound.figure().caption
+    assert "knowledge" not in free.figure().caption and "also without the knowledge" in bound.figure().caption
     assert " · 100%<" in free.figure(dagviz.bootstrap(rows, 3)).svg
 
 

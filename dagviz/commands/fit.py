@@ -151,7 +151,7 @@ def run(options: argparse.Namespace) -> int:
         notes += found.notes
 
     how_sure = None if posterior is None else fit_posterior.report(posterior, result)
-    report = fit_output.report(result, reference, shares) | {
+    report = fit_output.report(result, reference, shares, posterior) | {
         "model": options.model,
         "n": table.sample_size or len(table.values),
         "standardized": options.standardize,

@@ -9,24 +9,25 @@ from dagviz.commands.questions import answer_lines, section
 from dagviz.errors import InputError, check_choice
 from dagviz.figures.exports import EXPORTS
 from dagviz.graphs.dag import edges
-from dagviz.graphs.meek import added_arrows
 from dagviz.graphs.metrics import shd
 from dagviz.graphs.patterns import edge_differences, links_of
 from dagviz.graphs.reference import Reference, opposition
 from dagviz.inference.accuracy import arrow_source
 from dagviz.io.graphs.files import FORMATS, write_graph
 from dagviz.solvers.bootstrap import EdgeFrequencies
-from dagviz.solvers.result import Result, essential_graph
+from dagviz.solvers.result import Result, credited_arrows
 from dagviz.solvers.shares import EdgeShares
 
 LAYOUT_VERSION = 1
 _RARE = 0.1
 
 
-def report(result: Result, reference: Reference | None, shares: EdgeFrequencies | None) -> dict[str, Any]:
+def report(
+    result: Result, reference: Reference | None, shares: EdgeFrequencies | None, posterior: EdgeShares | None
+) -> dict[str, Any]:
     names, found, pdag = result.names, result.cpdag, result.graph.pattern
-    essential = essential_graph(result)
-    tried, known = added_arrows(found, essential), added_arrows(essential, result.pdag)
+    known, tried = credited_arrows(result, posterior or shares)
+    alone = result.without_knowledge
     return {
         "version": LAYOUT_VERSION,
         "names": list(names),
@@ -53,6 +54,12 @@ def report(result: Result, reference: Reference | None, shares: EdgeFrequencies 
             }
             for i, j, directed in links_of(pdag)
         ],
+        "without_knowledge": alone
+        and [
+            {"source": names[i], "target": names[j], "directed": directed}
+            for i, j, directed in links_of(alone.graph.pattern)
+        ],
+        "conflicts": list((posterior or shares or result).conflicts),
         "summary": result.summary(),
         "reference": None if reference is None else _comparison(result, reference),
         "bootstrap": None if shares is None else _frequencies(shares),
@@ -77,7 +84,13 @@ def _comparison(result: Result, reference: Reference) -> dict[str, Any]:
 
 
 def _frequencies(shares: EdgeFrequencies) -> dict[str, Any]:
-    return {"resamples": shares.resamples, "failed": shares.failed, "edges": shares.rows()}
+    rows = shares.rows()
+    return {
+        "resamples": shares.resamples,
+        "failed": shares.failed,
+        "edges": [row for row in rows if row["adjacent"]],
+        "only_without_knowledge": [row for row in rows if not row["adjacent"]],
+    }
 
 
 def lines(report: dict[str, Any]) -> Iterator[str]:
@@ -90,12 +103,12 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
         [
             (
                 _edge(edge, "→" if edge["directed"] else "—"),
-                ("by knowledge" if edge["by_knowledge"] else "")
-                + ("by the experiments" if edge["by_experiments"] else ""),
+                _credit(edge, report["without_knowledge"]),
             )
             for edge in report["pdag"]
         ],
     )
+    yield from ("", *report["conflicts"]) if report["conflicts"] else ()
     yield from section(
         "One DAG of that class, with its weights" + (" in standard units" if report["standardized"] else ""),
         [(_edge(edge, "→"), f"{edge['weight']: .4g}") for edge in report["edges"]],
@@ -109,19 +122,42 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
         )
         yield from ("", compared["opposition"]) if compared["opposite"] else ()
     if shares := report["bootstrap"]:
-        pattern = "{adjacent:4.0%}   → {forward:4.0%}   ← {backward:4.0%}   — {undirected:4.0%}"
-        if any("forward_by_knowledge" in edge for edge in shares["edges"]):
-            pattern += (
-                ", of which by knowledge → {forward_by_knowledge:4.0%}   ← {backward_by_knowledge:4.0%}"
-            )
-        yield from section(
-            f"Pairs joined in at least {_RARE:.0%} of {shares['resamples']} resamples",
-            [
-                (f"{edge['source']}, {edge['target']}", pattern.format_map(edge))
-                for edge in shares["edges"]
-                if edge["adjacent"] >= _RARE
-            ],
-        )
+        title = f"Pairs joined in at least {_RARE:.0%} of {shares['resamples']} resamples"
+        yield from section(title, list(_share_rows(shares["edges"] + shares["only_without_knowledge"])))
+
+
+def _share_rows(pairs: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    """Knowledge gives each pair two lines. In the first, an arrow counts whatever gave it its direction."""
+    supports = "{:4.0%}   → {:4.0%}   ← {:4.0%}   — {:4.0%}".format
+    for pair in pairs:
+        if max(pair["adjacent"], pair.get("adjacent_without_knowledge", 0)) < _RARE:
+            continue
+        name = f"{pair['source']}, {pair['target']}"
+        forward, backward = (pair.get(f"{way}_by_knowledge", 0) for way in ("forward", "backward"))
+        still_open = max(pair["undirected"] - forward - backward, 0)
+        both = supports(pair["adjacent"], pair["forward"] + forward, pair["backward"] + backward, still_open)
+        if "adjacent_without_knowledge" not in pair:
+            yield name, both
+            continue
+        keys = ("adjacent", "forward", "backward", "undirected")
+        yield name, f"{both}   with the knowledge"
+        yield "", f"{supports(*(pair[f'{key}_without_knowledge'] for key in keys))}   from the data alone"
+
+
+def _credit(edge: dict[str, Any], alone: list[dict[str, Any]] | None) -> str:
+    """What gave an edge its direction, and what becomes of the edge without the knowledge."""
+    said = (
+        ["by knowledge"] if edge["by_knowledge"] else ["by the experiments"] if edge["by_experiments"] else []
+    )
+    if alone is not None:
+        ends = {edge["source"], edge["target"]}
+        same = (each for each in alone if {each["source"], each["target"]} == ends)
+        there = next((_edge(each, "→" if each["directed"] else "—") for each in same), "no edge")
+        if there != _edge(edge, "→" if edge["directed"] else "—"):
+            said.append(f"the data alone give {there}")
+        elif edge["by_knowledge"]:
+            said.append("the data alone give it too, but are unsure of it")
+    return "; ".join(said)
 
 
 def _edge(edge: dict[str, Any], mark: str) -> str:

@@ -53,7 +53,10 @@ class Figure:
     def drawings(self) -> list[Drawing]:
         shown = self._display
         dag = next(iter(shown.graphs.values())) if shown.dag is None else shown.dag
-        places = tuple((x, y) for x, y in layout(break_cycles(np.array(dag, float))).tolist())
+        dag = np.array(dag, float)
+        for source, target in shown.known:
+            dag[target, source] = 0
+        places = tuple((x, y) for x, y in layout(break_cycles(dag), shown.tiers).tolist())
         names, labels = tuple(shown.names), dict(shown.labels)
         return [
             Drawing(graph, names, places, labels=labels, known=shown.known) for graph in shown.graphs.values()

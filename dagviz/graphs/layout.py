@@ -4,30 +4,35 @@ Nodes go into layers, each below its causes. Then each in turn slides along its 
 plainest: no two nodes close together, no edge through a node, few crossings, and short edges.
 """
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
-from dagviz.graphs.dag import topological_order
+from dagviz.graphs.dag import break_cycles, topological_order
 
 _LARGEST_RING = 16
 _MOST_SLID_NODES, _MOST_SLID_EDGES = 40, 120
 _CROWDING, _BURIAL, _CROSSING, _LENGTH = 60, 5, 1.5, 0.25
 
 
-def layout(dag: np.ndarray) -> np.ndarray:
+def layout(dag: np.ndarray, tiers: Sequence[Sequence[int]] = ()) -> np.ndarray:
     """Every cause stands above its effects, or to the left if there are just two nodes.
 
-    With no edges, nodes stand on a ring, where any two can be joined.
+    So does every tier above the next. With no edges and no tiers, nodes stand on a ring, where any two
+    can be joined.
     """
     p, dag = len(dag), np.asarray(dag) != 0
+    above = _with_tiers(dag, tiers)
     if p == 2:
-        return np.array([[0, 0.5], [1, 0.5]])[topological_order(dag)]
-    if p <= _LARGEST_RING and not dag.any():
+        return np.array([[0, 0.5], [1, 0.5]])[topological_order(above)]
+    if p <= _LARGEST_RING and not above.any():
         steps = np.arange(p)
         angles = 2 * np.pi / p * ((steps + 1) // 2) * np.where(steps % 2, -1, 1)
         return fit_to_square(np.column_stack([np.sin(angles), -np.cos(angles)]))
     if p > _MOST_SLID_NODES or not 0 < dag.sum() <= _MOST_SLID_EDGES:
-        return fit_to_square(_rows(dag))
-    layers = _layers(dag)
+        return fit_to_square(_rows(dag, above))
+    layers = _layers(above)
     # In units of one node's room. Deep graphs zigzag in closer layers, to stay within a screen.
     heights = layers * min(1, max(3, 1.45 * np.sqrt(p)) / layers.max())
     half_width = max(np.bincount(layers).max(), p / (heights.max() + 1) + 1) / 2 + 0.5 * (dag.sum() > p)
@@ -49,6 +54,14 @@ def free_place(taken: np.ndarray) -> np.ndarray:
     """The point of a coarse grid that is farthest from all taken places."""
     grid = np.stack(np.meshgrid(*[np.linspace(0, 1, 21)] * 2), axis=-1).reshape(-1, 2)
     return grid[np.linalg.norm(grid[:, None] - taken, axis=2).min(axis=1).argmax()]
+
+
+def _with_tiers(dag: np.ndarray, tiers: Sequence[Sequence[int]]) -> np.ndarray:
+    """[i, j] says that i is to stand above j. The tiers win over a path back through a node in no tier."""
+    earlier = np.zeros_like(dag)
+    for first, second in pairwise(filter(len, tiers)):
+        earlier[np.ix_(first, second)] = True
+    return break_cycles((dag | earlier) * 1.0, earlier) != 0 if earlier.any() else dag
 
 
 def _depths(dag: np.ndarray) -> np.ndarray:
@@ -118,9 +131,9 @@ def _parts(start: np.ndarray, end: np.ndarray, first: np.ndarray, second: np.nda
     return ((first - start) * turn).imag * ((second - start) * turn).imag < -1e-9
 
 
-def _rows(dag: np.ndarray) -> np.ndarray:
+def _rows(dag: np.ndarray, above: np.ndarray) -> np.ndarray:
     """For large graphs: rows of equal length, each sloping down so that a cause in it is above its effect."""
-    depth = _depths(dag)
+    depth = _depths(above)
     rows = np.array_split(np.argsort(depth, kind="stable"), round(np.sqrt(0.8 * len(dag))))
     joined = (dag | dag.T) + 1e-3 * np.eye(len(dag))
     places = np.full((len(dag), 2), 0.5)

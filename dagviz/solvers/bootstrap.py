@@ -6,44 +6,43 @@ method picks one of its class at will. The shares measure stability, and are no 
 After Friedman, Goldszmidt and Wyner, "Data Analysis with Bayesian Networks: A Bootstrap Approach" (1999).
 """
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from dataclasses import dataclass, replace
+from typing import Unpack
 
 import numpy as np
 
 from dagviz.errors import InputError, check_integer
-from dagviz.graphs.dag import Edge, edges
+from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.patterns import arrows_of, lines_of
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
 from dagviz.models.preparation import arranged, assumptions
 from dagviz.models.table import Data, Table, as_covariance, as_table
-from dagviz.report import Display, Report
+from dagviz.report import Display
 from dagviz.solvers.fit import fit, take_monitor
 from dagviz.solvers.learner import Learner, one_version
 from dagviz.solvers.options import Options, take_preparation
-from dagviz.solvers.result import Frame, essential_graph
+from dagviz.solvers.result import Frame, Result, essential_graph
+from dagviz.solvers.shares import EdgeShares
 from dagviz.stopping import StoppedError, stoppable
 from dagviz.words import count
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MAX_RESAMPLES = 10_000
 _RESAMPLING_STREAM = 7
 
 
 @dataclass(frozen=True, eq=False)
-class EdgeFrequencies(Report):
+class EdgeFrequencies(EdgeShares):
     """Shares of the fitted resamples, by their CPDAGs. adjacent = directed + directed.T + undirected."""
 
     names: tuple[str, ...]
     adjacent: np.ndarray
     """The share in which i and j are joined in any way. Symmetric."""
     directed: np.ndarray
-    """[i, j] is the share with a compelled i → j."""
+    """[i, j] is the share with a compelled i → j. Knowledge can be behind that: see `without_knowledge`."""
     undirected: np.ndarray
     """The share in which i and j are joined, and the Markov class has both directions. Symmetric."""
     resamples: int
@@ -54,61 +53,43 @@ class EdgeFrequencies(Report):
     """What a reader of the shares should be told."""
     by_knowledge: np.ndarray | None = None
     """[i, j] is the part of `undirected` in which knowledge gives i → j. None without knowledge."""
+    without_knowledge: "EdgeFrequencies | None" = None
+    """What the same resamples say by themselves. None unless knowledge was given."""
+    _knowledge: Knowledge | None = None
 
     _source = "The bootstrap"
-
-    def _percent(self, share: float) -> str:
-        return f"{share:.0%}"
-
-    def _legend(self) -> list[str]:
-        return [f"A percentage says how many of {count(self.resamples, 'resample')} had that edge."]
 
     def __repr__(self) -> str:
         size = f"{count(self.resamples, 'resample')} on {count(len(self.names), 'variable')}"
         failures = f", {count(self.failed)} more failed" if self.failed else ""
         return f"<EdgeFrequencies of {size}{failures}>"
 
-    def to_frame(self) -> "pd.DataFrame":
-        """A row for each pair that was ever joined, the steadiest first."""
-        import pandas as pd
-
-        return pd.DataFrame(self.rows(), columns=["source", "target", *self._columns()])
-
-    def rows(self) -> list[dict[str, Any]]:
-        pairs, columns = (
-            sorted(edges(np.triu(self.adjacent)), key=lambda pair: -self.adjacent[pair]),
-            self._columns(),
-        )
-        return [
-            {"source": self.names[i], "target": self.names[j]}
-            | {key: float(each[i, j]) for key, each in columns.items()}
-            for i, j in pairs
-        ]
+    @property
+    def _arrows(self) -> np.ndarray:
+        return self.directed if self.by_knowledge is None else self.directed + self.by_knowledge
 
     def _columns(self) -> dict[str, np.ndarray]:
-        columns = {"adjacent": self.adjacent, "forward": self.directed, "backward": self.directed.T}
-        columns["undirected"] = self.undirected
-        if self.by_knowledge is not None:
-            columns |= {
-                "forward_by_knowledge": self.by_knowledge,
-                "backward_by_knowledge": self.by_knowledge.T,
-            }
-        return columns
+        if (known := self.by_knowledge) is None:
+            return super()._columns()
+        return super()._columns() | {"forward_by_knowledge": known, "backward_by_knowledge": known.T}
 
-    def majority(self) -> tuple[np.ndarray, frozenset[Edge]]:
-        """The pairs mostly joined, as an arrow only if that wins outright; and the knowledge's arrows."""
-        pattern = (self.adjacent >= 0.5) & ~(self.directed > self.adjacent / 2).T
-        arrows = self.directed + (0 if self.by_knowledge is None else self.by_knowledge)
-        return pattern, frozenset(edges(pattern & pattern.T & (arrows > self.adjacent / 2)))
+    def _percent(self, share: float) -> str:
+        return f"{share:.0%}"
+
+    def _meaning(self) -> list[str]:
+        resamples = count(self.resamples, "resample")
+        if not self.without_knowledge:
+            return [f"A percentage says how many of {resamples} had that edge."]
+        return [
+            f"Two percentages say how many of {resamples} had that arrow: first with the knowledge, then "
+            "without it. On a line, they count an edge in any direction."
+        ]
+
+    def _says(self, edge: str, share: float) -> str:
+        return f"From the data alone, {share:.0%} of the resamples have {edge}"
 
     def _display(self) -> Display:
-        pattern, known = self.majority()
-        labels = {edge: f"{self.adjacent[edge]:.0%}" for edge in edges(pattern)}
-        graphs = {
-            "Joined in at least half of the resamples"
-            + ("; dashed arrows follow from the knowledge" if known else ""): pattern
-        }
-        return Display(repr(self)[1:-1], self.notes, graphs, self.names, labels, known)
+        return self._picture(repr(self)[1:-1], "Joined in at least half of the resamples", list(self.notes))
 
 
 def bootstrap(
@@ -123,7 +104,7 @@ def bootstrap(
 
     Each resample redoes EM and the adjustment. With experiments, each condition keeps its number of rows,
     and the arrows that the experiments reveal count as directed. A covariance matrix with its n is redrawn
-    from the Wishart distribution.
+    from the Wishart distribution. With knowledge, each resample is fitted a second time without it.
 
     Args:
         data: an array or a DataFrame with a column for each variable, a Table, or a Covariance.
@@ -147,7 +128,8 @@ def bootstrap(
     options["stop"] = monitor.stopped
     source = arranged(data, **take_preparation(options))
     p = len(source.names)
-    directed, undirected, known = np.zeros((3, p, p))
+    # Arrows and lines, with the knowledge and without; and the lines that the knowledge orients.
+    tallies, known = np.zeros((2, 2, p, p)), np.zeros((p, p))
     fitted, unconverged, failures, notes = 0, 0, [], []
     with suppress(StoppedError), stoppable(monitor.stopped), one_version():
         source = _checked(source, model)
@@ -161,12 +143,15 @@ def bootstrap(
                 failures.append(str(error))
             else:
                 result = fit(sample, method, model, int(rng.integers(2**32)), **options)
-                if result.status == "stopped":
+                alone = _alone(result, monitor.stopped)
+                if "stopped" in (result.status, alone.status):
                     break
-                from_data = essential_graph(result) if result.pattern is None else result.pattern
-                directed += arrows_of(from_data)
-                undirected += lines_of(from_data)
-                known += arrows_of(result.graph.pattern) & from_data.T
+                classes = [
+                    essential_graph(each) if each.pattern is None else each.pattern
+                    for each in (result, alone)
+                ]
+                tallies += [[arrows_of(each), lines_of(each)] for each in classes]
+                known += arrows_of(result.graph.pattern) & classes[0].T
                 fitted, unconverged = fitted + 1, unconverged + (result.status == "not converged")
             monitor.report(Frame("bootstrap", (attempt + 1) / wanted))
 
@@ -191,12 +176,27 @@ def bootstrap(
         notes.append(f"{unconverged} of {fitted} fits did not converge. Their graphs are counted.")
     if fitted + len(failures) < wanted:
         notes.append(f"Stopped after {fitted + len(failures)} of {wanted} resamples.")
-    counts = (directed + directed.T + undirected, directed, undirected)
-    adjacent, directed, undirected = (tally / max(fitted, 1) for tally in counts)
-    by_knowledge = known / max(fitted, 1) if options.get("knowledge") else None
-    return EdgeFrequencies(
-        source.names, adjacent, directed, undirected, fitted, len(failures), tuple(notes), by_knowledge
+    total = max(fitted, 1)
+    bound, unbound = (
+        EdgeFrequencies(
+            source.names,
+            (arrows + arrows.T + lines) / total,
+            arrows / total,
+            lines / total,
+            fitted,
+            len(failures),
+            tuple(notes),
+        )
+        for arrows, lines in tallies
     )
+    if not (knowledge := options.get("knowledge")):
+        return bound
+    return replace(bound, by_knowledge=known / total, without_knowledge=unbound, _knowledge=knowledge)
+
+
+def _alone(result: Result, stop: Callable[[], bool]) -> Result:
+    refit = result.provenance and result.provenance.refit
+    return refit(stop=stop) if refit and result.status != "stopped" else result
 
 
 def _checked(data: Data, model: str) -> Table | Covariance:

@@ -1,6 +1,7 @@
 """The one way in to every method."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -172,6 +173,9 @@ def fit(
         weights = constraints.required * 1.0
         return Result(weights, source.names, "stopped", message, method=entry.name, provenance=provenance)
     provenance = replace(provenance, data=source, assumptions=tuple(assumptions(source)))
+    if constraints.binding:
+        refit = partial(fit, source, method, model, seed, **given)
+        provenance = replace(provenance, refit=refit)
     if entry.seeded:
         given["rng"] = rng
     result = replace(

@@ -1,7 +1,7 @@
 """What went into a fit: enough to warn of its data, and to repeat it."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +33,8 @@ class Provenance:
     """What the preparation of the data takes for granted."""
     columns: tuple[str, ...] = ()
     """The names that the data's columns had, with those that were adjusted for or held conditions."""
+    refit: Callable[..., Any] | None = None
+    """The same fit without the knowledge, if that binds. It takes further options, and returns a Result."""
 
     @property
     def notes(self) -> tuple[str, ...]:

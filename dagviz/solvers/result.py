@@ -16,18 +16,20 @@ from dagviz.graphs.names import Labels, places_of
 from dagviz.graphs.patterns import arrows_of, lines_of, pattern_of
 from dagviz.lazy import cached_property
 from dagviz.report import NamedGraph, figure_of
+from dagviz.solvers.credit import conflicts_of, tiers_of
 from dagviz.solvers.provenance import Provenance
+from dagviz.solvers.shares import DASHED, EdgeShares
 from dagviz.words import count, number
 
 if TYPE_CHECKING:
     import networkx as nx
 
     from dagviz.figures.notebook import Figure
-    from dagviz.solvers.shares import EdgeShares
 
 # Smaller weights are what the acyclicity term has crushed, not what the threshold took.
 VISIBLE_WEIGHT = 1e-3
 _MOST_NAMED = 8
+_ONE_GRAPH = "One graph can differ by chance. The posterior or the bootstrap says how sure the data are."
 Status = Literal["converged", "not converged", "stopped"]
 
 
@@ -124,6 +126,32 @@ class Result(NamedGraph):
             self.names, marks, is_class=True, title="the learned graph", provenance=self.provenance
         )
 
+    @cached_property
+    def without_knowledge(self) -> "Result | None":
+        """The same fit from the data alone, which is run on first use.
+
+        None if no knowledge bound this fit, or if it was stopped.
+        """
+        refit = self.provenance and self.provenance.refit
+        return refit() if refit and self.status != "stopped" else None
+
+    @cached_property
+    def conflicts(self) -> tuple[str, ...]:
+        """Sentences on each arrow or edge that the knowledge rules out, and the fit without it has."""
+        knowledge = self.provenance and self.provenance.knowledge
+        if not knowledge or not (alone := self.without_knowledge):
+            return ()
+        free = alone.graph.pattern
+        opening = "The graph learned from the data alone has"
+        found = conflicts_of(
+            knowledge,
+            self.names,
+            1.0 * (free | free.T),
+            1.0 * arrows_of(free),
+            lambda edge, _: f"{opening} {edge}",
+        )
+        return (*found, _ONE_GRAPH) if found else ()
+
     def to_networkx(self) -> "nx.DiGraph":
         """The DAG with its weights. A method that finds no DAG, such as PC, gives its `.graph` instead."""
         if self.pattern is None:
@@ -171,10 +199,11 @@ class Result(NamedGraph):
             ]
         )
 
-    def figure(self, shares: "EdgeShares | None" = None) -> "Figure":
+    def figure(self, shares: EdgeShares | None = None) -> "Figure":
         """The `graph` with its weights, and with a bootstrap's shares or a posterior's probabilities.
 
-        It draws itself in a notebook, and has `.svg`, `.tikz`, `.caption` and `.save(path)`.
+        It draws itself in a notebook, and has `.svg`, `.tikz`, `.caption` and `.save(path)`. With knowledge,
+        an arrow is solid only if `without_knowledge` has it too, and the tiers stand one above another.
         """
         return figure_of(self._picture(shares))
 
@@ -182,42 +211,64 @@ class Result(NamedGraph):
         shown = self._picture(None)
         return shown._replace(sentences=[*shown.sentences, self.message, *self.warnings])
 
-    def _picture(self, shares: "EdgeShares | None") -> Display:
-        if shares is not None and not hasattr(shares, "_legend"):
+    def _picture(self, shares: EdgeShares | None) -> Display:
+        if shares is not None and not isinstance(shares, EdgeShares):
             raise InputError(f"shares must be what bootstrap or posterior returns, not {repr(shares)[:40]}.")
-        at = places_of(Labels(self.names), Labels(shares.names), shares._source) if shares else []
+        at = _places(self, shares) if shares else []
         labels: dict[Edge, str] = {}
         claimed = self.graph.pattern
         drawn = self.cpdag if self.pattern is None else claimed
         for i, j in edges(self.weights):
             weight = number(self.weights[i, j], 2)
-            share = f" · {shares._percent(shares.adjacent[at[i], at[j]])}" if shares else ""
+            share = f" · {shares._label(at[i], at[j], not claimed[j, i])}" if shares else ""
             labels[i, j] = labels[j, i] = (f"({weight})" if claimed[j, i] else weight) + share
-        known, way = (
-            added_arrows(self.cpdag, self.pdag),
-            "left to right" if len(self.names) == 2 else "downwards",
-        )
-        # Knowledge also decides which class wins, and so can be behind a compelled arrow.
-        obeyed = self.provenance and self.provenance.knowledge
-        orienting = (
-            "Among the graphs that obey the knowledge, the data orient" if obeyed else "The data orient"
-        )
-        tried = added_arrows(self.cpdag, essential_graph(self))
+        told, tried = credited_arrows(self, shares)
+        way = "left to right" if len(self.names) == 2 else "downwards"
+        knowledge = self.provenance.knowledge if self.provenance else None
+        unchecked = bool(knowledge) and self.status == "stopped"
+        orienting = "The data orient the solid arrows"
+        if unchecked:
+            orienting = "Among the graphs that obey the knowledge, the data orient the solid arrows"
+        elif knowledge:
+            orienting += ", also without the knowledge"
         meaning = self.provenance.weights_are(self.method) if self.provenance and labels else "weights"
         legend = {
             f"Numbers are {meaning}.": labels,
-            f"{orienting} the solid arrows.": arrows_of(drawn).any(),
-            "Dashed green arrows follow from the knowledge, not from the data.": known and not tried,
-            "Dashed green arrows follow from the experiments.": tried and tried == known,
-            "Dashed green arrows follow from the experiments and the knowledge.": tried and tried != known,
+            f"{orienting}.": set(edges(arrows_of(claimed))) - told - tried,
+            DASHED: told and not tried,
+            "Dashed green arrows follow from the experiments.": tried and not told,
+            "Dashed green arrows follow from the experiments and the knowledge.": tried and told,
             f"A line may point either way; its weight, in brackets, is that of the arrow {way}.": (
                 lines_of(claimed)
             ).any(),
         }
         sentences = [sentence for sentence, applies in legend.items() if applies]
-        if shares and labels:
-            sentences += shares._legend()
-        return Display(repr(self)[1:-1], sentences, {"": drawn}, self.names, labels, known, self.weights)
+        sentences += shares._meaning() if shares and labels else []
+        sentences += shares.conflicts if shares and shares.without_knowledge else self.conflicts
+        tiers = tiers_of(knowledge, self.names)
+        return Display(
+            repr(self)[1:-1], sentences, {"": drawn}, self.names, labels, told | tried, self.weights, tiers
+        )
+
+
+def _places(result: Result, shares: EdgeShares) -> list[int]:
+    return places_of(Labels(result.names), Labels(shares.names), shares._source)
+
+
+def credited_arrows(result: Result, shares: EdgeShares | None) -> tuple[frozenset[Edge], frozenset[Edge]]:
+    """The arrows that are owed to the knowledge, and those that are owed to the experiments.
+
+    An arrow is owed to the knowledge unless the fit without it has that arrow too, and any `shares` agree.
+    """
+    essential = essential_graph(result)
+    told = added_arrows(essential, result.pdag)
+    if alone := result.without_knowledge:
+        unsettled = ~arrows_of(alone.graph.pattern)
+        if shares:
+            at = _places(result, shares)
+            unsettled |= shares._unsettled_alone()[np.ix_(at, at)]
+        told = frozenset(edges(arrows_of(result.pdag) & unsettled))
+    return told, added_arrows(result.cpdag, essential) - told
 
 
 def essential_graph(result: Result) -> np.ndarray:

@@ -1,24 +1,112 @@
-"""What a figure needs of a bootstrap or a posterior. Both use results, so a result cannot import them."""
+"""What a bootstrap and a posterior have in common: a support, from 0 to 1, for each edge and arrow."""
 
-from typing import Protocol
+from abc import abstractmethod
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from dagviz.display import Display
+from dagviz.graphs.dag import Edge, edges
+from dagviz.graphs.knowledge import Knowledge
+from dagviz.graphs.patterns import arrows_of
+from dagviz.report import Report
+from dagviz.solvers.credit import conflicts_of, tiers_of
 
-class EdgeShares(Protocol):
-    """As in what `bootstrap` and `posterior` return."""
+if TYPE_CHECKING:
+    import pandas as pd
 
-    @property
-    def names(self) -> tuple[str, ...]: ...
+_ADVICE = (
+    "The data speak against the knowledge there. Check the knowledge. If you are sure of it, the model may "
+    "not suit the data: a hidden common cause can do this."
+)
+DASHED = "Dashed green arrows follow from the knowledge: the data alone do not settle them that way."
 
-    @property
-    def adjacent(self) -> np.ndarray: ...
 
-    @property
-    def _source(self) -> str:
-        """To open a sentence, as in "The bootstrap"."""
+class EdgeShares(Report):
+    names: tuple[str, ...]
+    adjacent: np.ndarray
+    directed: np.ndarray
+    undirected: np.ndarray
+    without_knowledge: "EdgeShares | None"
+    _knowledge: Knowledge | None
+    _source: ClassVar[str]
+    """To open a sentence, as in "The bootstrap"."""
 
+    @abstractmethod
     def _percent(self, share: float) -> str: ...
 
-    def _legend(self) -> list[str]:
-        """What a percentage on an edge means."""
+    @abstractmethod
+    def _meaning(self) -> list[str]:
+        """What the percentages of `_label` mean."""
+
+    @abstractmethod
+    def _says(self, edge: str, share: float) -> str:
+        """That the data alone give an edge, which is in words, this support."""
+
+    @property
+    def _arrows(self) -> np.ndarray:
+        """[i, j] is the support of i → j, whatever gave it the direction."""
+        return self.directed
+
+    @property
+    def conflicts(self) -> tuple[str, ...]:
+        """Sentences on what the knowledge rules out, and the data alone give 80% or more."""
+        if not (alone := self.without_knowledge) or not self._knowledge:
+            return ()
+        found = conflicts_of(self._knowledge, self.names, alone.adjacent, alone.directed, self._says)
+        return (*found, _ADVICE) if found else ()
+
+    def majority(self) -> tuple[np.ndarray, frozenset[Edge]]:
+        """The pairs mostly joined, as an arrow only if that wins outright; and the knowledge's arrows."""
+        pattern = (self.adjacent >= 0.5) & ~(self._arrows > self.adjacent / 2).T
+        known = arrows_of(pattern) & self._unsettled_alone()
+        return pattern | known.T, frozenset(edges(known))
+
+    def _unsettled_alone(self) -> np.ndarray:
+        """[i, j] says that i → j would not be in the majority graph without the knowledge."""
+        if not (alone := self.without_knowledge):
+            return np.zeros_like(self.adjacent, dtype=bool)
+        return ~arrows_of(alone.majority()[0])
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each pair that was ever joined, with the knowledge or without, the surest first."""
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(), columns=["source", "target", *self._all_columns()])
+
+    def rows(self) -> list[dict[str, Any]]:
+        ever, columns = self.adjacent + (self.without_knowledge or self).adjacent, self._all_columns()
+        return [
+            {"source": self.names[i], "target": self.names[j]}
+            | {key: float(each[i, j]) for key, each in columns.items()}
+            for i, j in sorted(edges(np.triu(ever)), key=lambda pair: -self.adjacent[pair])
+        ]
+
+    def _columns(self) -> dict[str, np.ndarray]:
+        columns = {"adjacent": self.adjacent, "forward": self.directed, "backward": self.directed.T}
+        return columns | {"undirected": self.undirected}
+
+    def _all_columns(self) -> dict[str, np.ndarray]:
+        alone = self.without_knowledge._columns() if self.without_knowledge else {}
+        return self._columns() | {f"{key}_without_knowledge": each for key, each in alone.items()}
+
+    def _label(self, i: int, j: int, arrow: bool) -> str:
+        """With knowledge an arrow has its own two supports, since the direction is what is in question."""
+        if not (alone := self.without_knowledge):
+            return self._percent(self.adjacent[i, j])
+        return " / ".join(
+            self._percent((each._arrows if arrow else each.adjacent)[i, j]) for each in (self, alone)
+        )
+
+    def _labels(self) -> dict[Edge, str]:
+        """For the majority graph."""
+        pattern, known = self.majority()
+        return {(i, j): self._label(i, j, (i, j) in known or not pattern[j, i]) for i, j in edges(pattern)}
+
+    def _picture(self, headline: str, title: str, sentences: list[str]) -> Display:
+        pattern, known = self.majority()
+        legend = self._meaning()[:1] if self.without_knowledge and pattern.any() else []
+        said = [*legend, *([DASHED] if known else []), *self.conflicts, *sentences]
+        headline += ", with and without the knowledge" if self.without_knowledge else ""
+        tiers = tiers_of(self._knowledge, self.names)
+        return Display(headline, said, {title: pattern}, self.names, self._labels(), known, tiers=tiers)

@@ -2,30 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from dagviz.display import Display
 from dagviz.errors import InputError
-from dagviz.graphs.dag import edges
+from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.names import node_named
 from dagviz.inference.posterior.classes import Classified, LikelyClass, likeliest_classes
 from dagviz.inference.posterior.draws import Draws
 from dagviz.inference.posterior.effect import PosteriorEffect, effect_in
 from dagviz.lazy import cached_property
-from dagviz.report import Report
 from dagviz.scores.gaussian import GaussianScore
+from dagviz.solvers.shares import EdgeShares
 from dagviz.words import chance, count
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_DISAGREEMENT = 0.15
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Posterior(Report):
+class Posterior(EdgeShares):
     """Probabilities over all DAGs, from `posterior`. adjacent = directed + directed.T + undirected.
 
     Example:
@@ -55,6 +51,9 @@ class Posterior(Report):
     _score: GaussianScore
     _sharper: Callable[[float], Classified]
     _generator: Callable[[], np.random.Generator]
+    _knowledge: Knowledge | None
+
+    _source = "The posterior"
 
     @property
     def mixed(self) -> bool:
@@ -110,40 +109,29 @@ class Posterior(Report):
         alone = self.without_knowledge.effect(*ends).zero if self.without_knowledge else None
         return replace(found, mixed=self.mixed, zero_without_knowledge=alone)
 
-    def to_frame(self) -> "pd.DataFrame":
-        """A row for each pair that any draw joins, the likeliest first."""
-        import pandas as pd
-
-        return pd.DataFrame(self.rows(), columns=["source", "target", *self._columns()])
-
-    def rows(self) -> list[dict[str, Any]]:
-        pairs, columns = (
-            sorted(edges(np.triu(self.adjacent)), key=lambda pair: -self.adjacent[pair]),
-            self._columns(),
-        )
-        return [
-            {"source": self.names[i], "target": self.names[j]}
-            | {key: float(each[i, j]) for key, each in columns.items()}
-            for i, j in pairs
-        ]
-
-    def _columns(self) -> dict[str, np.ndarray]:
-        columns = {"adjacent": self.adjacent, "forward": self.directed, "backward": self.directed.T}
-        return columns | {"undirected": self.undirected}
-
-    _source = "The posterior"
-
     def _percent(self, share: float) -> str:
         return chance(share, short=True)
 
-    def _legend(self) -> list[str]:
+    def _meaning(self) -> list[str]:
         meaning = "A percentage is the probability that the two variables are joined, in either direction."
-        return [meaning, *([] if self.mixed else self.notes[:1])]
+        if self.without_knowledge:
+            meaning = (
+                "Two percentages give the probability of that arrow, with its direction settled: first "
+                "with the knowledge, then without it. On a line, they are those of an edge in any direction."
+            )
+        unmixed = [each.notes[0] for each in (self, self.without_knowledge) if each and not each.mixed]
+        return [meaning, *unmixed[:1]]
+
+    def _says(self, edge: str, share: float) -> str:
+        return f"From the data alone, {edge} has a probability of {chance(share)}"
+
+    @property
+    def conflicts(self) -> tuple[str, ...]:
+        """Sentences on where the data speak against the knowledge. Chains that have not mixed give none."""
+        return super().conflicts if self.without_knowledge and self.without_knowledge.mixed else ()
 
     def _display(self) -> Display:
-        pattern = (self.adjacent >= 0.5) & ~(self.directed > self.adjacent / 2).T
-        labels = {edge: chance(self.adjacent[edge], short=True) for edge in edges(pattern)}
         headline = f"{count(len(self.names), 'variable')}, {'exact' if self.exact else 'by MCMC'}"
         headline += "" if self.mixed else ", not mixed"
-        graphs = {"Joined with a probability of at least a half": pattern}
-        return Display(headline, [self.verdict, *self.notes], graphs, self.names, labels)
+        title = "Joined with a probability of at least a half"
+        return self._picture(headline, title, [self.verdict, *self.notes])

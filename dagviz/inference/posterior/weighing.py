@@ -126,7 +126,7 @@ def weigh(
     weights = partial(generator, seed, _WEIGHT_STREAM)
     return Posterior(
         *(data.names, adjacent, directed, undirected, exact, gap, score.price, notes, alone),
-        *(draws, patterns, score, partial(_sharper, score, constraints, settled, seed), weights),
+        *(draws, patterns, score, partial(_sharper, score, constraints, settled, seed), weights, knowledge),
     )
 
 

@@ -52,7 +52,10 @@ def _legend() -> str:
         reversal = "" if study.reference.fault else "↺ marks a wrong direction, "
         said.append(f"{reversal}+ marks an extra edge, and − a missing one.")
     if study.knowledge:
-        said.append("Dashed green arrows follow from your background knowledge.")
+        said.append(
+            "Dashed green arrows follow from your background knowledge. It also decides which graph wins, so "
+            "a solid arrow may rest on it too. “A figure for a paper” checks each arrow."
+        )
     return " ".join(said)
 
 
