@@ -7,12 +7,18 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import dagviz
 from dagviz.cli import main
 from dagviz.figures.style import GREEN
 from dagviz.graphs.layout import layout
+from dagviz.models.scenario import Scenario
+from dagviz.models.study import Upload
+from dagviz.models.table import as_table
 from dagviz.solvers.methods import Method
+from dagviz.solvers.shares import support_table
+from tests.shared import ROOT
 
 # Either order of X1 and X2 wins a class that compels it, though the data alone hardly prefer one.
 TORN = dagviz.random_sem(4, 1, seed=45).sample(150, seed=45)
@@ -150,3 +156,24 @@ def test_a_figure_is_laid_out_by_its_tiers():
     knowledge = tiers("X2", "X1", "X3")
     heights = np.array(dagviz.fit(COLLIDER, knowledge=knowledge).figure().drawings()[0].positions)[:, 1]
     assert heights[1] < heights[0] < heights[2]
+
+
+@pytest.mark.slow
+def test_the_pages_show_both_and_say_where_the_data_object():
+    table = as_table(COLLIDER[:300])
+    upload = Upload("mine.csv", table, knowledge=tiers("X3", "X1"))
+    for view in ("edges", "bootstrap"):
+        app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+        app.session_state.scenario, app.session_state.upload = (
+            Scenario().with_setting("sure.view", view),
+            upload,
+        )
+        assert not app.switch_page("pages/sure.py").run().exception
+        assert any("knowledge rules that arrow out" in each.value for each in app.warning)
+    assert support_table(dagviz.bootstrap(table, 5, knowledge=tiers("X1", "X3")), 0.5)[0][2] == "100% / 100%"
+    row = next(
+        row
+        for row in support_table(dagviz.posterior(table, knowledge=upload.knowledge), 0.1)
+        if row[:2] == ["X1", "X3"]
+    )
+    assert re.fullmatch(r"<1% / [89]\d%", row[3])

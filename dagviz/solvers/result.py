@@ -18,7 +18,7 @@ from dagviz.lazy import cached_property
 from dagviz.report import NamedGraph, figure_of
 from dagviz.solvers.credit import conflicts_of, tiers_of
 from dagviz.solvers.provenance import Provenance
-from dagviz.solvers.shares import DASHED, EdgeShares
+from dagviz.solvers.shares import DASHED, EdgeShares, owed_to_knowledge
 from dagviz.words import count, number
 
 if TYPE_CHECKING:
@@ -263,11 +263,11 @@ def credited_arrows(result: Result, shares: EdgeShares | None) -> tuple[frozense
     essential = essential_graph(result)
     told = added_arrows(essential, result.pdag)
     if alone := result.without_knowledge:
-        unsettled = ~arrows_of(alone.graph.pattern)
+        told = frozenset(edges(arrows_of(result.pdag) & ~arrows_of(alone.graph.pattern)))
         if shares:
-            at = _places(result, shares)
-            unsettled |= shares._unsettled_alone()[np.ix_(at, at)]
-        told = frozenset(edges(arrows_of(result.pdag) & unsettled))
+            own = np.argsort(_places(result, shares))
+            owed = owed_to_knowledge(shares, result.pdag[np.ix_(own, own)])
+            told |= {(int(own[i]), int(own[j])) for i, j in owed}
     return told, added_arrows(result.cpdag, essential) - told
 
 

@@ -20,6 +20,7 @@ _ADVICE = (
     "not suit the data: a hidden common cause can do this."
 )
 DASHED = "Dashed green arrows follow from the knowledge: the data alone do not settle them that way."
+BOTH_SUPPORTS = "Of two percentages, the first is with your knowledge, and the second from the data alone."
 
 
 class EdgeShares(Report):
@@ -59,14 +60,10 @@ class EdgeShares(Report):
     def majority(self) -> tuple[np.ndarray, frozenset[Edge]]:
         """The pairs mostly joined, as an arrow only if that wins outright; and the knowledge's arrows."""
         pattern = (self.adjacent >= 0.5) & ~(self._arrows > self.adjacent / 2).T
-        known = arrows_of(pattern) & self._unsettled_alone()
-        return pattern | known.T, frozenset(edges(known))
-
-    def _unsettled_alone(self) -> np.ndarray:
-        """[i, j] says that i → j would not be in the majority graph without the knowledge."""
-        if not (alone := self.without_knowledge):
-            return np.zeros_like(self.adjacent, dtype=bool)
-        return ~arrows_of(alone.majority()[0])
+        known = owed_to_knowledge(self, pattern)
+        for source, target in known:
+            pattern[target, source] = True
+        return pattern, known
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each pair that was ever joined, with the knowledge or without, the surest first."""
@@ -110,3 +107,30 @@ class EdgeShares(Report):
         headline += ", with and without the knowledge" if self.without_knowledge else ""
         tiers = tiers_of(self._knowledge, self.names)
         return Display(headline, said, {title: pattern}, self.names, self._labels(), known, tiers=tiers)
+
+
+def owed_to_knowledge(shares: EdgeShares, pattern: np.ndarray) -> frozenset[Edge]:
+    """The pattern's arrows that the data alone do not mostly give: too seldom joined, or not that way."""
+    if not (alone := shares.without_knowledge):
+        return frozenset()
+    # An edge that is unlikely with the knowledge too is not made by it.
+    joined = (alone.adjacent >= 0.5) | (shares.adjacent < 0.5) & (alone.adjacent >= shares.adjacent / 2)
+    return frozenset(edges(arrows_of(pattern) & ~(joined & (alone.directed > alone.adjacent / 2))))
+
+
+def support_table(shares: EdgeShares, least: float) -> list[list[str]]:
+    """A, B, joined, A → B, B → A and A — B, for pairs that reach `least`; with knowledge, and without."""
+    sides = [each for each in (shares, shares.without_knowledge) if each]
+    columns = [
+        (each.adjacent, each._arrows, each._arrows.T, each.adjacent - each._arrows - each._arrows.T)
+        for each in sides
+    ]
+    listed = np.triu(np.max([each.adjacent for each in sides], axis=0)) >= least
+    return [
+        [shares.names[i], shares.names[j]]
+        + [
+            " / ".join(shares._percent(abs(each[i, j])) for each in column)
+            for column in zip(*columns, strict=True)
+        ]
+        for i, j in sorted(edges(listed), key=lambda pair: -shares.adjacent[pair])
+    ]

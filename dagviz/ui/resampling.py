@@ -8,6 +8,7 @@ from dagviz.graphs.dag import edges
 from dagviz.models.settings import SOLVER_BOOTSTRAP, SOLVER_INTERCEPTS
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
 from dagviz.solvers.methods import AUTO, method_named
+from dagviz.solvers.shares import BOTH_SUPPORTS, DASHED, support_table
 from dagviz.ui import controls, jobs, projector, show, state
 from dagviz.ui.job_queue import Job
 from dagviz.words import count
@@ -59,35 +60,28 @@ def summary(found: EdgeFrequencies) -> str:
 
 
 def draw(found: EdgeFrequencies) -> None:
-    rows = [
-        (source, target, *(f"{share:.0%}" for share in shares))
-        for source, target, *shares in map(dict.values, found.rows())
-        if shares[0] >= _RARE
-    ]
+    rows = support_table(found, _RARE)
     majority, known = found.majority()
     labelled = len(rows) <= _MOST_LABELLED_PAIRS
     unsteady = edges(majority & (found.adjacent < 1)) if labelled else ()
     labels = {edge: f"{found.adjacent[edge]:.0%}" for edge in unsteady}
     note = "An edge with no percentage came back every time." if labelled else ""
-    note += " Dashed green arrows follow from your knowledge." if known else ""
+    note += f" {DASHED}" if known else ""
     header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
-    if found.by_knowledge is not None:
-        header += ["A — B, but you know A → B", "A — B, but you know B → A"]
+    both = BOTH_SUPPORTS if found.without_knowledge else ""
     drawing = projector.drawer(2, 290)(majority, labels=labels, known=known)
     cards = [
         panels.card(graph_svg(drawing), "Edges found in at least half of the resamples", note),
-        panels.card(panels.box(panels.text_table(header, rows), kind="short wide")),
+        panels.card(panels.box(panels.text_table(header, rows), kind="short wide"), note=both),
     ]
     show.picture("bootstrap", panels.row(cards, 42))
 
 
 def explain(found: EdgeFrequencies) -> None:
-    known_columns = " The last two columns are the part of A — B to which your knowledge gives a direction."
     show.caption(
         "A resample draws as many rows as the table has, at random and with repeats. "
-        "Joined is how often A and B had an edge, and A — B is how often the data left its direction open."
-        + (known_columns if found.by_knowledge is not None else "")
-        + f" Pairs that were joined less than {_RARE:.0%} of the time are not listed. An edge that always "
+        "Joined is how often A and B had an edge, and A — B is how often the data left its direction open. "
+        f"Pairs that were joined less than {_RARE:.0%} of the time are not listed. An edge that always "
         "comes back can still be wrong, if the model does not suit the data."
     )
     for note in found.notes:

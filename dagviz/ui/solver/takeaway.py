@@ -18,7 +18,8 @@ from dagviz.models.settings import (
     SURE_VIEW,
 )
 from dagviz.solvers.methods import AUTO, method_named
-from dagviz.ui import controls, resampling, shell, show, state
+from dagviz.solvers.result import Result
+from dagviz.ui import controls, jobs, resampling, shell, show, state
 from dagviz.ui.solver import model_check
 from dagviz.ui.solver.outcomes import Takeaway, outcomes, worth_saving
 from dagviz.ui.solver.recipe import Drawn, recipe
@@ -72,7 +73,7 @@ def _figure(chosen: Takeaway) -> tuple[Drawn | None, int]:
     if not shown:
         return None, resamples
     shares = resampling.shares(resamples) if resamples and resampled else None
-    figure = chosen.result.figure(shares)
+    figure = _with_credit(chosen).figure(shares)
     with bar:
         st.download_button("SVG", lambda: figure.svg, "figure.svg", "image/svg+xml", on_click="ignore")
         st.download_button("TikZ", lambda: figure.tikz, "figure.tex", "application/x-tex", on_click="ignore")
@@ -87,6 +88,21 @@ def _figure(chosen: Takeaway) -> tuple[Drawn | None, int]:
     for note in shares.notes if shares else ():
         show.say(note)
     return Drawn(chosen.name, with_shares=shares is not None), resamples
+
+
+def _with_credit(chosen: Takeaway) -> Result:
+    """The figure needs the fit without the knowledge. That is as slow as the first, and so gets a job."""
+    provenance = chosen.result.provenance
+    if not provenance or not (refit := provenance.refit) or chosen.stopped:
+        return chosen.result
+    cut = {name: value for name, value in chosen.options.items() if name == "threshold"}
+    alone = jobs.compute(
+        "without-knowledge",
+        (provenance, *cut.values()),
+        "Learning again without your knowledge",
+        lambda job: refit(progress=lambda frame: job.set_done(frame.done), stop=job.should_stop, **cut),
+    )
+    return replace(chosen.result, provenance=replace(provenance, refit=lambda: alone))
 
 
 def _save(found: list[Takeaway]) -> Takeaway | None:

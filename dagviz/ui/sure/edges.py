@@ -8,6 +8,7 @@ from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.inference.posterior.report import Posterior
+from dagviz.solvers.shares import BOTH_SUPPORTS, DASHED, owed_to_knowledge, support_table
 from dagviz.ui import projector, show, state
 from dagviz.ui.sure import weighed
 from dagviz.verdicts.account import Account
@@ -41,6 +42,9 @@ def _verdict(found: Posterior) -> str:
         said = f"{count(total, 'edge has', 'edges have')} a probability of {_SURE:.0%} or more. "
         sure_ways = count(arrows, "direction is", "directions are") if arrows else "No direction is"
         said += f"{sure_ways} that sure."
+    if total and arrows and (alone := found.without_knowledge):
+        kept = int(((found.directed >= _SURE) & (alone.directed >= _SURE)).sum())
+        said += f" Without your knowledge, {kept or 'none'} of the sure directions would stay that sure."
     if doubtful:
         said += f" {count(doubtful, 'pair is', 'pairs are')} in doubt, at {_RARE:.0%} to {_SURE:.0%}."
     if (reference := state.study().reference) and total:
@@ -54,23 +58,21 @@ def _graph(found: Posterior) -> str:
     pattern = (found.adjacent >= _RARE) & ~(found.directed > found.adjacent / 2).T
     unsure = edges(pattern & (found.adjacent <= 0.99))
     labelled = len({frozenset(edge) for edge in unsure}) <= _MOST_LABELS
+    known = owed_to_knowledge(found, pattern)
     drawing = projector.drawer(2, 320)(
         pattern,
+        known=known,
         probabilities={edge: float(found.adjacent[edge]) for edge in edges(pattern)},
         labels={edge: chance(found.adjacent[edge]) for edge in unsure} if labelled else {},
     )
-    return panels.card(graph_svg(drawing), note="An edge with no number is over 99%." if labelled else "")
+    notes = ["An edge with no number is over 99%." if labelled else "", DASHED if known else ""]
+    return panels.card(graph_svg(drawing), note=" ".join(filter(None, notes)))
 
 
 def _table(found: Posterior) -> str:
     study = state.study()
     header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
-    keys, listed = ("adjacent", "forward", "backward", "undirected"), found.rows()
-    rows = [
-        [row["source"], row["target"], *(chance(row[key], short=True) for key in keys)]
-        for row in listed
-        if row["adjacent"] >= _RARE
-    ]
+    rows, listed = support_table(found, _RARE), found.rows()
     if not rows:
         return ""
     if (truth := study.truth) is not None and study.reference:
@@ -80,4 +82,5 @@ def _table(found: Posterior) -> str:
             i, j = map(study.names.index, row[:2])
             row.append(("none", "A → B", "B → A", "A — B")[marks[i, j] + 2 * marks[j, i]])
     saved = [list(listed[0]), *(list(row.values()) for row in listed)]
-    return panels.card(panels.box(panels.text_table(header, rows, saved=saved), kind="short wide"))
+    table = panels.box(panels.text_table(header, rows, saved=saved), kind="short wide")
+    return panels.card(table, note=BOTH_SUPPORTS if found.without_knowledge else "")

@@ -26,5 +26,7 @@ def render(bar: Any) -> None:
     found = resampling.shares(resamples)
     with show.main_figure():
         show.say(f"{resampling.summary(found)} {_DIFFERENCE}")
+        if found.conflicts:
+            show.say(" ".join(found.conflicts), "warn")
         resampling.draw(found)
     resampling.explain(found)

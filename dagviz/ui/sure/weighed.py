@@ -54,6 +54,8 @@ def answer(found: Posterior, verdict: str) -> None:
             f"{study.family.name}, so they can be confidently wrong."
         )
     show.say(" ".join([*caveats, verdict]), "warn" if caveats else "note")
+    if found.conflicts:
+        show.say(" ".join(found.conflicts), "warn")
 
 
 def details(found: Posterior, *notes: str) -> None:
