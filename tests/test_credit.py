@@ -160,7 +160,7 @@ def test_a_figure_is_laid_out_by_its_tiers():
 
 @pytest.mark.slow
 def test_the_pages_show_both_and_say_where_the_data_object():
-    table = as_table(COLLIDER[:300])
+    table = as_table(COLLIDER)
     upload = Upload("mine.csv", table, knowledge=tiers("X3", "X1"))
     for view in ("edges", "bootstrap"):
         app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)

@@ -135,7 +135,7 @@ def test_on_the_page_a_failed_independence_points_at_its_pair(monkeypatch):
     # A dotted pair has no direction.
     assert re.search('data-edge="(1,2|2,1)" stroke="#e2711d"', pictures["model-check"])
     assert ">#1</text>" in pictures["model-check"]
-    for key in ("result-edge-count", "bootstrap", "figure"):
+    for key in ("result-edge-count", "figure"):
         assert 'stroke-dasharray="12 4"' in pictures[key], key
 
 

@@ -20,7 +20,7 @@ _ADVICE = (
     "not suit the data: a hidden common cause can do this."
 )
 DASHED = "Dashed green arrows follow from the knowledge: the data alone do not settle them that way."
-BOTH_SUPPORTS = "Of two percentages, the first is with your knowledge, and the second from the data alone."
+BOTH_SUPPORTS = "With your knowledge / from the data alone"
 
 
 class EdgeShares(Report):
@@ -113,7 +113,7 @@ def owed_to_knowledge(shares: EdgeShares, pattern: np.ndarray) -> frozenset[Edge
     """The pattern's arrows that the data alone do not mostly give: too seldom joined, or not that way."""
     if not (alone := shares.without_knowledge):
         return frozenset()
-    # An edge that is unlikely with the knowledge too is not made by it.
+    # An edge that is faint either way is owed to the knowledge only if that more than doubles it.
     joined = (alone.adjacent >= 0.5) | (shares.adjacent < 0.5) & (alone.adjacent >= shares.adjacent / 2)
     return frozenset(edges(arrows_of(pattern) & ~(joined & (alone.directed > alone.adjacent / 2))))
 

@@ -72,7 +72,7 @@ def draw(found: EdgeFrequencies) -> None:
     drawing = projector.drawer(2, 290)(majority, labels=labels, known=known)
     cards = [
         panels.card(graph_svg(drawing), "Edges found in at least half of the resamples", note),
-        panels.card(panels.box(panels.text_table(header, rows), kind="short wide"), note=both),
+        panels.card(panels.box(panels.text_table(header, rows), kind="short wide"), both),
     ]
     show.picture("bootstrap", panels.row(cards, 42))
 

@@ -83,4 +83,4 @@ def _table(found: Posterior) -> str:
             row.append(("none", "A → B", "B → A", "A — B")[marks[i, j] + 2 * marks[j, i]])
     saved = [list(listed[0]), *(list(row.values()) for row in listed)]
     table = panels.box(panels.text_table(header, rows, saved=saved), kind="short wide")
-    return panels.card(table, note=BOTH_SUPPORTS if found.without_knowledge else "")
+    return panels.card(table, BOTH_SUPPORTS if found.without_knowledge else "")
