@@ -1,5 +1,6 @@
 """The votes file beside other programs, which read, lock, copy and replace it."""
 
+import os
 import shutil
 import sqlite3
 import time
@@ -88,6 +89,7 @@ def test_a_writer_holds_up_the_votes_but_no_poll(votes):
 def test_a_replaced_file_is_reopened(votes, put):
     vote(other := copied(votes.path), "x", "y")
     vote(votes, "b")
+    os.utime(other.path, (0, 0))  # else both files may have been written in one tick of the clock
     put(shutil.copy2(other.path, votes.path.with_name("new")), votes.path)
     vote(votes, "c")
     assert voters(votes) == voters(copied(votes.path)) == "acxy"
