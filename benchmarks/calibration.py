@@ -39,7 +39,9 @@ RIGHT = [
     Case(10, 1, True, 30),
 ]
 LARGE = [Case(30, 1, True, 200), Case(30, 2, True, 1000), Case(30, 2, False, 200)]
-WRONG = [Case(10, 2, True, 1000, fault=fault) for fault in ("uniform", "laplace", "skewed", "hidden", "neural")]
+WRONG = [
+    Case(10, 2, True, 1000, fault=fault) for fault in ("uniform", "laplace", "skewed", "hidden", "neural")
+]
 
 
 class Tally(NamedTuple):
@@ -94,7 +96,9 @@ def row(case: Case, found: Tally) -> list[str]:
 def curve(found: Tally) -> list[list[str]]:
     """The mean probability and the share that is right, for the arrows of each range of probability."""
     bins = [np.digitize(found.said, BINS) == place for place in range(1, len(BINS))]
-    return [[f"{found.said[own].mean():.1%}", f"{found.right[own].mean():.1%}", f"{own.sum():,}"] for own in bins]
+    return [
+        [f"{found.said[own].mean():.1%}", f"{found.right[own].mean():.1%}", f"{own.sum():,}"] for own in bins
+    ]
 
 
 def main() -> int:
