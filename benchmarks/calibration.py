@@ -1,6 +1,6 @@
-"""Whether the posterior is as sure as it says: the coverage of its intervals, and how often its arrows are right.
+"""Whether the posterior is as sure as it says: how often its intervals and its arrows are right.
 
-Its default price was chosen on seeds from 1000 on. It exits with 1 if a target is missed.
+Other prices were tried on seeds from 1000 on. It exits with 1 if a target is missed.
 """
 
 import argparse
@@ -28,7 +28,8 @@ class Case(NamedTuple):
     """What is wrong with the model that the posterior assumes."""
 
     def __str__(self) -> str:
-        return f"p = {self.p}, ER{self.k}, {'weak' if self.weak else 'strong'}, n = {self.n:,} {self.fault}".strip()
+        weights = "weak" if self.weak else "strong"
+        return f"p = {self.p}, ER{self.k}, {weights}, n = {self.n:,} {self.fault}".strip()
 
 
 RIGHT = [
@@ -38,6 +39,7 @@ RIGHT = [
     Case(10, 2, False, 200, 1.2 * 1.69),
     Case(10, 1, True, 30),
 ]
+DENSE = [Case(8, 2, True, 500)]
 LARGE = [Case(30, 1, True, 200), Case(30, 2, True, 1000), Case(30, 2, False, 200)]
 WRONG = [
     Case(10, 2, True, 1000, fault=fault) for fault in ("uniform", "laplace", "skewed", "hidden", "neural")
@@ -89,8 +91,9 @@ def row(case: Case, found: Tally) -> list[str]:
     sure = found.right[found.said >= 0.9]
     coverage, width = (found.covered.mean(), np.median(found.widths)) if len(found.covered) else (np.nan,) * 2
     met = coverage >= 0.9 and width <= (case.widest or np.inf) and sure.sum() >= 0.95 * len(sure)
-    figures = f"{coverage:.1%}", f"{width:.2f}", f"{sure.sum()} of {len(sure)}", f"{found.mixed.mean():.0%}"
-    return [str(case), *figures, "" if case.fault else verdict(met)]
+    intervals = (f"{coverage:.1%}", f"{width:.2f}") if len(found.covered) else ("", "")
+    figures = *intervals, f"{sure.sum()} of {len(sure)}", f"{found.mixed.mean():.0%}"
+    return [str(case), *figures, "" if case.fault or case in DENSE else verdict(met)]
 
 
 def curve(found: Tally) -> list[list[str]]:
@@ -102,7 +105,7 @@ def curve(found: Tally) -> list[list[str]]:
 
 
 def main() -> int:
-    groups = {"right": RIGHT, "large": LARGE, "wrong": WRONG}
+    groups = {"right": RIGHT, "dense": DENSE, "large": LARGE, "wrong": WRONG}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=groups, default=list(groups))
     parser.add_argument("--seeds", type=int, default=100, help="models in each row (100; a tenth at p = 30)")

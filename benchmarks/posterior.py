@@ -1,7 +1,7 @@
 """The posterior at p = 16: our exact draws and our MCMC against the truth, and against sumu's Gadget.
 
-An error is the largest over all pairs, in the probability of being joined. Gadget has its own score and prior,
-so it is held to the exact posterior of those. It exits with 1 if a target is missed.
+An error is the largest over all pairs, in the probability of being joined. Gadget has its own score and
+prior, so it is held to the exact posterior of those. It exits with 1 if a target is missed.
 """
 
 import argparse

@@ -86,10 +86,6 @@ def posterior(
         raise InputError("The posterior was stopped before it had weighed the graphs.") from None
 
 
-def posterior_price(n: int, p: int) -> float:
-    return math.log(n) / (2 * n)
-
-
 def weigh(
     data: Covariance,
     seed: int,
@@ -111,7 +107,7 @@ def weigh(
     if constraints.binding:
         alone = weigh(data, seed, price, wanted, None, monitor.part(0, 2), notes, exact)
         monitor = monitor.part(1, 2)
-    score = GaussianScore(data, posterior_price(data.n, p) if price is None else price)
+    score = GaussianScore(data, math.log(data.n) / (2 * data.n) if price is None else price)
     exact = p <= MAX_EXACT_VARIABLES if exact is None else exact
     sampler = exact_draws if exact else chain_draws
     draws = sampler(score, data.n, constraints, wanted, generator(seed, _GRAPH_STREAM), monitor)
