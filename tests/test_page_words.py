@@ -25,6 +25,7 @@ ONLY_FROM_PYTHON = (
     "closed_tiers has",
     "pass its .to_numpy()",
     "conditions and targets go together",
+    "names, missing, adjust_for, conditions",
     "EM found no blanks",
     "declares no default",
     "adjust_for names",

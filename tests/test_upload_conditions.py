@@ -75,7 +75,9 @@ def test_blanks_and_experiments_meet_on_a_page():
     table = replace(TABLE, values=values, missing="em")
     result = dagviz.fit(table, conditions="cond", targets={"koB": ["B"]})
     asked = SCENARIO.with_setting("effects.cause", 0).with_setting("effects.outcome", 1)
-    assert dagviz.effects(result, table, "A", "B").verdict in said_on("effects", asked, table)
+    said = said_on("effects", asked, table)
+    assert replace(dagviz.effects(result, table, "A", "B"), advice="").verdict in said
+    assert dagviz.posterior(table, conditions="cond", targets={"koB": ["B"]}).effect("A", "B").verdict in said
 
 
 def test_the_recipe_repeats_both_kinds_of_fit():

@@ -210,9 +210,7 @@ def effects(
         f"dagviz.posterior(data).effect({answer.cause!r}, {answer.outcome!r})"
     )
     prepared = provenance.knowledge or provenance.missing or provenance.adjust_for or provenance.experiments
-    advice += (
-        ", and give posterior the knowledge and the options on the data that fit had." if prepared else "."
-    )
+    advice += ", with the knowledge and the preparation of the data that the fit had." if prepared else "."
     return replace(answer, advice=f"{NO_INTERVAL} {reason}" if reason else advice)
 
 
