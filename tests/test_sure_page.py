@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import dagviz
 from dagviz.figures.drawing import Drawing
@@ -17,9 +18,10 @@ from dagviz.inference.posterior.sizes import class_size
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study, Upload
-from dagviz.ui import show
+from dagviz.ui import show, warm_up
 from dagviz.verdicts.account import Account
 from dagviz.words import chance, number
+from tests.shared import ROOT
 from tests.solver_page import solver_page
 from tests.test_verdict_pages import words  # noqa: F401
 
@@ -117,3 +119,15 @@ def test_a_link_to_solvers_bootstrap_still_gives_its_shares(page):
     assert solver_page(scenario).session_state.jobs["bootstrap"].result.resamples == 100
     alone = solver_page(scenario.with_setting("hide", ("pages",)))
     assert any("on 100 resamples" in caption.value for caption in alone.caption)
+
+
+@pytest.mark.slow
+def test_long_work_waits_for_a_click(monkeypatch):
+    monkeypatch.setattr(warm_up, "begin", lambda: None)
+    monkeypatch.setattr(Account, "posterior", lambda *_: dagviz.posterior(np.ones((1, 2))))
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=200)
+    app.session_state.scenario = Scenario(Diagram.of(dagviz.random_sem(31, 1)))
+    app.switch_page("pages/sure.py").run()
+    assert "waits for your click" in app.info[0].value and not app.session_state["jobs"]
+    next(button for button in app.button if button.label == "Weigh the graphs").click().run()
+    assert "likely-classes" in app.session_state["jobs"] and not app.info

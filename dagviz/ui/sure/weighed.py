@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+import streamlit as st
+
 from dagviz.inference.posterior.obstacle import obstacle
 from dagviz.inference.posterior.report import Posterior
 from dagviz.models.scenario import MAX_CELLS
@@ -15,6 +17,7 @@ from dagviz.words import count
 
 T = TypeVar("T")
 _SIZES = 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 30_000, 100_000
+_MOST_VARIABLES_UNASKED = 30
 _NOT_MIXED = (
     "Do not rely on these probabilities. There are too many graphs to sum, so random walks explored them, "
     "and the walks disagree: they have not mixed. Try fewer variables, or the Bootstrap view."
@@ -32,10 +35,24 @@ def choose_rows(bar: Any) -> None:
 
 
 def check_variables() -> None:
+    """Ends the page, unless the graphs are to be weighed."""
     if (p := state.study().p) < 2:
         show.stop("One variable has only one possible graph. Add another on the Build page.")
     if refusal := obstacle(p):
         show.stop(f"{refusal} Use fewer variables, or open the Bootstrap view.")
+    if p > _MOST_VARIABLES_UNASKED and not _asked_for():
+        show.stop(f"With {p} variables, weighing the graphs can take minutes, so it waits for your click.")
+
+
+def _asked_for() -> bool:
+    """Draws the button, until it has been clicked for these data."""
+    key = state.study().key
+    if st.session_state.get("weighing") != key:
+        st.button(
+            "Weigh the graphs", type="primary", on_click=st.session_state.update, kwargs={"weighing": key}
+        )
+        return False
+    return True
 
 
 def weigh(slot: str, key: Hashable, question: Callable[[Account, Monitor], T]) -> T:
