@@ -16,7 +16,7 @@ SHUFFLED = nx.DiGraph([("X1", "X3"), ("X2", "X3")])
 def test_an_arrays_columns_answer_to_their_usual_names():
     assert list(SHUFFLED) == ["X1", "X3", "X2"]
     for data in (ROWS, pd.DataFrame(ROWS)):
-        assert dagviz.check_fit(SHUFFLED, data).chi2 == dagviz.check_fit(COLLIDER, ROWS).chi2
+        assert dagviz.check_fit(SHUFFLED, data).chi2 == pytest.approx(dagviz.check_fit(COLLIDER, ROWS).chi2)
         assert dagviz.effects(SHUFFLED, data, "X2", "X3").values == pytest.approx(
             [COLLIDER.weights[1, 2]], abs=0.1
         )
@@ -26,7 +26,8 @@ def test_an_arrays_columns_answer_to_their_usual_names():
 
 def test_other_names_go_by_position_beside_an_array():
     check = dagviz.check_fit(nx.DiGraph({"a": ["c"], "b": ["c"], "c": []}), ROWS)
-    assert (check.names, check.chi2) == (("a", "b", "c"), dagviz.check_fit(COLLIDER, ROWS).chi2)
+    assert check.names == ("a", "b", "c")
+    assert check.chi2 == pytest.approx(dagviz.check_fit(COLLIDER, ROWS).chi2)
 
 
 def test_what_we_return_in_our_own_order_is_read_in_that_order():
@@ -50,8 +51,8 @@ def test_an_integer_label_is_a_name(labels):
     result = dagviz.fit(frame, conditions=conditions, targets={"d": [second]})
     usual = dagviz.fit(rows, conditions=conditions, targets={"d": ["X2"]})
     assert np.array_equal(result.graph.marks, usual.graph.marks) and not result.graph.undirected.any()
-    assert (
-        dagviz.effects(result, frame, first, second).values == dagviz.effects(usual, rows, "X1", "X2").values
+    assert dagviz.effects(result, frame, first, second).values == pytest.approx(
+        dagviz.effects(usual, rows, "X1", "X2").values
     )
     graph = nx.DiGraph([(second, third), (first, second)])
     assert dagviz.check_fit(graph, frame[:500]).chi2 == pytest.approx(

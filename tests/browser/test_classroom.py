@@ -1,6 +1,7 @@
 """A lecturer and three students with phones."""
 
 import csv
+from base64 import b64decode
 from contextlib import suppress
 
 from playwright.sync_api import Error, expect
@@ -94,31 +95,25 @@ class Eavesdropper(Student):
 
     def __init__(self, browser, address):
         super().__init__(browser, address)
-        self.received, self._finished = [], []
-        self.page.on("requestfinished", lambda request: self._finished.append(request))
+        self.received = []
+        self._devtools = self.context.new_cdp_session(self.page)
+        self._devtools.on("Fetch.requestPaused", self._copy)
+        self._devtools.send("Fetch.enable", {"patterns": [{"requestStage": "Response"}]})
         self.page.on(
             "websocket", lambda socket: socket.on("framereceived", lambda frame: self.received.append(frame))
         )
 
-    def _bodies(self):
-        """Read before each change of page, after which the browser no longer has them."""
-        while self._finished:
-            reply = self._finished.pop().response()
-            if reply.status != 204 and "/static/" not in reply.url:  # those are Streamlit's own files
-                # A poll may end just as the page changes. Later polls bring the same view.
-                with suppress(*[Error] if "/join/view" in reply.url else []):
-                    self.received += [str(reply.all_headers()).encode(), reply.body()]
-
-    def open(self, path=""):
-        self._bodies()
-        return super().open(path)
-
-    def join(self):
-        self._bodies()
-        return super().join()
+    def _copy(self, reply):
+        """Copied on its way in, because the browser forgets a body when the page changes."""
+        request = {"requestId": reply["requestId"]}
+        with suppress(Error):  # the page has changed or closed, so this reply never reaches it
+            self.received.append(str(reply.get("responseHeaders")).encode())
+            # What is static is Streamlit's own.
+            if "responseStatusCode" in reply and "/static/" not in reply["request"]["url"]:
+                self.received.append(b64decode(self._devtools.send("Fetch.getResponseBody", request)["body"]))
+            self._devtools.send("Fetch.continueRequest", request)
 
     def heard(self, needles):
-        self._bodies()
         # A component's data is JSON, which may write other letters as escapes.
         everything = b"\n".join(self.received)
         forms = {needle: (needle.encode(), needle.encode("unicode_escape")) for needle in needles}
