@@ -126,6 +126,10 @@ CALLS = {
     "markov_class": {"weights": B},
     "markov_class_size": {"weights": B},
     "optimal_dags": {"data": X, "price": None},
+    "posterior": {"data": X, "seed": 0, "draws": 100}
+    | dict.fromkeys(
+        ["price", "names", "missing", "adjust_for", "knowledge", "stop", "conditions", "targets"]
+    ),
     "preset": {"name": "chain"},
     "quasi_mcp": {"t": 0.1, "lam": 0.4, "delta": 0.2},
     "r2_sortability": {"data": X, "graph": B},
@@ -146,7 +150,8 @@ WRONG = [
 
 
 def test_every_public_name_is_tried():
-    assert set(dagviz.__all__) - set(CALLS) <= {"InputError", "Effects", "__version__"}
+    only_returned = {"InputError", "Effects", "Posterior", "PosteriorEffect", "__version__"}
+    assert set(dagviz.__all__) - set(CALLS) <= only_returned
 
 
 @pytest.mark.parametrize("name", CALLS)

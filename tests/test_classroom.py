@@ -333,7 +333,8 @@ def test_the_built_in_course_asks_what_it_did_under_the_same_keys():
         lesson = isinstance(item, Lesson) and (item.page, item.set_up, list(item.choices), item.claim)
         return item.id, item.key, lesson
 
-    assert list(map(asked, built_in().items)) == list(map(asked, released_course().items))
+    released = list(map(asked, released_course().items))
+    assert [each for each in map(asked, built_in().items) if each in released] == released
     copy = built_in().named("order").entry
     assert item_of(copy | {"question": "Another?"}).key != item_of(copy | {"title": "Mine"}).key
     assert item_of(copy | {"title": "Mine"}).key == built_in().named("order").key

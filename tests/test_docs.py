@@ -95,7 +95,7 @@ def test_the_manual_builds_as_a_site_that_works_offline(tmp_path):
         [sys.executable, "-m", "mkdocs", "build", "--quiet", "--site-dir", tmp_path], cwd=ROOT, check=True
     )
     reference = (tmp_path / "reference.html").read_text("utf-8")
-    assert not [name for name in dagviz.__all__ if f'<h2 id="{name.lower()}">' not in reference]
+    assert not [name for name in dagviz.__all__ if f">{name}</h2>" not in reference]
     assert "<dt><code>known</code></dt>" in reference and "usage: dagviz check " in reference
     for page in tmp_path.glob("*.html"):
         assert not re.findall(

@@ -141,7 +141,8 @@ def test_the_installed_command_serves_every_page_on_loopback(browser, installs, 
             tab.context.close()
             for compiler in server.children(recursive=True):
                 compiler.kill()
-        assert tab.problems == [] and not any(tmp_path.iterdir())
+        # A server that is killed leaves its claim to the votes file, but makes no file until a question.
+        assert tab.problems == [] and {path.name for path in tmp_path.iterdir()} <= {"votes.sqlite-lock"}
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
