@@ -80,8 +80,8 @@ def test_the_posterior_has_the_fits_preparation(run, name, flags, ends, options)
 def test_a_zero_that_knowledge_forces_is_credited_to_it(run, tmp_path):
     (tmp_path / "no.csv").write_text("from,to\nX1,X2\nX1,X3\n")
     said = run(WEAK, "--forbid no.csv --effect X1 X2 --posterior")
-    assert "no effect is over 99%. Without your background knowledge, the probability of no effect is" in said
-    assert "  without your knowledge  joined" in said
+    assert "rules out any effect of X1 on X2. Without your background knowledge, the probability of" in said
+    assert "  from the data alone  joined" in said
 
 
 def test_classes_and_pairs_are_printed_saved_and_drawn(run, tmp_path):
@@ -91,7 +91,7 @@ def test_classes_and_pairs_are_printed_saved_and_drawn(run, tmp_path):
     assert [each["probability"] for each in found["classes"]] == [c.probability for c in expected.classes]
     assert found["classes"][0]["edges"] == [{"source": "X1", "target": "X2", "directed": False}]
     said = run(WEAK, "--posterior")
-    assert "1 DAG, the learned graph  as the first, but without X1 — X2" in said
+    assert "1 DAG, the learned graph  the first, dropping X1 — X2" in said
     assert "The likeliest class is not the learned graph" in said
     assert f"X1, X2  joined {expected.adjacent[0, 1]:.0%}: direction open" in said
     rows = pd.DataFrame(dagviz.preset("chain").sample(500), columns=WEAK.columns)

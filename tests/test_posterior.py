@@ -126,7 +126,14 @@ def test_with_no_doubt_of_the_graph_an_effect_has_the_interval_of_its_regression
     first = stats.linregress(rows[:, 0], rows[:, 1]).slope
     assert found.effect("X1", "X3").values.mean() == pytest.approx(first * line.slope, rel=0.01)
     assert (backwards.low, backwards.high, backwards.zero) == (0, 0, 1)
-    assert "probability of no effect is over 99%" in backwards.verdict
+    assert backwards.verdict.startswith("Your background knowledge rules out any effect of X3 on X1.")
+
+
+def test_a_zero_is_put_down_to_the_knowledge_only_if_that_forces_it():
+    data = dagviz.Covariance(dagviz.preset("collider").covariance(), 10**9)
+    found = dagviz.posterior(data, knowledge=dagviz.Knowledge(tiers=[["X1"], ["X2", "X3"]]))
+    assert "rules out any effect of X3 on X1" in found.effect("X3", "X1").verdict
+    assert "most likely 0, or too small for these rows" in found.effect("X3", "X2").verdict
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -17,6 +17,7 @@ from dagviz.io.graphs.files import FORMATS, write_graph
 from dagviz.solvers.bootstrap import EdgeFrequencies
 from dagviz.solvers.result import Result, credited_arrows
 from dagviz.solvers.shares import EdgeShares
+from dagviz.words import count
 
 LAYOUT_VERSION = 1
 _RARE = 0.1
@@ -95,7 +96,8 @@ def _frequencies(shares: EdgeFrequencies) -> dict[str, Any]:
 
 def lines(report: dict[str, Any]) -> Iterator[str]:
     """The report for a reader."""
-    yield f"{report['method']} on n = {report['n']}, p = {len(report['names'])}. {report['message']}"
+    size = f"{count(report['n'], 'row')} of {count(len(report['names']), 'variable')}"
+    yield f"The method '{report['method']}', on {size}. {report['message']}"
     if report["score"] is not None:
         yield f"Edge-count score: {report['score']:.6f}"
     yield from section(

@@ -114,12 +114,11 @@ def _edges(likely: dict[str, Any], first: dict[str, Any]) -> str:
     if likely is first:
         return ", ".join(own.values()) or "no edges"
     changes = {
-        "with": [link for pair, link in own.items() if usual.get(pair) != link],
-        "without": [link for pair, link in usual.items() if pair not in own],
+        "adding": [link for pair, link in own.items() if pair not in usual],
+        "dropping": [link for pair, link in usual.items() if pair not in own],
+        "changing": [f"{link} to {own[pair]}" for pair, link in usual.items() if own.get(pair, link) != link],
     }
-    return "as the first, but " + ", and ".join(
-        f"{how} {listed(some)}" for how, some in changes.items() if some
-    )
+    return "the first, " + "; ".join(f"{how} {listed(some)}" for how, some in changes.items() if some)
 
 
 def _links(likely: dict[str, Any]) -> dict[frozenset[str], str]:
@@ -136,7 +135,7 @@ def _pair_rows(pairs: list[dict[str, Any]], alone: list[dict[str, Any]] | None) 
         if max(row["adjacent"], other["adjacent"]) >= _RARE:
             yield ", ".join(ends), _division(row, *ends)
             if alone is not None:
-                yield "  without your knowledge", _division(other, *ends)
+                yield "  from the data alone", _division(other, *ends)
 
 
 def _division(row: dict[str, Any], first: str, second: str) -> str:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _ADVICE = (
-    "The data speak against the knowledge there. Check the knowledge. If you are sure of it, the model may "
-    "not suit the data: a hidden common cause can do this."
+    "The data speak against the knowledge there. If you are sure of the knowledge, keep it: the data can "
+    "mislead when the model does not suit them, as when a common cause is hidden. Otherwise, check it."
 )
 DASHED = "Dashed green arrows follow from the knowledge: the data alone do not settle them that way."
 BOTH_SUPPORTS = "With your knowledge / from the data alone"

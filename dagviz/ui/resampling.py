@@ -2,19 +2,22 @@
 
 from typing import Any
 
+import numpy as np
+
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.models.settings import SOLVER_BOOTSTRAP, SOLVER_INTERCEPTS
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
 from dagviz.solvers.methods import AUTO, method_named
-from dagviz.solvers.shares import BOTH_SUPPORTS, DASHED, support_table
+from dagviz.solvers.shares import BOTH_SUPPORTS, DASHED, EdgeShares, support_table
 from dagviz.ui import controls, jobs, projector, show, state
 from dagviz.ui.job_queue import Job
 from dagviz.words import count
 
 _RESAMPLES = {0: "Off", 20: "20 resamples", 100: "100 resamples", 500: "500 resamples"}
-_RARE, _MOST_LABELLED_PAIRS = 0.1, 30
+_RARE, _STEADY = 0.1, 0.9
+_MOST_LABELLED_PAIRS, _PAIRS_IN_SIGHT = 30, 8
 
 
 def choose(usual: int = 0) -> int:
@@ -54,9 +57,18 @@ def shares(resamples: int) -> EdgeFrequencies:
 
 
 def summary(found: EdgeFrequencies) -> str:
-    study = state.study()
-    method = method_named(AUTO, study.family, study.p).label
-    return f"The method {method} was run on {count(found.resamples, 'resample')} of the rows."
+    steady = int((np.triu(found.adjacent) >= _STEADY).sum())
+    return (
+        f"The graph was learned again on {count(found.resamples, 'resample')} of the rows. "
+        f"{count(steady, 'edge') if steady else 'No edge'} came back in at least {_STEADY:.0%} of them."
+    )
+
+
+def pairs_card(found: EdgeShares, table: str, pairs: int) -> str:
+    """The posterior's table of pairs looks as the bootstrap's does."""
+    note = f"{pairs} pairs, the surest first. Scroll for the rest." if pairs > _PAIRS_IN_SIGHT else ""
+    title = BOTH_SUPPORTS if found.without_knowledge else ""
+    return panels.card(panels.box(table, kind="short wide"), title, note)
 
 
 def draw(found: EdgeFrequencies) -> None:
@@ -68,11 +80,10 @@ def draw(found: EdgeFrequencies) -> None:
     note = "An edge with no percentage came back every time." if labelled else ""
     note += f" {DASHED}" if known else ""
     header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
-    both = BOTH_SUPPORTS if found.without_knowledge else ""
     drawing = projector.drawer(2, 290)(majority, labels=labels, known=known)
     cards = [
         panels.card(graph_svg(drawing), "Edges found in at least half of the resamples", note),
-        panels.card(panels.box(panels.text_table(header, rows), kind="short wide"), both),
+        pairs_card(found, panels.text_table(header, rows), len(rows)),
     ]
     show.picture("bootstrap", panels.row(cards, 42))
 

@@ -96,9 +96,8 @@ def pair_verdicts(
 def pair_summary(account: Account, lam: float, delta: float, scaling: str, verdicts: list[Verdict]) -> str:
     """The `pair_verdicts`, as one answer with its caveat."""
     _, ideal, seen = verdicts
-    text = (
-        f"dagviz searched for the graph with the best score. With endless rows, {_continued(ideal.finding)} "
-    )
+    text = "The best score should go to the simplest graphs that fit the data. "
+    text += f"With endless rows, {_continued(ideal.finding)} "
     text += seen.finding if seen.holds is None else f"On your sample, {_continued(seen.finding)}"
     bounds = [] if ideal.proven else [certificate_bound(account.population.scaled(scaling))]
     bounds += [] if seen.proven else [certificate_bound(account.sample.scaled(scaling))]

@@ -47,6 +47,7 @@ class PosteriorEffect(Report):
     """False if the chains of MCMC disagree, and these numbers are not to be relied on."""
     zero_without_knowledge: float | None = None
     """The probability of no effect by the data alone. None unless knowledge was given."""
+    _ruled_out: bool = False
 
     @property
     def verdict(self) -> str:
@@ -57,6 +58,8 @@ class PosteriorEffect(Report):
 
     def _answer(self) -> str:
         subject, others = f"the effect of {self.cause} on {self.outcome}", self.values[self.values != 0]
+        if self._ruled_out:
+            return f"Your background knowledge rules out any effect of {self.cause} on {self.outcome}."
         if self.low == self.high:
             return (
                 f"Allowing for the choice of graph, {subject} is most likely 0, or too small for these rows "
@@ -65,7 +68,7 @@ class PosteriorEffect(Report):
         # The median of effects of both signs would pass for a precise, tiny effect.
         one_sign = abs(np.sign(others).mean()) >= 0.8
         size = f"it is about {number(float(np.median(others)))}" if one_sign else "it may have either sign"
-        likely = f" If there is one, {size}." if self.zero >= 0.05 else ""
+        likely = f" If there is one, {size}." if self.zero >= 0.05 or 0 in (self.low, self.high) else ""
         return (
             f"Allowing for the choice of graph, {subject} lies between {number(self.low)} and "
             f"{number(self.high)}, with 95% probability. The probability of no effect is "

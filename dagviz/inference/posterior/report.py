@@ -7,6 +7,7 @@ import numpy as np
 
 from dagviz.display import Display
 from dagviz.errors import InputError
+from dagviz.graphs.dag import reachable
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.names import node_named
 from dagviz.inference.posterior.classes import Classified, LikelyClass, likeliest_classes
@@ -107,7 +108,15 @@ class Posterior(EdgeShares):
             )
         found = effect_in(self._draws, self._score, *ends, self._generator(), self.notes)
         alone = self.without_knowledge.effect(*ends).zero if self.without_knowledge else None
-        return replace(found, mixed=self.mixed, zero_without_knowledge=alone)
+        return replace(found, mixed=self.mixed, zero_without_knowledge=alone, _ruled_out=self._bars(*ends))
+
+    def _bars(self, cause: int, outcome: int) -> bool:
+        """Whether the knowledge allows no directed path, or requires one that leads back."""
+        if not self._knowledge:
+            return False
+        rules = self._knowledge.constraints(self.names)
+        forth = reachable(rules.allowed & ~rules.required.T, [cause])[outcome]
+        return bool(not forth or reachable(rules.required, [outcome])[cause])
 
     def _percent(self, share: float) -> str:
         return chance(share, short=True)

@@ -101,7 +101,10 @@ def render() -> None:
         chart = _distributions(drawn, spreads, data, cause, outcome, shift)
         show.picture("effects", panels.row([*cards, chart], 33))
     if honest:
-        show.caption(f"The pictures and the table use the learned graph alone. {by_class}")
+        show.caption(
+            "Report the answer at the top, which allows for every graph. The pictures and the table use the "
+            f"learned graph alone. {by_class}"
+        )
     show.caption(
         f"An effect is how much {found.outcome} rises when you set {found.cause} higher by 1. "
         f"{found.contrast} To adjust for a variable, add it to that regression."
@@ -163,8 +166,9 @@ def _weighing(honest: PosteriorEffect | None) -> list[str]:
         return []
     return [
         "To allow for the choice of graph, each DAG gets a probability from its score, and thousands are "
-        "drawn, each with weights that suit the rows. The interval at the top holds the middle 95% of their "
-        "effects. The probability of no effect is the share with no directed path from cause to outcome.",
+        "picked at random, each with weights that suit the rows. The interval at the top holds the middle "
+        "95% of their effects. The probability of no effect is the share with no directed path from cause "
+        "to outcome. That includes the graphs in which the outcome is the cause.",
         honest.notes[-1],
     ]
 
@@ -218,7 +222,7 @@ def _distributions(
         for group, spread, colour, dash in zip(groups, spreads, SERIES, _DASHES, strict=False)
     ]
     if observed:
-        bells.append(("With no experiment", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
+        bells.append(("Merely seen, and not set", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
     # The same axis at every setting, so that the curves are seen to move.
     reach = 3 * max(scale, *(abs(group.effect) * data.scales[cause] for group in groups)) + 2 * max(spreads)
     grid = np.linspace(-1, 1, 241) * float(f"{reach:.2g}")
@@ -232,7 +236,8 @@ def _distributions(
     names = state.study().names
     side = "below" if step < 0 else "above"
     title = f"{names[outcome]}, if {names[cause]} is {number(abs(step))} {side} its mean"
-    note = f"That is {number(abs(shift))} standard {'deviation' if abs(shift) == 1 else 'deviations'}."
+    deviations = f"{number(abs(shift))} standard {'deviation' if abs(shift) == 1 else 'deviations'}"
+    note = f"{number(abs(step))} is {deviations} of the cause."
     alike = [
         group for group, bell in zip(groups, bells, strict=False) if np.allclose(bell[1:3], bells[-1][1:3])
     ]

@@ -19,8 +19,8 @@ from dagviz.ui.scale.unit_controls import compute, forget
 
 _TRIED = {
     "unchanged": "the original ones, again",
-    "variances reversed": "the variances in reverse order",
-    "smaller changes": "on the way to the smallest change",
+    "variances reversed": "large and small variances swapped",
+    "smaller changes": "ever smaller changes of units",
 }
 
 
@@ -69,7 +69,8 @@ def _cards(found: ScaleCheck) -> str:
         cards = [panels.card(graph_svg(draw(found.original)), "Original units")]
     else:
         old, new = glowing_pair(found.original, found.changed, draw)
-        cards = [panels.card(old, "Original units"), panels.card(new, "Changed units", tone="bad")]
+        note = "The edges that differ glow."
+        cards = [panels.card(old, "Original units"), panels.card(new, "Changed units", note, "bad")]
     tried = [(_TRIED.get(units, units), f"{changed} of {fits}") for units, fits, changed, _ in found.rows()]
     table = panels.text_table(
         ("Units tried", "Runs in which the graph changed"), tried, saved=[COLUMNS, *found.rows()]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dagviz.figures import panels
+from dagviz.figures.markup import joined
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
@@ -20,10 +21,14 @@ from dagviz.ui.sure import figures, weighed
 from dagviz.verdicts.account import Account
 from dagviz.words import chance, count, number
 
-_MOST_CARDS, _LEAST_SHOWN = 4, 1e-4
+_MOST_CARDS, _LEAST_SHOWN, _LEAST_IN_A_BAR = 4, 1e-4, 0.01
 _FEWEST_VARIABLES_FOR_FEWER_CARDS = 7, 21
 _DRAWS_IF_EXACT = 2000
 """The draws then only find the classes, and do not decide their probabilities."""
+_BAR = (
+    "The bar holds all the probability: a block for each likely class, cut into a slice for each of its "
+    "DAGs. The grey rest belongs to all other classes."
+)
 
 
 class Ranking(NamedTuple):
@@ -36,19 +41,21 @@ def render(bar: Any) -> None:
     weighed.choose_rows(bar)
     found, true = weighed.weigh("likely-classes", None, _rank)
     places = _places(len(found.classes), true)
+    has_bar = _together(found.classes) >= _LEAST_IN_A_BAR
     with show.main_figure():
         weighed.answer(found, f"{found.verdict} {_about_the_truth(found.classes, true)}".strip())
         if places:
             cards = [_card(found.classes, place, place in true, len(places)) for place in places]
-            shares = figures.shares_bar(found.classes, true)
-            show.picture("likely-classes", shares + panels.row(cards, 30))
+            shares = [figures.shares_bar(found.classes, true)] if has_bar else []
+            show.picture("likely-classes", joined([*shares, panels.row(cards, 30)]))
     if places:
-        show.caption(_legend(true))
+        show.caption(_legend(true, has_bar))
     weighed.details(
         found,
         "The DAGs of one class fit any sample equally well, and have the same number of edges. So they have "
         "the same score, and share the class's probability equally, however many rows there are.",
-        "A large class can be likelier than one with a better score, because more DAGs add to it.",
+        "Class 1 need not be the learned graph of the other pages. Their search charges twice as much for an "
+        "edge, so it keeps fewer. And here a class gains from each DAG that it holds.",
     )
 
 
@@ -83,16 +90,24 @@ def _about_the_truth(classes: tuple[LikelyClass, ...], true: list[int]) -> str:
     graph = f"The {weighed.truth_word()} graph"
     if not true:
         listed = "the likeliest class" if len(classes) == 1 else f"the {len(classes)} likeliest classes"
-        return f"{graph} is not in {listed}."
+        together = _together(classes)
+        little = f", but that says little: their share is {_percent(together)}" if together < 0.5 else ""
+        return f"{graph} is not in {listed}{little}."
     if true[0] == 0:
         return f"{graph} is in the likeliest class."
     probability = _percent(classes[true[0]].probability)
     return f"{graph} is not in the likeliest class, but in class {true[0] + 1}, with {probability}."
 
 
+def _together(classes: tuple[LikelyClass, ...]) -> float:
+    return sum(each.probability for each in classes)
+
+
 def _percent(probability: float) -> str:
     """With decimals under 1%, where whole percentages would show all the cards alike."""
-    return f"{number(100 * probability, 2)}%" if _LEAST_SHOWN <= probability < 0.01 else chance(probability)
+    if probability < _LEAST_SHOWN:
+        return f"under {_LEAST_SHOWN:.2%}"
+    return f"{number(100 * probability, 2)}%" if probability < 0.01 else chance(probability)
 
 
 def _by_data(likely: LikelyClass) -> np.ndarray:
@@ -115,22 +130,21 @@ def _card(classes: tuple[LikelyClass, ...], place: int, true: bool, across: int)
         title += f" ✓ {weighed.truth_word()}"
     if likely.size is None:
         note = "Too many DAGs to count"
-    elif likely.size == 1:
-        note = "1 DAG"
+    elif likely.size == 1 or likely.probability < _LEAST_SHOWN:
+        note = count(likely.size, "DAG")
     else:
         note = f"{count(likely.size, 'DAG')}, {_percent(likely.probability / likely.size)} each"
     return panels.card(graph_svg(drawing), title, note, "good" if true else "")
 
 
-def _legend(true: list[int]) -> str:
+def _legend(true: list[int], has_bar: bool) -> str:
     study = state.study()
     sentences = [
-        "The bar holds all the probability: a block for each likely class, cut into a slice for each of its "
-        "DAGs. The rest belongs to all other classes.",
+        _BAR if has_bar else "",
         f"✓ marks the class of the {weighed.truth_word()} graph." if true else "",
         "In a card, a line with no arrowhead points either way. The marks show how a class differs from "
-        "class 1: + an extra edge, − a missing one, ↺ another direction.",
+        "class 1: + is an extra edge, − is a missing one, and ↺ is an arrowhead that turned, came or went.",
         "Dashed green arrows follow from your knowledge." if study.knowledge else "",
-        "" if study.upload else "Move “Rows n” to see the probability gather.",
+        "" if study.upload else "Raise “Rows n”, and the probability gathers, with some dips by chance.",
     ]
     return " ".join(filter(None, sentences))

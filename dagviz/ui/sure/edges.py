@@ -8,8 +8,8 @@ from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.inference.posterior.report import Posterior
-from dagviz.solvers.shares import BOTH_SUPPORTS, DASHED, owed_to_knowledge, support_table
-from dagviz.ui import projector, show, state
+from dagviz.solvers.shares import DASHED, owed_to_knowledge, support_table
+from dagviz.ui import projector, resampling, show, state
 from dagviz.ui.sure import weighed
 from dagviz.verdicts.account import Account
 from dagviz.words import chance, count
@@ -26,9 +26,10 @@ def render(bar: Any) -> None:
         show.picture("likely-edges", panels.row([_graph(found), _table(found)], 44))
     show.caption(
         "The fainter an edge, the less likely it is. It has an arrowhead if that direction has most of the "
-        "edge's probability. In the table, Joined is the probability of any edge between A and B, and the "
-        "next three columns divide it up. A — B means that they are joined, but that the data cannot show "
-        f"which way. Pairs under {_RARE:.0%} are left out."
+        "edge's probability. In the table, Joined is the probability of any edge between A and B. The next "
+        "three columns divide that up: the data show the direction A → B, they show B → A, or they cannot "
+        "tell (A — B), although the real edge does point one way. "
+        f"Pairs under {_RARE:.0%} are left out."
     )
     weighed.details(found)
 
@@ -37,20 +38,22 @@ def _verdict(found: Posterior) -> str:
     pairs = np.triu(found.adjacent)
     sure, doubtful = pairs >= _SURE, int(((pairs >= _RARE) & (pairs < _SURE)).sum())
     total, arrows = int(sure.sum()), int((found.directed >= _SURE).sum())
-    said = f"No edge has a probability of {_SURE:.0%} or more."
+    level = f"nearly sure, with a probability of {_SURE:.0%} or more"
+    said = f"No edge is {level}."
     if total:
-        said = f"{count(total, 'edge has', 'edges have')} a probability of {_SURE:.0%} or more. "
-        sure_ways = count(arrows, "direction is", "directions are") if arrows else "No direction is"
-        said += f"{sure_ways} that sure."
-    if total and arrows and (alone := found.without_knowledge):
-        kept = int(((found.directed >= _SURE) & (alone.directed >= _SURE)).sum())
-        said += f" Without your knowledge, {kept or 'none'} of the sure directions would stay that sure."
+        said = f"{count(total, 'edge is', 'edges are')} {level}. "
+        said += f"The direction is nearly sure for {count(arrows, 'edge') if arrows else 'no edge'}"
+        if arrows and (alone := found.without_knowledge):
+            kept = int(((found.directed >= _SURE) & (alone.directed >= _SURE)).sum())
+            said += f", and for {kept or 'none'} of those from the data alone"
+        said += "."
     if doubtful:
         said += f" {count(doubtful, 'pair is', 'pairs are')} in doubt, at {_RARE:.0%} to {_SURE:.0%}."
     if (reference := state.study().reference) and total:
         wrong = int((sure & ~(reference.pattern | reference.pattern.T)).sum())
-        lacks = f"lacks {count(wrong, 'of the sure edges', 'of the sure edges')}"
-        said += f" The {weighed.truth_word()} graph {lacks if wrong else 'has every sure edge'}."
+        missing = count(wrong, "nearly sure edge is", "nearly sure edges are")
+        said += f" {missing} not in" if wrong else " Every nearly sure edge is in"
+        said += f" the {weighed.truth_word()} graph."
     return said
 
 
@@ -82,5 +85,4 @@ def _table(found: Posterior) -> str:
             i, j = map(study.names.index, row[:2])
             row.append(("none", "A → B", "B → A", "A — B")[marks[i, j] + 2 * marks[j, i]])
     saved = [list(listed[0]), *(list(row.values()) for row in listed)]
-    table = panels.box(panels.text_table(header, rows, saved=saved), kind="short wide")
-    return panels.card(table, BOTH_SUPPORTS if found.without_knowledge else "")
+    return resampling.pairs_card(found, panels.text_table(header, rows, saved=saved), len(rows))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.graph import graph_of
+from dagviz.graphs.meek import added_arrows
 from dagviz.inference.matching import Matched
 from dagviz.inference.posterior.effect import PosteriorEffect
 from dagviz.inference.posterior.report import Posterior
@@ -16,7 +17,7 @@ from dagviz.solvers.monitor import Monitor
 from dagviz.ui import projector, show, state, subject
 from dagviz.ui.sure import figures, weighed
 from dagviz.verdicts.account import Account
-from dagviz.words import count, listed, number
+from dagviz.words import count, number
 
 _MOST_LISTED = 3
 
@@ -39,25 +40,30 @@ def render(bar: Any) -> None:
     true = None if study.sem is None else true_effect(study.sem, *ends)
     intervals = [(group.low, group.high) for group in single.groups]
     chart = figures.effect_distribution(effect, intervals, true)
-    drawing = projector.drawer(2.3, 270)(subject.learned_result().pdag, ringed=frozenset(ends))
+    learned = subject.learned_result()
+    known = added_arrows(learned.cpdag, learned.pdag) if study.knowledge else frozenset()
+    drawing = projector.drawer(2.3, 270)(learned.pdag, ringed=frozenset(ends), known=known)
     cards = [
         panels.card(chart, f"The effect of {effect.cause} on {effect.outcome}"),
-        panels.card(graph_svg(drawing), "The one learned graph", _single_note(intervals)),
+        panels.card(
+            graph_svg(drawing), "The learned graph: the one that a search finds", _single_note(intervals)
+        ),
     ]
     with show.main_figure():
         verdict = replace(effect, mixed=True).verdict  # `answer` puts that warning first
         weighed.answer(found, f"{verdict} {_about_the_truth(true, effect, intervals)}".strip())
         show.picture("likely-effect", panels.row(cards, 40))
     show.caption(
-        f"The effect is how much {effect.outcome} rises when you set {effect.cause} higher by 1. A bar's "
-        "height is the probability of that effect. The bar at 0 stands for the graphs with no directed path "
-        "from the cause to the outcome. The lines under the bars are 95% intervals. Those of the learned "
-        "graph take it for the truth, so they are often too narrow."
+        f"The effect is how much {effect.outcome} rises when you set {effect.cause} higher by 1. The "
+        "orange bar is the probability of no effect, which means no directed path from cause to outcome. "
+        "The blue bars show where the rest lies, and their peak is as high as all that rest. The lines "
+        "under the bars are 95% intervals. The learned graph's assume that it is right, so they are often "
+        "too narrow." + (" Dashed green arrows follow from your knowledge." if known else "")
     )
     weighed.details(
         found,
-        "For each drawn DAG, weights are drawn within the doubt that its regressions leave. The effect "
-        "multiplies the weights along each directed path, and adds up the paths.",
+        "For each sampled DAG, the weights of its arrows are picked at random, within the doubt that its "
+        "regressions leave. The effect multiplies the weights along each directed path, and sums the paths.",
         "The learned graph has several intervals if the DAGs of its class disagree about the effect.",
     )
 
@@ -72,8 +78,8 @@ def _estimate(ends: tuple[int, int], asked: Account, monitor: Monitor) -> Estima
 def _single_note(intervals: list[tuple[float, float]]) -> str:
     if len(intervals) > _MOST_LISTED:
         return f"Its DAGs give {count(len(intervals), 'interval')}."
-    spans = [f"{number(low)} to {number(high)}" if low < high else "no effect" for low, high in intervals]
-    return f"Taken for the truth, it says: {listed(spans, 'or')}."
+    spans = [f"{number(low)} to {number(high)}" if low < high else "0" for low, high in intervals]
+    return f"If this graph is right, the effect is {', or '.join(spans)}."
 
 
 def _about_the_truth(true: float | None, effect: PosteriorEffect, single: list[tuple[float, float]]) -> str:
@@ -84,5 +90,5 @@ def _about_the_truth(true: float | None, effect: PosteriorEffect, single: list[t
     if inside == in_single:
         return f"{said}." if inside else f"{said}, which every interval here misses."
     if inside:
-        return f"{said}, which the one learned graph misses."
+        return f"{said}, which the learned graph's interval misses."
     return f"{said}, outside this interval. Even an honest 95% interval sometimes misses."

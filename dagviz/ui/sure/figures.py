@@ -41,8 +41,10 @@ def effect_distribution(
     def x(value: float) -> float:
         return _MARGIN + (_WIDTH - 2 * _MARGIN) * (value - low) / (high - low)
 
-    shares = np.histogram(effect.values[effect.values != 0], _BINS, (low, high))[0] / len(effect.values)
-    unit = (_AXIS - _TOP) / max(shares.max(), effect.zero)
+    shares = np.histogram(effect.values[effect.values != 0], _BINS, (low, high))[0]
+    # Thin bars would vanish beside the one at 0, so the tallest stands for them all.
+    shares = shares * (1 - effect.zero) / max(shares.max(), 1)
+    unit = (_AXIS - _TOP) / max(1 - effect.zero, effect.zero)
 
     def bar(left: float, width: float, share: float, colour: str) -> str:
         size = f'width="{width:.1f}" height="{share * unit:.1f}"'
@@ -52,15 +54,17 @@ def effect_distribution(
         look = f'stroke="{colour}" stroke-width="8" stroke-linecap="round"'
         return f'<path d="M{x(ends[0]):.1f} {y}H{x(ends[1]):.1f}h.1" {look}/>'
 
+    ticks = _ticks(low, high)
     parts = [bar(_MARGIN + k * step, step - 1, share, BLUE) for k, share in enumerate(shares) if share]
     parts += [
         bar(x(0) - 4, 8, effect.zero, ORANGE),
         _label(x(0), _TOP - 7, f"No effect: {chance(effect.zero)}"),
         f'<path d="M0 {_AXIS}H{_WIDTH}" stroke="{GREY}"/>',
-        *_ticks(low, high, x(0)),
+        *(_label(x(tick), _AXIS + 21, number(tick)) for tick in ticks),
+        f'<path d="{"".join(f"M{x(tick):.1f} {_AXIS}v5" for tick in ticks)}" stroke="{GREY}"/>',
         plane.text(0, _AXIS + 46, "95% interval from all graphs", "start"),
         interval((effect.low, effect.high), _AXIS + 58, BLUE),
-        plane.text(0, _AXIS + 86, "From the one learned graph", "start"),
+        plane.text(0, _AXIS + 86, "From the learned graph alone", "start"),
         *(interval(ends, _AXIS + 98, PURPLE) for ends in single),
     ]
     if true is not None:
@@ -77,9 +81,9 @@ def _label(x: float, y: float, text: str) -> str:
     return plane.text(min(max(x, half), _WIDTH - half), y, text)
 
 
-def _ticks(low: float, high: float, zero: float) -> list[str]:
-    """The ends give way to 0."""
-    ends = (low, _MARGIN, "start"), (high, _WIDTH - _MARGIN, "end")
-    return [plane.text(zero, _AXIS + 19, "0")] + [
-        plane.text(x, _AXIS + 19, number(value), anchor) for value, x, anchor in ends if abs(x - zero) > 90
-    ]
+def _ticks(low: float, high: float) -> np.ndarray:
+    """Up to five round numbers. 0 is one of them, since it lies in the range."""
+    least = (high - low) / 4
+    steps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
+    step = steps[steps >= least][0]
+    return step * np.arange(np.ceil(low / step), np.floor(high / step) + 1) + 0.0

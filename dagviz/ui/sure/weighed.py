@@ -18,6 +18,10 @@ from dagviz.words import count
 T = TypeVar("T")
 _SIZES = 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 30_000, 100_000
 _MOST_VARIABLES_UNASKED = 30
+_KNOWLEDGE = (
+    "A DAG that breaks your background knowledge has no probability. The page warns only where the data "
+    "clearly speak against the knowledge, so silence does not confirm it."
+)
 _NOT_MIXED = (
     "Do not rely on these probabilities. There are too many graphs to sum, so random walks explored them, "
     "and the walks disagree: they have not mixed. Try fewer variables, or the Bootstrap view."
@@ -81,12 +85,12 @@ def details(found: Posterior, *notes: str) -> None:
         show.caption(assumed)
     show.details(
         *notes,
-        "The weights of all DAGs were summed exactly. Numbers for edges and effects are counted in DAGs that "
-        "were drawn by those weights, so they can be off by about a percentage point."
+        "The probabilities of classes are exact. Those of edges and effects are counted in thousands of "
+        "DAGs, picked at random by their probability, so they can be off by about a percentage point."
         if found.exact
-        else "There are too many DAGs to sum, so random walks drew from them (MCMC). The probabilities are "
+        else "There are too many DAGs to sum, so random walks sampled them (MCMC). The probabilities are "
         "estimates.",
-        "A DAG that breaks your background knowledge has no probability." if study.knowledge else "",
+        _KNOWLEDGE if study.knowledge else "",
         *(others if found.mixed else others[1:]),  # the first would repeat the warning
         "" if study.upload else assumed,
     )
