@@ -25,6 +25,7 @@ ON_THE_PAGE = {
     "effects": "it is {values}",
     "experiment": "leaves at worst {middle} DAGs",
     "noise": "Dependent: p {wrong}",
+    "sure": "The likeliest class of graphs has a probability of {few}",
 }
 
 
@@ -64,6 +65,7 @@ TASKS = {
     "effects": (lambda tab: slide(tab, "do()", "Home"), "below its mean"),
     "experiment": (lambda tab: node(tab, "heat"), "1 experiment leaves 1"),
     "noise": (lambda tab: tab.choose("Noise", "Gaussian"), CHANGED),
+    "sure": (lambda tab: slide(tab, "Rows n", "End"), CHANGED),
 }
 
 

@@ -92,7 +92,7 @@ def _drawn(task: FindGraph, tallies: dict[int, Tally], solution: Solution | None
             else (f"{count(times, 'vote is', 'votes are')} in this class", "", "")
         )
         cards.append(panels.card(_fitted(task.drawing(pattern), across), *words))
-    said = [_CLASS_MEANING] if shown else []
+    said = [_CLASS_MEANING] if shown and not solution else []  # the explanation says it too
     if rest := len(true + others) - len(shown):
         said.append(f"The export, under More, has {count(rest, 'more class', 'more classes')}.")
     return panels.row(cards, 36) + (panels.sentence(" ".join(said)) if said else "")

@@ -38,7 +38,7 @@ def render(source: Source) -> None:
         cards = step_cards(built, step, study.names)
         if study.p <= _MOST_BESIDE_TWO_MATRICES or step in ("regressions", "precision", "member"):
             drawing = projector.fitted(
-                state.drawing(built.member), len(cards) + 1, 330 if len(cards) == 1 else 300
+                state.drawing(built.member), len(cards) + 1, 315 if len(cards) == 1 else 300
             )
             cards.append(member_card(built, drawing, study.truth is not None))
         show.picture("construction", panels.sentence(step_sentence(built, step)) + panels.row(cards, 38))

@@ -143,11 +143,10 @@ def sweep(bar: Any) -> None:
         show.chart(
             "scale-sweep", charts.sweep_chart(found, study.names), max(390, 140 + 50 * len(found.arrows))
         )
-        show.caption(
-            "Each mark is one fit, and its shape shows just one edge. Its number counts the pairs in the "
-            "whole graph that differ from the result in the original units. Equivalent graphs count as "
-            "the same."
-        )
+    show.caption(
+        "Each mark is one fit, and its shape shows just one edge. Its number counts the pairs in the whole "
+        "graph that differ from the result in the original units. Equivalent graphs count as the same."
+    )
     _note_knowledge()
     show.details(_WHOSE)
 

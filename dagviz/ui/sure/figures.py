@@ -82,8 +82,8 @@ def _label(x: float, y: float, text: str) -> str:
 
 
 def _ticks(low: float, high: float) -> np.ndarray:
-    """Up to five round numbers. 0 is one of them, since it lies in the range."""
-    least = (high - low) / 4
+    """Up to seven round numbers. 0 is one of them, since it lies in the range."""
+    least = (high - low) / 6
     steps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
     step = steps[steps >= least][0]
     return step * np.arange(np.ceil(low / step), np.floor(high / step) + 1) + 0.0
