@@ -49,10 +49,12 @@ def scale_one(data: Covariance, variable: int, factor: float) -> Covariance:
 def fit_all(
     data: Covariance, seed: int = 0, monitor: Monitor = UNWATCHED, knowledge: Knowledge | None = None
 ) -> dict[str, Result]:
-    return {
-        method: watched_fit(monitor.part(k, len(COMPARED)), data, method, seed=seed, knowledge=knowledge)
-        for k, method in enumerate(COMPARED)
-    }
+    # Progress is told between the fits. Watching inside them would make frames that nobody sees.
+    results, unwatched = {}, Monitor(stop=monitor.stopped)
+    for k, method in enumerate(COMPARED):
+        monitor.advance(k / len(COMPARED))
+        results[method] = watched_fit(unwatched, data, method, seed=seed, knowledge=knowledge)
+    return results
 
 
 def closest_partner(data: Covariance, variable: int) -> int:

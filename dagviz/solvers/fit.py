@@ -235,7 +235,8 @@ def watched_fit(monitor: Monitor, data: Covariance, method: str, **options: Any)
     # "auto" gives up the exact search once it is slow, but a claim about the optimum is worth the wait.
     if method == AUTO and len(data.names) <= EXACT.limit:
         method = EXACT.name
-    return fit(data, method, progress=monitor.report, stop=monitor.stopped, **options)
+    progress = monitor.report if monitor.watching else None
+    return fit(data, method, progress=progress, stop=monitor.stopped, **options)
 
 
 def take_knowledge(options: Options) -> Knowledge | None:

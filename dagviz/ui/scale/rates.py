@@ -1,5 +1,6 @@
 """Each method's rate of change, counted in the background once the cards are drawn."""
 
+import time
 from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
@@ -16,6 +17,8 @@ from dagviz.words import count
 
 _SLOT = "scale-rates"
 _MOST_SECONDS_UNASKED = 60
+_HEAD_START = 0.2
+"""In seconds, for the cards to be drawn before the count competes with them."""
 
 
 def _slots() -> list[str]:
@@ -46,6 +49,7 @@ def render(
     seconds, noun = samples * seconds_a_sample(study.p, study.n), "resample" if study.upload else "sample"
 
     def work(job: Job) -> None:
+        time.sleep(_HEAD_START)
         for rates in running_rates(study, factors_of, samples, Monitor(stop=job.should_stop)):
             job.updates.append(rates)
 
