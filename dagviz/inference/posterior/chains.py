@@ -11,7 +11,7 @@ from dagviz.solvers.order_search.solver import order_search
 from dagviz.stopping import checkpoint
 
 CHAINS = 4
-_WARM_UP_SHARE = 0.25
+_WARM_UP_SHARE, _MOST_FOR_FULL_SPACING = 0.25, 20
 _STEPS_BETWEEN_PAUSES = 500
 
 
@@ -39,7 +39,8 @@ def chain_draws(
         constraints.permuted(order).rules,
         _affinity(np.mean(states, axis=0)),
     )
-    spacing, warm_up = max(p // 2, 4), int(each * _WARM_UP_SHARE) + 1
+    # A step for each variable between draws, and half as many where that would take too long.
+    spacing, warm_up = max(min(p, _MOST_FOR_FULL_SPACING), p // 2), int(each * _WARM_UP_SHARE) + 1
     parents, seen = np.empty((CHAINS, each, p, -(-p // 8)), np.uint8), np.zeros((p, p))
     for turn in range(-warm_up, each):
         if turn % -(-_STEPS_BETWEEN_PAUSES // (CHAINS * spacing)) == 0:

@@ -37,6 +37,11 @@ _ASSUMPTIONS = (
     "These probabilities assume that effects are linear, that the noise is roughly Gaussian, and that no "
     "common cause is hidden. If one of those fails, they can be confidently wrong."
 )
+_MOST_WITHOUT_CROWDING = 10
+CROWDING = (
+    "Before the data, every DAG counts as equally likely, and most DAGs on this many variables have many "
+    "edges. If the real graph has few, the probabilities under 90% are too high."
+)
 _OPTIONS = "names, missing, adjust_for, conditions, targets, knowledge, progress and stop"
 
 
@@ -118,7 +123,8 @@ def weigh(
     joined = np.minimum(arrows + arrows.transpose(0, 2, 1) + lines, 1).round(12)
     gap = max(float(np.abs(each - each.mean(axis=0)).max()) for each in (joined, arrows))
     adjacent, directed, undirected = (draws.by_column(each.mean(axis=0)) for each in (joined, arrows, lines))
-    notes = (*([_not_mixed(gap)] if gap > MOST_DISAGREEMENT else []), *notes, _ASSUMPTIONS)
+    unmixed = [_not_mixed(gap)] if gap > MOST_DISAGREEMENT else []
+    notes = (*unmixed, *notes, *([CROWDING] if p > _MOST_WITHOUT_CROWDING else []), _ASSUMPTIONS)
     weights = partial(generator, seed, _WEIGHT_STREAM)
     return Posterior(
         *(data.names, adjacent, directed, undirected, exact, gap, score.price, notes, alone),

@@ -1,5 +1,6 @@
 """Each pair's probability of an edge, as a graph whose edges fade and as a table."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.inference.posterior.report import Posterior
+from dagviz.inference.posterior.weighing import CROWDING
 from dagviz.solvers.shares import DASHED, owed_to_knowledge, support_table
 from dagviz.ui import projector, resampling, show, state
 from dagviz.ui.sure import weighed
@@ -31,7 +33,9 @@ def render(bar: Any) -> None:
         "tell (A — B), although the real edge does point one way. "
         f"Pairs under {_RARE:.0%} are left out."
     )
-    weighed.details(found)
+    if CROWDING in found.notes:
+        show.caption(CROWDING)
+    weighed.details(replace(found, notes=tuple(note for note in found.notes if note != CROWDING)))
 
 
 def _verdict(found: Posterior) -> str:
