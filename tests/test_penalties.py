@@ -70,6 +70,6 @@ def test_the_delta_that_the_verdict_asks_for_makes_the_search_sure(scaling):
     def summary(delta):
         return pair_summary(account, LAM, delta, scaling, pair_verdicts(account, LAM, delta, scaling))
 
-    needed = float(summary(DELTA).split("take δ under ")[1].split(". ")[0])
-    assert "may have missed" in summary(1.01 * needed)
-    assert "may have missed" not in summary(0.99 * needed)
+    needed = float(summary(DELTA).split("λ, under ")[1].split(". ")[0])
+    assert "only if δ is small" in summary(1.01 * needed)
+    assert "only if δ is small" not in summary(0.99 * needed)

@@ -54,4 +54,5 @@ def proof_condition(lam: float, delta: float, bound: float) -> str:
     if not lam or lam / delta > bound:
         needed = f", because δ is under {number(lam / bound)} at this λ" if lam and bound else ""
         return f"The search cannot have missed a better graph{needed}."
-    return f"The search may have missed a better graph. To rule that out, take δ under {number(lam / bound)}."
+    limit = number(lam / bound)
+    return f"The search is sure to find the best score only if δ is small: at this λ, under {limit}."

@@ -29,7 +29,7 @@ def test_the_pair_moves_the_shares_and_the_point_on_the_map(tab):
     expect(slider).to_have_attribute("aria-valuetext", "0.001")
     before = point.get_attribute("cx")
     slider.press("End")
-    tab.sees("may have missed a better graph")
+    tab.sees("best score only if δ is small")
     assert float(point.get_attribute("cx")) > float(before)
 
 

@@ -104,7 +104,7 @@ def test_the_curves_are_right_and_follow_the_drag(tab):
 
 
 def test_buttons_keys_and_the_saved_image(tab):
-    tab.open("penalty").press("Present").sees("unless δ is under 0.021")
+    tab.open("penalty").press("Present").sees("at this λ, under 0.021")
     tab.press("Standardized").sees("τ = 0.161, the smallest weight")
     figure = tab.part("main-figure").bounding_box()
     assert figure["y"] + figure["height"] <= 720
@@ -115,7 +115,7 @@ def test_buttons_keys_and_the_saved_image(tab):
     tab.press("Paper's pair")
     for _ in range(9):
         tab.page.get_by_role("slider", name="δ").press("ArrowLeft")
-    tab.sees("unless δ is under")
+    tab.sees("at this λ, under")
     tab.settle()
     assert shown_pair(tab) == [0.4, 0.1]
 

@@ -47,7 +47,8 @@ class PosteriorEffect(Report):
     """False if the chains of MCMC disagree, and these numbers are not to be relied on."""
     zero_without_knowledge: float | None = None
     """The probability of no effect by the data alone. None unless knowledge was given."""
-    _ruled_out: bool = False
+    ruled_out: bool = False
+    """Whether the knowledge alone forbids any effect."""
 
     @property
     def verdict(self) -> str:
@@ -58,7 +59,7 @@ class PosteriorEffect(Report):
 
     def _answer(self) -> str:
         subject, others = f"the effect of {self.cause} on {self.outcome}", self.values[self.values != 0]
-        if self._ruled_out:
+        if self.ruled_out:
             return f"Your background knowledge rules out any effect of {self.cause} on {self.outcome}."
         if self.low == self.high:
             return (

@@ -108,7 +108,7 @@ class Posterior(EdgeShares):
             )
         found = effect_in(self._draws, self._score, *ends, self._generator(), self.notes)
         alone = self.without_knowledge.effect(*ends).zero if self.without_knowledge else None
-        return replace(found, mixed=self.mixed, zero_without_knowledge=alone, _ruled_out=self._bars(*ends))
+        return replace(found, mixed=self.mixed, zero_without_knowledge=alone, ruled_out=self._bars(*ends))
 
     def _bars(self, cause: int, outcome: int) -> bool:
         """Whether the knowledge allows no directed path, or requires one that leads back."""

@@ -69,7 +69,7 @@ def summary(knowledge: Knowledge, names: Sequence[str]) -> str:
     tiers = sum(map(bool, knowledge.tiers))
     if knowledge.required or knowledge.forbidden or not tiers:
         required = f", and requires {count(len(knowledge.required))}" if knowledge.required else ""
-        return f"Your knowledge rules out {barred}{required}. Every fit on Solver obeys it."
+        return f"Your knowledge rules out {barred}{required}. Solver, Effects and How sure? obey it."
     if tiers == 1:
         return f"Your one tier rules out {barred}. Fill another tier to say which variables come first."
-    return f"Your {tiers} tiers rule out {barred}. Every fit on Solver obeys them."
+    return f"Your {tiers} tiers rule out {barred}. Solver, Effects and How sure? obey them."

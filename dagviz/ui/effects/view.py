@@ -103,7 +103,7 @@ def render() -> None:
     if honest:
         show.caption(
             "Report the answer at the top, which allows for every graph. The pictures and the table use the "
-            f"learned graph alone. {by_class}"
+            "learned graph alone." + ("" if honest.ruled_out else f" {by_class}")
         )
     show.caption(
         f"An effect is how much {found.outcome} rises when you set {found.cause} higher by 1. "
@@ -129,15 +129,15 @@ def _verdict(found: Effects, shown: subject.Subject, targets: list[int], exact: 
         return f"{said} These are only straight-line fits to the sample of a {study.family.name} model."
     if exact:
         return said
-    estimates = "That is an estimate" if len(found.groups) == 1 else "These are estimates"
-    return f"{said} {estimates} from the sample."
+    numbers = "The number is" if len(found.groups) == 1 else "The numbers are"
+    return f"{said} {numbers} estimated from the sample."
 
 
 def _details(found: Effects, drawn: int, learned: bool, simulated: bool) -> list[str]:
     study = state.study()
     details = [
-        "Each graph is one of the DAGs that predict its effect. Its directed paths from the cause to the "
-        "outcome glow.",
+        "Each picture shows one example of the DAGs that give the effect in its title. The directed paths "
+        "from the cause to the outcome glow.",
         found.notes[-1],
     ]
     if len(found.groups) > drawn:

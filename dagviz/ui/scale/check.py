@@ -18,9 +18,8 @@ from dagviz.ui.scale.learners import RELOADS
 from dagviz.ui.scale.unit_controls import compute, forget
 
 _TRIED = {
-    "unchanged": "the original ones, again",
+    "unchanged": "unchanged, as a control",
     "variances reversed": "large and small variances swapped",
-    "smaller changes": "ever smaller changes of units",
 }
 
 
@@ -71,7 +70,11 @@ def _cards(found: ScaleCheck) -> str:
         old, new = glowing_pair(found.original, found.changed, draw)
         note = "The edges that differ glow."
         cards = [panels.card(old, "Original units"), panels.card(new, "Changed units", note, "bad")]
-    tried = [(_TRIED.get(units, units), f"{changed} of {fits}") for units, fits, changed, _ in found.rows()]
+    tried = [
+        (_TRIED.get(units, units), f"{changed} of {fits}")
+        for units, fits, changed, _ in found.rows()
+        if units != "smaller changes"  # the search for the smallest change, whose count says nothing
+    ]
     table = panels.text_table(
         ("Units tried", "Runs in which the graph changed"), tried, saved=[COLUMNS, *found.rows()]
     )

@@ -27,7 +27,7 @@ _DRAWS_IF_EXACT = 2000
 """The draws then only find the classes, and do not decide their probabilities."""
 _BAR = (
     "The bar holds all the probability: a block for each likely class, cut into a slice for each of its "
-    "DAGs. The grey rest belongs to all other classes."
+    "DAGs where there is room. Any grey rest belongs to all other classes."
 )
 
 
@@ -55,7 +55,8 @@ def render(bar: Any) -> None:
         "The DAGs of one class fit any sample equally well, and have the same number of edges. So they have "
         "the same score, and share the class's probability equally, however many rows there are.",
         "Class 1 need not be the learned graph of the other pages. Their search charges twice as much for an "
-        "edge, so it keeps fewer. And here a class gains from each DAG that it holds.",
+        "edge, so it keeps fewer. Also, a class's probability is the sum over its DAGs, which favours "
+        "large classes.",
     )
 
 
@@ -143,8 +144,9 @@ def _legend(true: list[int], has_bar: bool) -> str:
         _BAR if has_bar else "",
         f"✓ marks the class of the {weighed.truth_word()} graph." if true else "",
         "In a card, a line with no arrowhead points either way. The marks show how a class differs from "
-        "class 1: + is an extra edge, − is a missing one, and ↺ is an arrowhead that turned, came or went.",
+        "class 1: + is an extra edge, − is a missing one, and ↺ is an edge whose direction differs.",
+        "Single edges can be much surer than a whole class: see Edges.",
         "Dashed green arrows follow from your knowledge." if study.knowledge else "",
-        "" if study.upload else "Raise “Rows n”, and the probability gathers, with some dips by chance.",
+        "" if study.upload else "Raise “Rows n” to see the probability gather. It can dip on the way.",
     ]
     return " ".join(filter(None, sentences))

@@ -46,10 +46,11 @@ def _verdict(found: Posterior) -> str:
     said = f"No edge is {level}."
     if total:
         said = f"{count(total, 'edge is', 'edges are')} {level}. "
-        said += f"The direction is nearly sure for {count(arrows, 'edge') if arrows else 'no edge'}"
+        ways = count(arrows, "direction is", "directions are") if arrows else "No direction is"
+        said += f"{ways} nearly sure"
         if arrows and (alone := found.without_knowledge):
             kept = int(((found.directed >= _SURE) & (alone.directed >= _SURE)).sum())
-            said += f", and for {kept or 'none'} of those from the data alone"
+            said += f", and {kept or 'none'} of them would be from the data alone"
         said += "."
     if doubtful:
         said += f" {count(doubtful, 'pair is', 'pairs are')} in doubt, at {_RARE:.0%} to {_SURE:.0%}."

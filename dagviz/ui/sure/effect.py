@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.graph import graph_of
-from dagviz.graphs.meek import added_arrows
 from dagviz.inference.matching import Matched
 from dagviz.inference.posterior.effect import PosteriorEffect
 from dagviz.inference.posterior.report import Posterior
 from dagviz.inference.total_effects import Effects, effects_in, true_effect
 from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_OUTCOME
 from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.shares import DASHED, owed_to_knowledge
 from dagviz.ui import projector, show, state, subject
 from dagviz.ui.sure import figures, weighed
 from dagviz.verdicts.account import Account
@@ -40,9 +40,9 @@ def render(bar: Any) -> None:
     true = None if study.sem is None else true_effect(study.sem, *ends)
     intervals = [(group.low, group.high) for group in single.groups]
     chart = figures.effect_distribution(effect, intervals, true)
-    learned = subject.learned_result()
-    known = added_arrows(learned.cpdag, learned.pdag) if study.knowledge else frozenset()
-    drawing = projector.drawer(2.3, 270)(learned.pdag, ringed=frozenset(ends), known=known)
+    learned = subject.learned_result().pdag
+    known = owed_to_knowledge(found, learned)
+    drawing = projector.drawer(2.3, 270)(learned, ringed=frozenset(ends), known=known)
     cards = [
         panels.card(chart, f"The effect of {effect.cause} on {effect.outcome}"),
         panels.card(
@@ -56,14 +56,15 @@ def render(bar: Any) -> None:
     show.caption(
         f"The effect is how much {effect.outcome} rises when you set {effect.cause} higher by 1. The "
         "orange bar is the probability of no effect, which means no directed path from cause to outcome. "
-        "The blue bars show where the rest lies, and their peak is as high as all that rest. The lines "
-        "under the bars are 95% intervals. The learned graph's assume that it is right, so they are often "
-        "too narrow." + (" Dashed green arrows follow from your knowledge." if known else "")
+        "The blue bars show which sizes are likely if there is an effect. The lines under the bars are 95% "
+        "intervals. Those from the learned graph assume that it is right, so they are often too narrow."
+        + (f" {DASHED}" if known else "")
     )
     weighed.details(
         found,
         "For each sampled DAG, the weights of its arrows are picked at random, within the doubt that its "
         "regressions leave. The effect multiplies the weights along each directed path, and sums the paths.",
+        "The blue bars are drawn on a larger scale than the orange one, so that they can be seen.",
         "The learned graph has several intervals if the DAGs of its class disagree about the effect.",
     )
 

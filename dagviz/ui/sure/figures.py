@@ -58,7 +58,7 @@ def effect_distribution(
     parts = [bar(_MARGIN + k * step, step - 1, share, BLUE) for k, share in enumerate(shares) if share]
     parts += [
         bar(x(0) - 4, 8, effect.zero, ORANGE),
-        _label(x(0), _TOP - 7, f"No effect: {chance(effect.zero)}"),
+        _label(x(0), _TOP - 7, f"No effect: {'certain' if effect.ruled_out else chance(effect.zero)}"),
         f'<path d="M0 {_AXIS}H{_WIDTH}" stroke="{GREY}"/>',
         *(_label(x(tick), _AXIS + 21, number(tick)) for tick in ticks),
         f'<path d="{"".join(f"M{x(tick):.1f} {_AXIS}v5" for tick in ticks)}" stroke="{GREY}"/>',
