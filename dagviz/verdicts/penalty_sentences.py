@@ -96,7 +96,7 @@ def pair_verdicts(
 def pair_summary(account: Account, lam: float, delta: float, scaling: str, verdicts: list[Verdict]) -> str:
     """The `pair_verdicts`, as one answer with its caveat."""
     _, ideal, seen = verdicts
-    text = "A search looks for the graph with the best score, which should be a simple one. "
+    text = "This page searches all graphs for the best score, which should go to a simple one. "
     text += f"With endless rows, {_continued(ideal.finding)} "
     text += seen.finding if seen.holds is None else f"On your sample, {_continued(seen.finding)}"
     bounds = [] if ideal.proven else [certificate_bound(account.population.scaled(scaling))]

@@ -138,6 +138,9 @@ def _details(found: Effects, drawn: int, learned: bool, simulated: bool) -> list
     details = [
         "Each picture shows one example of the DAGs that give the effect in its title. The directed paths "
         "from the cause to the outcome glow.",
+        "The chart compares two ways for the cause to have a value. An experiment can set it, or you can "
+        "pick out the rows that happen to have it. The curves differ if something else links the two "
+        "variables, such as a common cause.",
         found.notes[-1],
     ]
     if len(found.groups) > drawn:
@@ -168,7 +171,8 @@ def _weighing(honest: PosteriorEffect | None) -> list[str]:
         "To allow for the choice of graph, each DAG gets a probability from its score, and thousands are "
         "picked at random, each with weights that suit the rows. The interval at the top holds the middle "
         "95% of their effects. The probability of no effect is the share with no directed path from cause "
-        "to outcome. That includes the graphs in which the outcome is the cause.",
+        "to outcome. That includes the graphs in which the outcome is the cause, which data often cannot "
+        "rule out. If you know which came first in an uploaded table, give tiers on the Data page.",
         honest.notes[-1],
     ]
 

@@ -95,7 +95,7 @@ class PenaltyCurve {
     thresholding.draw({
       title: "What it leaves of a weight",
       x: { label: "weight without the penalty", min: 0, max: reach },
-      y: { label: "weight with it", min: 0, max: reach },
+      y: { label: "weight with the penalty", min: 0, max: reach },
       series: [unchanged, ...lines("threshold")],
       legend: false,
       ...bent,

@@ -54,9 +54,9 @@ def render(bar: Any) -> None:
         found,
         "The DAGs of one class fit any sample equally well, and have the same number of edges. So they have "
         "the same score, and share the class's probability equally, however many rows there are.",
-        "Class 1 need not be the learned graph of the other pages. Their search charges twice as much for an "
-        "edge, so it keeps fewer. Also, a class's probability is the sum over its DAGs, which favours "
-        "large classes.",
+        "Class 1 need not be the learned graph, which is the one graph that a search picks from the rows. To "
+        "keep false edges out, that search charges twice this page's price for an edge. Neither price "
+        "depends on λ or δ. Also, a class's probability is the sum over its DAGs, which favours large ones.",
     )
 
 
@@ -147,6 +147,6 @@ def _legend(true: list[int], has_bar: bool) -> str:
         "class 1: + is an extra edge, − is a missing one, and ↺ is an edge whose direction differs.",
         "Single edges can be much surer than a whole class: see Edges.",
         "Dashed green arrows follow from your knowledge." if study.knowledge else "",
-        "" if study.upload else "Raise “Rows n” to see the probability gather. It can dip on the way.",
+        "" if study.upload else "Raise “Rows n” to see the probability gather. Chance can cause a dip.",
     ]
     return " ".join(filter(None, sentences))
