@@ -117,7 +117,8 @@ def _more(room: Room, asked: Round | None) -> None:
         text = jobs.compute("tallies", repr(key), "Counting", lambda _: tallies_csv(room.votes))
         st.download_button(
             "Export the tallies as CSV",
-            text.encode("utf-8-sig"),
+            # Made at the click. The browser probes a ready file, which may be gone with the next run.
+            lambda: text.encode("utf-8-sig"),
             "tallies.csv",
             "text/csv",
             on_click="ignore",
