@@ -106,7 +106,7 @@ def _open_room(given: Launch, secret: str) -> Iterator[tuple["Room", list[str]]]
                 f"No class can vote, because dagviz cannot write in {path.parent}. "
                 "To lead a class, name a file in another folder with --votes."
             )
-        elif asked := len({each.lesson for each in room.votes.rounds()}):
+        elif asked := room.votes.questions_asked():
             notes.append(f"Votes are kept in {path}")
             notes.append(f"The votes on the {count(asked, 'question')} asked so far are safe there.")
         elif given.share or given.public_url or named or path.name != "votes.sqlite":

@@ -87,6 +87,9 @@ class Votes:
         query = "SELECT rounds.* FROM rounds JOIN room USING (class) ORDER BY id"
         return [Round(*row) for row in self._rows(query)]
 
+    def questions_asked(self) -> int:
+        return len({asked.lesson for asked in self.rounds()})
+
     def unmarked(self) -> list[Round]:
         return [asked for asked in self._of_this_class() if asked.phase != "revealed"]
 

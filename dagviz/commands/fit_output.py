@@ -9,6 +9,7 @@ from dagviz.commands.questions import answer_lines, section
 from dagviz.errors import InputError, check_choice
 from dagviz.figures.exports import EXPORTS
 from dagviz.graphs.dag import edges
+from dagviz.graphs.graph import Graph
 from dagviz.graphs.metrics import shd
 from dagviz.graphs.patterns import edge_differences, links_of
 from dagviz.graphs.reference import Reference, opposition
@@ -55,11 +56,7 @@ def report(
             }
             for i, j, directed in links_of(pdag)
         ],
-        "without_knowledge": alone
-        and [
-            {"source": names[i], "target": names[j], "directed": directed}
-            for i, j, directed in links_of(alone.graph.pattern)
-        ],
+        "without_knowledge": alone and links(alone.graph),
         "conflicts": list((posterior or shares or result).conflicts),
         "summary": result.summary(),
         "reference": None if reference is None else _comparison(result, reference),
@@ -84,6 +81,18 @@ def _comparison(result: Result, reference: Reference) -> dict[str, Any]:
     }
 
 
+def links(graph: Graph) -> list[dict[str, Any]]:
+    """A class's arrows and lines, as the JSON has them."""
+    return [
+        {"source": graph.names[i], "target": graph.names[j], "directed": directed}
+        for i, j, directed in links_of(graph.pattern)
+    ]
+
+
+def link_text(link: dict[str, Any]) -> str:
+    return _edge(link, "→" if link["directed"] else "—")
+
+
 def _frequencies(shares: EdgeFrequencies) -> dict[str, Any]:
     rows = shares.rows()
     return {
@@ -104,7 +113,7 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
         "The learned graph (— where the data leave the direction open)",
         [
             (
-                _edge(edge, "→" if edge["directed"] else "—"),
+                link_text(edge),
                 _credit(edge, report["without_knowledge"]),
             )
             for edge in report["pdag"]
@@ -154,8 +163,8 @@ def _credit(edge: dict[str, Any], alone: list[dict[str, Any]] | None) -> str:
     if alone is not None:
         ends = {edge["source"], edge["target"]}
         same = (each for each in alone if {each["source"], each["target"]} == ends)
-        there = next((_edge(each, "→" if each["directed"] else "—") for each in same), "no edge")
-        if there != _edge(edge, "→" if edge["directed"] else "—"):
+        there = next((link_text(each) for each in same), "no edge")
+        if there != link_text(edge):
             said.append(f"the data alone give {there}")
         elif edge["by_knowledge"]:
             said.append("the data alone give it too, but are unsure of it")

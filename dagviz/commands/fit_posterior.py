@@ -6,10 +6,10 @@ from typing import Any
 
 from tqdm import tqdm
 
+from dagviz.commands.fit_output import link_text, links
 from dagviz.commands.questions import section
 from dagviz.errors import InputError, check_integer
 from dagviz.graphs.knowledge import Knowledge
-from dagviz.graphs.patterns import links_of
 from dagviz.inference.posterior.obstacle import NO_INTERVAL, obstacle
 from dagviz.inference.posterior.report import Posterior
 from dagviz.inference.posterior.weighing import DRAWS, MAX_DRAWS, posterior
@@ -65,16 +65,13 @@ def effect_keys(found: Posterior | str, cause: str, outcome: str) -> dict[str, A
 
 
 def report(found: Posterior, result: Result) -> dict[str, Any]:
-    names, alone = found.names, found.without_knowledge
+    alone = found.without_knowledge
     classes = [
         {
             "probability": float(probability),
             "size": size,
             "learned": bool((graph.pattern == result.graph.pattern).all()),
-            "edges": [
-                {"source": names[i], "target": names[j], "directed": directed}
-                for i, j, directed in links_of(graph.pattern)
-            ],
+            "edges": links(graph),
         }
         for graph, size, probability in found.classes
     ]
@@ -122,10 +119,7 @@ def _edges(likely: dict[str, Any], first: dict[str, Any]) -> str:
 
 
 def _links(likely: dict[str, Any]) -> dict[frozenset[str], str]:
-    return {
-        frozenset(ends := (edge["source"], edge["target"])): (" → " if edge["directed"] else " — ").join(ends)
-        for edge in likely["edges"]
-    }
+    return {frozenset((edge["source"], edge["target"])): link_text(edge) for edge in likely["edges"]}
 
 
 def _pair_rows(pairs: list[dict[str, Any]], alone: list[dict[str, Any]] | None) -> Iterator[tuple[str, str]]:

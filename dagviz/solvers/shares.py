@@ -21,6 +21,7 @@ _ADVICE = (
 )
 DASHED = "Dashed green arrows follow from the knowledge: the data alone do not settle them that way."
 BOTH_SUPPORTS = "With your knowledge / from the data alone"
+SUPPORT_HEADER = "A", "B", "Joined", "A → B", "B → A", "A — B"
 
 
 class EdgeShares(Report):
@@ -119,7 +120,7 @@ def owed_to_knowledge(shares: EdgeShares, pattern: np.ndarray) -> frozenset[Edge
 
 
 def support_table(shares: EdgeShares, least: float) -> list[list[str]]:
-    """A, B, joined, A → B, B → A and A — B, for pairs that reach `least`; with knowledge, and without."""
+    """The rows under SUPPORT_HEADER, for pairs that reach `least`; with knowledge, and without."""
     sides = [each for each in (shares, shares.without_knowledge) if each]
     columns = [
         (each.adjacent, each._arrows, each._arrows.T, each.adjacent - each._arrows - each._arrows.T)

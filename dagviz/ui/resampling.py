@@ -10,7 +10,7 @@ from dagviz.graphs.dag import edges
 from dagviz.models.settings import SOLVER_BOOTSTRAP, SOLVER_INTERCEPTS
 from dagviz.solvers.bootstrap import EdgeFrequencies, bootstrap
 from dagviz.solvers.methods import AUTO, method_named
-from dagviz.solvers.shares import BOTH_SUPPORTS, DASHED, EdgeShares, support_table
+from dagviz.solvers.shares import BOTH_SUPPORTS, DASHED, SUPPORT_HEADER, EdgeShares, support_table
 from dagviz.ui import controls, jobs, projector, show, state
 from dagviz.ui.job_queue import Job
 from dagviz.words import count
@@ -79,11 +79,10 @@ def draw(found: EdgeFrequencies) -> None:
     labels = {edge: f"{found.adjacent[edge]:.0%}" for edge in unsteady}
     note = "An edge with no percentage came back every time." if labelled else ""
     note += f" {DASHED}" if known else ""
-    header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
     drawing = projector.drawer(2, 290)(majority, labels=labels, known=known)
     cards = [
         panels.card(graph_svg(drawing), "Edges found in at least half of the resamples", note),
-        pairs_card(found, panels.text_table(header, rows), len(rows)),
+        pairs_card(found, panels.text_table(SUPPORT_HEADER, rows), len(rows)),
     ]
     show.picture("bootstrap", panels.row(cards, 42))
 

@@ -34,7 +34,7 @@ def _why_asked_again(room: Room) -> str:
         cause = (
             "dagviz has started again, and has printed a new secret in its terminal. Enter that one to lead."
         )
-    asked = len({each.lesson for each in room.votes.rounds()})
+    asked = room.votes.questions_asked()
     return f"{cause} The votes on the {count(asked, 'question')} asked so far are safe." if asked else cause
 
 

@@ -151,8 +151,7 @@ def _apply(upload: Upload, text: str) -> bool:
     if knowledge != kept().knowledge and (misfit := background.knowledge_misfit(upload)):
         raise InputError(misfit)
     if in_force := _keep(upload, background).knowledge:
-        constraints = in_force.constraints(names := upload.table.names)
-        binds = in_force.required or constraints.allowed.sum() < len(names) * (len(names) - 1)
+        binds = in_force.constraints(names := upload.table.names).binding
         show.say(tiers.summary(in_force, names), "good" if binds else "warn")
     for warning in background.knowledge_warnings(upload):
         show.say(warning, "warn")

@@ -8,9 +8,9 @@ from dagviz.figures import panels
 from dagviz.figures.markup import joined
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
-from dagviz.graphs.dag import edges
+from dagviz.graphs.meek import added_arrows
 from dagviz.graphs.members import is_member, one_member
-from dagviz.graphs.patterns import arrows_of, pattern_of
+from dagviz.graphs.patterns import pattern_of
 from dagviz.inference.posterior.classes import LikelyClass
 from dagviz.inference.posterior.exact import MAX_EXACT_VARIABLES
 from dagviz.inference.posterior.report import Posterior
@@ -124,7 +124,7 @@ def _by_data(likely: LikelyClass) -> np.ndarray:
 def _card(classes: tuple[LikelyClass, ...], place: int, true: bool, across: int) -> str:
     likely = classes[place]
     pattern = _by_data(likely)
-    known = frozenset(edges(arrows_of(likely.graph.pattern) & pattern.T))
+    known = added_arrows(pattern, likely.graph.pattern)
     drawing = projector.drawer(across, 250)(pattern, known=known, against=_by_data(classes[0]))
     title = f"Class {place + 1}: {_percent(likely.probability)}"
     if true:

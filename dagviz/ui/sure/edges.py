@@ -10,7 +10,7 @@ from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.inference.posterior.report import Posterior
 from dagviz.inference.posterior.weighing import CROWDING
-from dagviz.solvers.shares import DASHED, owed_to_knowledge, support_table
+from dagviz.solvers.shares import DASHED, SUPPORT_HEADER, owed_to_knowledge, support_table
 from dagviz.ui import projector, resampling, show, state
 from dagviz.ui.sure import weighed
 from dagviz.verdicts.account import Account
@@ -79,7 +79,7 @@ def _graph(found: Posterior) -> str:
 
 def _table(found: Posterior) -> str:
     study = state.study()
-    header = ["A", "B", "Joined", "A → B", "B → A", "A — B"]
+    header = list(SUPPORT_HEADER)
     rows, listed = support_table(found, _RARE), found.rows()
     if not rows:
         return ""

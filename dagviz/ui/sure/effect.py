@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.graph import graph_of
@@ -25,6 +27,7 @@ _MOST_LISTED = 3
 class Estimates(NamedTuple):
     found: Posterior
     effect: PosteriorEffect
+    learned: np.ndarray
     single: Effects
     """In the class of the learned graph."""
 
@@ -36,11 +39,10 @@ def render(bar: Any) -> None:
     usual = subject.first_line(subject.subject("learned" if study.upload else "truth"))
     with bar:
         ends = subject.choose_pair((EFFECTS_CAUSE, EFFECTS_OUTCOME), ("Cause", "Outcome"), usual)
-    found, effect, single = weighed.weigh("likely-effect", ends, partial(_estimate, ends))
+    found, effect, learned, single = weighed.weigh("likely-effect", ends, partial(_estimate, ends))
     true = None if study.sem is None else true_effect(study.sem, *ends)
     intervals = [(group.low, group.high) for group in single.groups]
     chart = figures.effect_distribution(effect, intervals, true)
-    learned = subject.learned_result().pdag
     known = owed_to_knowledge(found, learned)
     drawing = projector.drawer(2.3, 270)(learned, ringed=frozenset(ends), known=known)
     cards = [
@@ -71,9 +73,9 @@ def render(bar: Any) -> None:
 
 def _estimate(ends: tuple[int, int], asked: Account, monitor: Monitor) -> Estimates:
     study, found = asked.study, asked.posterior(monitor)
-    learned = graph_of(asked.learned(monitor).pdag, study.names, is_class=True)
-    single = effects_in(Matched(learned, study.all_rows, ()), *ends)
-    return Estimates(found, found.effect(*(study.names[end] for end in ends)), single)
+    learned = asked.learned(monitor).pdag
+    single = effects_in(Matched(graph_of(learned, study.names, is_class=True), study.all_rows, ()), *ends)
+    return Estimates(found, found.effect(*(study.names[end] for end in ends)), learned, single)
 
 
 def _single_note(intervals: list[tuple[float, float]]) -> str:
