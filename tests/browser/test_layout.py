@@ -28,6 +28,7 @@ CASES = {
     "diamond": Case(Scenario(), "desktop", pages=tuple(PAGES)),
     "three-in-a-row": Case(Scenario(HARD_MODELS["three-in-a-row"]), "phone", "dark", tuple(PAGES)),
     "farm": Case(Scenario(HARD_MODELS["farm"])),
+    "row": Case(Scenario(HARD_MODELS["row"]), pages=("data", "sure")),
     "upload": Case(Scenario(), "present", pages=("data", "solver"), upload="data/tetrad/cites.cov.txt"),
 }
 

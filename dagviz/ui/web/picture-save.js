@@ -19,12 +19,16 @@ function textBoxes(figure) {
   return boxes;
 }
 
-// The top right corner. A button that is always in sight takes the corner where it covers the least text.
+// The top right corner. A button that is always in sight takes the corner where it covers the least text:
+// one of the figure's, or else one of the graph's inside it.
 /** @param {Element} figure @param {HTMLElement} button */
 export function freeCorner(figure, button) {
-  const [frame, { width, height }] = [figure.getBoundingClientRect(), button.getBoundingClientRect()];
-  const corners = [frame.right - 2, frame.left + 2 + width].flatMap((right) =>
-    [frame.top + 2, frame.bottom - 2 - height].map((top) => ({ top, right })),
+  const { width, height } = button.getBoundingClientRect();
+  const frames = [figure, ...figure.querySelectorAll('[data-save="graph"]')].map((each) => each.getBoundingClientRect());
+  const corners = frames.flatMap((frame) =>
+    [frame.right - 2, frame.left + 2 + width].flatMap((right) =>
+      [frame.top + 2, frame.bottom - 2 - height].map((top) => ({ top, right })),
+    ),
   );
   if (!button.matches(".large-graph") && !matchMedia("(hover: none)").matches) return corners[0];
   const boxes = textBoxes(figure);

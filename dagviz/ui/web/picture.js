@@ -65,8 +65,7 @@ class Picture {
       const label = SAVE_LABELS[kind] + (figures.length > 1 ? ` (${index + 1} of ${figures.length})` : "");
       const save = () => (ticket ? this.send("save", ticket) : saveImage(figure, name));
       // One that is always in sight stays clear of the card's title.
-      const touched = kind === "graph" && matchMedia("(hover: none)").matches;
-      const corner = kind === "large-graph" || touched ? figure : owner;
+      const corner = kind === "large-graph" ? figure : owner;
       this.resizes.observe(corner.closest("svg")?.parentElement ?? corner);
       return { corner, button: saveButton(owner, label, save, kind) };
     });
