@@ -114,8 +114,7 @@ def test_on_a_phone_a_lesson_opens_on_its_question_and_then_on_its_verdict(tab):
     tab.visit(turned_to(Scenario(), LESSONS[3]), "lessons")
     for lesson in LESSONS[3:5]:  # the second has the longest verdict
         expect(tab.page.get_by_role("heading", name=lesson.title)).to_be_in_viewport()
-        tab.page.mouse.move(5, 400)
-        tab.page.mouse.wheel(0, 400)
+        tab.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 400)")
         tab.press(next(as_text(label) for choice, label in lesson.choices.items() if choice != lesson.claim))
         tab.sees("✗ Not so").settle()
         expect(tab.part("lesson-banner").locator("p").first).to_be_in_viewport(ratio=1, timeout=2000)

@@ -29,6 +29,14 @@ def test_the_next_steps_lead_through_every_page_of_the_route(tab):
         tab.settle()
 
 
+def test_a_page_opens_at_its_top_even_if_it_is_long_enough_to_stay_scrolled(tab):
+    main = tab.open("build").page.get_by_test_id("stMain")
+    tab.page.add_style_tag(content="[data-testid=stMainBlockContainer] { min-height: 3000px }")
+    main.evaluate("main => main.scrollTo(0, 400)")
+    tab.go("Data")
+    assert main.evaluate("main => main.scrollTop") == 0
+
+
 def test_a_phones_menu_has_a_label_and_closes_after_a_choice(tab):
     tab.page.set_viewport_size({"width": 390, "height": 844})
     menu = tab.open().page.get_by_test_id("stExpandSidebarButton")
