@@ -1,8 +1,11 @@
 from .demonstrations.scale_check import check_scale_invariance as check_scale_invariance
 from .equivalence.equivalence_class import EquivalenceClass as EquivalenceClass
 from .errors import InputError as InputError
+from .graphs.adjustment import adjustment_sets as adjustment_sets
 from .graphs.cpdag import cpdag as cpdag
 from .graphs.graph import Graph as Graph
+from .graphs.hidden import mag as mag
+from .graphs.hidden import pag as pag
 from .graphs.knowledge import Knowledge as Knowledge
 from .graphs.markov import markov_class as markov_class
 from .graphs.markov import markov_class_size as markov_class_size

@@ -104,6 +104,9 @@ CALLS = {
         "categories": {},
         "missing": "em",
     },
+    "adjustment_sets": {"graph": B, "cause": "X1", "outcome": "X2"},
+    "mag": {"graph": B, "hidden": "X1"},
+    "pag": {"graph": B, "hidden": "X1"},
     "bootstrap": {"data": X, "resamples": 1, "method": "exact", "model": "linear", "seed": 0},
     "check_fit": {
         "graph": B,

@@ -40,9 +40,7 @@ def test_a_graph_knows_its_kind(text, kind):
     assert read(text).kind == kind
 
 
-@pytest.mark.parametrize(
-    "marks", [[[0, 2], [0, 0]], [[0, 2], [2, 0]], [[0, 1], [1, 0]], [[3, 0], [0, 0]], [[0, 7], [3, 0]]]
-)
+@pytest.mark.parametrize("marks", [[[0, 2], [0, 0]], [[0, 1], [0, 0]], [[3, 0], [0, 0]], [[0, 7], [3, 0]]])
 def test_marks_that_make_no_edge_are_refused_by_name(marks):
     with pytest.raises(InputError, match="The marks between 'a' and"):
         Graph(["a", "b"], marks)

@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 
 from dagviz.errors import InputError, check_square, quoted
-from dagviz.graphs.graph import Graph, among, graph_of, labels_in
+from dagviz.graphs.graph import Graph, among, check_unmixed, graph_of, labels_in
 from dagviz.graphs.names import Labels, arranged_as, labels_of, places_of, unlabelled
 
 GraphLike = Any
 
 
 def as_graph(graph: GraphLike, what: str = "The graph") -> Graph:
-    """A result gives its DAG. In a matrix, equal entries both ways are a line, and unequal ones a cycle."""
+    """A result gives its DAG or PAG. In a matrix, equal entries both ways are a line, and others a cycle."""
     if isinstance(graph, Graph):
         return graph
+    if isinstance(found := getattr(graph, "graph", None), Graph) and found.is_mixed:
+        return found
     weights, labels = _matrix_of(graph, what)
     return graph_of(weights, labels.names, labelled=labels.given)
 
@@ -44,6 +46,8 @@ def named_matrix(
 
 
 def _matrix_of(graph: GraphLike, what: str) -> tuple[np.ndarray, Labels]:
+    if isinstance(found := getattr(graph, "graph", graph), Graph):
+        check_unmixed(found, "A matrix of weights", "Draw each hidden cause as a variable of its own.")
     if isinstance(graph, Graph):
         return graph.weights.astype(float), labels_in(graph)
     if hasattr(graph, "is_directed") and hasattr(graph, "nodes"):

@@ -1,7 +1,7 @@
 """Checks and conversions for DAGs given as matrices."""
 
 import heapq
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -101,18 +101,21 @@ def from_parents(parents: Sequence[int]) -> np.ndarray:
     return graph
 
 
-def graph_summary(graph: np.ndarray, names: Sequence[str], feedback: Collection[Edge] = ()) -> str:
+def graph_summary(graph: np.ndarray, names: Sequence[str]) -> str:
     """For a repr: the size and the first few edges."""
-    texts = _edge_texts(graph, [name[:60] for name in names], feedback)
+    return summary_of(_edge_texts(graph, [name[:60] for name in names]), names)
+
+
+def summary_of(texts: Sequence[str], names: Sequence[str]) -> str:
     rest = f" and {count(len(texts) - _MOST_SUMMARISED)} more" if len(texts) > _MOST_SUMMARISED else ""
     return f"{count(len(names), 'variable')}: {', '.join(texts[:_MOST_SUMMARISED]) or 'no edges'}{rest}"
 
 
 def edge_list_text(graph: np.ndarray, names: Sequence[str]) -> str:
     """The edges of a DAG or a pattern in words."""
-    return ", ".join(_edge_texts(graph, names, ()))
+    return ", ".join(_edge_texts(graph, names))
 
 
-def _edge_texts(graph: np.ndarray, names: Sequence[str], feedback: Collection[Edge]) -> list[str]:
-    signs = {(i, j): "—" if graph[j, i] and (i, j) not in feedback else "→" for i, j in edges(graph)}
+def _edge_texts(graph: np.ndarray, names: Sequence[str]) -> list[str]:
+    signs = {(i, j): "—" if graph[j, i] else "→" for i, j in edges(graph)}
     return [f"{names[i]} {sign} {names[j]}" for (i, j), sign in signs.items() if i < j or sign == "→"]

@@ -23,5 +23,7 @@ def shd(a: GraphLike, b: GraphLike) -> int:
     """
     first = as_graph(a, "The first graph")
     second = matched(as_graph(b, "The second graph"), labels_in(first), "The second graph")
-    differs = first.pattern != second.pattern
+    differs = (first.marks != second.marks) | (first.two_headed != second.two_headed)
+    if not (first.is_mixed or second.is_mixed):
+        differs = first.pattern != second.pattern
     return int(np.triu(differs | differs.T, 1).sum())

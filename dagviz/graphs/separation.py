@@ -20,7 +20,7 @@ import numpy as np
 from dagviz.errors import InputError, check_names, quoted
 from dagviz.graphs.arguments import GraphLike, as_graph
 from dagviz.graphs.dag import Edge, reachable, topological_order
-from dagviz.graphs.graph import member_of
+from dagviz.graphs.hidden import unfolded
 from dagviz.graphs.names import nodes_named
 
 Path = tuple[int, ...]
@@ -47,10 +47,10 @@ def d_separated(graph: GraphLike, a: Variables, b: Variables, given: Variables =
     """Whether the graph says that a and b are independent, once the `given` variables are known.
 
     Args:
-        graph: a DAG or a CPDAG, as a Graph, a matrix, a labelled DataFrame, a networkx graph, a model or a
-            result. All DAGs of a class give the same answer.
+        graph: a Graph of any kind, a matrix, a labelled DataFrame, a networkx graph, a model or a result.
+            All members of a class give the same answer. A two-headed edge counts as a hidden common cause.
         a, b: each a variable's name, or a list of names.
-        given: the variables that are held fixed.
+        given: the variables that are held fixed. A latent one is refused, since nobody can see its value.
 
     Returns:
         True if `given` blocks every path between a and b.
@@ -62,7 +62,7 @@ def d_separated(graph: GraphLike, a: Variables, b: Variables, given: Variables =
         (True, False)
     """
     known = as_graph(graph)
-    dag, names = member_of(known), known.names if known.labelled else check_names(None, len(known.names))
+    dag, names = unfolded(known).dag, known.names if known.labelled else check_names(None, len(known.names))
     firsts, seconds, fixed = (
         nodes_named(nodes, names, what)
         for nodes, what in ((a, "The first name"), (b, "The second name"), (given, "The given name"))
@@ -70,6 +70,11 @@ def d_separated(graph: GraphLike, a: Variables, b: Variables, given: Variables =
     asked = [*firsts, *seconds, *fixed]
     if twice := [name for node, name in enumerate(names) if asked.count(node) > 1]:
         raise InputError(f"{quoted(twice)} may stand in only one of a, b and given.")
+    if unseen := [names[node] for node in fixed if node in known.hidden]:
+        raise InputError(
+            f"{quoted(unseen)} cannot be given: a latent variable is not measured, so nobody can hold it "
+            "fixed."
+        )
     return all(open_path(dag, first, second, fixed) is None for first in firsts for second in seconds)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from dagviz.errors import InputError, quoted
 from dagviz.graphs.arguments import GraphLike, claimed_graph
 from dagviz.graphs.graph import Graph, among, graph_of, labels_in
+from dagviz.graphs.hidden import projected
 from dagviz.graphs.names import Labels, places_of, unlabelled
 from dagviz.models.covariance import Covariance
 from dagviz.models.preparation import (
@@ -31,6 +32,12 @@ class Matched(NamedTuple):
     notes: tuple[str, ...]
     nodes: tuple[int, ...] = ()
     """Where each of the graph's nodes stood as it was passed."""
+    hidden: tuple[str, ...] = ()
+    """The latent variables that it had. Arrows and two-headed edges now stand for the paths through them."""
+
+    @property
+    def has_hidden_causes(self) -> bool:
+        return bool(self.hidden) or self.graph.is_mixed
 
 
 def laid_on(graph: GraphLike, data: Any, **options: Unpack[Preparation]) -> Matched:
@@ -39,12 +46,30 @@ def laid_on(graph: GraphLike, data: Any, **options: Unpack[Preparation]) -> Matc
     if provenance:
         return _as_learned(claimed, provenance, data, options)
     columns = columns_of(data)
+    if claimed.hidden:
+        return _without_hidden(claimed, data, options)
     # A model's own samples are arrays in its order, whatever its names.
     if hasattr(graph, "sample") and not hasattr(data, "columns") and len(columns.names) == len(claimed.names):
         options["names"] = None if columns.given else claimed.names
     found = _match(claimed, data, True, options)
     by_place = (options.get("names") or not claimed.labelled) and _is_shuffled(found.graph.names)
     return found._replace(notes=(*found.notes, *([_order_note(found.graph.names)] if by_place else ())))
+
+
+def _without_hidden(graph: Graph, data: Any, options: Preparation) -> Matched:
+    hidden, columns = tuple(graph.names[node] for node in graph.hidden), columns_of(data)
+    if not (columns.given or hasattr(data, "columns")) and len(columns.names) == len(graph.names):
+        options["names"] = options.get("names") or (
+            graph.names if set(columns.names) != set(graph.names) else None
+        )
+    found = laid_on(projected(graph), data, **options)._replace(hidden=hidden)
+    if not (unused := [name for name in hidden if name in (options.get("names") or columns.names)]):
+        return found
+    note = (
+        f"The diagram marks {quoted(unused)} as latent, so the data's values of {listed(unused)} were not "
+        "used. To use them, remove that mark."
+    )
+    return found._replace(notes=(*found.notes, note))
 
 
 def with_own_dag(found: Matched, result: Result) -> Matched:

@@ -29,7 +29,7 @@ class Diagram:
     positions: tuple[tuple[float, float], ...]
     """In the unit square, with y pointing down."""
     roles: tuple[tuple[int, str], ...] = ()
-    """DAGitty's marks as (node, role), kept sorted. They travel with the model, and change no result."""
+    """DAGitty's marks as (node, role), kept sorted. Only "latent" changes results: it hides the node."""
 
     def __post_init__(self) -> None:
         p = len(self.names)
@@ -52,6 +52,8 @@ class Diagram:
             name = self.names[check_integer(node, "A role's node number", 0, p - 1)]
             check_choice(role, f"The role of '{name}'", ROLES)
         object.__setattr__(self, "roles", tuple(sorted(set(self.roles))))
+        if not self.observed:
+            raise InputError("Every variable is hidden. At least one must be observed.")
         _ = self.sem  # refuses cycles and repeated names
 
     def _check_edges(self) -> None:
@@ -75,6 +77,16 @@ class Diagram:
             weights[source, target] = weight
         return LinearSEM(weights, self.noise_variances, self.names)
 
+    @cached_property
+    def hidden(self) -> tuple[int, ...]:
+        """The nodes that act in the model, and are left out of the data."""
+        return tuple(node for node, role in self.roles if role == "latent")
+
+    @cached_property
+    def observed(self) -> tuple[int, ...]:
+        """The node behind each column of the data. Pages and their settings number variables by column."""
+        return tuple(node for node in range(len(self.names)) if node not in self.hidden)
+
     @classmethod
     def of(cls, sem: LinearSEM, positions: np.ndarray | None = None) -> "Diagram":
         places = layout(sem.weights) if positions is None else np.asarray(positions)
@@ -87,8 +99,8 @@ class Diagram:
 
     @property
     def model_key(self) -> tuple[object, ...]:
-        """All but the positions and roles: what results depend on."""
-        return self.names, self.edges, self.noise_variances
+        """What results depend on: not the positions, and of the roles only which nodes are hidden."""
+        return self.names, self.edges, self.noise_variances, *self.hidden
 
     @property
     def preset_name(self) -> str | None:

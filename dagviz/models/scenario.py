@@ -102,6 +102,8 @@ def outdated_settings(old: Diagram, new: Diagram) -> Settings:
     """The settings that end when `new` replaces `old`. Moving or renaming a node ends none."""
     if len(old.names) != len(new.names) or [e[:2] for e in old.edges] != [e[:2] for e in new.edges]:
         return ending_with(Lifetime.GRAPH)
+    if old.hidden != new.hidden:
+        return ending_with(Lifetime.GRAPH)
     if sum(before != after for before, after in zip(old.names, new.names, strict=True)) > 1:
         return ending_with(Lifetime.GRAPH)
     same_numbers = (old.edges, old.noise_variances) == (new.edges, new.noise_variances)
