@@ -29,11 +29,12 @@ def test_the_next_steps_lead_through_every_page_of_the_route(tab):
         tab.settle()
 
 
-def test_a_page_opens_at_its_top_even_if_it_is_long_enough_to_stay_scrolled(tab):
-    main = tab.open("build").page.get_by_test_id("stMain")
+def test_a_page_that_a_button_turns_to_opens_at_its_top(tab):
+    main = tab.open().page.get_by_test_id("stMain")
     tab.page.add_style_tag(content="[data-testid=stMainBlockContainer] { min-height: 3000px }")
     main.evaluate("main => main.scrollTo(0, 400)")
-    tab.go("Data")
+    tab.page.get_by_role("button", name="Or learn a graph").dispatch_event("click")
+    expect(tab.settle().page.locator("h1")).to_have_text("Data")
     assert main.evaluate("main => main.scrollTop") == 0
 
 

@@ -68,7 +68,7 @@ class Tab {
 
   /** @param {TabData} data @param {Send} send @param {Send} hold */
   update(data, send, hold) {
-    // Streamlit keeps the last page's scroll position, as far as the next page is long enough.
+    // When Python changes the page, Streamlit keeps the scroll position, as far as the next page is long enough.
     if (this.data && this.data.page !== data.page) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
     Object.assign(this, { data, send, hold });
     const outbox = /** @type {{ dagvizOutbox?: import("../build/editor-outbox.js").Outbox }} */ (window).dagvizOutbox;
