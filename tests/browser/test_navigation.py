@@ -31,7 +31,7 @@ def test_the_next_steps_lead_through_every_page_of_the_route(tab):
 
 def test_a_page_that_a_button_turns_to_opens_at_its_top(tab):
     main = tab.open().page.get_by_test_id("stMain")
-    tab.page.add_style_tag(content="[data-testid=stMainBlockContainer] { min-height: 3000px }")
+    tab.page.add_style_tag(content="#stMain::after { content: ''; flex: 0 0 3000px } * { overflow-anchor: none }")
     main.evaluate("main => main.scrollTo(0, 400)")
     tab.page.get_by_role("button", name="Or learn a graph").dispatch_event("click")
     expect(tab.settle().page.locator("h1")).to_have_text("Data")
