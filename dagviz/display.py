@@ -1,17 +1,24 @@
 """What a report shows of itself, for `figures/notebook.py` to draw."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
+
+
+class Marked(Protocol):
+    """A `Graph`, which this layer cannot import."""
+
+    @property
+    def marks(self) -> np.ndarray: ...
 
 
 class Display(NamedTuple):
     headline: str
     """One line, which is also the repr."""
     sentences: Sequence[str] = ()
-    graphs: Mapping[str, np.ndarray] = {}
-    """Weights, or boolean DAGs and CPDAGs, by their titles."""
+    graphs: Mapping[str, np.ndarray | Marked] = {}
+    """Weights, boolean DAGs and CPDAGs, or Graphs, by their titles. All have the same nodes."""
     names: Sequence[str] = ()
     labels: Mapping[tuple[int, int], str] = {}
     known: frozenset[tuple[int, int]] = frozenset()

@@ -10,9 +10,10 @@ import numpy as np
 from dagviz.atomic import write_atomically
 from dagviz.display import Display
 from dagviz.errors import InputError, check_choice
-from dagviz.figures.drawing import Drawing
+from dagviz.figures.drawing import Drawing, drawing_of
 from dagviz.figures.exports import EXPORTS
 from dagviz.graphs.dag import break_cycles
+from dagviz.graphs.graph import Graph
 from dagviz.graphs.layout import layout
 
 if TYPE_CHECKING:
@@ -53,18 +54,25 @@ class Figure:
     def drawings(self) -> list[Drawing]:
         shown = self._display
         dag = next(iter(shown.graphs.values())) if shown.dag is None else shown.dag
-        dag = np.array(dag, float)
+        dag = np.array(_layout_edges(dag) if isinstance(dag, Graph) else dag, float)
         for source, target in shown.known:
             dag[target, source] = 0
         places = tuple((x, y) for x, y in layout(break_cycles(dag), shown.tiers).tolist())
         names, labels = tuple(shown.names), dict(shown.labels)
         return [
-            Drawing(graph, names, places, labels=labels, known=shown.known) for graph in shown.graphs.values()
+            drawing_of(graph, places, labels=labels, known=shown.known)
+            if isinstance(graph, Graph)
+            else Drawing(np.asarray(graph), names, places, labels=labels, known=shown.known)
+            for graph in shown.graphs.values()
         ]
 
     def html(self, table: "pd.DataFrame | None" = None) -> str:
         parts = [f"<p><b>{escape(self._display.headline)}</b></p>"]
-        if self._display.graphs and len(self._display.names) <= _MOST_DRAWN_NODES:
+        sizes = [
+            len(each if isinstance(each, np.ndarray) else each.marks)
+            for each in self._display.graphs.values()
+        ]
+        if sizes and max(sizes) <= _MOST_DRAWN_NODES:
             figures = (
                 f'<figure style="margin:0;max-width:100%;overflow:auto">'
                 f"<figcaption>{escape(title)}</figcaption>{EXPORTS['svg'](drawing)}</figure>"
@@ -81,3 +89,8 @@ class Figure:
 
     def _repr_html_(self) -> str:
         return self.html()
+
+
+def _layout_edges(graph: Graph) -> np.ndarray:
+    """A two-headed edge orders nothing, but should keep its ends close, as a line does."""
+    return graph.pattern | graph.two_headed if graph.is_mixed else graph.weights

@@ -8,11 +8,12 @@ import numpy as np
 
 from dagviz.figures.drawing import Drawing, Stroke
 from dagviz.figures.geometry.names import text_width
-from dagviz.figures.geometry.routes import Route, route_edges
-from dagviz.figures.geometry.scene import FONT, GAP, LABELLED_GAP, Node, Scene, scene
+from dagviz.figures.geometry.routes import HEAD_LENGTH, Route, route_edges
+from dagviz.figures.geometry.scene import FONT, GAP, LABELLED_GAP, MARKED_GAP, Node, Scene, scene
 from dagviz.figures.geometry.spots import Spots
 from dagviz.figures.geometry.squeeze import NOISE_MARGIN, Squeezed, squeezed
 from dagviz.figures.style import GREY
+from dagviz.graphs.marks import TAIL
 from dagviz.words import number
 
 MAX_DRAWN_EDGES = 2500
@@ -44,6 +45,17 @@ class Box(NamedTuple):
     height: int
 
 
+class End(NamedTuple):
+    """The mark at `node` of its edge with `far`."""
+
+    far: int
+    node: int
+    mark: int
+    stroke: Stroke
+    route: Route
+    """Towards `node`."""
+
+
 @dataclass(frozen=True)
 class Plan:
     nodes: tuple[Node, ...]
@@ -54,10 +66,22 @@ class Plan:
     left_out: int
     """The number of weaker edges that are not drawn."""
 
+    @property
+    def ends(self) -> list[End]:
+        return [
+            end
+            for stroke, route in self.edges
+            for end in (
+                End(stroke.target, stroke.source, stroke.first_mark, stroke, route.reversed()),
+                End(stroke.source, stroke.target, stroke.last_mark, stroke, route),
+            )
+        ]
+
 
 def on_a_page(drawing: Drawing) -> Squeezed:
     placed = drawing.names, drawing.positions, _gap(drawing)
-    return squeezed(*placed, drawing.room) if drawing.room else Squeezed(scene(*placed), True, {})
+    marked = drawing.marked is not None
+    return squeezed(*placed, drawing.room, marked) if drawing.room else Squeezed(scene(*placed), True, {})
 
 
 def page_plan(drawing: Drawing) -> Plan:
@@ -95,12 +119,15 @@ def _gap(drawing: Drawing) -> float:
     # By the kind of graph, not by its labels, so that nodes stand still from one member to the next.
     labelled = drawing.graph.dtype != bool or drawing.labels or drawing.suspects
     widest = max((2 * Label(text, GREY, 0).size.real for text in drawing.labels.values()), default=0)
+    if drawing.marked is not None:
+        return max(LABELLED_GAP, round(widest)) + HEAD_LENGTH if labelled else MARKED_GAP
     return max(LABELLED_GAP, round(widest)) if labelled else GAP
 
 
 def _plan(drawing: Drawing, view: Scene, strokes: list[Stroke], most_edges: int, noises: bool) -> Plan:
-    shown = sorted(strokes, key=lambda stroke: -stroke.width)[:most_edges]
-    routes = route_edges(view, [stroke[:3] for stroke in shown])
+    # Of two edges on one pair the later one bows, and that should be the two-headed one.
+    shown = sorted(strokes, key=lambda stroke: (stroke.sign == "↔", -stroke.width))[:most_edges]
+    routes = route_edges(view, [stroke[:3] for stroke in shown], drawing.marked is not None)
     variances = drawing.noise_variances if noises else None
     margin = 0 if variances is None else NOISE_MARGIN
     labels = []
@@ -117,7 +144,11 @@ def spots_among(view: Scene, strokes: list[Stroke], routes: list[Route], margin:
     """In a tangle no spot is free of edges, and only nodes are avoided."""
     if len(routes) > _MOST_SOUGHT_SPOTS:
         return Spots(view, [], [], margin)
-    return Spots(view, routes, [stroke.directed for stroke in strokes], margin)
+    spots = Spots(view, routes, [stroke.last_mark != TAIL for stroke in strokes], margin)
+    for stroke, route in zip(strokes, routes, strict=True):
+        if stroke.first_mark != TAIL:
+            spots.keep_clear(route.reversed().mark_centre)
+    return spots
 
 
 def edge_labels(strokes: list[Stroke], routes: list[Route], spots: Spots) -> list[Label]:

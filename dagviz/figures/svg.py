@@ -4,26 +4,32 @@ import re
 from collections.abc import Collection
 from html import escape
 
-from dagviz.figures.drawing import Drawing, Stroke
-from dagviz.figures.geometry.routes import Route
+from dagviz.figures.drawing import HIDDEN_DASH, Drawing, Stroke
+from dagviz.figures.geometry.routes import CIRCLE_RADIUS, Route
 from dagviz.figures.geometry.scene import FONT, LINE_HEIGHT, Node
+from dagviz.figures.geometry.targets import touch_areas
 from dagviz.figures.markup import Markup, savable
-from dagviz.figures.plan import Label, Plan, file_plan, page_plan
+from dagviz.figures.plan import End, Label, Plan, file_plan, page_plan
 from dagviz.figures.style import BLUE, GOLD, GREY, INK, PAPER
-from dagviz.graphs.dag import edge_list_text
+from dagviz.graphs.marks import CIRCLE, HEAD, TAIL
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_MARK_WORDS = {CIRCLE: "Circle", HEAD: "Arrowhead", TAIL: "Tail"}
+_END_RING = 12
 
 
-def graph_svg(drawing: Drawing, pick_glowing: bool = False, pick_nodes: Collection[int] = ()) -> Markup:
+def graph_svg(
+    drawing: Drawing, pick_glowing: bool = False, pick_nodes: Collection[int] = (), pick_ends: bool = False
+) -> Markup:
     """With `pick_glowing`, the glowing edges are buttons whose value is "source,target".
 
-    The nodes in `pick_nodes` are buttons whose value is their number.
+    The nodes in `pick_nodes` are buttons whose value is their number. With `pick_ends`, the mark at each end
+    of each edge is a button whose value is "far,node", as in `marks[far, node]`.
     """
     plan = page_plan(drawing)
     size = f'style="--width:{plan.box.width};--height:{plan.box.height}"'
     save = savable("large-graph" if len(drawing.names) > 12 else "graph", drawing, drawing)
-    return Markup(_svg(drawing, plan, f"{size} {save}", pick_glowing, pick_nodes), save)
+    return Markup(_svg(drawing, plan, f"{size} {save}", pick_glowing, pick_nodes, pick_ends), save)
 
 
 def graph_svg_file(drawing: Drawing) -> str:
@@ -40,27 +46,35 @@ def _svg(
     attributes: str,
     pick_glowing: bool = False,
     pick_nodes: Collection[int] = (),
+    pick_ends: bool = False,
 ) -> str:
     lines = []
     for stroke, route in plan.edges:
         line = _line(stroke, route)
         if pick_glowing and stroke.glow:
-            name = escape(f"{drawing.names[stroke.source]} → {drawing.names[stroke.target]}")
+            name = escape(
+                f"{drawing.names[stroke.source]} {_spoken_sign(stroke)} {drawing.names[stroke.target]}"
+            )
             pick = (
                 f'data-pick="{stroke.source},{stroke.target}" tabindex="0" role="button" aria-label="{name}"'
             )
             line = f"<g {pick}>{line}</g>"
         lines.append(line)
     # Heads lie above every line and label, so that nothing can hide one.
-    heads = [_head(stroke, route) for stroke, route in plan.edges if stroke.directed]
-    parts = [*lines, *map(_label, plan.labels), *heads]
+    ends = plan.ends
+    heads = [_head(end) if end.mark == HEAD else _circle(end) for end in ends if end.mark != TAIL]
+    own = [end for end in ends if _is_in_marks(drawing, end)]
+    chosen = [_highlight(end) for end in own if end[:2] == drawing.chosen_end]
+    parts = [*chosen, *lines, *map(_label, plan.labels), *heads]
     for index, node in enumerate(plan.nodes):
         shaded = index in drawing.shaded
-        markup = _node(node, index in drawing.ringed, shaded)
+        markup = _node(node, index in drawing.ringed, shaded, index in drawing.hidden)
         button = f'data-pick="{index}" tabindex="0" role="button" aria-pressed="{str(shaded).lower()}"'
         parts.append(
             f'<g {button} aria-label="{escape(node.name)}">{markup}</g>' if index in pick_nodes else markup
         )
+    if pick_ends:
+        parts += _end_buttons(drawing, own)
     if plan.left_out:
         font = plan.box.width / 30
         place = (
@@ -70,10 +84,12 @@ def _svg(
         parts.append(f'<text class="halo" {place} stroke-width="{font / 2:.0f}">{words}</text>')
         parts.append(f'<text class="ink-text" {place}>{words}</text>')
     total = len(plan.edges) + plan.left_out
-    summary = edge_list_text(drawing.oriented, drawing.names) if total <= 30 else f"{total} edges"
+    summary = (drawing.edge_summary if total <= 30 else f"{total} edges") or "no edges"
+    if drawing.hidden:
+        summary += f". Hidden: {', '.join(drawing.names[node] for node in sorted(drawing.hidden))}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="dag sized graph" role="group" '
-        f'viewBox="{" ".join(map(str, plan.box))}" aria-label="{escape(summary or "no edges")}" '
+        f'viewBox="{" ".join(map(str, plan.box))}" aria-label="{escape(summary)}" '
         f'font-family="Helvetica, Arial, sans-serif" font-size="{FONT}" font-weight="600" '
         f'text-anchor="middle" {attributes}>{"".join(parts)}</svg>'
     )
@@ -93,9 +109,9 @@ def _line(stroke: Stroke, route: Route) -> str:
     rim, neck, *_, last_neck, tip = route.points
     curves = "".join(f"C{_points(*curve)}" for curve in route.curves)
     steps = f"L{_points(neck)}{curves}" if curves else f"L{_points(last_neck)}"
-    if not stroke.directed:
+    if stroke.last_mark == TAIL:
         steps += f"L{_points(tip)}"
-    path = f'd="M{_points(rim)}{steps}" fill="none"'
+    path = f'd="M{_points(rim if stroke.first_mark == TAIL else neck)}{steps}" fill="none"'
     markup = f'<g {_paint(stroke, "edge")} stroke="{stroke.colour}">'
     if stroke.glow:
         markup += f'<path class="glow" {path} stroke="{GOLD}" stroke-width="20" opacity=".4"/>'
@@ -103,9 +119,51 @@ def _line(stroke: Stroke, route: Route) -> str:
     return f'{markup}<path {path} stroke-width="{stroke.width:.1f}"{dash}/></g>'
 
 
-def _head(stroke: Stroke, route: Route) -> str:
-    tip, *wings = route.head(stroke.width)
+def _head(end: End) -> str:
+    stroke = end.stroke
+    tip, *wings = end.route.head(stroke.width)
     return f'<path {_paint(stroke, "head")} d="M{_points(tip)}L{_points(*wings)}Z" fill="{stroke.colour}"/>'
+
+
+def _disc(end: End, radius: float) -> str:
+    centre = end.route.mark_centre
+    return f'cx="{centre.real:.1f}" cy="{centre.imag:.1f}" r="{radius}"'
+
+
+def _circle(end: End) -> str:
+    look = f'fill="{PAPER}" stroke="{end.stroke.colour}" stroke-width="2.2"'
+    return f"<circle {_paint(end.stroke, 'open-end')} {_disc(end, CIRCLE_RADIUS)} {look}/>"
+
+
+def _highlight(end: End) -> str:
+    look = f'fill="{GOLD}" fill-opacity=".45" stroke="{GOLD}" stroke-width="2"'
+    return f'<circle class="chosen-end" {_disc(end, _END_RING)} {look}/>'
+
+
+def _is_in_marks(drawing: Drawing, end: End) -> bool:
+    """A matrix of marks has neither the ↔ beside an arrow, nor a pair that is only suspected."""
+    beside_arrow = drawing.graph[end.far, end.node] or drawing.graph[end.node, end.far]
+    return end.stroke[:2] not in drawing.suspects and not (end.stroke.sign == "↔" and beside_arrow)
+
+
+def _end_buttons(drawing: Drawing, ends: list[End]) -> list[str]:
+    buttons = []
+    for end, area in zip(ends, touch_areas([end.route.mark_centre for end in ends]), strict=True):
+        words = (
+            f"{_MARK_WORDS[end.mark]} at {drawing.names[end.node]}, on its edge with {drawing.names[end.far]}"
+        )
+        pressed = str(end[:2] == drawing.chosen_end).lower()
+        buttons.append(
+            f'<g class="end" data-pick="{end.far},{end.node}" tabindex="0" role="button" '
+            f'aria-pressed="{pressed}" aria-label="{escape(words)}">'
+            f'<circle {_disc(end, _END_RING)} fill="none"/>'
+            f'<path d="M{_points(*area)}Z" fill="none" pointer-events="all"/></g>'
+        )
+    return buttons
+
+
+def _spoken_sign(stroke: Stroke) -> str:
+    return "→" if stroke.first_mark == TAIL else stroke.sign
 
 
 def _label(label: Label) -> str:
@@ -122,18 +180,20 @@ def _label(label: Label) -> str:
     )
 
 
-def _node(node: Node, ringed: bool, shaded: bool) -> str:
+def _node(node: Node, ringed: bool, shaded: bool, hidden: bool) -> str:
     style = (f"stroke:{BLUE};stroke-width:5;" if ringed else "") + (
         f"fill:{GREY};fill-opacity:.6" if shaded else ""
     )
     mark = f' style="{style}"' if style else ""
+    mark += f' stroke-dasharray="{HIDDEN_DASH}"' if hidden else ""
+    title = f"{node.name} (hidden)" if hidden else node.name
     top = node.y + FONT / 3 - LINE_HEIGHT * (len(node.lines) - 1) / 2
     lines = "".join(
         f'<tspan x="{node.x}" y="{top + LINE_HEIGHT * row:.1f}">{escape(line)}</tspan>'
         for row, line in enumerate(node.lines)
     )
     return (
-        f'<g class="node"><title>{escape(node.name)}</title>'
+        f'<g class="node"><title>{escape(title)}</title>'
         f'<ellipse cx="{node.x}" cy="{node.y}" rx="{node.rx}" ry="{node.ry}" fill="{PAPER}" '
         f'stroke="{INK}" stroke-width="2"{mark}/><text fill="{INK}">{lines}</text></g>'
     )

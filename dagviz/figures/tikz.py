@@ -2,12 +2,13 @@
 
 import unicodedata
 
-from dagviz.figures.drawing import Drawing, Stroke
+from dagviz.figures.drawing import HIDDEN_DASH, Drawing, Stroke
 from dagviz.figures.geometry.names import text_width
-from dagviz.figures.geometry.routes import HEAD_LENGTH, Route, head_width
+from dagviz.figures.geometry.routes import CIRCLE_RADIUS, HEAD_LENGTH, Route, head_width
 from dagviz.figures.geometry.scene import FONT, Node
-from dagviz.figures.plan import Label, file_plan
+from dagviz.figures.plan import End, Label, file_plan
 from dagviz.figures.style import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE
+from dagviz.graphs.marks import CIRCLE, HEAD
 
 _POINTS_PER_UNIT = 0.6
 _COLOURS = {
@@ -80,6 +81,7 @@ def graph_tikz(drawing: Drawing) -> str:
     plan = file_plan(drawing)
     lines = [_edge(stroke, route) for stroke, route in plan.edges]
     lines += map(_label, plan.labels)
+    lines += (_circle(end) for end in plan.ends if end.mark == CIRCLE)
     lines += (line for i, node in enumerate(plan.nodes) for line in _node(i, node, drawing))
     body = "\n".join(f"  {line}" for line in lines)
     colours = [rf"\definecolor{{{name}}}{{HTML}}{{{code[1:].upper()}}}" for code, name in _COLOURS.items()]
@@ -116,6 +118,7 @@ def _node(index: int, node: Node, drawing: Drawing) -> tuple[str, str]:
     size = f"minimum width={_length(2 * node.rx)}, minimum height={_length(2 * node.ry)}"
     size += f", draw={_COLOURS[BLUE]}, line width=2.5pt" if index in drawing.ringed else ""
     size += f", fill={_COLOURS[GREY]}!60" if index in drawing.shaded else ""
+    size += f", {_dashes(HIDDEN_DASH)}" if index in drawing.hidden else ""
     *upper, last = node.lines
     name = "".join(
         tex_text(line) + (r"\allowbreak{}" if line[-1] != " " else "") for line in upper
@@ -129,11 +132,13 @@ def _node(index: int, node: Node, drawing: Drawing) -> tuple[str, str]:
 
 def _edge(stroke: Stroke, route: Route) -> str:
     options = [_COLOURS[stroke.colour], f"line width={_length(stroke.width)}"]
-    if stroke.directed:
+    if stroke.first_mark == HEAD:
+        tip = f"{{Triangle[length={_length(HEAD_LENGTH - 1)}, width={_length(head_width(stroke.width))}]}}"
+        options.append(f"{tip}-{tip}")
+    elif stroke.directed:
         options.append(f"head={_length(head_width(stroke.width))}")
     if stroke.dash:
-        on, off = (_length(float(length)) for length in stroke.dash.split())
-        options.append(f"dash pattern=on {on} off {off}")
+        options.append(_dashes(stroke.dash))
     if stroke.opacity < 1:
         options.append(f"opacity={stroke.opacity}")
     if stroke.glow:
@@ -142,6 +147,17 @@ def _edge(stroke: Stroke, route: Route) -> str:
     curves = "".join(" .. controls {} and {} .. {}".format(*map(_at, curve)) for curve in route.curves)
     path = f"{rim} -- {neck}{curves} -- {tip}" if curves else f"{rim} -- {tip}"
     return rf"\draw[{', '.join(options)}] {path}; % n{stroke.source} to n{stroke.target}"
+
+
+def _dashes(dash: str) -> str:
+    on, off = (_length(float(length)) for length in dash.split())
+    return f"dash pattern=on {on} off {off}"
+
+
+def _circle(end: End) -> str:
+    look = f"{_COLOURS[end.stroke.colour]}, fill=white, line width={_length(2.2)}"
+    look += f", draw opacity={end.stroke.opacity}" if end.stroke.opacity < 1 else ""
+    return rf"\draw[{look}] {_at(end.route.mark_centre)} circle[radius={_length(CIRCLE_RADIUS)}];"
 
 
 def _label(label: Label) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
+from dagviz.display import Display
 from dagviz.errors import InputError, check_names, check_square, quoted
 from dagviz.graphs.dag import Edge, edges, find_cycle, summary_of
 from dagviz.graphs.marks import CIRCLE, HEAD, NO_EDGE, TAIL, links_in
@@ -170,6 +171,10 @@ class Graph(NamedGraph):
             return None
         dag, consistent = extend_to_dag(self.pattern) if self.undirected.any() else (self.arrows, True)
         return dag if consistent else None
+
+    def _display(self) -> Display:
+        shown = super()._display()
+        return shown._replace(graphs={"": self}) if self.is_mixed or self.hidden else shown
 
     def to_frame(self) -> "pd.DataFrame":
         """The weights, with edges from row to column. With hidden causes, a list of the edges."""

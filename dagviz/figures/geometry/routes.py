@@ -7,7 +7,7 @@ that touches no other node. Points are complex numbers, x + iy.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,12 +15,16 @@ import numpy as np
 from dagviz.figures.geometry.scene import Node, Scene
 
 HEAD_LENGTH = 14
+CIRCLE_RADIUS = 6
 MAX_ROUTED_NODES = 40
 """Edges among more nodes are straight, since detours would only add to the tangle."""
 _MOST_PARTED_EDGES = 150
 _CLEARANCE = 8
 _STANDOFF = 1.5
 _HEAD_ROOM = 13
+_MARK_ROOM = 17
+_BOW_DEPTH = 26
+"""Between the middles of two edges that join the same nodes."""
 _AIMS = (0, 0.36, -0.36, 0.72, -0.72)
 _WAVES = np.arange(1, 7)
 _STATIONS = np.linspace(0, 1, 193)
@@ -49,6 +53,11 @@ class Route:
         wing = 1j * (tip - neck) / HEAD_LENGTH * head_width(stroke_width) / 2
         return tip, neck + wing, neck - wing
 
+    @property
+    def mark_centre(self) -> complex:
+        """Of an arrowhead or a circle at the last end."""
+        return (self.points[-2] + self.points[-1]) / 2
+
     @cached_property
     def trace(self) -> np.ndarray:
         """Points at 21 even steps from rim to rim."""
@@ -67,34 +76,41 @@ def head_width(stroke_width: float) -> float:
     return 8.5 + 1.3 * stroke_width
 
 
-def route_edges(view: Scene, edges: Sequence[tuple[int, int, bool]]) -> list[Route]:
-    """A route for each (source, target, directed). No end lies under another's arrowhead, given room."""
-    if len(edges) > _MOST_PARTED_EDGES or len(view.nodes) > MAX_ROUTED_NODES:
-        return [route(view, source, target) for source, target, _ in edges]
+def route_edges(view: Scene, edges: Sequence[tuple[int, int, bool]], marked: bool = False) -> list[Route]:
+    """A route for each (source, target, directed). No end lies under another's arrowhead, given room.
+
+    If they are `marked`, every end needs room for a mark, and a pair's second edge bows away from its first.
+    """
+    crowded = len(edges) > _MOST_PARTED_EDGES or len(view.nodes) > MAX_ROUTED_NODES
     taken: list[list[tuple[complex, bool]]] = [[] for _ in view.nodes]
+    middles: dict[frozenset[int], complex] = {}
 
     def roomiest(aimed: Callable[[float], Route], node: int, is_head: bool) -> float:
         """The aim at which the last end of a route best clears the ends that `node` has already."""
-        rivals = [spot for spot, has_head in taken[node] if is_head or has_head]
+        rivals = [spot for spot, has_head in taken[node] if is_head or has_head or marked]
         rooms = {}
         for aim in _AIMS:
             rooms[aim] = _room(_end(aimed(aim)), rivals) if rivals else math.inf
-            if rooms[aim] >= _HEAD_ROOM:
+            if rooms[aim] >= (_MARK_ROOM if marked else _HEAD_ROOM):
                 break
         return max(rooms, key=rooms.__getitem__)
 
     def settle(source: int, target: int, directed: bool) -> Route:
-        last = roomiest(lambda aim: route(view, source, target, 0, aim), target, directed)
-        first = roomiest(lambda aim: route(view, source, target, aim, last).reversed(), source, False)
-        found = route(view, source, target, first, last)
+        pair = frozenset((source, target))
+        aimed = partial(route, view, source, target, shunned=middles.get(pair))
+        last = 0 if crowded else roomiest(lambda aim: aimed(0, aim), target, directed)
+        first = 0 if crowded else roomiest(lambda aim: aimed(aim, last).reversed(), source, False)
+        found = aimed(first, last)
+        if marked:
+            middles[pair] = complex(found.trace[10])
         taken[source].append((_end(found.reversed()), False))
         taken[target].append((_end(found), directed))
         return found
 
     # Short edges first: a long one gives way with the least turn.
-    by_length = sorted(edges, key=lambda edge: abs(view.nodes[edge[0]].centre - view.nodes[edge[1]].centre))
-    settled = {edge: settle(*edge) for edge in by_length}
-    return [settled[edge] for edge in edges]
+    lengths = [abs(view.nodes[source].centre - view.nodes[target].centre) for source, target, _ in edges]
+    settled = {k: settle(*edges[k]) for k in sorted(range(len(edges)), key=lengths.__getitem__)}
+    return [settled[k] for k in range(len(edges))]
 
 
 def _end(found: Route) -> complex:
@@ -105,19 +121,32 @@ def _room(spot: complex, rivals: Iterable[complex]) -> float:
     return min(abs(spot - rival) for rival in rivals)
 
 
-def route(view: Scene, source: int, target: int, first_aim: float = 0, last_aim: float = 0) -> Route:
-    """An aim moves an end sideways from its node's centre, by that share of the way to the rim."""
+def route(
+    view: Scene,
+    source: int,
+    target: int,
+    first_aim: float = 0,
+    last_aim: float = 0,
+    shunned: complex | None = None,
+) -> Route:
+    """An aim moves an end sideways from its node's centre, by that share of the way to the rim.
+
+    The route's middle keeps away from the point `shunned`.
+    """
     if source > target:
-        return _route(view, target, source, last_aim, first_aim).reversed()
-    return _route(view, source, target, first_aim, last_aim)
+        return _route(view, target, source, last_aim, first_aim, shunned).reversed()
+    return _route(view, source, target, first_aim, last_aim, shunned)
 
 
 @lru_cache(maxsize=8192)
-def _route(view: Scene, source: int, target: int, first_aim: float, last_aim: float) -> Route:
+def _route(
+    view: Scene, source: int, target: int, first_aim: float, last_aim: float, shunned: complex | None
+) -> Route:
     a, b = view.nodes[source], view.nodes[target]
     aside = 1j * (b.centre - a.centre)
     start, end = a.centre + first_aim * aside / a.norm(aside), b.centre + last_aim * aside / b.norm(aside)
-    waves = _detour(view, (source, target), start, end) if len(view.nodes) <= MAX_ROUTED_NODES else []
+    routed = len(view.nodes) <= MAX_ROUTED_NODES or shunned is not None
+    waves = _detour(view, (source, target), start, end, shunned) if routed else []
 
     def at(t: float) -> complex:
         return start + (end - start) * complex(t, sum(size * math.sin(rate * t) for rate, size in waves))
@@ -152,7 +181,9 @@ def _leaving(node: Node, at: Callable[[float], complex], length: float) -> tuple
     return rim, rim + HEAD_LENGTH * heading / abs(heading), t + step
 
 
-def _detour(view: Scene, ends: tuple[int, int], start: complex, end: complex) -> list[tuple[float, float]]:
+def _detour(
+    view: Scene, ends: tuple[int, int], start: complex, end: complex, shunned: complex | None
+) -> list[tuple[float, float]]:
     """The rate and the size of each wave. Sizes are shares of the edge's length."""
     x, y, rx, ry = view.ellipses
     rx, ry, aside = rx + _CLEARANCE, ry + _CLEARANCE, 1j * (end - start)
@@ -164,7 +195,7 @@ def _detour(view: Scene, ends: tuple[int, int], start: complex, end: complex) ->
     middle = -(dx * ux + dy * uy) / square
     spread = middle**2 - (dx**2 + dy**2 - 1) / square
     spread[:, ends] = 0
-    if not (middle**2 < spread).any():
+    if shunned is None and not (middle**2 < spread).any():
         return []
     blocked = spread > 0
     stations, middle, spread = stride * np.nonzero(blocked)[0], middle[blocked], spread[blocked]
@@ -177,6 +208,9 @@ def _detour(view: Scene, ends: tuple[int, int], start: complex, end: complex) ->
             paths = line + aside * steps[::stride, :tried] - complex(view.width, view.height) / 2
             beyond = np.maximum(np.abs(paths.real) - view.width / 2, np.abs(paths.imag) - view.height / 2)
             depths = depths + (beyond.max(axis=0) > -_STANDOFF)
+        if shunned is not None:
+            apart = np.abs(steps[len(_STATIONS) // 2, :tried] - ((shunned - start) / (end - start)).imag)
+            depths = depths + 2 * (apart < min(0.3, _BOW_DEPTH / abs(end - start)))
         if not depths.all():
             break
     # The first that is clear, or else the one that cuts least into a node's clearance.

@@ -22,6 +22,8 @@ RADIUS = 19
 GAP = 34
 """Between two nodes: an arrowhead, and enough of its line to show the colour."""
 LABELLED_GAP = 64
+MARKED_GAP = 56
+"""Where both ends of an edge may have a mark."""
 LONGEST_ON_A_PAGE = 60
 _PADDING = 4
 _LANE = 8

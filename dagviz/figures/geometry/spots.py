@@ -27,6 +27,9 @@ class Spots:
                 rows.append(((found.points[-1] + 1.6 * found.points[-2]) / 2.6, 10 + 10j, _HEAD, -1))
         self._taken = np.array(rows, dtype=complex).reshape(-1, 4)
 
+    def keep_clear(self, mark: complex) -> None:
+        self._taken = np.vstack([self._taken, [mark, 10 + 10j, _HEAD, -1]])
+
     def on_edge(self, edge: int, size: complex) -> complex:
         """On the line if there is room, else right beside it."""
         trace = self._routes[edge].trace

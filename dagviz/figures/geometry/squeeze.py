@@ -8,11 +8,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dagviz.figures.geometry.names import abbreviations
-from dagviz.figures.geometry.scene import GAP, Places, Scene, packed, scene
+from dagviz.figures.geometry.scene import GAP, MARKED_GAP, Places, Scene, packed, scene
 
 NOISE_MARGIN = 10 + 15j
 """Round a scene, for the noise variances of its outer nodes."""
 _TIGHT_GAP = 27
+_TIGHT_MARKED_GAPS = (48, 40)
 _LONG, _SHORT = 7, 3
 
 
@@ -25,14 +26,19 @@ class Squeezed(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def squeezed(names: tuple[str, ...], positions: Places, gap: float, room: tuple[int, int]) -> Squeezed:
-    """A graph that is too large for all of this keeps its own size."""
-    numbered = [(None, gap), (_LONG, gap)] if gap > GAP else []
-    plain = [(letters, each) for letters in (None, _LONG, _SHORT) for each in (GAP, _TIGHT_GAP)]
+def squeezed(
+    names: tuple[str, ...], positions: Places, gap: float, room: tuple[int, int], marked: bool = False
+) -> Squeezed:
+    """A graph that is too large for all of this keeps its own size. `marked` edges need room at both ends."""
+    tight = _TIGHT_MARKED_GAPS if marked else (GAP, _TIGHT_GAP)
+    numbered = [(None, gap), (_LONG, gap)] if gap > tight[0] else []
+    if gap == MARKED_GAP:  # It has no numbers to keep at the price of names.
+        numbered = numbered[:1]
+    plain = [(letters, each) for letters in (None, _LONG, _SHORT) for each in tight]
     for letters, tried in numbered + plain:
         labels = abbreviations(names, letters) if letters else names
-        margin = 2 * NOISE_MARGIN if tried > GAP else 0j
+        margin = 2 * NOISE_MARGIN if tried > tight[0] else 0j
         if view := packed(names, labels, positions, tried, (room[0] - margin.real, room[1] - margin.imag)):
             shortened = {label: name for label, name in zip(labels, names, strict=True) if label != name}
-            return Squeezed(view, tried > GAP, shortened)
+            return Squeezed(view, tried > tight[0], shortened)
     return Squeezed(scene(names, positions, gap), gap > GAP, {})
