@@ -17,8 +17,12 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("diagram", metavar="DIAGRAM", help="a DAG or a CPDAG, as DAGitty text, DOT or any other graph file")
-    add("file", metavar="DATA", help="a table with a column for each of the diagram's nodes")
+    add(
+        "diagram",
+        metavar="DIAGRAM",
+        help="a DAG, which may have latent nodes and <-> edges, or a CPDAG, MAG or PAG, in any graph file",
+    )
+    add("file", metavar="DATA", help="a table with a column for each of the diagram's observed nodes")
     add("--effect", nargs=2, metavar=("CAUSE", "OUTCOME"), help="the total effect, if the diagram is right")
     add("--transpose", action="store_true", help="the diagram is a matrix with edges from column to row")
     add("--json", action="store_true", help="print JSON")
@@ -29,7 +33,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 def run(options: argparse.Namespace) -> int:
     from dagviz.commands import questions
     from dagviz.errors import InputError, quoted
-    from dagviz.graphs.graph import member_of
+    from dagviz.graphs.hidden import unfolded
     from dagviz.graphs.names import node_named
     from dagviz.inference.matching import laid_on
     from dagviz.inference.model_check import checked
@@ -41,17 +45,18 @@ def run(options: argparse.Namespace) -> int:
 
     try:
         graph = read_graph(options.diagram, transpose=options.transpose, dag=False)
-        member_of(graph)
+        unfolded(graph)
     except InputError as error:
         raise InputError(f"The diagram {quoted([options.diagram])} cannot be tested. {error}") from None
-    found = laid_on(graph, prepared_table(options, graph.names))
+    observed = [name for node, name in enumerate(graph.names) if node not in graph.hidden]
+    found = laid_on(graph, prepared_table(options, observed))
     table, names = as_table(found.data), found.graph.names
     ends = [
         node_named(*each)
         for each in zip(options.effect or (), [names] * 2, ("The cause", "The outcome"), strict=False)
     ]
     check = checked(found)
-    effect = effects_in(found, ends[0], ends[1], known=graph.kind == "dag") if ends else None
+    effect = effects_in(found, ends[0], ends[1], known=graph.kind in ("dag", "admg")) if ends else None
     n = table.sample_size or len(table.values)
     report = {
         "version": LAYOUT_VERSION,

@@ -17,6 +17,9 @@ they imply all else that the graph does (Pearl, "Causality", 2000). They are t t
 number by Holm's method (1979).
 
 After EM, a pair's test may count fewer rows than n, and m grows by the mean of those ratios.
+
+With hidden causes, `ancestral_check.py` gives χ² and the regressions. There kⱼ counts the edges that join j
+to the variables before it, and m is an approximation.
 """
 
 from collections.abc import Mapping, Sequence
@@ -30,9 +33,13 @@ from scipy import special
 
 from dagviz.display import Display
 from dagviz.errors import InputError
+from dagviz.graphs.ancestral import arrows_in
 from dagviz.graphs.arguments import GraphLike
 from dagviz.graphs.dag import topological_order
-from dagviz.graphs.graph import among, member_of
+from dagviz.graphs.graph import Graph, among, member_of
+from dagviz.graphs.hidden import mag
+from dagviz.inference import ancestral_check
+from dagviz.inference.ancestral_check import Regression
 from dagviz.inference.dependence import zero_p_value
 from dagviz.inference.invariance import invariance_test
 from dagviz.inference.matching import Matched, canonical_ranks, laid_on, with_own_dag
@@ -62,6 +69,7 @@ class ModelCheck(Report):
     n: int
     names: tuple[str, ...]
     weights: np.ndarray
+    """With hidden causes, NaN on each arrow that `coefficients` lacks."""
     coefficients: pd.DataFrame
     """For each edge: source, target, estimate, std_error, the 95% interval from low to high, and p_value."""
     independences: pd.DataFrame
@@ -76,12 +84,19 @@ class ModelCheck(Report):
     """What the verdict calls the graph."""
     experiments: str = ""
     """What the experiments say of the graph, if there were any."""
+    mixed_graph: Graph | None = None
+    """The graph on its observed variables, if it has hidden causes."""
 
     def to_frame(self) -> pd.DataFrame:
         return self.coefficients.copy()
 
     @property
     def verdict(self) -> str:
+        if self.mixed_graph and not self.df:
+            return (
+                f"The data cannot refute {self.title}: it lets every pair of observed variables depend on "
+                "each other, whatever else is held fixed, so it claims no independence."
+            )
         if not (self.df or self.experiments):
             return f"The data cannot refute {self.title}: it joins every pair, so it claims no independence."
         refuted, failed = self.p_value < LEVEL, int(self.independences["rejected"].sum())
@@ -91,8 +106,9 @@ class ModelCheck(Report):
             self.experiments,
         ]
         if self.df:
+            each = "pair of observed variables that it can separate" if self.mixed_graph else "missing edge"
             sentences.append(
-                f"It claims {count(self.df, 'independence')}, one for each missing edge, and "
+                f"It claims {count(self.df, 'independence')}, one for each {each}, and "
                 f"{count(failed) if failed else 'none'} {'fail' if failed > 1 else 'fails'} a test of "
                 f"{'their' if failed > 1 else 'its'} own."
             )
@@ -129,7 +145,7 @@ class ModelCheck(Report):
             for row in self.independences.query("rejected").head(_MOST_DISPLAYED).itertuples()
         ]
         sentences = [self.verdict, *failures, *([self.indices] if self.df else ()), *self.notes]
-        return Display(self._headline, sentences, {"": self.weights}, self.names)
+        return Display(self._headline, sentences, {"": self.mixed_graph or self.weights}, self.names)
 
 
 def check_fit(
@@ -145,7 +161,9 @@ def check_fit(
 
     Args:
         graph: a DAG or a CPDAG: a Graph, a matrix, a labelled DataFrame, a networkx graph, a model or a
-            result. Its weights are ignored, and its nodes are matched to the data's columns by name.
+            result. Its weights are ignored, and its nodes are matched to the data's columns by name. A Graph
+            may also be a diagram with latent nodes or two-headed edges, a MAG or a PAG. Then its
+            independences among the observed variables are tested, and rows from experiments are refused.
         data: an array or a DataFrame, a Table, or a Covariance with its n. Columns that the graph lacks
             are left out.
         missing, adjust_for, conditions, targets: as in `fit`. A result remembers its own.
@@ -153,7 +171,8 @@ def check_fit(
     Returns:
         A ModelCheck, with `.chi2`, `.df`, `.p_value`, `.rmsea`, `.cfi`, `.verdict` and `.notes`, and the
         DataFrames `.coefficients` and `.independences`. With experiments, `.p_value` also tests that each
-        variable's regression is the same in all the conditions that leave it alone.
+        variable's regression is the same in all the conditions that leave it alone. With hidden causes,
+        `.coefficients` has only the arrows whose weight a regression gives: none, for a MAG or a PAG.
 
     Example:
         >>> import dagviz
@@ -164,7 +183,7 @@ def check_fit(
     found = laid_on(
         graph, data, missing=missing, adjust_for=adjust_for, conditions=conditions, targets=targets
     )
-    if isinstance(graph, Result):
+    if isinstance(graph, Result) and not found.graph.is_mixed:
         found = with_own_dag(found, graph)
     return checked(found)
 
@@ -177,20 +196,28 @@ def checked(found: Matched) -> ModelCheck:
         )
     # Ties, between a class's DAGs and between a DAG's orders, must not go by the order of the columns.
     ranks = canonical_ranks(covariance)
-    inward = np.argsort(ranks)
-    sorted_dag = member_of(among(graph, inward.tolist()))
-    dag = sorted_dag[np.ix_(ranks, ranks)]
-    order = np.lexsort((ranks, _depths(dag)))
-
-    misfit, empty = misfit_of(covariance, dag, order), misfit_of(covariance, np.zeros_like(dag), order)
-    independences, inflation = _independences(covariance, graph.names, dag, order)
+    notes = [*found.notes, OPTIMISM, "The tests assume linear effects and Gaussian noise."]
+    if graph.is_mixed:
+        if getattr(source, "experiments", None):
+            raise InputError(
+                "A graph with hidden causes cannot be tested on rows from experiments. Test it on the rows "
+                "of observation alone."
+            )
+        misfit, claims, regressions, caveats = _parts_of_mixed(graph, covariance, ranks)
+    else:
+        misfit, claims, regressions, caveats = _parts_of_dag(graph, covariance, ranks)
+    empty = misfit_of(covariance, np.zeros_like(graph.arrows), np.argsort(ranks))
+    independences, inflation = _independences(covariance, graph.names, claims)
+    weights, coefficients = _coefficients(covariance, graph, regressions)
     chance, experiments = misfit._replace(mean=misfit.mean * inflation).p_value, ""
-    if isinstance(source, Table) and (test := invariance_test(source, dag)):
+    if (
+        isinstance(source, Table)
+        and source.experiments
+        and (test := invariance_test(source, _member(graph, ranks)))
+    ):
         chance = min(2 * min(chance, test.p_value), 1) if misfit.df else test.p_value
         experiments = _experiments_sentence(test.p_value, graph.names[test.worst], 2 if misfit.df else 1)
-    notes = [*found.notes, OPTIMISM, "The tests assume linear effects and Gaussian noise."]
-    if graph.undirected.any():
-        notes.insert(0, "This graph stands for a class of DAGs. The weights are those of one of them.")
+    notes = caveats + notes
     if misfit.mean > _NOTICEABLE * misfit.df > 0:
         notes.append(
             f"{FEW_ROWS}, even a true graph has a χ² near {number(misfit.mean)}, and "
@@ -201,7 +228,6 @@ def checked(found: Matched) -> ModelCheck:
             "The blanks leave little to test some pairs by, which makes even a true graph's χ² up to "
             f"{number(inflation, 2)} times larger. The p-values allow for that."
         )
-    weights = covariance.regress(dag)[0]
     return ModelCheck(
         misfit.chi2,
         misfit.df,
@@ -209,14 +235,50 @@ def checked(found: Matched) -> ModelCheck:
         covariance.n,
         graph.names,
         weights,
-        _coefficients(covariance, graph.names, dag, weights),
+        coefficients,
         independences,
         tuple(notes),
         float(np.sqrt(misfit.excess / (misfit.df * covariance.n))) if misfit.df else 0.0,
         1 - misfit.excess / max(empty.excess, misfit.excess) if misfit.excess else 1.0,
         graph.title,
         experiments,
+        graph if graph.is_mixed else None,
     )
+
+
+_Parts = tuple["Misfit", list[Regression], list[Regression], list[str]]
+"""The misfit, the regressions that test the missing edges, those that give the weights, and notes."""
+
+
+def _member(graph: Graph, ranks: np.ndarray) -> np.ndarray:
+    return member_of(among(graph, np.argsort(ranks).tolist()))[np.ix_(ranks, ranks)]
+
+
+def _parts_of_dag(graph: Graph, data: Covariance, ranks: np.ndarray) -> _Parts:
+    dag = _member(graph, ranks)
+    order, parents = np.lexsort((ranks, _depths(dag))), [np.flatnonzero(into).tolist() for into in dag.T]
+    claims = [
+        Regression(child, order[:place][~dag[order[:place], child]].tolist(), parents[child])
+        for place, child in enumerate(order.tolist())
+    ]
+    regressions = [Regression(child, own, []) for child, own in enumerate(parents) if own]
+    note = "This graph stands for a class of DAGs. The weights are those of one of them."
+    return misfit_of(data, dag, order), claims, regressions, [note] if graph.undirected.any() else []
+
+
+def _parts_of_mixed(graph: Graph, data: Covariance, ranks: np.ndarray) -> _Parts:
+    inward = np.argsort(ranks)
+    sorted_mag = mag(among(graph, inward.tolist())).marks
+    sorted_data = Covariance(data.correlation[np.ix_(inward, inward)], data.n)
+    chi2, member, converged = ancestral_check.fit_of(sorted_data, sorted_mag)
+    order = np.argsort(_depths(arrows_in(member)), kind="stable")
+    places = np.argsort(order)
+    like_dag = misfit_of(sorted_data, (member != 0) & (places[:, None] < places), order)
+    marks = sorted_mag[np.ix_(ranks, ranks)]
+    claims = ancestral_check.separations(marks, np.lexsort((ranks, _depths(arrows_in(marks)))))
+    regressions = ancestral_check.weight_regressions(graph)
+    notes = ancestral_check.notes_on(graph, sum(len(each.subjects) for each in regressions), converged)
+    return like_dag._replace(chi2=chi2 if like_dag.df else 0.0), claims, regressions, notes
 
 
 def _depths(dag: np.ndarray) -> np.ndarray:
@@ -270,28 +332,31 @@ def _experiments_sentence(chance: float, worst: str, tests: int) -> str:
 
 
 def _coefficients(
-    data: Covariance, names: tuple[str, ...], dag: np.ndarray, weights: np.ndarray
-) -> pd.DataFrame:
-    rows = []
-    for child in np.flatnonzero(dag.any(axis=0)).tolist():
-        parents = np.flatnonzero(dag[:, child]).tolist()
-        freedom = (data.bases[child].n or 0) - len(parents) - 1
-        for parent, error in zip(parents, data.slope_errors(child, parents), strict=True):
-            weight, reach = weights[parent, child], error * special.stdtrit(freedom, 1 - LEVEL / 2)
-            chance = 2 * special.stdtr(freedom, -abs(weight) / error)
+    data: Covariance, graph: Graph, regressions: list[Regression]
+) -> tuple[np.ndarray, pd.DataFrame]:
+    """As a matrix of weights, and as a table."""
+    names, rows, regressors = graph.names, [], np.zeros_like(graph.arrows)
+    for child, parents, given in regressions:
+        regressors[parents + given, child] = True
+    slopes, weights = data.regress(regressors)[0], np.where(graph.arrows, np.nan, 0)
+    for child, parents, given in regressions:
+        freedom = (data.bases[child].n or 0) - len(parents + given) - 1
+        for parent, error in zip(parents, data.slope_errors(child, parents + given), strict=False):
+            weight, reach = slopes[parent, child], error * special.stdtrit(freedom, 1 - LEVEL / 2)
+            weights[parent, child], chance = weight, 2 * special.stdtr(freedom, -abs(weight) / error)
             rows.append((names[parent], names[child], weight, error, weight - reach, weight + reach, chance))
-    return pd.DataFrame(rows, columns=["source", "target", "estimate", "std_error", "low", "high", "p_value"])
+    columns = ["source", "target", "estimate", "std_error", "low", "high", "p_value"]
+    return weights, pd.DataFrame(rows, columns=columns)
 
 
 def _independences(
-    data: Covariance, names: tuple[str, ...], dag: np.ndarray, order: np.ndarray
+    data: Covariance, names: tuple[str, ...], claims: list[Regression]
 ) -> tuple[pd.DataFrame, float]:
     """The tests, and the factor by which blanks may raise their mean χ² above that of n complete rows."""
     rows, bases, inflations = [], data.bases, []
-    for place, child in enumerate(order):
+    for child, others, parents in claims:
         correlation, n = bases[child].correlation, bases[child].n or 0
-        parents, others = np.flatnonzero(dag[:, child]), order[:place][~dag[order[:place], child]]
-        both = np.append(others, child)
+        both = [*others, child]
         shared = correlation[np.ix_(parents, both)]
         slopes = np.linalg.solve(correlation[np.ix_(parents, parents)], shared)
         variances = 1 - (shared * slopes).sum(axis=0)
@@ -299,7 +364,7 @@ def _independences(
             variances[:-1] * variances[-1]
         )
         given = tuple(names[parent] for parent in parents)
-        worth = bases[child].rows_to_test(child, others.tolist(), parents.tolist())
+        worth = bases[child].rows_to_test(child, others, parents)
         inflations += (n / worth).tolist()
         p_values = zero_p_value(partial, worth, len(parents))
         rows += [
