@@ -12,7 +12,7 @@ from dagviz.solvers.methods import METHODS
 
 if TYPE_CHECKING:
     from dagviz.models.table import Table
-    from dagviz.solvers.bootstrap import EdgeFrequencies
+    from dagviz.solvers.frequencies import EdgeFrequencies
 
 _METHOD_FLAGS = ("lam", "delta", "price", "threshold", "intercepts")
 

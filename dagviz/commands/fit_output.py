@@ -15,7 +15,7 @@ from dagviz.graphs.patterns import edge_differences, links_of
 from dagviz.graphs.reference import Reference, opposition
 from dagviz.inference.accuracy import arrow_source
 from dagviz.io.graphs.files import FORMATS, write_graph
-from dagviz.solvers.bootstrap import EdgeFrequencies
+from dagviz.solvers.frequencies import EdgeFrequencies
 from dagviz.solvers.result import Result, credited_arrows
 from dagviz.solvers.shares import EdgeShares
 from dagviz.words import count

@@ -6,7 +6,16 @@ from typing import NamedTuple
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice
 from dagviz.models.families import FAMILIES, LINEAR, Family
 from dagviz.solvers.learner import is_learner_name
-from dagviz.solvers.methods import AUTO, EXACT, LEAST_SQUARES, LOGLL, Method, method_named, methods_of
+from dagviz.solvers.methods import (
+    AUTO,
+    EXACT,
+    LEAST_SQUARES,
+    LOGLL,
+    Method,
+    method_named,
+    methods_of,
+    returns_pag,
+)
 
 
 class Contender(NamedTuple):
@@ -55,6 +64,11 @@ def contender_named(name: str, family: Family) -> Contender:
     known = contenders_of(family)
     if isinstance(name, str) and name not in known and is_learner_name(name):
         raise InputError(f"The learner '{name}' runs only if dagviz is started with --learner {name}.")
+    if returns_pag(name):
+        raise InputError(
+            f"An experiment cannot use the method '{name}', which allows for hidden causes: its simulated "
+            "models have none, and it compares classes of DAGs. Choose another method."
+        )
     return known[check_choice(name, f"A method for the {family.name} model", known)]
 
 

@@ -8,88 +8,29 @@ After Friedman, Goldszmidt and Wyner, "Data Analysis with Bayesian Networks: A B
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
 
 from dagviz.errors import InputError, check_integer
-from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.patterns import arrows_of, lines_of
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
 from dagviz.models.preparation import arranged, assumptions
 from dagviz.models.table import Data, Table, as_covariance, as_table
-from dagviz.report import Display
 from dagviz.solvers.fit import fit, take_monitor
+from dagviz.solvers.frequencies import EdgeFrequencies
 from dagviz.solvers.learner import Learner, one_version
+from dagviz.solvers.mark_shares import MarkShares, kinds_of_edge
+from dagviz.solvers.methods import returns_pag
 from dagviz.solvers.options import Options, take_preparation
 from dagviz.solvers.result import Frame, Result, essential_graph
-from dagviz.solvers.shares import EdgeShares
 from dagviz.stopping import StoppedError, stoppable
-from dagviz.words import count
 
 MAX_RESAMPLES = 10_000
 _RESAMPLING_STREAM = 7
-
-
-@dataclass(frozen=True, eq=False)
-class EdgeFrequencies(EdgeShares):
-    """Shares of the fitted resamples, by their CPDAGs. adjacent = directed + directed.T + undirected."""
-
-    names: tuple[str, ...]
-    adjacent: np.ndarray
-    """The share in which i and j are joined in any way. Symmetric."""
-    directed: np.ndarray
-    """[i, j] is the share with a compelled i → j. Knowledge can be behind that: see `without_knowledge`."""
-    undirected: np.ndarray
-    """The share in which i and j are joined, and the Markov class has both directions. Symmetric."""
-    resamples: int
-    """How many were fitted. With none, every share is 0."""
-    failed: int
-    """How many more could not be fitted, since a column came out constant or collinear."""
-    notes: tuple[str, ...] = ()
-    """What a reader of the shares should be told."""
-    by_knowledge: np.ndarray | None = None
-    """[i, j] is the part of `undirected` in which knowledge gives i → j. None without knowledge."""
-    without_knowledge: "EdgeFrequencies | None" = None
-    """What the same resamples say by themselves. None unless knowledge was given."""
-    _knowledge: Knowledge | None = None
-
-    _source = "The bootstrap"
-
-    def __repr__(self) -> str:
-        size = f"{count(self.resamples, 'resample')} on {count(len(self.names), 'variable')}"
-        failures = f", {count(self.failed)} more failed" if self.failed else ""
-        return f"<EdgeFrequencies of {size}{failures}>"
-
-    @property
-    def _arrows(self) -> np.ndarray:
-        return self.directed if self.by_knowledge is None else self.directed + self.by_knowledge
-
-    def _columns(self) -> dict[str, np.ndarray]:
-        if (known := self.by_knowledge) is None:
-            return super()._columns()
-        return super()._columns() | {"forward_by_knowledge": known, "backward_by_knowledge": known.T}
-
-    def _percent(self, share: float) -> str:
-        return f"{share:.0%}"
-
-    def _meaning(self) -> list[str]:
-        resamples = count(self.resamples, "resample")
-        if not self.without_knowledge:
-            return [f"A percentage says how many of {resamples} had that edge."]
-        return [
-            f"Two percentages say how many of {resamples} had that arrow: first with the knowledge, then "
-            "without it. On a line, they count an edge in any direction."
-        ]
-
-    def _says(self, edge: str, share: float) -> str:
-        return f"From the data alone, {share:.0%} of the resamples have {edge}"
-
-    def _display(self) -> Display:
-        return self._picture(repr(self)[1:-1], "Joined in at least half of the resamples", list(self.notes))
 
 
 def bootstrap(
@@ -115,7 +56,9 @@ def bootstrap(
             ones are counted.
 
     Returns:
-        EdgeFrequencies, with the shares `.adjacent`, `.directed` and `.undirected` as matrices.
+        EdgeFrequencies, with the shares `.adjacent`, `.directed` and `.undirected` as matrices. For
+        "ancestral" and "fci" they count PAGs: `.undirected` is o–o, `.partly_directed` o→, and
+        `.two_headed` ↔.
 
     Example:
         >>> import dagviz
@@ -128,8 +71,8 @@ def bootstrap(
     options["stop"] = monitor.stopped
     source = arranged(data, **take_preparation(options))
     p = len(source.names)
-    # Arrows and lines, with the knowledge and without; and the lines that the knowledge orients.
-    tallies, known = np.zeros((2, 2, p, p)), np.zeros((p, p))
+    # Each kind of edge, with the knowledge and without; and the lines that the knowledge orients.
+    tallies, known = np.zeros((2, 4, p, p)), np.zeros((p, p))
     fitted, unconverged, failures, notes = 0, 0, [], []
     with suppress(StoppedError), stoppable(monitor.stopped), one_version():
         source = _checked(source, model)
@@ -146,12 +89,9 @@ def bootstrap(
                 alone = _alone(result, monitor.stopped)
                 if "stopped" in (result.status, alone.status):
                     break
-                classes = [
-                    essential_graph(each) if each.pattern is None else each.pattern
-                    for each in (result, alone)
-                ]
-                tallies += [[arrows_of(each), lines_of(each)] for each in classes]
-                known += arrows_of(result.graph.pattern) & classes[0].T
+                kinds = [_kinds_of_edge(each) for each in (result, alone)]
+                tallies += kinds
+                known += arrows_of(result.graph.pattern) & kinds[0][1]
                 fitted, unconverged = fitted + 1, unconverged + (result.status == "not converged")
             monitor.report(Frame("bootstrap", (attempt + 1) / wanted))
 
@@ -176,22 +116,29 @@ def bootstrap(
         notes.append(f"{unconverged} of {fitted} fits did not converge. Their graphs are counted.")
     if fitted + len(failures) < wanted:
         notes.append(f"Stopped after {fitted + len(failures)} of {wanted} resamples.")
-    total = max(fitted, 1)
-    bound, unbound = (
-        EdgeFrequencies(
-            source.names,
-            (arrows + arrows.T + lines) / total,
-            arrows / total,
-            lines / total,
-            fitted,
-            len(failures),
-            tuple(notes),
-        )
-        for arrows, lines in tallies
-    )
+    of_pags = returns_pag(method)
+
+    def shares(kinds: np.ndarray) -> EdgeFrequencies:
+        arrows, lines, partly, two_headed = kinds / max(fitted, 1)
+        joined = (kinds[0] + kinds[0].T + kinds[1] + kinds[2] + kinds[2].T + kinds[3]) / max(fitted, 1)
+        common = source.names, joined, arrows, lines, fitted, len(failures), tuple(notes)
+        if of_pags:
+            return MarkShares(*common, partly_directed=partly, two_headed=two_headed)
+        return EdgeFrequencies(*common)
+
+    bound, unbound = map(shares, tallies)
     if not (knowledge := options.get("knowledge")):
         return bound
-    return replace(bound, by_knowledge=known / total, without_knowledge=unbound, _knowledge=knowledge)
+    by_knowledge = None if of_pags else known / max(fitted, 1)
+    return replace(bound, by_knowledge=by_knowledge, without_knowledge=unbound, _knowledge=knowledge)
+
+
+def _kinds_of_edge(result: Result) -> list[np.ndarray]:
+    """Arrows, lines, and the two kinds that only a PAG has."""
+    if result.graph.ancestral:
+        return kinds_of_edge(result.graph)
+    pattern = essential_graph(result) if result.pattern is None else result.pattern
+    return [arrows_of(pattern), lines_of(pattern), *np.zeros((2, *pattern.shape), bool)]
 
 
 def _alone(result: Result, stop: Callable[[], bool]) -> Result:

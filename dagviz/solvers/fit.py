@@ -30,6 +30,7 @@ from dagviz.solvers.learner import Learner, method_of
 from dagviz.solvers.methods import AUTO, EXACT, Method, method_named
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.options import OPTION_CHECKS, Options, take_preparation
+from dagviz.solvers.pag_result import PagResult
 from dagviz.solvers.provenance import Provenance
 from dagviz.solvers.result import Result
 from dagviz.stopping import StoppedError, stoppable
@@ -65,7 +66,7 @@ def fit(
             methods, and assumes that cells are missing at random. Otherwise they are refused.
         adjust_for: columns of categories or codes, whose effects are regressed out of every variable.
             That is right for a background cause, and wrong for a common effect.
-        knowledge: a Knowledge, which the result's DAG obeys. "pc" and "ges" refuse it.
+        knowledge: a Knowledge, which the result's DAG obeys. "pc", "ges" and "fci" refuse it.
         progress: called with each Frame of the run.
         stop: called often; once it returns True, the run ends with the status "stopped".
 
@@ -102,6 +103,12 @@ def fit(
     place of its equal-variance fit.
 
     "pc" takes `alpha`, the level of its independence tests (0.05). It and "ges" need a sample size.
+
+    Two methods allow for hidden causes. Their `.graph` is a PAG (see `pag`), and they have no `.weights`.
+    "fci" is causal-learn's, and is run as "pc" is. "ancestral" is ours, for up to 30 variables. It searches
+    MAGs for a low edge-count score, and takes `price`, `lam`, `delta` and `effort` as "order-search" does.
+    Its `.mag` is one MAG of the class. Knowledge requires or forbids that MAG's arrows, and never forbids
+    a ↔ b. `.with_knowledge` is the PAG with the circles that the knowledge settles.
 
     A function gets a copy of the rows as an array, and returns a graph: a matrix in which a non-zero [i, j]
     is i → j, a DataFrame, a networkx graph or a result. No threshold is applied. Equal entries both ways
@@ -171,7 +178,8 @@ def fit(
     except StoppedError:
         message = "Stopped while EM was estimating the covariance, before the search began."
         weights = constraints.required * 1.0
-        return Result(weights, source.names, "stopped", message, method=entry.name, provenance=provenance)
+        result = Result(weights, source.names, "stopped", message, method=entry.name, provenance=provenance)
+        return PagResult.of_dag(result) if entry.returns_pag else result
     provenance = replace(provenance, data=source, assumptions=tuple(assumptions(source)))
     if constraints.binding:
         refit = partial(fit, source, method, model, seed, **given)
@@ -183,7 +191,7 @@ def fit(
     )
     if result.predict is not None:
         result = replace(result, predict=ByName(result.predict, result.names))
-    if result.score is None and family.gaussian:
+    if result.score is None and family.gaussian and not entry.returns_pag:
         return replace(result, score=edge_count_score(as_covariance(provenance.data), result.weights))
     return result
 

@@ -55,6 +55,8 @@ class Method:
     """What it accepts besides rows of data, as far as its family allows. `fit` refuses the rest."""
     is_learner: bool = False
     """Whether it is a user's own function."""
+    returns_pag: bool = False
+    """Whether it allows for hidden causes, so that its result is a `PagResult`, which has no DAG."""
     replayable: bool = False
     """Whether its frames have weights, for the Solver page's player."""
     minimises: Score | None = None
@@ -193,6 +195,17 @@ ORDER_SEARCH = Method(
     takes=get_args(Input),
     cost=Cost(0.003, 2.3, 0.3),
 )
+ANCESTRAL = Method(
+    "ancestral",
+    LINEAR,
+    "ancestral search (ours)",
+    "ancestral.solver:ancestral",
+    (*_PRICE, "effort"),
+    limit=30,
+    returns_pag=True,
+    minimises="edge count",
+    cost=Cost(0.2, 1.8, 1.0),
+)
 _ROTATION = Method(
     "rotation",
     LINEAR,
@@ -256,6 +269,18 @@ METHODS = [
     _ROTATION,
     EXACT,
     ORDER_SEARCH,
+    ANCESTRAL,
+    Method(
+        "fci",
+        LINEAR,
+        "FCI",
+        "baselines.pc_and_ges:fci",
+        ("alpha",),
+        limit=GRADIENT_LIMIT,
+        takes=("covariance",),
+        returns_pag=True,
+        cost=Cost(0.15, 2.4, 1.0),
+    ),
     *(logll for _, logll in _LOGISTIC),
     *(plain for plain, _ in _LOGISTIC),
     *_NEURAL[::-1],
@@ -273,11 +298,20 @@ METHODS = [
 
 
 def methods_of(family: Family) -> dict[str, Method]:
+    """Those that return a DAG. Pages and experiments take their lists from here."""
+    return {name: method for name, method in _all_of(family).items() if not method.returns_pag}
+
+
+def _all_of(family: Family) -> dict[str, Method]:
     return {method.name: method for method in METHODS if method.family is family}
 
 
+def returns_pag(name: object) -> bool:
+    return isinstance(name, str) and any(method.returns_pag and method.name == name for method in METHODS)
+
+
 def method_named(name: object, family: Family, p: int) -> Method:
-    methods = methods_of(family)
+    methods = _all_of(family)
     if (chosen := check_choice(name, "The method", [AUTO, *methods])) != AUTO:
         return methods[chosen]
     if family is LINEAR:

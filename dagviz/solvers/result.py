@@ -69,7 +69,7 @@ class LearnedGraph(Graph):
 @dataclass(frozen=True, eq=False)
 class Result(NamedGraph):
     weights: np.ndarray
-    """Always a DAG, in the data's own units."""
+    """Always a DAG, in the data's own units. A method that returns a PAG has none: see `pag_result.py`."""
     names: tuple[str, ...]
     status: Status = "converged"
     message: str = ""
@@ -90,8 +90,12 @@ class Result(NamedGraph):
     provenance: Provenance | None = None
     """Filled in by `fit`."""
 
+    @property
+    def _edge_count(self) -> int:
+        return int(np.count_nonzero(self.weights))
+
     def __repr__(self) -> str:
-        size = f"{count(np.count_nonzero(self.weights), 'edge')} on {count(len(self.names), 'variable')}"
+        size = f"{count(self._edge_count, 'edge')} on {count(len(self.names), 'variable')}"
         return f"<Result of {self.method}: {size}, {'optimal' if self.certified else self.status}>"
 
     @cached_property
@@ -141,16 +145,16 @@ class Result(NamedGraph):
         knowledge = self.provenance and self.provenance.knowledge
         if not knowledge or not (alone := self.without_knowledge):
             return ()
-        free = alone.graph.pattern
+        joined, arrows = alone._claims()
         opening = "The graph learned from the data alone has"
         found = conflicts_of(
-            knowledge,
-            self.names,
-            1.0 * (free | free.T),
-            1.0 * arrows_of(free),
-            lambda edge, _: f"{opening} {edge}",
+            knowledge, self.names, 1.0 * joined, 1.0 * arrows, lambda edge, _: f"{opening} {edge}"
         )
         return (*found, _ONE_GRAPH) if found else ()
+
+    def _claims(self) -> tuple[np.ndarray, np.ndarray]:
+        """The edges and the arrows that knowledge could rule out."""
+        return self.graph.pattern | self.graph.pattern.T, arrows_of(self.graph.pattern)
 
     def to_networkx(self) -> "nx.DiGraph":
         """The DAG with its weights. A method that finds no DAG, such as PC, gives its `.graph` instead."""
@@ -168,7 +172,11 @@ class Result(NamedGraph):
         found = self.provenance.data_warnings() if self.provenance else []
         if self.status != "converged":
             found.append(f"The method did not converge. {self.message}")
-        apart = (self.weights == 0) & (self.weights.T == 0)
+        return (*found, *self._losses())
+
+    def _losses(self) -> list[str]:
+        """Sentences on the `dropped` edges."""
+        found, apart = [], (self.weights == 0) & (self.weights.T == 0)
         for reason, opening in (
             ("threshold", "Lost to the threshold"),
             ("cycle", "Dropped to break a cycle"),
@@ -186,7 +194,7 @@ class Result(NamedGraph):
                     else ""
                 )
                 found.append(f"{opening}: {', '.join(lost[:_MOST_NAMED])}{more}.{advice}")
-        return tuple(found)
+        return found
 
     def summary(self) -> str:
         """The data, the rows used, the method, its settings, the seed and the version; then the outcome."""
@@ -194,7 +202,7 @@ class Result(NamedGraph):
         return "\n".join(
             [
                 *(self.provenance.lines(self.method) if self.provenance else ()),
-                f"Result: {count(np.count_nonzero(self.weights), 'edge')}. {self.message}{score}",
+                f"Result: {count(self._edge_count, 'edge')}. {self.message}{score}",
                 *(f"Warning: {warning}" for warning in self.warnings),
             ]
         )
@@ -214,7 +222,9 @@ class Result(NamedGraph):
     def _picture(self, shares: EdgeShares | None) -> Display:
         if shares is not None and not isinstance(shares, EdgeShares):
             raise InputError(f"shares must be what bootstrap or posterior returns, not {repr(shares)[:40]}.")
-        at = _places(self, shares) if shares else []
+        if shares and hasattr(shares, "two_headed"):
+            raise InputError(f"These shares are of PAGs, and the method '{self.method}' returns a DAG.")
+        at = self._places_in(shares) if shares else []
         labels: dict[Edge, str] = {}
         claimed = self.graph.pattern
         drawn = self.cpdag if self.pattern is None else claimed
@@ -250,9 +260,8 @@ class Result(NamedGraph):
             repr(self)[1:-1], sentences, {"": drawn}, self.names, labels, told | tried, self.weights, tiers
         )
 
-
-def _places(result: Result, shares: EdgeShares) -> list[int]:
-    return places_of(Labels(result.names), Labels(shares.names), shares._source)
+    def _places_in(self, shares: EdgeShares) -> list[int]:
+        return places_of(Labels(self.names), Labels(shares.names), shares._source)
 
 
 def credited_arrows(result: Result, shares: EdgeShares | None) -> tuple[frozenset[Edge], frozenset[Edge]]:
@@ -265,7 +274,7 @@ def credited_arrows(result: Result, shares: EdgeShares | None) -> tuple[frozense
     if alone := result.without_knowledge:
         told = frozenset(edges(arrows_of(result.pdag) & ~arrows_of(alone.graph.pattern)))
         if shares:
-            own = np.argsort(_places(result, shares))
+            own = np.argsort(result._places_in(shares))
             owed = owed_to_knowledge(shares, result.pdag[np.ix_(own, own)])
             told |= {(int(own[i]), int(own[j])) for i, j in owed}
     return told, added_arrows(result.cpdag, essential) - told

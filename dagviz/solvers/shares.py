@@ -50,12 +50,16 @@ class EdgeShares(Report):
         """[i, j] is the support of i → j, whatever gave it the direction."""
         return self.directed
 
+    def _support(self) -> tuple[np.ndarray, np.ndarray]:
+        """That of the edges and of the arrows which knowledge could rule out."""
+        return self.adjacent, self.directed
+
     @property
     def conflicts(self) -> tuple[str, ...]:
         """Sentences on what the knowledge rules out, and the data alone give 80% or more."""
         if not (alone := self.without_knowledge) or not self._knowledge:
             return ()
-        found = conflicts_of(self._knowledge, self.names, alone.adjacent, alone.directed, self._says)
+        found = conflicts_of(self._knowledge, self.names, *alone._support(), self._says)
         return (*found, _ADVICE) if found else ()
 
     def majority(self) -> tuple[np.ndarray, frozenset[Edge]]:

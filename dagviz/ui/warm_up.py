@@ -30,7 +30,7 @@ def exercise_kernels() -> None:
     members = dagviz.EquivalenceClass(sem.covariance())
     _ = members.tau, members.orders_by_edge_count, next(members.minimal())
     next(regressions_of(members).tables.cheapest("l1", 0.0))
-    for method in ("logll-dagma", "exact", "order-search"):
+    for method in ("logll-dagma", "exact", "order-search", "ancestral"):
         dagviz.fit(sem.sample(100), method)
     dagviz.fit(sem.sample(100), "rotation", progress=lambda _: None)
     dagviz.fit(sem.sample(100), "exact", lam=0.4, delta=0.2)

@@ -1,4 +1,4 @@
-"""causal-learn's searches with their defaults: stable PC with Fisher's z test, and GES with BIC.
+"""causal-learn's searches with their defaults: stable PC and FCI with Fisher's z test, and GES with BIC.
 
 `pc_and_ges` runs this module in another process. causal-learn's test wants rows, and we may have only a
 covariance matrix, so `_FisherZ` sets two of its inner attributes. tests/test_internals.py fails when they
@@ -6,9 +6,12 @@ change.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from io import StringIO
 from typing import Any
 
 import numpy as np
+from causallearn.search.ConstraintBased.FCI import fci
 from causallearn.search.ConstraintBased.PC import pc
 from causallearn.search.ScoreBased.GES import ges
 from causallearn.utils.cit import FisherZ, register_ci_test
@@ -39,11 +42,18 @@ def _pc(correlation: np.ndarray, n: int, alpha: float) -> np.ndarray:
     return pc(rows, alpha, _TEST, show_progress=False, correlation=correlation, n=n).G.graph
 
 
+def _fci(correlation: np.ndarray, n: int, alpha: float) -> np.ndarray:
+    rows = np.eye(len(correlation) + 1, len(correlation))
+    # It prints some of its edges, whatever it is told.
+    with redirect_stdout(StringIO()):
+        return fci(rows, _TEST, alpha, show_progress=False, correlation=correlation, n=n)[0].graph
+
+
 def _ges(correlation: np.ndarray, n: int) -> np.ndarray:
     return ges(cov=correlation, n=n)["G"].graph
 
 
-_SEARCHES: dict[str, Callable[..., np.ndarray]] = {"PC": _pc, "GES": _ges}
+_SEARCHES: dict[str, Callable[..., np.ndarray]] = {"PC": _pc, "FCI": _fci, "GES": _ges}
 
 
 def search(label: str, *arguments: Any) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""PC and GES as methods.
+"""PC, GES and FCI as methods.
 
 causal-learn's searches are plain Python, which holds the interpreter lock, and they never ask whether to
 stop. So they run in a process of their own, like a user's learner. Only that process imports causal-learn.
@@ -11,11 +11,13 @@ import numpy as np
 
 from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
+from dagviz.graphs.marks import CIRCLE, HEAD, NO_EDGE, TAIL
 from dagviz.graphs.patterns import extend_to_dag
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers import learner_process
 from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.pag_result import PagResult
 from dagviz.solvers.result import Frame, Result, Status
 
 _SEARCH = learner_process.Program("dagviz.solvers.baselines.causal_learn:search")
@@ -36,6 +38,29 @@ def ges(data: Covariance, _: Constraints, monitor: Monitor) -> Result:
         monitor,
         "GES added edges, and then removed edges, for as long as that improved its score, the BIC.",
     )
+
+
+def fci(data: Covariance, _: Constraints, monitor: Monitor, *, alpha: float = 0.05) -> PagResult:
+    wait = _Wait(monitor, p := len(data.names))
+    if (theirs := _marks("FCI", data, wait, (alpha,))) is None:
+        message = "Stopped on request. FCI gives no graph before its end."
+        return PagResult(data.names, "stopped", message, pag_marks=np.zeros((p, p), np.uint8))
+    marks, selection = pag_from_fci(theirs)
+    message = f"FCI removed each edge whose two variables passed a test of independence at level {alpha:g}."
+    if selection:
+        message += (
+            " It put some edges down to selection bias: rows that were chosen by a common effect. dagviz "
+            "assumes that there is none, so those edges have a circle at each end."
+        )
+    monitor.report(Frame("result", 1.0))
+    return PagResult(data.names, message=message, pag_marks=marks)
+
+
+def pag_from_fci(theirs: np.ndarray) -> tuple[np.ndarray, bool]:
+    """Our marks, and whether any tail became a circle because its edge had no arrowhead."""
+    marks = np.select([theirs.T == 2, theirs.T == 1, theirs.T == -1], [CIRCLE, HEAD, TAIL], NO_EDGE)
+    headless = (marks == TAIL) & (marks.T != HEAD)
+    return np.where(headless, CIRCLE, marks), bool(headless.any())
 
 
 class _Wait:
@@ -74,7 +99,7 @@ def _run(label: str, data: Covariance, monitor: Monitor, message: str, *settings
 
 
 def _marks(label: str, data: Covariance, wait: _Wait, settings: tuple[Any, ...]) -> np.ndarray | None:
-    """As causal-learn has them: [i, j] is −1 for a tail at i, and 1 for an arrowhead. None once stopped."""
+    """As causal-learn has them: [i, j] is −1 for a tail at i, 1 for a head and 2 for a circle, or None."""
     if wait.stopped():
         return None
     if len(data.names) == 1:

@@ -1,0 +1,1 @@
+"""The search for the sparsest ancestral graph, which allows for hidden causes."""
