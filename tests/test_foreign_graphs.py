@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from dagviz import InputError, read_graph
+from dagviz.graphs.graph import edge_texts
 from tests.shared import ROOT
 from tests.test_graph_formats import arrows, parse
 
@@ -41,16 +42,14 @@ def test_samples(file):
 
 
 def test_a_column_of_marks():
-    with pytest.raises(InputError, match=r"Row 3.*B o-> C, C o-o D"):
-        read_graph(SAMPLES / "edges-type.csv")
+    assert {"B → A", "B o→ C", "C o–o D"} <= set(edge_texts(read_graph(SAMPLES / "edges-type.csv")))
     assert arrows(parse((SAMPLES / "edges-type.csv").read_text().partition("B,o->")[0])) == plain("BA")
 
 
 def test_yed_is_read_as_it_draws():
     text = (SAMPLES / "yed-arrows.graphml").read_text()
     two_heads = 'source="standard" target="standard"'
-    with pytest.raises(InputError, match=r"Edge 2.*B ↔ C"):
-        parse(text)
+    assert edge_texts(parse(text)) == ["B → A", "B ↔ C"]
     with pytest.raises(InputError, match=r"B –.t_shape.– C"):
         parse(text.replace(two_heads, 'source="none" target="t_shape"'))
     mended = text.replace(two_heads, 'source="none" target="delta"')
@@ -98,22 +97,28 @@ def test_one_arrow(text):
     assert arrows(graph) == plain("AB") and len(graph.names) == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "edge"),
+    [
+        ("from,to,type\nA,B,bidirectional", "A ↔ B"),
+        ("A B {'type': 'o-o'}", "A o–o B"),
+        ("dag { A @-> B }", "A o→ B"),
+        ("A,B\n0,2\n1,0", "A o→ B"),
+        ("A,B\n0,2\n2,0", "A ↔ B"),
+        (GML.format('graphics [ arrow "both" ]'), "A ↔ B"),
+    ],
+)
+def test_one_edge_with_two_marks(text, edge):
+    assert edge_texts(parse(text)) == [edge]
+
+
 @pytest.mark.parametrize("dag", [True, False])
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("A o-> B", "A o-> B"),
         ("from,to,kind\nA,B,~~", "A ~~ B"),
-        ("from,to,type\nA,B,bidirectional", "A ↔ B"),
         ("from,to,note\nA,B,--|\nB,C,sure", "A --. B"),
-        ("A B {'type': 'o-o'}", "A o-o B"),
         ("digraph { A -> B [arrowhead=tee] }", "tee"),
-        ("digraph { A -> B [dir=both, arrowtail=odot] }", "odot"),
-        ("dag { A @-> B }", "A @-> B"),
-        ("A E @0,0\nB O @1,1\n\nA B\nB A", "A ↔ B"),
-        ("A,B\n0,2\n1,0", "pcalg's circle"),
-        ("A,B\n0,2\n2,0", "A ↔ B"),
-        (GML.format('graphics [ arrow "both" ]'), "B ↔ A"),
         ("%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 2 1", "Matrix Market"),
     ],
 )

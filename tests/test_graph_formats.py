@@ -190,7 +190,7 @@ def test_diagrams_survive_their_text():
 
 
 REFUSALS = {
-    "Line 2.*bidirected edges: A ↔ B": "dag {\nA <-> B }",
+    "Line 2.*A — B.*selection bias": "mag {\nA -- B }",
     "Line 2.*quotation mark": 'dag {\nA -> "B }',
     "Line 3.*weight of A → B": "dag {\n\nA -> B [beta=x] }",
     "decimal point": "dag { A -> B [beta=0,5] }",
@@ -198,9 +198,9 @@ REFUSALS = {
     "cycle A → A": "dag { A -> A }",
     "nor the header": "to,weight\nA,1",
     "given twice": "from,to,weight\nA,B,1\nA,B,2",
-    "partly oriented": "Graph Nodes:\nA;B\nGraph Edges:\n1. A o-> B",
+    "A o-- B": "Graph Nodes:\nA;B\nGraph Edges:\n1. A o-- B",
     "'Z' has no bracket": "[A][B|Z]",
-    "A ↔ C": "A,B,C\n0,-1,1\n1,0,0\n1,0,0",
+    "two-headed edges cannot also have undirected edges: A — B": "A,B,C\n0,-1,1\n-1,0,0\n1,0,0",
     "differ in 'B', 'Z'": ",A,B,C\nA,0,1,0\nZ,0,0,0\nC,0,0,0",
     "entities": '<?xml version="1.0"?><!DOCTYPE g [<!ENTITY a "b">]><graphml>&a;</graphml>',
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -43,10 +43,15 @@ class Offer:
 def _dot(drawing: Drawing) -> str:
     from dagviz.io.graphs.files import graph_text  # here, so that the first page does not wait for it
 
-    edges = drawing.oriented
+    edges, hidden = drawing.oriented, tuple((node, "latent") for node in sorted(drawing.hidden))
     lines = None if edges.dtype == bool else np.zeros(edges.shape, dtype=bool)
-    details = {"positions": np.array(drawing.positions), "noise_variances": drawing.noise_variances}
-    return graph_text(graph_of(edges, drawing.names, lines, **details), "dot")
+    details: dict[str, Any] = {
+        "positions": np.array(drawing.positions),
+        "noise_variances": drawing.noise_variances,
+    }
+    if drawing.marked is not None:
+        return graph_text(replace(drawing.marked, roles=hidden, **details), "dot")
+    return graph_text(graph_of(edges, drawing.names, lines, roles=hidden, **details), "dot")
 
 
 def mount(

@@ -1,24 +1,30 @@
 """What a reader has found so far. The checks that all formats share are made here."""
 
 from collections import Counter
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, quoted
 from dagviz.graphs.dag import find_cycle
-from dagviz.graphs.graph import Graph, graph_of
+from dagviz.graphs.graph import Graph, graph_of, with_two_headed
+from dagviz.graphs.hidden import member_marks
 from dagviz.graphs.layout import fit_to_square, free_place
 from dagviz.io.cells import to_number
 from dagviz.io.graphs.marks import FORWARD, Mark
+from dagviz.io.graphs.other_edges import (
+    AS_REFERENCE,
+    CIRCLED,
+    FoundEdge,
+    ancestral_marks,
+    of_kind,
+    refuse_unreadable,
+)
 
 MAX_DEPTH = 30
 _MAX_MENTIONS = 2 * MAX_VARIABLES**2
 _MAX_MAGNITUDE = 1e300
-_AS_REFERENCE = (
-    "Unchanged, it can serve as a reference graph: on the Data page, with --reference, or with dag=False."
-)
-_SIGNS = {"undirected": "—", "bidirected": "↔"}
 
 
 def number(value: object, what: str, where: str, decimal: str = ".") -> float:
@@ -53,10 +59,12 @@ class GraphBuilder:
         self.roles: set[tuple[str, str]] = set()
         self.frame: tuple[float, ...] = (0, 0, 1, 1)
         """Left, top, right, bottom. Places that do not all lie inside are stretched to fill the square."""
+        self.kind = ""
+        """Such as "dag", "mag" or "pag", if the file says which it holds."""
         self._noise: dict[str, float] = {}
         self._edges: dict[tuple[str, str], tuple[float | None, str]] = {}
-        self._refused: dict[str, list[tuple[str, str]]] = {}
-        self._lines: list[tuple[str, str]] = []
+        self._others: list[FoundEdge] = []
+        self._other_weights = False
         self._mentions = 0
 
     def node(self, name: str, where: str) -> None:
@@ -88,9 +96,8 @@ class GraphBuilder:
         if self._mentions > _MAX_MENTIONS:
             raise InputError(f"{where}: the file lists more than the limit of {_MAX_MENTIONS} edges.")
         if mark.kind != "directed":
-            shown = f"{source[:60]} {mark.sign[:40] or _SIGNS[mark.kind]} {target[:60]}"
-            self._refused.setdefault(mark.kind, []).append((shown, where))
-            self._lines += [(source, target)] if mark.kind == "undirected" else []
+            self._others.append(FoundEdge(source, target, mark.kind, where, mark.sign))
+            self._other_weights |= mark.kind == "bidirected" and weight is not None
             return
         what = f"the weight of {source[:60]} → {target[:60]}"
         value = None if weight is None else number(weight, what, where)
@@ -103,9 +110,9 @@ class GraphBuilder:
 
     def arrows(self) -> list[tuple[str, str]]:
         """For a list that need be no graph, but must hold only arrows."""
-        for kind, found in self._refused.items():
+        for other in self._others:
             raise InputError(
-                f"{found[0][1]}: the list can hold only arrows, and {found[0][0]} is {kind}. Give that "
+                f"{other.where}: the list can hold only arrows, and {other} is {other.kind}. Give that "
                 "edge one direction, or remove it."
             )
         return [edge for edge, (weight, _) in self._edges.items() if weight != 0]
@@ -114,7 +121,9 @@ class GraphBuilder:
         """Unless it must be a `dag`, the graph may have undirected edges and cycles."""
         if not self.nodes:
             raise InputError("The graph has no nodes.")
-        self._refuse_other_edges(dag)
+        is_pag = self.kind == "pag" or bool(of_kind(self._others, *CIRCLED))
+        ancestral = is_pag or self.kind == "mag"
+        refuse_unreadable(self._others, dag, ancestral)
         names, notes = tuple(self.nodes), list(self.notes)
         weights = np.zeros((len(names),) * 2)
         for (source, target), (weight, _) in self._edges.items():
@@ -123,7 +132,9 @@ class GraphBuilder:
             self._refuse_cycle(weights)
         bare = [f"{a} → {b}" for (a, b), (weight, _) in self._edges.items() if weight is None]
         weighted = len(bare) < len(self._edges)
-        if bare and not self._lines:
+        if ancestral and weighted:
+            notes.append("The edges of a MAG or a PAG are no direct effects, so their weights were ignored.")
+        elif bare and not ancestral and not of_kind(self._others, "undirected"):
             notes.append(f"No weight is given for {quoted(bare) if weighted else 'any edge'}, so 1 was used.")
         if zero := [f"{a} → {b}" for (a, b), (weight, _) in self._edges.items() if weight == 0]:
             notes.append(f"A weight of 0 means no edge, so these were left out: {quoted(zero)}.")
@@ -138,34 +149,45 @@ class GraphBuilder:
                 "mean one node, spell them alike."
             )
         roles = tuple(sorted((self.nodes[name], role) for name, role in self.roles))
-        if (lines := self._lines_beside(weights != 0)).any():
+        if (lines := self._joined_by("undirected") & (weights == 0) & (weights.T == 0)).any():
             weights = (weights != 0) | lines
         details = {"positions": self._positions(), "noise_variances": noise, "roles": roles}
-        return graph_of(weights, names, lines, weighted=weighted, notes=tuple(notes), **details)
+        if ancestral:
+            return self._ancestral(is_pag, notes=tuple(notes), **details)
+        notes += self._two_headed_notes()
+        graph = graph_of(weights, names, lines, weighted=weighted, notes=tuple(notes), **details)
+        return with_two_headed(graph, pairs) if (pairs := self._joined_by("bidirected")).any() else graph
 
-    def _lines_beside(self, arrows: np.ndarray) -> np.ndarray:
-        lines = np.zeros_like(arrows)
-        for source, target in self._lines:
-            lines[self.nodes[source], self.nodes[target]] = source != target
-        return (lines | lines.T) & ~(arrows | arrows.T)
+    def _ancestral(self, is_pag: bool, **details: Any) -> Graph:
+        arrows = [
+            FoundEdge(*ends, "directed", where)
+            for ends, (weight, where) in self._edges.items()
+            if weight != 0
+        ]
+        marks = ancestral_marks([*arrows, *self._others], self.nodes)
+        graph = Graph(tuple(self.nodes), marks, ancestral=True, is_class=is_pag, **details)
+        if not is_pag:
+            member_marks(graph)  # refuses what is no MAG. A PAG is taken as it is, since FCI's may be none.
+        return graph
 
-    def _refuse_other_edges(self, dag: bool) -> None:
-        # Undirected edges come last, since their refusal offers a way out that the others would bar.
-        for kind, found in sorted(self._refused.items(), key=lambda item: item[0] == "undirected"):
-            if kind == "undirected" and not dag:
-                continue
-            shown = ", ".join(edge for edge, _ in found[:8]) + (
-                f" and {len(found) - 8} more" if len(found) > 8 else ""
+    def _two_headed_notes(self) -> list[str]:
+        found, notes = of_kind(self._others, "bidirected"), []
+        if not self.kind and (pairs := [str(edge) for edge in found if edge.source != edge.target]):
+            notes.append(
+                f"An edge with two arrowheads was read as a hidden common cause: {quoted(pairs)}. The arrows "
+                "were read as direct effects. If the graph is a MAG, give it as DAGitty text in mag { }."
             )
-            advice = {
-                "undirected": "A graph with such edges, a CPDAG, stands for several DAGs: give each edge a "
-                f"direction. {_AS_REFERENCE}",
-                "bidirected": "Such an edge stands for a hidden common cause. Draw that cause as a node of "
-                "its own.",
-            }.get(kind, "Give each edge one direction.")
-            what = "marks of this kind on its" if kind == "unknown" else kind
-            subject = "a DAG" if dag else "a reference"
-            raise InputError(f"{found[0][1]}: {subject} cannot have {what} edges: {shown}. {advice}")
+        if loops := [str(edge) for edge in found if edge.source == edge.target]:
+            notes.append(f"These edges join a variable to itself, and were left out: {quoted(loops)}.")
+        if self._other_weights:
+            notes.append("The weights of two-headed edges were ignored.")
+        return notes
+
+    def _joined_by(self, kind: str) -> np.ndarray:
+        joined = np.zeros((len(self.nodes),) * 2, dtype=bool)
+        for edge in of_kind(self._others, kind):
+            joined[self.nodes[edge.source], self.nodes[edge.target]] = edge.source != edge.target
+        return joined | joined.T
 
     def _refuse_cycle(self, weights: np.ndarray) -> None:
         if not (cycle := [list(self.nodes)[node] for node in find_cycle(weights)]):
@@ -175,7 +197,7 @@ class GraphBuilder:
         path = " → ".join(name[:60] for name in [*cycle, cycle[0]])
         raise InputError(
             f"{where}: a DAG cannot have the cycle {path}. Remove or reverse one of these arrows. "
-            f"{_AS_REFERENCE}"
+            f"{AS_REFERENCE}"
         )
 
     def _positions(self) -> np.ndarray | None:

@@ -12,6 +12,8 @@ from dagviz.io.graphs.marks import Mark, typed
 from dagviz.io.graphs.statements import COMMENT, parse, quote
 
 _KINDS = ("dag", "pdag", "mag", "pag", "digraph", "graph")
+_ARROWS = {"→": "->", "—": "--", "↔": "<->", "o→": "@->", "o–o": "@-@"}
+_TETRAD_CIRCLE = re.compile(r'[\w"] +(?:o->|<-o) +[\w"]')
 _SPELLINGS = {
     "exposure": ("exposure", "source", "e"),
     "outcome": ("outcome", "target", "o"),
@@ -49,6 +51,10 @@ def read(text: str) -> GraphBuilder:
     if wrapped is not text and re.search(r"(#|//)[^\n]*\Z", text.rstrip()):
         wrapped = f"dag {{ {text.rstrip()}\n}}"
     found, builder = parse(wrapped, _KINDS), GraphBuilder()
+    builder.kind = found.kind
+    if found.kind == "pag" and "o" in found.nodes and (slip := _TETRAD_CIRCLE.search(text)):
+        line = text.count("\n", 0, slip.start()) + 1
+        raise InputError(f"Line {line}: DAGitty text writes a circle as @, and not as o. Write A @-> B.")
     for name, attributes in found.nodes.items():
         builder.node(name, "The graph")
         if "pos" in attributes:
@@ -68,11 +74,6 @@ def read(text: str) -> GraphBuilder:
         builder.notes.append(
             f"These attributes of edges were ignored: {quoted(unknown)}. A weight is written [beta=0.5]."
         )
-    if latent := [name for name in found.nodes if (name, "latent") in builder.roles]:
-        builder.notes.append(
-            f"Marked as latent, and read as ordinary nodes: {quoted(latent)}. Latent means unmeasured, but "
-            "dagviz treats every node as measured."
-        )
     with suppress(InputError, ValueError):  # The frame is only a hint.
         x0, y0, x1, y1 = (number(part, "bb", "") for part in found.settings.get("bb", "").split(","))
         builder.frame = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
@@ -80,8 +81,8 @@ def read(text: str) -> GraphBuilder:
 
 
 def write(graph: Graph) -> str:
-    edges = list(links(graph))
-    lines = ["dag {" if all(edge.directed for edge in edges) else "pdag {"]
+    kind = graph.kind if graph.ancestral else "pdag" if graph.undirected.any() else "dag"
+    lines = [f"{kind} {{"]
     if graph.positions is not None:
         lines.append('bb="0,0,1,1"')
     for node, name in enumerate(graph.names):
@@ -91,9 +92,9 @@ def write(graph: Graph) -> str:
         if graph.noise_variances is not None:
             marks.append(f"eps={_value(graph.noise_variances[node])}")
         lines.append(_name(name) + (f" [{','.join(marks)}]" if marks else ""))
-    for edge in edges:
+    for edge in links(graph):
         beta = "" if edge.weight is None else f" [beta={_value(edge.weight)}]"
-        lines.append(f"{_name(edge.source)} {'->' if edge.directed else '--'} {_name(edge.target)}{beta}")
+        lines.append(f"{_name(edge.source)} {_ARROWS[edge.sign]} {_name(edge.target)}{beta}")
     return "\n".join([*lines, "}\n"])
 
 

@@ -12,11 +12,20 @@ from dagviz.io.graphs.marks import Mark, drawn
 from dagviz.io.graphs.statements import Attributes, ParsedGraph, parse, quote
 
 _POINTS = 400
+_ENDS = {
+    "→": {},
+    "—": {"dir": "none"},
+    "↔": {"dir": "both"},
+    "o→": {"dir": "both", "arrowtail": "odot"},
+    "o–o": {"dir": "both", "arrowtail": "odot", "arrowhead": "odot"},
+}
 
 
 def read(text: str) -> GraphBuilder:
     found, builder = parse(text, ("digraph", "graph"), dot=True), GraphBuilder()
     names = _names(found, builder.notes)
+    if found.settings.get("kind") in ("admg", "mag", "pag"):
+        builder.kind = found.settings["kind"]
     for node, marks in found.nodes.items():
         builder.node(names[node], "The graph")
         if "pos" in marks:
@@ -25,6 +34,8 @@ def read(text: str) -> GraphBuilder:
             builder.place(names[node], x, y, where)
         if "eps" in marks:
             builder.noise(names[node], *marks["eps"])
+        if marks.get("latent", ("", ""))[0].lower() == "true":
+            builder.roles.add((names[node], "latent"))
     visible = [edge for edge in found.edges if "invis" not in edge[3].get("style", "")]
     key = _weight_key([edge[3] for edge in visible])
     if key in ("weight", "label"):
@@ -84,8 +95,9 @@ def _mark(arrow: str, marks: Attributes) -> Mark:
 
 def write(graph: Graph) -> str:
     lines = [] if graph.positions is None else [f'bb="0,0,{_POINTS},{_POINTS}"']
+    lines += [f"kind={quote(graph.kind)}"] if graph.is_mixed else []
     for node, name in enumerate(graph.names):
-        marks = {}
+        marks = {"latent": "true", "style": "dashed"} if node in graph.hidden else {}
         if graph.positions is not None:
             x, y = graph.positions[node]
             marks["pos"] = f"{x * _POINTS:.3f},{(1 - y) * _POINTS:.3f}"
@@ -93,7 +105,7 @@ def write(graph: Graph) -> str:
             marks["eps"] = number_text(graph.noise_variances[node])
         lines.append(quote(name) + _attributes(marks))
     for edge in links(graph):
-        marks = {} if edge.directed else {"dir": "none"}
+        marks = dict(_ENDS[edge.sign])
         if edge.weight is not None:
             marks |= {"beta": number_text(edge.weight), "label": f"{edge.weight:.3g}"}
         lines.append(f"{quote(edge.source)} -> {quote(edge.target)}{_attributes(marks)}")

@@ -9,7 +9,7 @@ from dagviz.io.csv_export import unguard, write_csv
 from dagviz.io.graphs.builder import GraphBuilder, number
 from dagviz.io.graphs.graph import links
 from dagviz.io.graphs.grid import check_cells, decimal_mark, grid
-from dagviz.io.graphs.marks import FORWARD, UNDIRECTED, typed
+from dagviz.io.graphs.marks import FORWARD, TYPE_WORDS, UNDIRECTED, typed
 from dagviz.io.separators import Row
 from dagviz.models.levels import is_missing
 
@@ -160,7 +160,7 @@ def write(graph: Graph) -> str:
     if graph.weighted:
         columns["weight"] = [edge.weight for edge in edges]
     if not all(edge.directed for edge in edges):
-        columns["type"] = ["directed" if edge.directed else "undirected" for edge in edges]
+        columns["type"] = [TYPE_WORDS[edge.sign] for edge in edges]
     joined = {*columns["from"], *columns["to"]}
     lone = [(name, *[None] * (len(columns) - 1)) for name in graph.names if name not in joined]
     return write_csv(columns, [*zip(*columns.values(), strict=True), *lone])

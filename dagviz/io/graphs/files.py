@@ -69,7 +69,7 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uff
 def read_graph(
     path: str | os.PathLike[str], *, format: str | None = None, transpose: bool = False, dag: bool = True
 ) -> Graph:
-    """Read a DAG from a file.
+    """Read a graph from a file: a DAG, a diagram with latent nodes or two-headed edges, a MAG or a PAG.
 
     Args:
         path: the file.
@@ -79,7 +79,7 @@ def read_graph(
         dag: False also takes undirected edges and cycles, as a reference for `compare` may have.
 
     Returns:
-        A Graph, with `.names`, `.marks`, `.weights`, and `.notes` on what was skipped or assumed.
+        A Graph, with `.names`, `.marks`, `.weights`, `.kind`, and `.notes` on what was skipped or assumed.
 
     Example:
         >>> import dagviz
@@ -144,6 +144,7 @@ def graph_text(graph: Any, format: str) -> str:
     """The text of the file that `write_graph` writes."""
     check_choice(format, "The format", FORMATS)
     checked = _writable(graph)
+    _check_hidden_causes(checked, format)
     if format in ("gml", "bnlearn") and (
         undirected := [f"{edge.source} — {edge.target}" for edge in links(checked) if not edge.directed]
     ):
@@ -154,12 +155,25 @@ def graph_text(graph: Any, format: str) -> str:
     return _MODULES[format].write(checked)
 
 
+def _check_hidden_causes(graph: Graph, format: str) -> None:
+    label, advice = FORMATS[format].label, "Choose DAGitty text, DOT or GraphML."
+    if graph.hidden and format in ("gml", "bnlearn", "edges", "matrix"):
+        hidden = quoted([graph.names[node] for node in graph.hidden])
+        raise InputError(f"{label} cannot mark a variable as hidden, and this graph hides {hidden}. {advice}")
+    if graph.ancestral and format in ("gml", "bnlearn"):
+        raise InputError(f"{label} cannot hold the end marks of a {graph.kind.upper()}. {advice}")
+    if graph.is_mixed and not graph.ancestral and format in ("gml", "bnlearn", "matrix"):
+        pairs = quoted([f"{edge.source} ↔ {edge.target}" for edge in links(graph) if edge.sign == "↔"])
+        raise InputError(f"{label} cannot hold a diagram's two-headed edges: {pairs}. {advice}")
+
+
 def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = None) -> None:
     """Save a graph to a file, which is replaced whole or not at all.
 
     Args:
         graph: a Graph, a model, a matrix, a labelled DataFrame or a networkx graph; zeros and ones may be
-            a CPDAG. A result saves its DAG with the weights, and its `.graph` saves its class.
+            a CPDAG. A result saves its DAG with the weights, and its `.graph` saves its class. A format that
+            cannot hold the graph's end marks or its latent nodes is refused.
         path: the file.
         format: as in `read_graph`; by default the extension decides.
 
@@ -182,6 +196,8 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
 
 
 def _writable(graph: Any) -> Graph:
+    if isinstance(found := getattr(graph, "graph", None), Graph) and found.is_mixed:
+        graph = found
     if not isinstance(graph, Graph):
         weights, names = named_matrix(graph, None, "The graph")
         given = np.asarray(getattr(graph, "weights", weights))

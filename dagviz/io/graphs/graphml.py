@@ -9,7 +9,7 @@ from dagviz.graphs.graph import Graph
 from dagviz.io.cells import to_number
 from dagviz.io.graphs.builder import GraphBuilder, check_depth, check_nodes
 from dagviz.io.graphs.graph import links, number_text
-from dagviz.io.graphs.marks import FORWARD, UNDIRECTED, typed, yed
+from dagviz.io.graphs.marks import FORWARD, TYPE_WORDS, UNDIRECTED, typed, yed
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 _PIXELS = 400
@@ -36,6 +36,9 @@ def read(text: str) -> GraphBuilder:
         return defaults[element.tag] | given
 
     builder, names = GraphBuilder(), {}
+    for data in graphs[0].findall("data"):
+        if keys.get(data.get("key")) == "kind" and data.text in ("admg", "mag", "pag"):
+            builder.kind = data.text
     for count, node in enumerate(root.iter("node"), 1):
         where, marks, key = f"Node {count}", marks_of(node), node.get("id", "")
         if key in names:
@@ -48,6 +51,8 @@ def read(text: str) -> GraphBuilder:
             builder.place(name, place["x"], place["y"], where)
         if "eps" in marks:
             builder.noise(name, marks["eps"], where)
+        if marks.get("latent", "").strip().lower() in ("true", "1"):
+            builder.roles.add((name, "latent"))
     usual = "false" if graphs[0].get("edgedefault") == "undirected" else "true"
     for count, edge in enumerate(root.iter("edge"), 1):
         where, ends = f"Edge {count}", (edge.get("source", ""), edge.get("target", ""))
@@ -94,15 +99,28 @@ def write(graph: Graph) -> str:
     for key in [*columns, *(["weight"] if graph.weighted else [])]:
         subject = "edge" if key == "weight" else "node"
         SubElement(root, "key", {"id": key, "for": subject, "attr.name": key, "attr.type": "double"})
+    for key, subject, kind, needed in (
+        ("latent", "node", "boolean", graph.hidden),
+        ("type", "edge", "string", graph.is_mixed),
+        ("kind", "graph", "string", graph.is_mixed),
+    ):
+        if needed:
+            SubElement(root, "key", {"id": key, "for": subject, "attr.name": key, "attr.type": kind})
     body = SubElement(root, "graph", edgedefault="directed")
+    if graph.is_mixed:
+        SubElement(body, "data", key="kind").text = graph.kind
     for place, name in enumerate(graph.names):
         node = SubElement(body, "node", id=name)
         for key, values in columns.items():
             SubElement(node, "data", key=key).text = number_text(values[place])
+        if place in graph.hidden:
+            SubElement(node, "data", key="latent").text = "true"
     for link in links(graph):
         edge = SubElement(body, "edge", source=link.source, target=link.target)
-        if not link.directed:
+        if link.sign == "—":
             edge.set("directed", "false")
+        elif not link.directed:
+            SubElement(edge, "data", key="type").text = TYPE_WORDS[link.sign]
         if link.weight is not None:
             SubElement(edge, "data", key="weight").text = number_text(link.weight)
     indent(root)

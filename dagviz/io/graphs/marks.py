@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 class Mark(NamedTuple):
     kind: str
-    """"directed", "undirected", "bidirected", "partly oriented" or "unknown"."""
+    """"directed", "undirected", "bidirected", "partly directed" (o→), "unoriented" (o–o), "selection" (a
+    circle and a tail) or "unknown"."""
     backwards: bool = False
     sign: str = ""
     """How a refusal names it."""
@@ -14,13 +15,23 @@ class Mark(NamedTuple):
 
 FORWARD, BACKWARD = Mark("directed"), Mark("directed", backwards=True)
 UNDIRECTED, BIDIRECTED = Mark("undirected"), Mark("bidirected")
+PARTLY_FORWARD, PARTLY_BACKWARD = Mark("partly directed"), Mark("partly directed", backwards=True)
+CIRCLES = Mark("unoriented")
+TYPE_WORDS = {"→": "directed", "—": "undirected", "↔": "bidirected", "o→": "o->", "o–o": "o-o"}
+"""What a file's column or attribute "type" calls each sign."""
 _SPELLINGS = {
     r"[-=]+>|→|⟶|directed|forward": FORWARD,
     r"<[-=]+|←|⟵|back(?:wards?)?|reversed?": BACKWARD,
     r"-+|[—–]|(?:un|non)[- ]?direct(?:ed|ional)|unoriented": UNDIRECTED,
     r"<[-=]+>|↔|bi[- ]?direct(?:ed|ional)|both|mutual|confounded": BIDIRECTED,
+    r"[o@∘](?:-+>|→)": PARTLY_FORWARD,
+    r"(?:<-+|←)[o@∘]": PARTLY_BACKWARD,
+    r"[o@∘](?:-+|–)[o@∘]": CIRCLES,
 }
-_CIRCLED = re.compile(r"[o@∘]-+[>o@∘]?|<?-+[o@∘]|part(?:ial)?ly[ _-]?(?:un)?(?:directed|oriented)")
+_SELECTION = re.compile(r"[o@∘]-+|-+[o@∘]")
+# Tools disagree on which ends such an edge has.
+_VAGUE = re.compile(r"part(?:ial)?ly[ _-]?(?:un)?(?:directed|oriented)")
+_OPEN_CIRCLES = ("odot", "transparent_circle", "white_circle")
 _SIGNS = re.compile(r"[ox]?[-=~<>|*@?]+[ox]?|[\u2190-\u21ff⊣]")
 
 
@@ -30,20 +41,19 @@ def typed(text: str) -> Mark | None:
     for pattern, mark in _SPELLINGS.items():
         if re.fullmatch(pattern, word):
             return mark
-    if _CIRCLED.fullmatch(word):
-        return Mark("partly oriented", sign=text)
-    return Mark("unknown", sign=text) if _SIGNS.fullmatch(word) else None
+    if _SELECTION.fullmatch(word):
+        return Mark("selection", sign=text)
+    return Mark("unknown", sign=text) if _SIGNS.fullmatch(word) or _VAGUE.fullmatch(word) else None
 
 
 def drawn(tail: str, head: str, arrowheads: str) -> Mark:
     """From the shapes at the two ends. `arrowheads` is the pattern of those that are arrows."""
     for shape in (head, tail):
-        if shape != "none" and not re.fullmatch(arrowheads, shape):
-            circle = shape.endswith(("dot", "circle"))
-            return Mark("partly oriented" if circle else "unknown", sign=f"–({shape})–")
-    if tail == "none":
-        return UNDIRECTED if head == "none" else FORWARD
-    return BACKWARD if head == "none" else BIDIRECTED
+        if shape not in ("none", *_OPEN_CIRCLES) and not re.fullmatch(arrowheads, shape):
+            return Mark("unknown", sign=f"–({shape})–")
+    first = "-" if tail == "none" else "o" if tail in _OPEN_CIRCLES else "<"
+    last = "-" if head == "none" else "o" if head in _OPEN_CIRCLES else ">"
+    return typed(f"{first}-{last}") or Mark("unknown")
 
 
 def yed(source: str, target: str) -> Mark:

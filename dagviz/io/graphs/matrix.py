@@ -6,38 +6,39 @@ from unicodedata import normalize
 import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_names, quoted
+from dagviz.graphs.ancestral import is_ancestral, two_headed_in
 from dagviz.graphs.dag import edges
 from dagviz.graphs.graph import Graph
+from dagviz.graphs.partial_ancestral import is_member, plainest_member
 from dagviz.io.cells import is_number, to_number
 from dagviz.io.csv_export import unguard, write_csv
 from dagviz.io.graphs.builder import GraphBuilder, check_nodes, number
 from dagviz.io.graphs.edge_list import find_header
 from dagviz.io.graphs.graph import number_text
 from dagviz.io.graphs.grid import check_cells, decimal_mark, grid
-from dagviz.io.graphs.marks import BACKWARD, BIDIRECTED, FORWARD, UNDIRECTED, Mark
+from dagviz.io.graphs.marks import FORWARD, PARTLY_FORWARD, UNDIRECTED, Mark, typed
 from dagviz.io.separators import Row
 
 _MAX_ROWS = MAX_VARIABLES + 20
+_MOST_TRIED_NODES = 60
 _WORDS = {"true": "1", "false": "0", "": "0"}
 
 
 class _Coding(NamedTuple):
     tool: str
     rule: str
-    marks: dict[tuple[int, int], Mark]
-    """By the entries at [i, j] and [j, i]. Any other pair has a circle."""
+    ends: dict[int, str]
+    """An entry's mark, as the last sign of an edge such as o->."""
+    at_row: bool
+    """Whether the entry at [i, j] is the mark at i's end, and not at j's."""
+
+    def mark(self, entry: int, mirrored: int) -> Mark:
+        first, last = (entry, mirrored) if self.at_row else (mirrored, entry)
+        return typed(f"{self.ends[first].replace('>', '<')}-{self.ends[last]}") or Mark("unknown")
 
 
-_CAUSAL_LEARN = _Coding(
-    "causal-learn",
-    "−1 in row i, column j, with 1",
-    {(-1, 1): FORWARD, (1, -1): BACKWARD, (-1, -1): UNDIRECTED, (1, 1): BIDIRECTED},
-)
-_PCALG = _Coding(
-    "pcalg",
-    "2 in row i, column j, with 3",
-    {(2, 3): FORWARD, (3, 2): BACKWARD, (3, 3): UNDIRECTED, (2, 2): BIDIRECTED},
-)
+_CAUSAL_LEARN = _Coding("causal-learn", "−1 in row i, column j, with 1", {-1: "-", 1: ">", 2: "o"}, True)
+_PCALG = _Coding("pcalg", "2 in row i, column j, with 3", {1: "o", 2: ">", 3: "-"}, False)
 
 
 def is_matrix(text: str) -> bool:
@@ -92,14 +93,20 @@ def read(text: str, transpose: bool = False) -> GraphBuilder:
             f"The entries are not weights, but {coding.tool}'s coding of arrows: {coding.rule} in row j, "
             f"column i, was read as the edge {arrow}."
         )
+    if coding and np.isin(values, (0, 1, 2)).all():
+        circle, head = (2, 1) if coding is _CAUSAL_LEARN else (1, 2)
+        builder.notes.append(
+            f"{circle} was read as a circle, and {head} as an arrowhead. pcalg and causal-learn use these "
+            "two numbers the other way round, and no tail shows which wrote the matrix. Check the edges."
+        )
+    if coding is _PCALG and two_headed_in(values).any() and is_ancestral(values):
+        builder.kind = "mag"  # pcalg has this coding for MAGs and PAGs only
     binary = coding or np.isin(values, (0, 1)).all()
     for i, j in edges(values):
         pair = values[i, j], values[j, i]
-        if coding:
-            mark = coding.marks.get(pair, Mark("partly oriented", sign=f"–({coding.tool}'s circle)–"))
-        else:
-            mark = UNDIRECTED if i != j and pair[0] == pair[1] else FORWARD
-        if mark == FORWARD or (i <= j and mark != BACKWARD):
+        plain = UNDIRECTED if i != j and pair[0] == pair[1] else FORWARD
+        mark = coding.mark(*pair) if coding else plain
+        if mark in (FORWARD, PARTLY_FORWARD) or (i <= j and not mark.backwards):
             source, target = (j, i) if transpose else (i, j)
             builder.edge(
                 names[source], names[target], f"Row {body[i].number}", None if binary else pair[0], mark
@@ -113,7 +120,17 @@ def _coding(values: np.ndarray) -> _Coding | None:
         return None
     if (values == -1).any() and np.isin(values, (-1, 0, 1, 2)).all():
         return _CAUSAL_LEARN
-    return _PCALG if (values > 1).any() and np.isin(values, (0, 1, 2, 3)).all() else None
+    if not ((values > 1).any() and np.isin(values, (0, 1, 2, 3)).all()):
+        return None
+    # With no tail, either tool may have written it. Often only one of the two readings is a PAG.
+    if set(values.flat) == {0, 1, 2} and not _is_pag(values) and _is_pag((3 - values.T) % 3):
+        return _CAUSAL_LEARN
+    return _PCALG
+
+
+def _is_pag(marks: np.ndarray) -> bool:
+    marks = marks.astype(np.uint8)
+    return len(marks) <= _MOST_TRIED_NODES and not marks.trace() and is_member(plainest_member(marks), marks)
 
 
 def _plain(cell: str) -> str:
@@ -185,5 +202,10 @@ def _is_title(rows: list[Row], width: int) -> bool:
 
 def write(graph: Graph) -> str:
     check_cells(graph.names)
-    rows = zip(graph.names, graph.weights, strict=True)
+    if graph.ancestral and graph.marks.any() and _coding(graph.marks.astype(float)) is not _PCALG:
+        raise InputError(
+            "As a matrix, this PAG would be read back as another graph: with no tail among its marks, the "
+            "numbers do not show which coding they are in. Choose DAGitty text or Tetrad text."
+        )
+    rows = zip(graph.names, graph.marks if graph.ancestral else graph.weights, strict=True)
     return write_csv(["", *graph.names], ([name, *map(number_text, row)] for name, row in rows))

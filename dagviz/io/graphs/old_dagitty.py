@@ -24,6 +24,7 @@ def matches(text: str) -> bool:
 
 def read(text: str) -> GraphBuilder:
     builder, (first, second) = GraphBuilder(), _blocks(text)
+    builder.kind = "dag"
     for where, line in first:
         if not (node := _NODE.fullmatch(line)):
             raise InputError(f"{where}: expected a node such as 'X E @0,1', but found {quoted([line])}.")
@@ -41,11 +42,6 @@ def read(text: str) -> GraphBuilder:
             builder.edge(parent, child, where, mark=FORWARD)
         elif parent < child:
             builder.edge(parent, child, where, mark=BIDIRECTED)
-    if latent := [name for name in builder.nodes if (name, "latent") in builder.roles]:
-        builder.notes.append(
-            f"Marked as latent, and read as ordinary nodes: {quoted(latent)}. Latent means unmeasured, but "
-            "dagviz treats every node as measured."
-        )
     return builder
 
 

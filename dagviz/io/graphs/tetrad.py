@@ -9,6 +9,7 @@ from dagviz.io.graphs.graph import links
 from dagviz.io.graphs.marks import Mark, typed
 
 _ARROW = re.compile(r"(?<=\s)[-<o]-[->o](?=\s)")
+_ARROWS = {"→": "-->", "—": "---", "↔": "<->", "o→": "o->", "o–o": "o-o"}
 
 
 def read(text: str) -> GraphBuilder:
@@ -35,10 +36,7 @@ def _read_nodes(builder: GraphBuilder, line: str, where: str) -> None:
     for name in filter(None, map(str.strip, line.split(";" if ";" in line else ","))):
         if name.startswith("(") and name.endswith(")"):
             name = name[1:-1]
-            builder.notes.append(
-                f"{quoted([name])} is marked as latent, and was read as an ordinary node. Latent means "
-                "unmeasured, but dagviz treats every node as measured."
-            )
+            builder.roles.add((name, "latent"))
         builder.new_node(name, where)
 
 
@@ -68,7 +66,8 @@ def write(graph: Graph) -> str:
             "are not arrows and are not in parentheses. Rename, or choose another format."
         )
     edges = [
-        f"{count}. {edge.source} {'-->' if edge.directed else '---'} {edge.target}\n"
+        f"{count}. {edge.source} {_ARROWS[edge.sign]} {edge.target}\n"
         for count, edge in enumerate(links(graph), 1)
     ]
-    return f"Graph Nodes:\n{';'.join(graph.names)}\n\nGraph Edges:\n{''.join(edges)}"
+    nodes = [f"({name})" if node in graph.hidden else name for node, name in enumerate(graph.names)]
+    return f"Graph Nodes:\n{';'.join(nodes)}\n\nGraph Edges:\n{''.join(edges)}"
