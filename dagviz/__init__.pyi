@@ -12,13 +12,13 @@ from .graphs.markov import markov_class_size as markov_class_size
 from .graphs.metrics import shd as shd
 from .graphs.separation import d_separated as d_separated
 from .inference.accuracy import compare as compare
+from .inference.effect_report import Effects as Effects
 from .inference.model_check import check_fit as check_fit
 from .inference.posterior.effect import PosteriorEffect as PosteriorEffect
 from .inference.posterior.report import Posterior as Posterior
 from .inference.posterior.weighing import posterior as posterior
 from .inference.sortability import r2_sortability as r2_sortability
 from .inference.sortability import varsortability as varsortability
-from .inference.total_effects import Effects as Effects
 from .inference.total_effects import effects as effects
 from .io.graphs.files import read_graph as read_graph
 from .io.graphs.files import write_graph as write_graph

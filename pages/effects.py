@@ -10,4 +10,4 @@ shell.begin_page(
     "path, and add up the paths.",
 )
 view.render()
-reference.disclose()
+reference.disclose(with_hidden=True)

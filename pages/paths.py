@@ -10,4 +10,4 @@ shell.begin_page(
     "once both are regressed on Z.",
 )
 view.render()
-reference.disclose()
+reference.disclose(with_hidden=True)

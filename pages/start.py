@@ -4,9 +4,11 @@ import streamlit as st
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.equivalence.showcase import showcase
 from dagviz.figures import panels
+from dagviz.figures.drawing import Drawing
 from dagviz.figures.svg import graph_svg
 from dagviz.models.settings import DATA_VIEW
 from dagviz.ui import projector, shell, show, state
+from dagviz.verdicts.hidden_sentences import who_is_hidden
 from dagviz.words import count
 
 shell.begin_page(
@@ -22,23 +24,35 @@ if not study.family.gaussian:
         f"Your data come from a {study.family.name} model. This page holds only for linear Gaussian "
         "models, so it shows one of those on the same graph."
     )
-truth = None if study.upload else state.scenario().diagram.sem
+if study.hidden:
+    show.caption(
+        f"{who_is_hidden(study)}, and drawn dashed. The other models assume no hidden cause, and still give "
+        "the same covariance to the observed variables."
+    )
+truth = None if study.upload else study.drawn
 covariance = study.covariance if truth is None else study.population
 found = state.memo(
     "showcase",
     study.key,
-    lambda: showcase(EquivalenceClass(covariance), None if truth is None else truth.weights),
+    lambda: showcase(
+        EquivalenceClass(covariance), None if truth is None or study.confounded else truth.weights
+    ),
 )
 
-models = [("The true model", truth, "accent")] if truth else []
-models += [("Fits just as well", rival, "") for rival in found.rivals]
 # A second row would push the question off a projector's screen.
 crowded, draw = projector.crowded(), projector.drawer(2, 450)
-while state.presenting() and len(models) > 2 and not projector.fit_in_a_row([draw(m[1])] for m in models):
+models = [("Fits just as well", draw(rival), "") for rival in found.rivals]
+if truth:
+    diagram, full = state.scenario().diagram, study.full
+    whole = Drawing(
+        full.weights, full.names, diagram.positions, full.noise_variances, hidden=frozenset(diagram.hidden)
+    )
+    models.insert(0, ("The true model", projector.fitted(whole, 2, 450), "accent"))
+while state.presenting() and len(models) > 2 and not projector.fit_in_a_row([m[1]] for m in models):
     models.pop()
 cards = [
-    panels.card(graph_svg(draw(sem)), title, count(np.count_nonzero(sem.weights), "edge"), tone)
-    for title, sem, tone in models
+    panels.card(graph_svg(drawing), title, count(np.count_nonzero(drawing.graph), "edge"), tone)
+    for title, drawing, tone in models
 ]
 with show.main_figure():
     show.picture("rivals", panels.row(cards, 34))

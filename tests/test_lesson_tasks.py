@@ -272,6 +272,22 @@ def sure(page):
         assert "".join(f"<td>{cell}</td>" for cell in cells) in page.drawn["likely-edges"]["markup"]
 
 
+def hidden(page):
+    page.click("hidden", "1,0")
+    causing, other = page.remembered("hidden-rivals")
+    assert causing.arrows[0, 1] and other.two_headed[0, 1] and "dust does not cause cough" in page.drawn["hidden"]["markup"]
+    assert np.array_equal(dagviz.pag(causing).marks, dagviz.pag(other).marks)
+
+
+def instrument(page):
+    page.press("Sample", "sample")
+    page.used.symmetric_difference_update({"Sample", "Weights from"})
+    spans = re.findall(r"<td>([\d.]+) to ([\d.]+)</td>", page.drawn["effect-table"]["markup"])
+    (low, high), *regressions = np.array(spans, dtype=float)
+    assert low < 0.5 < high and len(regressions) == 2
+    assert all(first > 0.5 and last - first < high - low for first, last in regressions)
+
+
 @pytest.mark.parametrize("lesson", built_in().lessons, ids=lambda lesson: lesson.id)
 def test_the_instruction_does_what_it_promises(lesson, monkeypatch):
     page = Page(lesson, monkeypatch)

@@ -93,15 +93,17 @@ def possibly_between(may_point: np.ndarray, cause: int, outcome: int) -> np.ndar
 
 
 def _is_plain_arrow(graph: Graph, may_point: np.ndarray, source: int, target: int) -> bool:
-    """Whether source → target is settled. In a MAG or a PAG, it must also rule out a hidden common cause.
+    if graph.ancestral:
+        return bool(graph.arrows[source, target]) and is_visible(graph, source, target)
+    return not may_point[target, source]
+
+
+def is_visible(graph: Graph, source: int, target: int) -> bool:
+    """Whether this arrow of a MAG or a PAG rules out a hidden common cause of its ends (Zhang, JMLR 2008).
 
     It does if a node apart from the target points at the source, or along colliders that are all the
-    target's parents. Zhang (JMLR 2008) calls such an arrow visible.
+    target's parents.
     """
-    if not graph.ancestral:
-        return not may_point[target, source]
-    if not graph.arrows[source, target]:
-        return False
     colliders = reachable(graph.two_headed & graph.arrows[:, target], [source])
     witnesses = (graph.marks[:, colliders] == HEAD).any(axis=1) & (graph.marks[:, target] == 0)
     return bool(np.delete(witnesses, target).any())

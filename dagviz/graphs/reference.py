@@ -1,4 +1,4 @@
-"""A graph that results are compared with. It may be a DAG, a CPDAG, or have a cycle."""
+"""A graph that results are compared with. It may be a DAG or a CPDAG, have a cycle, or have hidden causes."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,12 @@ from dagviz.graphs.patterns import arrows_of, pattern_of
 from dagviz.lazy import cached_property
 from dagviz.words import listed
 
-_FAULTS = {"cyclic": "has a cycle", "inconsistent": "has undirected edges that fit no DAG"}
+_FAULTS = {
+    "cyclic": "has a cycle",
+    "inconsistent": "has undirected edges that fit no DAG",
+    "mag": "is a MAG, whose edges need not be direct effects",
+    "pag": "is a PAG, whose edges need not be direct effects",
+}
 _MOST_NAMED = 8
 
 
@@ -28,7 +33,7 @@ class Reference:
         """Its own weights, or a member of the class for which it stands, if there is one."""
         if self.fault:
             return None
-        return (self.graph.weights if self.kind == "dag" else member_of(self.graph)).astype(float)
+        return (self.graph.weights if self.kind in ("dag", "admg") else member_of(self.graph)).astype(float)
 
     @cached_property
     def pattern(self) -> np.ndarray:
@@ -52,6 +57,11 @@ class Reference:
             return (
                 f"{self.fault}, so only adjacencies are compared: which pairs are joined, whichever way "
                 "the arrows point.",
+            )
+        if self.kind == "admg":
+            return (
+                "The reference graph has hidden common causes, which a DAG cannot show, so only its arrows "
+                "are compared. A learned DAG may need further edges to stand in for those causes.",
             )
         if self.graph.undirected.any():
             return (

@@ -69,7 +69,8 @@ def _without_hidden(graph: Graph, data: Any, options: Preparation) -> Matched:
         f"The diagram marks {quoted(unused)} as latent, so the data's values of {listed(unused)} were not "
         "used. To use them, remove that mark."
     )
-    return found._replace(notes=(*found.notes, note))
+    cut = f"The graph has no node for {quoted(unused)},"
+    return found._replace(notes=(note, *(other for other in found.notes if not other.startswith(cut))))
 
 
 def with_own_dag(found: Matched, result: Result) -> Matched:

@@ -11,16 +11,13 @@ does, and else the regressions along the paths.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import special
 
-from dagviz.display import Display
 from dagviz.errors import InputError, quoted
 from dagviz.graphs.arguments import GraphLike
 from dagviz.graphs.cpdag import cpdag
@@ -29,15 +26,17 @@ from dagviz.graphs.graph import member_of
 from dagviz.graphs.meek import closed
 from dagviz.graphs.members import by_parents, member_count, one_member, part_of
 from dagviz.graphs.names import node_named
+from dagviz.inference.effect_estimates import SAME, Steps, contrast_of, estimate_by, recipe_of, robustness_of
+from dagviz.inference.effect_report import NO_PATH, Effects, Group
+from dagviz.inference.hidden_effects import hidden_effects
 from dagviz.inference.matching import Matched, laid_on, with_own_dag
 from dagviz.inference.posterior.obstacle import NO_INTERVAL, obstacle
-from dagviz.models.conditions import MOST_CONDITIONS, MixedRows
-from dagviz.models.covariance import Contrast, Covariance
+from dagviz.models.conditions import MixedRows
+from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
 from dagviz.models.table import Data, Table, as_covariance
-from dagviz.report import Report
 from dagviz.solvers.result import Result
-from dagviz.words import count, listed, number
+from dagviz.words import count
 
 _CLASS_ASSUMPTIONS = (
     "These effects assume that effects are linear, that no common cause is hidden, and that the class is the "
@@ -48,107 +47,8 @@ _DAG_ASSUMPTIONS = (
     "This number assumes that every effect is linear, that no common cause is hidden, and that every arrow "
     "points the right way. Observed data alone cannot confirm all three."
 )
-# In standard units. Effects this close are one, and differ by rounding.
-_SAME = 1e-9
-_MOST_NAMED = 6
-_NO_PATH = "no directed path leads from the cause to the outcome"
 _NO_LEARNED_PATH = "no directed path here, but the learned graph may be wrong"
 _UNSOUND = ("cyclic", "inconsistent")
-_Steps = tuple[tuple[int, tuple[int, ...]], ...]
-"""Regressions in causal order: a variable, and its inputs."""
-
-
-class Group(NamedTuple):
-    """The members that predict one effect."""
-
-    effect: float
-    low: float
-    high: float
-    """The 95% interval. In a population it is the effect alone."""
-    members: int | None
-    """None if the class is too large to count."""
-    adjust_for: tuple[str, ...] | None
-    """All that is adjusted for, in the regressions of `recipe`. None if no member has a directed path."""
-    dag: np.ndarray
-    """One of them."""
-    parent_sets: frozenset[tuple[int, ...]]
-    """The parents that they give the cause."""
-    recipe: str
-    """How to get this number from the table, in words. An effect of 0 also says why it is 0."""
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Effects(Report):
-    """The possible total effects of one variable on another, as `effects` returns them.
-
-    Example:
-        >>> import dagviz
-        >>> chain = dagviz.preset("chain")
-        >>> isinstance(dagviz.effects(chain, chain.sample(100), "X1", "X3"), dagviz.Effects)
-        True
-    """
-
-    cause: str
-    outcome: str
-    groups: tuple[Group, ...]
-    """By rising effect."""
-    regression: float
-    """The slope of the outcome on the cause, with no other variable. It is an effect only if nothing
-    confounds them."""
-    notes: tuple[str, ...]
-    """The last is what the effects assume."""
-    title: str
-    """What the verdict calls the graph."""
-    known: bool
-    """Whether a DAG was taken as it is, and not as its class."""
-    contrast: str
-    """The plain regression in words."""
-    learned: bool = False
-    """Whether the graph came from a fit, and so may be wrong."""
-    advice: str = ""
-    """For a fit's graph: how to allow for the choice of graph, or why that cannot be done."""
-
-    @property
-    def values(self) -> np.ndarray:
-        return np.array([group.effect for group in self.groups])
-
-    @property
-    def verdict(self) -> str:
-        said = verdict_among(self, f"in the class of {self.title}")
-        return f"{said} {self.advice}" if self.advice else said
-
-    def to_frame(self) -> pd.DataFrame:
-        """A row for each possible effect: effect, low, high, members, adjust_for and recipe."""
-        rows = [(*group[:5], group.recipe) for group in self.groups]
-        return pd.DataFrame(rows, columns=[*Group._fields[:5], "recipe"])
-
-    def _display(self) -> Display:
-        headline = f"{count(len(self.groups), 'possible effect')} of {self.cause} on {self.outcome}"
-        headline += ", if the learned graph is right" if self.learned else ""
-        recipes = [f"For {number(group.effect)}: {group.recipe}." for group in self.groups[:_MOST_NAMED]]
-        return Display(headline, [self.verdict, self.contrast, *recipes, *self.notes])
-
-
-def verdict_among(found: Effects, which: str) -> str:
-    """`which` says what DAGs were asked, as in "every DAG that your experiment leaves"."""
-    said = _values_among(found, which)
-    if not found.learned:
-        return said
-    if 0 in found.values:
-        return f"{said} The learned graph may be wrong, so a 0 here does not show that there is no effect."
-    return f"{said} The learned graph may be wrong, and the effect with it."
-
-
-def _values_among(found: Effects, which: str) -> str:
-    subject, values = f"the effect of {found.cause} on {found.outcome}", [number(v) for v in found.values]
-    if found.known:
-        return f"If {found.title} is right, {subject} is {values[0]}."
-    if len(values) == 1:
-        return f"Every DAG {which} puts {subject} at {values[0]}."
-    opening = f"The DAGs {which} disagree on {subject}"
-    if len(values) > _MOST_NAMED:
-        return f"{opening}: they give {count(len(values), 'value')}, from {values[0]} to {values[-1]}."
-    return f"{opening}: it is {listed(values, 'or')}."
 
 
 def effects(
@@ -168,8 +68,12 @@ def effects(
     This takes the graph as right. If it was learned from the same data, use `posterior(data).effect`, whose
     interval allows for the choice of graph.
 
+    A diagram with latent variables or two-headed edges is taken as it is. Its effect comes from the first
+    rule that applies: adjustment, an instrument, or the front door. If none does, there are no `.values`.
+
     Args:
-        graph: a DAG, which stands for its Markov class, or a CPDAG. A result stands for its `.graph`.
+        graph: a DAG, which stands for its Markov class, a CPDAG, such a diagram, a MAG or a PAG. A result
+            stands for its `.graph`.
             Weights are ignored, and nodes are matched to the data's columns by name.
         data: an array or a DataFrame, a Table, or a Covariance. Columns that the graph lacks are left out.
         cause, outcome: two variables' names.
@@ -179,7 +83,8 @@ def effects(
     Returns:
         Effects, with the distinct `.values` in order, the plain `.regression`, `.verdict` and `.notes`.
         `.to_frame()` adds each value's interval, its number of DAGs, what is adjusted for, and a
-        recipe in words that gives that value.
+        recipe in words that gives that value. `.rule` names the rule, and `.robustness` says for each value
+        how strong an unknown hidden cause would have to be to erase it.
 
     Example:
         >>> import dagviz
@@ -193,6 +98,8 @@ def effects(
         graph, data, missing=missing, adjust_for=adjust_for, conditions=conditions, targets=targets
     )
     names = found.graph.names
+    if unseen := [name for name in found.hidden if name in (str(cause), str(outcome))]:
+        raise InputError(f"{quoted(unseen)} is marked as latent. The cause and the outcome must be measured.")
     ends = node_named(cause, names, "The cause"), node_named(outcome, names, "The outcome")
     if isinstance(graph, Result) and not (graph.pattern_is_cpdag or known) and found.graph.kind in _UNSOUND:
         note = (
@@ -202,7 +109,7 @@ def effects(
         found = with_own_dag(found, graph)._replace(notes=(*found.notes, note))
     provenance = getattr(graph, "provenance", None)
     answer = effects_in(found, *ends, bool(known), learned=provenance is not None)
-    if provenance is None:
+    if provenance is None or found.has_hidden_causes:
         return answer
     reason = obstacle(len(names), as_covariance(found.data).n is not None, provenance.family.gaussian)
     advice = (
@@ -220,6 +127,8 @@ def effects_in(
     graph, source, data = found.graph, found.data, as_covariance(found.data)
     if cause == outcome:
         raise InputError(f"The cause and the outcome are both '{graph.names[cause]}'. Choose two variables.")
+    if found.has_hidden_causes:
+        return hidden_effects(found, cause, outcome, learned)
     dag = member_of(graph)
     if known and graph.undirected.any():
         i, j = np.argwhere(graph.undirected)[0]
@@ -234,10 +143,10 @@ def effects_in(
     block = np.ix_(part, part)
     rest = pdag.copy()
     rest[block] = False
-    elsewhere, estimate = member_count(rest), cache(partial(_estimate, data, cause))
+    elsewhere, estimate = member_count(rest), cache(partial(estimate_by, data, cause))
     categories = source.adjust_for if isinstance(source, Table) else ()
-    same, candidates = _SAME * data.scales[outcome] / data.scales[cause], []
-    no_path = _NO_LEARNED_PATH if learned else _NO_PATH
+    same, candidates = SAME * data.scales[outcome] / data.scales[cause], []
+    no_path = _NO_LEARNED_PATH if learned else NO_PATH
     for subclass in by_parents(pdag[block], int(np.searchsorted(part, cause)), graph.names[cause]):
         member, size = dag.copy(), member_count(subclass)
         member[block] = one_member(subclass)
@@ -249,7 +158,7 @@ def effects_in(
             effect = effect if abs(effect) > same else 0.0
             others = sorted({node for _, inputs in steps for node in inputs} - set(between))
             adjusting = (*(graph.names[node] for node in others), *categories)
-            recipe = _recipe(source, data, graph.names, steps, adjusting)
+            recipe = recipe_of(source, data, graph.names, steps, adjusting)
             group = group._replace(
                 effect=effect, low=effect - reach, high=effect + reach, adjust_for=adjusting, recipe=recipe
             )
@@ -260,16 +169,14 @@ def effects_in(
             alike[-1].append(group)
         else:
             alike.append([group])
-    groups = map(_joined, alike)
-    slope = float(data.matrix[cause, outcome] / data.matrix[cause, cause])
+    groups = tuple(map(_joined, alike))
     notes = (*found.notes, _DAG_ASSUMPTIONS if known else _CLASS_ASSUMPTIONS)
-    names, rows = graph.names, ", in all rows," if isinstance(data, MixedRows) else ""
-    inputs = listed([names[cause], *categories])
-    shown = slope if abs(slope) > same else 0.0
-    contrast = f"A regression of {names[outcome]} on {inputs} alone{rows} has the slope {number(shown)}."
-    return Effects(
-        names[cause], names[outcome], tuple(groups), slope, notes, graph.title, known, contrast, learned
+    names, (slope, contrast) = graph.names, contrast_of(source, graph.names, cause, outcome)
+    robustness = tuple(robustness_of(data, names, cause, outcome, group) for group in groups)
+    answer = Effects(
+        names[cause], names[outcome], groups, slope, notes, graph.title, known, contrast, learned
     )
+    return replace(answer, robustness=robustness)
 
 
 def causal_nodes(dag: np.ndarray, cause: int, outcome: int) -> list[int]:
@@ -313,8 +220,8 @@ def _size(groups: list[Group]) -> int | None:
 
 
 def _regressions(
-    dag: np.ndarray, between: list[int], data: Covariance, estimate: Callable[[_Steps], tuple[float, float]]
-) -> _Steps:
+    dag: np.ndarray, between: list[int], data: Covariance, estimate: Callable[[Steps], tuple[float, float]]
+) -> Steps:
     """One for each variable along the paths, or a single one if that gives the same effect."""
     each = tuple((node, tuple(np.flatnonzero(dag[:, node]).tolist())) for node in between[1:])
     inputs = {parent for _, parents in each for parent in parents}.difference(between[1:])
@@ -322,55 +229,4 @@ def _regressions(
     if len({data.bases[node] for node in between[1:]}) > 1:
         return each
     apart = abs(estimate(single)[0] - estimate(each)[0]) * data.scales[between[0]] / data.scales[between[-1]]
-    return single if apart <= _SAME or data.n is None else each
-
-
-def _estimate(data: Covariance, cause: int, steps: _Steps) -> tuple[float, float]:
-    """The effect, and how far its 95% interval reaches on each side."""
-    from_cause, on_outcome = np.zeros((2, len(data.names)))
-    from_cause[cause] = on_outcome[steps[-1][0]] = 1
-    fits, bases = [], data.bases
-    for node, inputs in steps:
-        rows, parents = bases[node], list(inputs)
-        standard = np.linalg.solve(
-            rows.correlation[np.ix_(parents, parents)], rows.correlation[parents, node]
-        )
-        fits.append((node, parents, slopes := standard * rows.scales[node] / rows.scales[parents]))
-        from_cause[node] = from_cause[parents] @ slopes
-    effect, contrasts = float(from_cause[node]), []
-    if data.n is None:
-        return effect, 0.0
-    for node, parents, slopes in reversed(fits):
-        on_outcome[parents] += slopes * on_outcome[node]
-        contrasts.append(Contrast(node, parents, on_outcome[node] * from_cause[parents]))
-    freedom = min((bases[node].n or 0) - len(parents) - 1 for node, parents, _ in fits)
-    return effect, float(data.standard_error(contrasts) * special.stdtrit(max(freedom, 1), 0.975))
-
-
-def _recipe(
-    source: Table | Covariance,
-    data: Covariance,
-    names: tuple[str, ...],
-    steps: _Steps,
-    adjusting: tuple[str, ...],
-) -> str:
-    table = source if isinstance(source, Table) else None
-    levels = table.adjust_for if table else ()
-
-    def terms(columns: Sequence[str]) -> str:
-        return listed([f"the levels of {name}" if name in levels else name for name in columns]) or "nothing"
-
-    def rows(node: int) -> str:
-        labels = data.experiments.setting([node]) if isinstance(data, MixedRows) else ()
-        return f", leaving out the rows of {quoted(sorted(labels), MOST_CONDITIONS)}" if labels else ""
-
-    recipe = f"adjust for {terms(adjusting)}{rows(steps[0][0])}"
-    if len(steps) > 1:
-        regressions = (
-            f"regress {names[node]} on {terms([*(names[j] for j in inputs), *levels])}{rows(node)}; "
-            for node, inputs in steps
-        )
-        recipe = f"{''.join(regressions)}then multiply the slopes along each path, and add up the paths"
-    return recipe + (
-        " (a regression that drops the blanks will differ a little)" if table and table.has_blanks else ""
-    )
+    return single if apart <= SAME or data.n is None else each

@@ -8,6 +8,7 @@ import numpy as np
 
 from dagviz.demonstrations.assumptions import LEVEL, residual_tests
 from dagviz.demonstrations.consistency import Target
+from dagviz.demonstrations.hidden_views import hidden_views
 from dagviz.demonstrations.landscape import Landscape, pair_covariance
 from dagviz.demonstrations.penalty_map import OptimumKind, penalty_map
 from dagviz.demonstrations.units import standardizing_factors
@@ -19,12 +20,15 @@ from dagviz.equivalence.regressions import VANISHING
 from dagviz.equivalence.scoreboard import scoreboard
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text, edges
+from dagviz.graphs.graph import edge_texts
 from dagviz.graphs.members import member_count, worst_cases
 from dagviz.graphs.metrics import shd
 from dagviz.inference.dependence import complete_values, partial_correlation
+from dagviz.inference.effect_estimates import estimate_by
 from dagviz.inference.posterior.weighing import posterior
 from dagviz.inference.total_effects import effects, true_effect
 from dagviz.models.covariance import Covariance
+from dagviz.models.hidden import graph_with_hidden
 from dagviz.models.scenario import Scenario
 from dagviz.models.settings import (
     DATA_NOISE,
@@ -293,6 +297,28 @@ def _sure(scenario: Scenario) -> Facts:
     )
 
 
+def _hidden(scenario: Scenario) -> Facts:
+    study = Study(scenario)
+    views = hidden_views(study)
+    shared = [text for text in edge_texts(views.pag) if "↔" in text]
+    false = count((views.best & (study.drawn.weights == 0)).sum(), "false edge")
+    return Facts("hidden" if shared else "nothing", {"edge": listed(shared), "false": false})
+
+
+def _instrument(scenario: Scenario) -> Facts:
+    study, (cause, outcome) = Study(scenario), map(scenario.setting, (EFFECTS_CAUSE, EFFECTS_OUTCOME))
+    data, (lottery,) = study.population, set(range(study.p)) - {cause, outcome}
+    found = effects(graph_with_hidden(scenario.diagram, study.names, "the diagram"), data, cause, outcome)
+    values = {
+        "first": data.matrix[lottery, cause] / data.matrix[lottery, lottery],
+        "second": data.matrix[lottery, outcome] / data.matrix[lottery, lottery],
+        "effect": found.values[0],
+        "regression": found.regression,
+        "adjusted": estimate_by(data, cause, ((outcome, (cause, lottery)),))[0],
+    }
+    return Facts(found.rule, {name: number(value) for name, value in values.items()})
+
+
 FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "many-dags": _many_dags,
     "order": _order,
@@ -308,4 +334,6 @@ FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "experiment": _experiment,
     "noise": _noise,
     "sure": _sure,
+    "hidden": _hidden,
+    "instrument": _instrument,
 }

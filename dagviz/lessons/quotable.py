@@ -71,6 +71,8 @@ CALCULATIONS = {
         "experiment": "members middle end",
         "noise": "wrong right gaussian",
         "sure": "few many members each",
+        "hidden": "edge false",
+        "instrument": "first second effect regression adjusted",
     }.items()
 }
 """The built-in lessons' own facts, from facts.py. In a lesson that names one, they go before the others.

@@ -7,7 +7,7 @@ import numpy as np
 from dagviz.equivalence.catalogue import Catalogue, catalogue
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.equivalence.minimality import compare
-from dagviz.errors import InputError
+from dagviz.errors import InputError, quoted
 from dagviz.graphs.cpdag import cpdag, v_structures
 from dagviz.graphs.dag import edge_list_text
 from dagviz.graphs.markov import markov_class_size
@@ -22,6 +22,7 @@ from dagviz.lessons.course import Lesson
 from dagviz.lessons.facts import FACTS, Facts
 from dagviz.lessons.quotable import QUOTABLE, is_own
 from dagviz.models.covariance import Covariance
+from dagviz.models.hidden import graph_with_hidden
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study
 from dagviz.solvers.fit import fit
@@ -76,16 +77,24 @@ class Quotes:
 
     def __init__(self, scenario: Scenario):
         self._scenario, self._study = scenario, Study(scenario)
-        self._names, self._dag = self._study.names, self._study.drawn.weights != 0
+        self._names = self._study.names
 
     def value(self, name: str, variables: tuple[str, ...] = ()) -> str:
         if read := QUOTABLE[name].read:
             return read(self._scenario)
+        if unseen := [each for each in variables if each in self._study.hidden]:
+            raise InputError(f"It needs observed variables, and {quoted(unseen)} is hidden.")
         return getattr(self, name)(*map(self._names.index, variables))
 
     @property
+    def _dag(self) -> np.ndarray:
+        if self._study.confounded:
+            raise InputError("It holds only if no common cause is hidden, and this model hides one.")
+        return self._study.drawn.weights != 0
+
+    @property
     def _population(self) -> Covariance:
-        if not self._study.sem:
+        if not self._study.is_linear:
             raise InputError(f"It holds only for a linear model, and this one is {self._study.family.name}.")
         return self._study.population
 
@@ -111,7 +120,7 @@ class Quotes:
         return count(len(self._members))
 
     def minimal(self) -> str:
-        found = compare(self._class, self._study.drawn.weights, most=0)
+        found = compare(self._class, self._dag, most=0)
         return ("at least " if not self._class.minimal_classes_complete else "") + count(
             found.n_both + found.n_minimal_only
         )
@@ -126,7 +135,7 @@ class Quotes:
         return number(self._class.tau)
 
     def graph(self) -> str:
-        return self._edges(self._dag)
+        return edge_list_text(self._study.full.weights != 0, self._study.full.names) or "none"
 
     def cpdag(self) -> str:
         return self._edges(cpdag(self._dag))
@@ -142,7 +151,8 @@ class Quotes:
         return number(self._study.drawn.weights[source, target])
 
     def separated(self, first: int, second: int, *given: int) -> str:
-        return "d-connected" if open_path(self._dag, first, second, given) else "d-separated"
+        a, b, *fixed = (self._study.observed[node] for node in (first, second, *given))
+        return "d-connected" if open_path(self._study.full.weights != 0, a, b, fixed) else "d-separated"
 
     def correlation(self, first: int, second: int, *given: int) -> str:
         return number(round(partial_correlation(self._population, first, second, given), 9))
@@ -159,8 +169,9 @@ class Quotes:
         return number(true_effect(self._study.drawn, cause, outcome))
 
     def effects(self, cause: int, outcome: int) -> str:
-        found = effects(self._study.drawn, self._population, self._names[cause], self._names[outcome])
-        return listed([number(value) for value in found.values], "or")
+        graph = graph_with_hidden(self._scenario.diagram, self._names, "the true graph")
+        found = effects(graph, self._population, self._names[cause], self._names[outcome])
+        return listed([number(value) for value in found.values], "or") or "unknown"
 
     def slope(self, cause: int, outcome: int) -> str:
         covariance = self._population.matrix

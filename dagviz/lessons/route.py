@@ -19,6 +19,7 @@ SECTIONS = {
         "interventions": "Interventions",
         "assumptions": "Assumptions",
         "sure": "How sure?",
+        "hidden": "Hidden causes",
     },
     "Simulations": {"consistency": "Consistency", "experiments": "Experiments"},
     "Learn and teach": {
@@ -51,7 +52,8 @@ NEXT_STEPS = {
     "effects": NextStep("interventions", "run an experiment that tells the graphs apart"),
     "interventions": NextStep("assumptions", "tell the graphs apart with no experiment, by the noise"),
     "assumptions": NextStep("sure", "see how far a sample lets you trust a graph, or an effect"),
-    "sure": NextStep("consistency", "see how many rows it takes to find the simplest graph"),
+    "sure": NextStep("hidden", "see what changes when a cause is not measured"),
+    "hidden": NextStep("consistency", "see how many rows it takes to find the simplest graph"),
     "consistency": NextStep("experiments", "compare the methods on many random graphs"),
     "experiments": NextStep("lessons", "test yourself with a short question on each idea"),
     "lessons": NextStep("build", "try these ideas on a graph of your own"),

@@ -87,6 +87,11 @@ class Diagram:
         """The node behind each column of the data. Pages and their settings number variables by column."""
         return tuple(node for node in range(len(self.names)) if node not in self.hidden)
 
+    @property
+    def observed_roles(self) -> tuple[tuple[int, str], ...]:
+        """By column."""
+        return tuple((self.observed.index(node), role) for node, role in self.roles if node in self.observed)
+
     @classmethod
     def of(cls, sem: LinearSEM, positions: np.ndarray | None = None) -> "Diagram":
         places = layout(sem.weights) if positions is None else np.asarray(positions)
@@ -123,8 +128,7 @@ def preset_diagram(name: str) -> Diagram:
     if story := STORIES.get(name):
         diagram = Diagram.of(preset(name), np.array(list(story.nodes.values()), dtype=float))
         place = diagram.names.index
-        return replace(
-            diagram, roles=((place(story.exposure), "exposure"), (place(story.outcome), "outcome"))
-        )
+        roles = {story.exposure: "exposure", story.outcome: "outcome"} | dict.fromkeys(story.hidden, "latent")
+        return replace(diagram, roles=tuple((place(name), role) for name, role in roles.items()))
     places = _PRESET_POSITIONS.get(name)
     return Diagram.of(preset(name), np.array(places, dtype=float) if places else None)

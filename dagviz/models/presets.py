@@ -34,7 +34,9 @@ def preset(name: str) -> LinearSEM:
     Args:
         name: "diamond", "two-nodes", "chain", "fork", "collider", "collider-unequal-noise",
             "cancelling-triangle", "unfaithful-one-class" or "unfaithful-two-classes"; or, with real names,
-            "admissions", "ice-cream" or "coffee".
+            "admissions", "ice-cream" or "coffee". Four more are about hidden causes, and the dashboard hides
+            these of their variables: "drive" in "instrument" and "front-door", "wealth" and "friends" in
+            "m-bias", and "virus" in "proven-hidden".
 
     Returns:
         A LinearSEM.

@@ -61,6 +61,9 @@ ASSUMPTIONS_LINGAM = Setting("assumptions.lingam", bool, False)
 ASSUMPTIONS_STANDARDIZED = Setting("assumptions.standardized", bool, False)
 ASSUMPTIONS_LEVELLED = Setting("assumptions.levelled", bool, True)
 
+HIDDEN_SOURCE = Setting("hidden.source", str, "population")
+HIDDEN_END = Setting("hidden.end", tuple[int, int], lifetime=Lifetime.GRAPH)  # the mark at the second node
+
 SURE_VIEW = Setting("sure.view", str, "classes")
 
 PENALTY_VIEW = Setting("penalty.view", str, "curve")

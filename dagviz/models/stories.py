@@ -10,6 +10,7 @@ class Story(NamedTuple):
     weights: dict[tuple[str, str], float]
     exposure: str
     outcome: str
+    hidden: tuple[str, ...] = ()
 
 
 STORIES = {
@@ -39,5 +40,56 @@ STORIES = {
         },
         "coffee",
         "focus",
+    ),
+    "instrument": Story(
+        "Pupils with drive seek tutoring and get better grades, but nobody measures drive. A lottery also "
+        "hands out hours of tutoring.",
+        {"lottery": (0, 0), "tutoring": (0.25, 1), "grade": (1, 1), "drive": (0.7, 0)},
+        {
+            ("lottery", "tutoring"): 1,
+            ("tutoring", "grade"): 0.5,
+            ("drive", "tutoring"): 1,
+            ("drive", "grade"): 1,
+        },
+        "tutoring",
+        "grade",
+        ("drive",),
+    ),
+    "front-door": Story(
+        "Tutoring raises grades only by making pupils practise. Their drive, which nobody measures, raises "
+        "both tutoring and grades.",
+        {"tutoring": (0, 0.5), "practice": (0.5, 1), "grade": (1, 0.5), "drive": (0.5, 0)},
+        {
+            ("tutoring", "practice"): 0.8,
+            ("practice", "grade"): 0.5,
+            ("drive", "tutoring"): 1,
+            ("drive", "grade"): 1,
+        },
+        "tutoring",
+        "grade",
+        ("drive",),
+    ),
+    "m-bias": Story(
+        "Exercise lifts mood. Wealth buys both exercise and travel, and friends bring both travel and a good "
+        "mood. Nobody measures wealth or friends.",
+        {"exercise": (0, 1), "travel": (0.5, 0.5), "mood": (1, 1), "wealth": (0, 0), "friends": (1, 0)},
+        {
+            ("exercise", "mood"): 0.5,
+            ("wealth", "exercise"): 1.5,
+            ("wealth", "travel"): 1.5,
+            ("friends", "travel"): 1.5,
+            ("friends", "mood"): 1.5,
+        },
+        "exercise",
+        "mood",
+        ("wealth", "friends"),
+    ),
+    "proven-hidden": Story(
+        "Dust makes people cough, and sun gives them a fever. A virus causes both, but nobody tests for it.",
+        {"dust": (0, 0), "cough": (0, 1), "fever": (1, 1), "sun": (1, 0), "virus": (0.5, 0.4)},
+        {("dust", "cough"): 1, ("sun", "fever"): 0.8, ("virus", "cough"): 1.2, ("virus", "fever"): 1.2},
+        "cough",
+        "fever",
+        ("virus",),
     ),
 }

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from dagviz.errors import InputError
-from dagviz.graphs.graph import graph_of
+from dagviz.graphs.ancestral import projection
+from dagviz.graphs.graph import Graph, graph_of
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.reference import Reference
 from dagviz.lazy import cached_property
 from dagviz.models.conditions import MOST_CONDITIONS, Experiments
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Model, family_named
+from dagviz.models.hidden import observed_model
 from dagviz.models.linear import LinearSEM
 from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.scenario import Scenario
@@ -39,6 +41,8 @@ class Upload:
     """The reference's marks from DAGitty, such as the exposure."""
     origin: tuple[str, ...] = ()
     """Lines of Python that save the file, if it is not the user's own."""
+    diagram: Graph | None = None
+    """The reference with its hidden variables after the columns, if it allows for any."""
 
     @cached_property
     def conditions(self) -> list[tuple[str, list[str]]]:
@@ -71,7 +75,10 @@ class Study:
         self.family = family_named(scenario.family)
         self.seed = scenario.seed
         self.noise = self.noise_of(scenario, upload)
-        self.drawn = scenario.diagram.sem
+        self.full, self.observed = scenario.diagram.sem, scenario.diagram.observed
+        """The drawn model with its hidden variables, and the places of the others."""
+        self.drawn = observed_model(scenario.diagram)
+        self.hidden = () if upload else tuple(self.full.names[node] for node in scenario.diagram.hidden)
         self.names = upload.table.names if upload else self.drawn.names
         self.p = len(self.names)
         self.experiments = upload.experiments_in(scenario) if upload else None
@@ -117,20 +124,30 @@ class Study:
     def knowledge(self) -> Knowledge | None:
         return self.upload.knowledge if self.upload else None
 
+    @cached_property
+    def confounded(self) -> bool:
+        """Whether two simulated variables share a hidden cause, so that `truth` does not fit the data."""
+        return bool(self.hidden and projection(self.full.weights != 0, list(self.observed))[1].any())
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether the data are known to be. Then `population` is theirs, and `drawn` has the true effects."""
+        return not self.upload and self.family.gaussian
+
     @property
     def sem(self) -> LinearSEM | None:
-        """The model behind the data, if it is known and linear."""
-        return None if self.upload or not self.family.gaussian else self.drawn
+        """The model behind the data, if it is known, linear, and has no hidden common cause."""
+        return self.drawn if self.is_linear and not self.confounded else None
 
     @property
     def is_gaussian(self) -> bool:
         """Whether the data are known to be."""
-        return self.sem is not None and self.noise == GAUSSIAN
+        return self.is_linear and self.noise == GAUSSIAN
 
     @cached_property
     def model(self) -> Model:
-        """What simulates the data, unless they are uploaded."""
-        return self.family.model(self.drawn, self.seed)
+        """What simulates the data, unless they are uploaded. It has the hidden variables too."""
+        return self.family.model(self.full, self.seed)
 
     @cached_property
     def population(self) -> Covariance:
@@ -139,8 +156,15 @@ class Study:
             raise InputError(
                 "Uploaded data have no known population covariance, because the model behind them is unknown."
             )
+        return self.population_of(self.full)
+
+    def population_of(self, sem: LinearSEM) -> Covariance:
+        """What is observed of a model on the variables of `full`."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return Covariance(self.drawn.covariance(), None, self.names)
+            return Covariance(sem.covariance()[np.ix_(self.observed, self.observed)], None, self.names)
+
+    def observed_columns(self, rows: np.ndarray) -> np.ndarray:
+        return rows.take(self.observed, axis=1) if self.hidden else rows
 
     @cached_property
     def all_rows(self) -> Table:
@@ -170,8 +194,8 @@ class Study:
     def simulate(self, seed: int) -> Table:
         with np.errstate(over="ignore", invalid="ignore"):
             if self.noise != GAUSSIAN:
-                return Table(self.drawn.sample(self.n, seed, self.noise), self.names)
-            return Table(self.model.sample(self.n, seed), self.names)
+                return Table(self.observed_columns(self.full.sample(self.n, seed, self.noise)), self.names)
+            return Table(self.observed_columns(self.model.sample(self.n, seed)), self.names)
 
     @property
     def covariance(self) -> Covariance:

@@ -21,7 +21,7 @@ def choose() -> None:
 
 def choose_noise() -> None:
     """Call it inside a bar of controls. Only a simulated linear model has the choice."""
-    if state.study().sem:
+    if state.study().is_linear:
         controls.select(DATA_NOISE, "Noise", {name: noise.label for name, noise in NOISES.items()}, width=150)
 
 

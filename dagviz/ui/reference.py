@@ -3,15 +3,17 @@
 from dagviz.ui import show, state
 
 
-def disclose() -> None:
-    """For every page whose views use the reference."""
+def disclose(with_hidden: bool = False) -> None:
+    """For every page whose views use the reference. Those `with_hidden` can show its hidden causes."""
+    if with_hidden and (upload := state.upload()) and upload.diagram:
+        return
     if (reference := state.study().reference) and reference.notes:
         rest = (
             "Views that need a DAG ignore your reference graph."
             if reference.fault
             else "Results are compared only with the edges and arrows that all DAGs of that class share."
         )
-        show.caption(" ".join([*reference.notes, rest]))
+        show.caption(" ".join([*reference.notes, "" if reference.kind == "admg" else rest]).strip())
 
 
 def remedy() -> str:

@@ -46,7 +46,7 @@ _ALIKE = (
 _OWN_SAMPLES = "This page ignores that choice, and draws Gaussian samples of its own."
 _WITH_OTHER_NOISE = {
     **dict.fromkeys(("", "equivalence", "minimality"), _ALIKE),
-    **dict.fromkeys(("penalty", "solver", "scale"), _ON_COVARIANCES),
+    **dict.fromkeys(("penalty", "solver", "scale", "hidden"), _ON_COVARIANCES),
     **dict.fromkeys(("consistency", "experiments"), _OWN_SAMPLES),
     "paths": "Blocked paths still mean independence. But two variables can now be dependent although their "
     "partial correlation is zero.",

@@ -51,8 +51,9 @@ def evidence(nodes: list[int]) -> Evidence:
 
     def learn(job: Job) -> Evidence:
         _ = study.population  # refuses a model whose variances overflow
-        blocks = [study.drawn.sample(n, study.seed, study.noise)]
-        blocks += [experiment_rows(study.drawn, node, n, study.seed, study.noise) for node in nodes]
+        blocks = [study.full.sample(n, study.seed, study.noise)]
+        blocks += [experiment_rows(study.full, study.observed[j], n, study.seed, study.noise) for j in nodes]
+        blocks = list(map(study.observed_columns, blocks))
         result = fit(
             Table(np.vstack(blocks), study.names),
             seed=study.seed,

@@ -163,7 +163,8 @@ def study() -> Study:
 def positions() -> Places:
     """Where each of the study's variables stands, in every drawing."""
     if (uploaded := upload()) is None:
-        return scenario().diagram.positions
+        diagram = scenario().diagram
+        return tuple(diagram.positions[node] for node in diagram.observed)
 
     def place() -> Places:
         graph = np.zeros((study().p,) * 2) if uploaded.reference is None else uploaded.reference

@@ -1,11 +1,11 @@
-"""Readies the data for a page that uses them, and says which rows it uses."""
+"""Readies the data for a page that uses them, and says which rows and variables it uses."""
 
 from contextlib import suppress
 
 from dagviz.errors import InputError
 from dagviz.models.conditions import spelling_warnings
 from dagviz.models.study import Study
-from dagviz.ui import jobs, show, state
+from dagviz.ui import hidden_causes, jobs, show, state
 from dagviz.words import count
 
 _ONE_DISTRIBUTION = "This page describes one distribution, so it uses only the {observed} of observation."
@@ -25,10 +25,17 @@ _ROWS_USED = {
     "effects": "Your experiments count here: each variable is regressed on the rows that did not set it.",
     "sure": "Your experiments count here. A class holds only the DAGs that they cannot tell apart.",
     "interventions": "",
+    "hidden": "",
 }
+_ASSUMING_NO_HIDDEN_CAUSE = (
+    *("penalty", "equivalence", "minimality", "solver", "scale"),
+    *("interventions", "assumptions", "sure", "consistency"),
+)
 
 
 def render(page: str) -> None:
+    if page == "data" or page in _ASSUMING_NO_HIDDEN_CAUSE:
+        hidden_causes.notice(assumes_none=page != "data")
     if page not in _ROWS_USED or state.upload() is None:
         return
     study = state.study()

@@ -10,17 +10,18 @@ from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edges
 from dagviz.graphs.graph import on_variables
 from dagviz.graphs.members import member_count, members
+from dagviz.models.hidden import observed_model
 from dagviz.models.setting import Setting
 from dagviz.models.settings import PATHS_GRAPH
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Result
 from dagviz.ui import controls, state
 from dagviz.ui.account import ask
+from dagviz.ui.hidden_causes import DRAWN
 from dagviz.verdicts.account import Account
 from dagviz.words import count
 
 MOST_BROWSED = 200
-DRAWN = "the graph drawn on Build"
 _LEARNING = "Learning a graph from the sample"
 
 
@@ -70,19 +71,23 @@ class Subject(NamedTuple):
 
 
 def drawn_beside_upload() -> np.ndarray | None:
-    """The DAG on Build, in the order of an upload's columns, if it has just their names."""
-    study, drawn = state.study(), state.scenario().diagram.sem
+    """The DAG on Build, in the order of an upload's columns, if it has just their names as observed."""
+    study, drawn = state.study(), observed_model(state.scenario().diagram)
     if not study.upload or set(drawn.names) != set(study.names):
         return None
     return on_variables(as_graph(drawn), study.names).arrows.copy()
 
 
-def choose() -> str:
-    """Call it inside a bar of controls. Returns the source of the wanted graph."""
+def choose(with_hidden: bool = False) -> str:
+    """Call it inside a bar of controls. Returns the source of the wanted graph.
+
+    A page that says `with_hidden` asks `hidden_causes.diagram` for that source, and can take a MAG or a PAG.
+    """
     study = state.study()
     choices = {"truth": "True graph", "learned": "Learned"}
     if study.upload:
-        choices = {"learned": "Learned"} | ({} if study.truth is None else {"truth": "Reference"})
+        usable = study.truth is not None or (with_hidden and study.upload.diagram)
+        choices = {"learned": "Learned"} | ({"truth": "Reference"} if usable else {})
         choices |= {} if drawn_beside_upload() is None else {"drawn": "Drawn on Build"}
     if len(choices) == 1:
         return "learned"
@@ -93,9 +98,11 @@ def choose() -> str:
 def subject(source: str) -> Subject:
     if source == "learned":
         return ask("subject", None, _LEARNING, lambda *asking: of_result(_learn(*asking)))
-    dag = np.asarray(drawn_beside_upload() if source == "drawn" else state.study().truth) != 0
-    # An upload's experiments narrow the class of a DAG. They cannot say which DAG of a CPDAG to start from.
     study = state.study()
+    if source == "truth" and study.truth is None and study.reference:  # a MAG or a PAG
+        return Subject(study.reference.graph.arrows, study.reference.graph.pattern, 1, source)
+    dag = np.asarray(drawn_beside_upload() if source == "drawn" else study.truth) != 0
+    # An upload's experiments narrow the class of a DAG. They cannot say which DAG of a CPDAG to start from.
     targets = (
         study.experiments.targets
         if study.experiments and (source == "drawn" or not study.truth_is_class)
@@ -128,7 +135,8 @@ def choose_pair(
     """Call it inside a bar of controls. DAGitty's exposure and outcome go before the usual pair."""
     upload, names = state.upload(), dict(enumerate(state.study().names))
     marked = {
-        role: node for node, role in reversed(upload.roles if upload else state.scenario().diagram.roles)
+        role: node
+        for node, role in reversed(upload.roles if upload else state.scenario().diagram.observed_roles)
     }
     first = controls.select(
         ends[0].with_default(marked.get("exposure", usual[0])), labels[0], names, width=150

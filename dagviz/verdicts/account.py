@@ -52,8 +52,7 @@ class Account:
     @cached_property
     def population(self) -> Population:
         """That of the drawn model, read as linear Gaussian. The sample is from it if `study.sem` is known."""
-        _ = self.study.population  # refuses an upload
-        return Population(self.study.drawn)
+        return Population(self.study.drawn, self.study.population)
 
     @property
     def best_known(self) -> Distribution:
@@ -94,7 +93,8 @@ class Account:
         """For judging a solver's result, beside the quasi-MCP and the edge-count optimum of its data."""
         study = self.study
         constraints = study.knowledge.constraints(study.names) if study.knowledge else None
-        return Evidence(constraints, self.population.data if study.sem else None, best, pair, optimum)
+        population = self.population.data if study.sem else None
+        return Evidence(constraints, population, best, pair, optimum, confounded=study.confounded)
 
     def outcome(
         self,

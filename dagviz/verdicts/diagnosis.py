@@ -37,6 +37,8 @@ class Evidence(NamedTuple):
     """Whether the population's optimum at that pair is in E_min."""
     truth_is_class: bool = False
     """Whether the truth is only one DAG that stands for a CPDAG."""
+    confounded: bool = False
+    """Whether two variables share a hidden cause."""
 
 
 NO_EVIDENCE = Evidence()
@@ -100,6 +102,12 @@ def why_wrong(
         if evidence.best is None or score == "quasi-MCP" or _lead(data, dag, evidence.best) <= _TIE:
             return reasons
         return [*reasons, _beaten(data, dag, score, evidence, evidence.best, "the best allowed graph")]
+    if evidence.confounded and _lead(data, dag, truth) <= _TIE:
+        return [
+            *reasons,
+            "A hidden common cause is at fault. The true arrows alone cannot fit these data, so this graph "
+            "scores at least as well. More rows will not help.",
+        ]
     if score == "quasi-MCP" and data.n and evidence.pair_suits_population:
         if evidence.population and _lead(evidence.population, dag, truth) <= _TIE:
             return [*reasons, _not_beaten(data, truth, dag, evidence.population)]

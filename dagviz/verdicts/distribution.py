@@ -115,9 +115,10 @@ class Population(Distribution):
     scope = "population"
     truth: np.ndarray
 
-    def __init__(self, sem: LinearSEM):
+    def __init__(self, sem: LinearSEM, data: Covariance | None = None):
+        """`data` is for hidden common causes, which make the covariance another than the model's."""
         with np.errstate(over="ignore", invalid="ignore"):
-            super().__init__(Covariance(sem.covariance(), None, sem.names), sem.weights)
+            super().__init__(data or Covariance(sem.covariance(), None, sem.names), sem.weights)
         self.sem = sem
 
     @property

@@ -18,13 +18,14 @@ class PathVerdict(NamedTuple):
 
 
 def path_text(dag: np.ndarray, path: Path, names: Sequence[str]) -> str:
-    steps = (f" {'→' if dag[a, b] else '←'} {names[b]}" for a, b in pairwise(path))
-    return names[path[0]] + "".join(steps)
+    """A node beyond the names is the hidden cause behind a two-headed edge."""
+    signs = {(a, b): "↔" if a >= len(names) else "→" if dag[a, b] else "←" for a, b in pairwise(path)}
+    return names[path[0]] + "".join(f" {sign} {names[b]}" for (_, b), sign in signs.items() if b < len(names))
 
 
 def reason(dag: np.ndarray, path: Path, given: Sequence[int], names: Sequence[str]) -> tuple[bool, str]:
     """Whether the path is open, and the nodes that decide it."""
-    found = junctions(dag, path, given)
+    found = [junction for junction in junctions(dag, path, given) if junction.node < len(names)]
     if blocking := [junction for junction in found if junction.blocks]:
         return False, _why(blocking[0], names)
     deciding = [junction for junction in found if junction.kind == "collider"] or found

@@ -33,6 +33,8 @@ class SmallEnough(NamedTuple):
 def small_enough(account: Account, monitor: Monitor = UNWATCHED) -> SmallEnough:
     sample = account.sample
     fallback = small_enough_pair(sample.data)
+    if account.study.confounded:
+        return SmallEnough(*fallback, "With a hidden common cause, no λ and δ can find the true graph.")
     if account.study.sem is None:
         return SmallEnough(
             *fallback, "No linear model is known for these data, so its simplest graphs are not known either."

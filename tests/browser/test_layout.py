@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dagviz.lessons.route import PAGES
+from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
 from tests.awkward import MODEL_PAGES
 from tests.browser import layout
@@ -28,6 +29,7 @@ CASES = {
     "diamond": Case(Scenario(), "desktop", pages=tuple(PAGES)),
     "three-in-a-row": Case(Scenario(HARD_MODELS["three-in-a-row"]), "phone", "dark", tuple(PAGES)),
     "farm": Case(Scenario(HARD_MODELS["farm"])),
+    "hidden": Case(Scenario(preset_diagram("instrument"))),
     "row": Case(Scenario(HARD_MODELS["row"]), pages=("data", "sure")),
     "upload": Case(Scenario(), "present", pages=("data", "solver"), upload="data/tetrad/cites.cov.txt"),
 }

@@ -26,6 +26,8 @@ ON_THE_PAGE = {
     "experiment": "leaves at worst {middle} DAGs",
     "noise": "Dependent: p {wrong}",
     "sure": "The likeliest class of graphs has a probability of {few}",
+    "hidden": "The data prove a hidden cause behind {edge}",
+    "instrument": "the effect of tutoring on grade is {effect}",
 }
 
 
@@ -66,6 +68,11 @@ TASKS = {
     "experiment": (lambda tab: node(tab, "heat"), "1 experiment leaves 1"),
     "noise": (lambda tab: tab.choose("Noise", "Gaussian"), CHANGED),
     "sure": (lambda tab: slide(tab, "Rows n", "End"), CHANGED),
+    "hidden": (
+        lambda tab: tab.part("main-figure").locator('[data-pick="1,0"]').click(),
+        "dust does not cause",
+    ),
+    "instrument": (lambda tab: control(tab, "Sample"), CHANGED),
 }
 
 

@@ -23,7 +23,7 @@ def test_the_main_pages_show_by_name_and_the_current_heading_is_marked(tab):
 def test_the_next_steps_lead_through_every_page_of_the_route(tab):
     assert set(NEXT_STEPS) == set(PAGES)
     tab.open()
-    for name in list(PAGES)[1:15]:
+    for name in list(PAGES)[1:16]:
         tab.part("next-step").get_by_role("link").click()
         expect(tab.page).to_have_title(f"{PAGES[name]} · dagviz")
         tab.settle()
@@ -31,7 +31,9 @@ def test_the_next_steps_lead_through_every_page_of_the_route(tab):
 
 def test_a_page_that_a_button_turns_to_opens_at_its_top(tab):
     main = tab.open().page.get_by_test_id("stMain")
-    tab.page.add_style_tag(content="#stMain::after { content: ''; flex: 0 0 3000px } * { overflow-anchor: none }")
+    tab.page.add_style_tag(
+        content="#stMain::after { content: ''; flex: 0 0 3000px } * { overflow-anchor: none }"
+    )
     main.evaluate("main => main.scrollTo(0, 400)")
     tab.page.get_by_role("button", name="Or learn a graph").dispatch_event("click")
     expect(tab.settle().page.locator("h1")).to_have_text("Data")

@@ -5,7 +5,6 @@ from streamlit.delta_generator import DeltaGenerator
 from dagviz.demonstrations.assumptions import noise_spread
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
-from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
 from dagviz.models.settings import ASSUMPTIONS_LEVELLED, ASSUMPTIONS_STANDARDIZED
 from dagviz.ui import controls, projector, shell, show, state, subject
@@ -17,7 +16,7 @@ _MOST_DRAWN, _MOST_COMPARED = 4, 50
 
 def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
     study = state.study()
-    unequal = not study.upload and len(set(study.drawn.noise_variances)) > 1
+    unequal = not study.upload and len(set(study.full.noise_variances)) > 1
     with bar:
         standardized = controls.toggle(
             ASSUMPTIONS_STANDARDIZED, "Standardize", help="Divide each variable by its standard deviation."
@@ -26,7 +25,7 @@ def render(bar: DeltaGenerator, shown: subject.Subject) -> None:
     shell.note_if_not_linear("Equal noise variances are compared")
     data = study.covariance if study.upload else study.population
     if levelled:
-        data = Covariance(LinearSEM(study.drawn.weights, [1] * study.p).covariance(), None, study.names)
+        data = study.population_of(LinearSEM(study.full.weights, [1] * len(study.full.names)))
     data = data.standardized() if standardized else data
     dags = shown.first_members(_MOST_COMPARED)
     spreads = state.memo(

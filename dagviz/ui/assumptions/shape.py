@@ -106,6 +106,8 @@ def _verdict(failures: int, shown: subject.Subject, dag: np.ndarray, values: np.
             f"{found} An arrow may point the wrong way. But a curved effect, a yes/no column or a hidden "
             "cause can make even the true DAG fail."
         )
+    if study.confounded and not study.is_gaussian:
+        return f"{found} With a hidden common cause, even the true arrows can fail."
     if study.is_gaussian or is_true:
         return f"{found} That is a false alarm, which chance raises in up to {LEVEL:.0%} of samples."
     return f"{found} Indeed, this DAG is not the true graph."

@@ -146,6 +146,7 @@ def _target() -> consistency.Target:
     study = state.study()
     if (sem := study.sem) is None:
         reason = "Uploaded data have no known truth" if study.upload else "This model is not linear Gaussian"
+        reason = "The true graph has a hidden common cause" if study.confounded else reason
         show.stop(f"{reason}, so this view cannot tell which graphs are right. {_ALWAYS}")
     if study.p > MAX_SMALL_VARIABLES:
         show.stop(

@@ -46,13 +46,13 @@ def scatter() -> None:
 def covariance() -> None:
     study = state.study()
     sources = {f"sample, n = {study.n:,}": study.covariance}
-    if study.sem:
+    if study.is_linear:
         sources["population"] = study.population
     rows = []
     for title, part in (("Raw covariance", "matrix"), ("Standardized", "correlation")):
         matrices = {f"{title}: {source}": getattr(data, part) for source, data in sources.items()}
         tables = {name: panels.matrix(values, study.names) for name, values in matrices.items()}
-        if study.sem:
+        if study.is_linear:
             error = np.subtract(*matrices.values())
             largest = np.abs(error).max()
             table = panels.matrix(error, study.names, decimals=3 - int(np.log10(largest or 1)))
@@ -60,7 +60,7 @@ def covariance() -> None:
         rows.append([panels.card(table, name) for name, table in tables.items()])
     below = []
     if state.presenting() and study.p > _MOST_FOR_TWO_ROWS:
-        across = 2 if _MOST_FOR_THREE_ACROSS < study.p <= panels.MAX_MATRIX_TEXT or not study.sem else 3
+        across = 2 if _MOST_FOR_THREE_ACROSS < study.p <= panels.MAX_MATRIX_TEXT or not study.is_linear else 3
         cards = [*rows[0], *rows[1]]
         rows, below = [cards[:across]], cards[across:]
     with show.main_figure():
@@ -70,7 +70,7 @@ def covariance() -> None:
     exact = " The population is the model's exact covariance, and sampling error is the sample's minus that."
     show.caption(
         "A linear method sees the data only through their covariances. After standardizing, these are the "
-        "correlations." + (exact if study.sem else "")
+        "correlations." + (exact if study.is_linear else "")
     )
 
 

@@ -2,34 +2,25 @@
 
 import numpy as np
 
-from dagviz.errors import InputError
-from dagviz.figures import panels, plane
-from dagviz.figures.style import GREY, SERIES
+from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
 from dagviz.graphs.graph import graph_of
 from dagviz.graphs.members import is_member
+from dagviz.inference.effect_report import Effects, Group, verdict_among
 from dagviz.inference.matching import Matched
 from dagviz.inference.posterior.effect import PosteriorEffect
 from dagviz.inference.posterior.obstacle import NO_INTERVAL
-from dagviz.inference.total_effects import (
-    Effects,
-    Group,
-    causal_nodes,
-    effects_in,
-    spread_when_set,
-    true_effect,
-    verdict_among,
-)
-from dagviz.models.covariance import Covariance
+from dagviz.inference.total_effects import causal_nodes, effects_in, spread_when_set
 from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_DO, EFFECTS_KNOWN, EFFECTS_OUTCOME, EFFECTS_SOURCE
 from dagviz.models.table import as_covariance
-from dagviz.ui import controls, jobs, projector, show, simulated_experiments, state, subject
+from dagviz.ui import controls, hidden_causes, jobs, projector, show, simulated_experiments, state, subject
+from dagviz.ui.effects import hidden
+from dagviz.ui.effects.curves import distributions, true_effect_sentence
 from dagviz.ui.effects.doubt import honest_effect
 from dagviz.words import count, listed, number
 
 _MOST_DRAWN, _MOST_LISTED, _LONGEST_NOTE = 3, 100, 60
-_DASHES = ("", "10 5", "12 4 3 4")
 _SCOPES = "The population gives exact numbers, as unlimited rows would. The sample gives estimates."
 _DO = (
     "do() means setting a variable from outside. Choose how many standard deviations (SD) above its mean "
@@ -42,30 +33,39 @@ def render() -> None:
     if study.p < 2:
         show.stop("An effect needs two variables, and there is only one. Add another on the Build page.")
     with (bar := controls.bar()):
-        source = subject.choose()
+        source = subject.choose(with_hidden=True)
     shown = subject.subject(source)
-    learned = shown.learned
+    learned, diagram = shown.learned, hidden_causes.diagram(source)
     with bar:
         ends = EFFECTS_CAUSE, EFFECTS_OUTCOME
         cause, outcome = subject.choose_pair(ends, ("Cause", "Outcome"), subject.first_line(shown))
         scopes = {"population": "Population", "sample": "Sample"}
         scope = (
             controls.segments(EFFECTS_SOURCE, "Weights from", scopes, help=_SCOPES)
-            if study.sem and not learned
+            if study.is_linear and not learned
             else "sample"
         )
-        known = shown.has_own_arrows and controls.toggle(
-            EFFECTS_KNOWN,
-            "Trust its arrows",
-            help="Switch on to assume that every arrow of this DAG points the right way. Otherwise the page "
-            "asks every DAG that fits the same data.",
+        known = (
+            shown.has_own_arrows
+            and not diagram
+            and controls.toggle(
+                EFFECTS_KNOWN,
+                "Trust its arrows",
+                help=(
+                    "Switch on to assume that every arrow of this DAG points the right way. Otherwise the "
+                    "page asks every DAG that fits the same data."
+                ),
+            )
         )
         shift = controls.slider(
             EFFECTS_DO, "do(): set the cause", -3.0, 3.0, step=0.25, width=200, format="%.2f SD", help=_DO
         )
+    if diagram:
+        return hidden.render(diagram, cause, outcome, scope == "population", shift)
+    hidden_causes.notice()
     # Only a linear model's experiments can be simulated, and a learned graph needs their rows.
     chosen = [] if known else simulated_experiments.targets()
-    targets = chosen if study.sem or not learned else []
+    targets = chosen if study.is_linear or not learned else []
     if targets and learned:
         shown = simulated_experiments.evidence(targets).learned
     elif targets:
@@ -94,11 +94,11 @@ def render() -> None:
     ]
     by_class = _verdict(found, shown, targets, exact)
     with show.main_figure():
-        verdict = (honest.verdict if honest else by_class) + _true_effect(cause, outcome)
+        verdict = (honest.verdict if honest else by_class) + true_effect_sentence(cause, outcome)
         if len(targets) < len(chosen):
             verdict += " The learned graph ignores your experiments, which need a linear model."
         show.say(verdict, "warn" if honest and not honest.mixed else "note")
-        chart = _distributions(drawn, spreads, data, cause, outcome, shift)
+        chart = distributions(drawn, spreads, data, cause, outcome, shift)
         show.picture("effects", panels.row([*cards, chart], 33))
     if honest:
         show.caption(
@@ -116,6 +116,8 @@ def render() -> None:
         + (f" {NO_INTERVAL} {doubt}" if learned and not honest else "")
     )
     show.picture("effect-table", _table(found, true, exact))
+    if found.sensitivity:
+        show.caption(found.sensitivity)
     show.details(*_details(found, len(drawn), learned, bool(targets)), *_weighing(honest))
 
 
@@ -190,12 +192,6 @@ def _true_group(found: Effects, shown: subject.Subject, cause: int) -> Group | N
     return next((group for group in found.groups if parents in group.parent_sets), None)
 
 
-def _true_effect(cause: int, outcome: int) -> str:
-    if (sem := state.study().sem) is None:
-        return ""
-    return f" The true effect is {number(true_effect(sem, cause, outcome))}."
-
-
 def _truth_label(exact: bool) -> str:
     """For the true graph's number, which is the true effect only in the population."""
     if state.upload():
@@ -213,54 +209,6 @@ def _card(
     title = f"Effect {number(group.effect)}" + (f": {label}" if label else "")
     recipe = group.recipe if len(group.recipe) <= _LONGEST_NOTE else "see the table below for how to get it"
     return panels.card(graph_svg(drawing), title, share + recipe, "accent" if label else "")
-
-
-def _distributions(
-    groups: list[Group], spreads: list[float], data: Covariance, cause: int, outcome: int, shift: float
-) -> str:
-    observed = _observed() if data.n else data
-    data = observed or data
-    step, scale, r = shift * data.scales[cause], data.scales[outcome], data.correlation[cause, outcome]
-    bells = [
-        (f"Set, if the effect is {number(group.effect)}", group.effect * step, spread, colour, dash)
-        for group, spread, colour, dash in zip(groups, spreads, SERIES, _DASHES, strict=False)
-    ]
-    if observed:
-        bells.append(("Merely seen, and not set", r * scale * shift, scale * np.sqrt(1 - r**2), GREY, "2 5"))
-    # The same axis at every setting, so that the curves are seen to move.
-    reach = 3 * max(scale, *(abs(group.effect) * data.scales[cause] for group in groups)) + 2 * max(spreads)
-    grid = np.linspace(-1, 1, 241) * float(f"{reach:.2g}")
-    finest = grid[1] - grid[0]
-    lines = [
-        plane.Curve(
-            label, np.exp(-(((grid - mean) / max(sd, finest)) ** 2) / 2) / max(sd, finest), colour, dash
-        )
-        for label, mean, sd, colour, dash in bells
-    ]
-    names = state.study().names
-    side = "below" if step < 0 else "above"
-    title = f"{names[outcome]}, if {names[cause]} is {number(abs(step))} {side} its mean"
-    deviations = f"{number(abs(shift))} standard {'deviation' if abs(shift) == 1 else 'deviations'}"
-    note = f"{number(abs(step))} is {deviations} of the cause."
-    alike = [
-        group for group, bell in zip(groups, bells, strict=False) if np.allclose(bell[1:3], bells[-1][1:3])
-    ]
-    if observed and state.study().experiments:
-        note += " The dotted curve uses only the rows of observation."
-    if observed and alike:
-        note += (
-            " With no experiment, the rows that happen to have that value follow the curve of the effect "
-            f"{number(alike[0].effect)}."
-        )
-    return panels.card(plane.curves(grid, lines, "outcome, less its usual mean"), title, note)
-
-
-def _observed() -> Covariance | None:
-    """None if experiments leave too few rows of observation."""
-    try:
-        return state.study().covariance
-    except InputError:
-        return None
 
 
 def _table(found: Effects, true: Group | None, exact: bool) -> str:

@@ -79,6 +79,8 @@ def _counts(shown: subject.Subject, left: subject.Subject, targets: list[int]) -
         if state.study().is_gaussian
         else f"The graph's independences alone leave {size}"
     )
+    if state.study().confounded:
+        said = f"If no cause were hidden, observation would leave {size}"
     if targets:
         said += (
             f", and {count(len(targets), 'experiment leaves', 'experiments leave')} {count(left.size or 0)}"
@@ -89,7 +91,9 @@ def _counts(shown: subject.Subject, left: subject.Subject, targets: list[int]) -
 def _caveats(shown: subject.Subject, silent: list[Edge], wanted: int) -> list[str]:
     """Those that change the counts."""
     study, caveats = state.study(), []
-    if shown.size != 1 and not study.is_gaussian:
+    if study.confounded:
+        caveats.append("An experiment still shows the true effects of the variable that it sets.")
+    elif shown.size != 1 and not study.is_gaussian:
         caveats.append(
             f"But {NOISES[study.noise].label} noise can reveal the true DAG by itself: see Assumptions."
             if study.sem
@@ -107,7 +111,7 @@ def _caveats(shown: subject.Subject, silent: list[Edge], wanted: int) -> list[st
 
 def _silent_edges(truth: np.ndarray, targets: list[int]) -> list[Edge]:
     """The true edges out of a target whose effect is cancelled by other paths."""
-    sem = state.study().sem
+    sem = state.study().drawn if state.study().is_linear else None
     return [edge for edge in edges(truth) if sem and edge[0] in targets and true_effect(sem, *edge) == 0]
 
 

@@ -51,6 +51,11 @@ def render(bar: DeltaGenerator) -> None:
         )
     if study.p < 2:
         show.stop("An independence needs two variables. Add a node on the Build page.")
+    if study.confounded:
+        show.stop(
+            "This view compares the data with a DAG that gives them, and the true one has a hidden common "
+            "cause. The Paths page lists its independences, and Hidden causes shows its class."
+        )
     if study.truth is None:
         show.stop(f"This view compares the data with a known graph, and these data have none. {remedy()}")
     if study.sem is None:
@@ -67,7 +72,7 @@ def _of_model(bar: DeltaGenerator, sem: LinearSEM) -> None:
             edge = _choose_edge(sem)
         weight, hint = _choose_weight(sem, edge)
         tried = cancellation.with_weight(sem, edge, weight)
-        if not state.hidden("model"):
+        if not (state.hidden("model") or study.hidden):  # An arrow here may stand for several drawn ones.
             bar.button(
                 "Keep this weight", on_click=_keep, args=(tried,), disabled=weight == sem.weights[edge]
             )

@@ -1,6 +1,7 @@
 """A pair's paths beside their partial correlation, and the independences that the whole class shares."""
 
-from itertools import islice
+from dataclasses import replace
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,10 @@ from dagviz.equivalence.regressions import VANISHING
 from dagviz.errors import InputError
 from dagviz.figures import panels, plane
 from dagviz.figures.svg import graph_svg
+from dagviz.graphs.adjustment import minimal_separators
 from dagviz.graphs.dag import Edge
+from dagviz.graphs.graph import Graph
+from dagviz.graphs.hidden import mag, unfolded
 from dagviz.graphs.separation import implied_independences, open_path, open_paths, path_edges, shortest_paths
 from dagviz.inference.dependence import (
     complete_values,
@@ -20,7 +24,7 @@ from dagviz.inference.dependence import (
     zero_p_value,
 )
 from dagviz.models.settings import MINIMALITY_VIEW, PATHS_FIRST, PATHS_GIVEN, PATHS_MEMBER, PATHS_SECOND
-from dagviz.ui import controls, shell, show, state, subject
+from dagviz.ui import controls, hidden_causes, shell, show, state, subject
 from dagviz.verdicts.path_sentences import PathVerdict, path_text, reason, verdict
 from dagviz.words import count, number, p_value, statement
 
@@ -40,8 +44,8 @@ def render() -> None:
     if study.p < 2:
         show.stop("A path joins two variables, and there is only one. Add another on the Build page.")
     with (bar := controls.bar()):
-        source = subject.choose()
-    shown = subject.subject(source)
+        source = subject.choose(with_hidden=True)
+    shown, diagram = subject.subject(source), hidden_causes.diagram(source)
     with bar:
         ends, labels = (PATHS_FIRST, PATHS_SECOND), ("Between", "And")
         pair = subject.choose_pair(ends, labels, _usual_pair(shown))
@@ -53,20 +57,34 @@ def render() -> None:
             placeholder="nothing",
             help="The variables that you hold fixed, as a regression does with those that it includes.",
         )
-        place = subject.choose_member(PATHS_MEMBER, shown)
+        place = 0 if diagram else subject.choose_member(PATHS_MEMBER, shown)
     given = sorted(set(chosen) - set(pair))
-    place, dag = shown.member(place)
+    if diagram:
+        # A PAG's paths are those of one of its MAGs.
+        graph = replace(mag(diagram), title=f"one MAG of {diagram.title}") if diagram.is_class else diagram
+        dag, names, title = unfolded(graph).dag, graph.names, graph.title[0].upper() + graph.title[1:]
+    else:
+        hidden_causes.notice()
+        place, dag = shown.member(place)
+        names, title = study.names, shown.title(place)
 
     def pick(value: str) -> None:
         kept = {node for node in state.scenario().value(PATHS_GIVEN) if node in range(study.p)}
         state.set_setting(PATHS_GIVEN, tuple(sorted(kept ^ {int(value)})) or None)
 
-    routes = state.memo("routes", (shown.key, place, pair, *given), lambda: _routes(dag, *pair, given))
-    drawing = state.drawing(dag, glow=routes.lit, ringed=frozenset(pair), shaded=frozenset(given))
+    key = shown.key, names, dag.tobytes(), pair, *given
+    routes = state.memo("routes", key, lambda: _routes(dag, names, *pair, given))
+    marks = {"ringed": frozenset(pair), "shaded": frozenset(given)}
+    if diagram:
+        lit = _drawn_edges(routes.lit, dag, graph)
+        drawing = hidden_causes.drawing(replace(graph, weighted=False), glow=lit, **marks)
+    else:
+        drawing = state.drawing(dag, glow=routes.lit, **marks)
     others = () if state.hidden("controls") else set(range(study.p)) - set(pair)
     hint = "Open paths glow." if routes.all_lit else "Open paths are very many, so only the shortest glow."
     hint += " Click a variable to hold it fixed." if others else ""
-    graph = panels.card(graph_svg(drawing, pick_nodes=others), shown.title(place), hint)
+    hint += " A dashed one is hidden, and cannot be held fixed." if drawing.hidden else ""
+    card = panels.card(graph_svg(drawing, pick_nodes=others), title, hint)
     listing = panels.box(_listing(routes), kind="short", style="flex:1 1 20rem;min-width:0;display:grid")
     population = _in_population(*pair, given)
     said = _verdict(shown, pair, given, bool(routes.lit), population)
@@ -75,8 +93,11 @@ def render() -> None:
             show.say(said.text, said.tone)
             if said.unfaithful:
                 shell.button_to("minimality", "See Faithfulness", MINIMALITY_VIEW, "faithfulness")
-        show.picture("paths", panels.row([graph, listing, _evidence(*pair, given, population)], 40), pick)
-    _independences(shown.dag, dag, place, shown.size)
+        show.picture("paths", panels.row([card, listing, _evidence(*pair, given, population)], 40), pick)
+    if diagram:
+        _observed_independences(dag)
+    else:
+        _independences(shown.dag, dag, place, shown.size)
     show.details(
         "A path follows edges in either direction. One variable on the way is enough to block it: a "
         "chain (→ m →) or a fork (← m →) that is given, or a collider (→ m ←) that is not given and has "
@@ -89,8 +110,16 @@ def render() -> None:
     )
 
 
-def _routes(dag: np.ndarray, first: int, second: int, given: list[int]) -> _Routes:
-    names = state.study().names
+def _drawn_edges(lit: frozenset[Edge], dag: np.ndarray, graph: Graph) -> frozenset[Edge]:
+    """The arrows out of an unnamed common cause are drawn as one two-headed edge."""
+    drawn = {edge for edge in lit if edge[0] < len(graph.names)}
+    for cause, _ in lit - drawn:
+        a, b = np.flatnonzero(dag[cause]).tolist()
+        drawn.add((b, a) if graph.arrows[a, b] else (a, b))
+    return frozenset(drawn)
+
+
+def _routes(dag: np.ndarray, names: tuple[str, ...], first: int, second: int, given: list[int]) -> _Routes:
     opened, complete = open_paths(dag, first, second, given)
     shortest = islice(shortest_paths(dag, first, second), _MOST_PATHS + 1)
     paths = list(dict.fromkeys([*opened[: _MOST_PATHS + 1], *shortest]))
@@ -116,8 +145,9 @@ def _verdict(
     asked = " and ".join(study.names[node] for node in pair)
     asked += f", given {', '.join(study.names[node] for node in given)}" if given else ""
     independent: bool | None = True
-    if study.sem and not study.is_gaussian and population is not None:
-        independent = independent_without_gaussians(study.sem, *pair, given)
+    if study.is_linear and not study.is_gaussian and population is not None:
+        first, second, *fixed = (study.observed[node] for node in (*pair, *given))
+        independent = independent_without_gaussians(study.full, first, second, fixed)
     said = verdict(asked, is_open, population, not shown.learned, independent)
     if study.family.gaussian:
         return said
@@ -136,7 +166,9 @@ def _usual_pair(shown: subject.Subject) -> tuple[int, int]:
 def _in_population(first: int, second: int, given: list[int]) -> float | None:
     try:
         return (
-            partial_correlation(state.study().population, first, second, given) if state.study().sem else None
+            partial_correlation(state.study().population, first, second, given)
+            if state.study().is_linear
+            else None
         )
     except InputError:
         return None
@@ -160,6 +192,31 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
     rest = residuals(values[:, :2], values[:, 2:])
     titles = (("residual of " if given else "") + study.names[node] for node in (first, second))
     return panels.card(plane.scatter(rest[:, 0], rest[:, 1], *titles), title, note)
+
+
+def _observed_independences(dag: np.ndarray) -> None:
+    names = state.study().names
+
+    def rows() -> list[tuple[str]]:
+        found = (
+            (statement(names[a], names[b], [names[node] for node in given]),)
+            for a, b in combinations(range(len(names)), 2)
+            for given in islice(minimal_separators(dag, b, a, range(len(names))), 1)
+        )
+        return list(islice(found, _MOST_INDEPENDENCES))
+
+    st.subheader("What the graph implies", anchor=False)
+    if not (found := state.memo("observed-independences", (names, dag.tobytes()), rows)):
+        return show.caption(
+            "No set of observed variables blocks all the paths between any pair. So the graph implies no "
+            "independence that the data could test."
+        )
+    show.caption(
+        "These pairs are independent, given some observed variables. A ⊥ B | C says that A and B are "
+        "independent, given C. A pair with no edge is missing if only a hidden variable could block its "
+        "paths." + (f" The list stops at {_MOST_INDEPENDENCES}." if len(found) == _MOST_INDEPENDENCES else "")
+    )
+    show.picture("independences", panels.text_table(("Independence",), found))
 
 
 def _independences(first_member: np.ndarray, member: np.ndarray, place: int, size: int | None) -> None:

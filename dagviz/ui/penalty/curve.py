@@ -105,6 +105,8 @@ def _details(pair: tuple[float, float], searchable: bool) -> None:
 
 def _obstacle() -> str | None:
     try:
+        if state.study().confounded:
+            return "With a hidden common cause, no DAG has the true weights, so none are marked."
         if state.study().sem is None:
             return "No linear model of these data is known, so no true weights are marked."
         return account().population.obstacle

@@ -49,7 +49,7 @@ def render(bar: Any) -> None:
         }
         solver = methods[controls.segments(PENALTY_SOLVER, "Solver", labels, label_visibility="collapsed")]
         h_weight = controls.segments(PENALTY_H, "Weight on h", _H_WEIGHTS, label_visibility="collapsed")
-    data = pair_covariance(study.population if study.sem else study.covariance, *pair)
+    data = pair_covariance(study.population if study.is_linear else study.covariance, *pair)
     start = _valid_start(scenario.setting(PENALTY_START))
 
     def descend(job: Job) -> list[dict[str, Any]]:
@@ -69,7 +69,7 @@ def render(bar: Any) -> None:
         show.say(_units_sentence([panel["best"] for panel in panels]))
     show.caption(_KEY)
     facts = {
-        "source": "population" if study.sem else "sample",
+        "source": "population" if study.is_linear else "sample",
         "knowledge": " and your knowledge" if study.knowledge else "",
         "l1": solver.defaults["l1"],
     }

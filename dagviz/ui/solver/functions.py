@@ -23,7 +23,7 @@ def render(sides: list[Side]) -> None:
         "fitted to raw": raw.predict,
         "fitted to standardized": in_raw_units(standardized.predict, values),
     }
-    if not study.upload and isinstance(study.model, NeuralSEM):
+    if not (study.upload or study.hidden) and isinstance(study.model, NeuralSEM):
         predictors = {"true": study.model.predict, **predictors}
     first = 0
     if len(shown) > _AT_ONCE:

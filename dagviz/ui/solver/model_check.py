@@ -1,19 +1,30 @@
 """A result, or a graph of the user's own, tested against the data."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
-from dagviz.graphs.graph import graph_of
+from dagviz.graphs.graph import Graph, graph_of
+from dagviz.graphs.hidden import projected
 from dagviz.inference.matching import Matched
 from dagviz.inference.model_check import FEW_ROWS, LEVEL, OPTIMISM, ModelCheck, checked
 from dagviz.models.settings import SOLVER_CHECK, SOLVER_CHECKED
-from dagviz.ui import controls, jobs, show, state, subject
+from dagviz.ui import controls, hidden_causes, jobs, show, state, subject
 from dagviz.ui.solver.outcomes import Takeaway
 from dagviz.words import count, number, statement
 
 _MOST_POINTED, _MOST_LISTED = 5, 100
+_WITHOUT_HIDDEN = (
+    "Where the graph has no edge, it claims that the two variables are independent, given the parents of the "
+    "later one."
+)
+_WITH_HIDDEN = (
+    "The test covers only the independences that the graph claims among the observed variables. For its "
+    "effects, see the Effects page."
+)
 
 
 def render(chosen: Takeaway | None) -> str | np.ndarray | None:
@@ -26,6 +37,8 @@ def render(chosen: Takeaway | None) -> str | np.ndarray | None:
         graphs["truth"] = "the reference graph" if study.upload else subject.DRAWN, study.truth
     if (drawn := subject.drawn_beside_upload()) is not None:
         graphs["drawn"] = subject.DRAWN, drawn
+    if study.upload and study.upload.diagram:
+        graphs["truth"] = "the reference graph", study.upload.diagram.arrows
     if not graphs:
         return None
     st.subheader("Does the graph fit?", anchor=False)
@@ -38,26 +51,32 @@ def render(chosen: Takeaway | None) -> str | np.ndarray | None:
             {key: title[0].upper() + title[1:] for key, (title, _) in graphs.items()},
             width=360,
         )
-    if study.reference and study.reference.fault:
+    if study.reference and study.reference.fault and "truth" not in graphs:
         show.caption(f"{study.reference.fault}, so it cannot be tested.")
     title, dag = graphs[which][0], graphs[which][1] != 0
-    graph = graph_of(dag, study.names, title=title)
+    found = Matched(graph_of(dag, study.names, title=title), study.all_rows, ())
+    if diagram := which != "result" and hidden_causes.diagram(which):
+        hidden = tuple(diagram.names[node] for node in diagram.hidden)
+        found = Matched(replace(projected(diagram), title=title), study.table, (), hidden=hidden)
     check = jobs.compute(
         "model-check",
-        (study.key, title, dag.tobytes()),
+        (study.key, title, found.graph.marks.tobytes(), found.graph.bows),
         "Testing the graph",
-        lambda _: checked(Matched(graph, study.all_rows, ())),
+        lambda _: checked(found),
     )
     show.say(
         check.verdict, "warn" if check.p_value < LEVEL or check.independences["rejected"].any() else "note"
     )
-    show.picture("model-check", _picture(check) + panels.row([_coefficients(check)]))
+    show.picture(
+        "model-check",
+        _picture(check, diagram or None) + panels.row([] if diagram else [_coefficients(check)]),
+    )
     if check.df:
         show.caption(" ".join([check.indices, *(note for note in check.notes if note.startswith(FEW_ROWS))]))
     show.caption(
         (f"{OPTIMISM} " if which == "result" else "")
-        + "Where the graph has no edge, it claims that the two variables are independent, given the parents "
-        "of the later one. A ⊥ B | C reads “A is independent of B, given C”, and the partial correlation of "
+        + (_WITH_HIDDEN if diagram else _WITHOUT_HIDDEN)
+        + " A ⊥ B | C reads “A is independent of B, given C”, and the partial correlation of "
         "A and B should then be near 0. Holm's correction raises each p-value, to allow for the number of "
         "tests. The tests assume linear effects and Gaussian noise."
         + (
@@ -66,10 +85,12 @@ def render(chosen: Takeaway | None) -> str | np.ndarray | None:
             else ""
         )
     )
+    if diagram:
+        return None
     return chosen.name if chosen and which == "result" else dag
 
 
-def _picture(check: ModelCheck) -> str:
+def _picture(check: ModelCheck, diagram: Graph | None) -> str:
     tests, place = check.independences, check.names.index
     failed = tests.query("rejected").head(_MOST_POINTED)
     suspects = {
@@ -81,9 +102,12 @@ def _picture(check: ModelCheck) -> str:
         if suspects
         else ""
     )
-    graph = panels.card(
-        graph_svg(state.drawing(check.weights != 0, suspects=suspects)), "The graph tested", note
+    drawing = (
+        hidden_causes.drawing(replace(diagram, weighted=False), suspects=suspects)
+        if diagram
+        else state.drawing(check.weights != 0, suspects=suspects)
     )
+    graph = panels.card(graph_svg(drawing), "The graph tested", note)
     if not len(tests):
         return panels.row([graph], 40)
     rows = [

@@ -37,7 +37,8 @@ def recipe(
     if any(options.get("method") in offered() for options in fits.values()):
         lines.insert(0, "from pkgutil import resolve_name")
     if on_population:
-        lines.append("population = dagviz.Covariance(sem.covariance(), names=sem.names)")
+        matrix = "sem.covariance()[np.ix_(observed, observed)]" if study.hidden else "sem.covariance()"
+        lines.append(f"population = dagviz.Covariance({matrix}, names=table.names)")
     if study.knowledge:
         lines.append(f"knowledge = dagviz.{study.knowledge!r}")
     lines.append("")
@@ -112,11 +113,15 @@ def _table(study: Study) -> list[str]:
             f"observed = ~np.isin(all_rows.categories[{column!r}], {list(targets)!r})",
             "table = all_rows.take(observed)",
         ]
-    drawn = study.drawn
+    drawn = study.full
     lines = _matrix("B", drawn.weights)
     noise = drawn.noise_variances.tolist()
     lines.append(
         f"sem = dagviz.{study.family.python.format(noise=noise, names=drawn.names, seed=study.seed)}"
     )
     shape = f", noise={study.noise!r}" if study.noise != GAUSSIAN else ""
-    return [*lines, f"table = dagviz.Table(sem.sample({study.n}, seed={study.seed}{shape}), sem.names)"]
+    rows = f"sem.sample({study.n}, seed={study.seed}{shape})"
+    if not study.hidden:
+        return [*lines, f"table = dagviz.Table({rows}, sem.names)"]
+    lines.append(f"observed = {list(study.observed)}  # the other variables are hidden")
+    return [*lines, f"table = dagviz.Table({rows}.take(observed, axis=1), {study.names!r})"]

@@ -124,7 +124,7 @@ def _save(found: list[Takeaway]) -> Takeaway | None:
         matrix = {"dag": chosen.dag, "cpdag": chosen.result.cpdag, "pdag": chosen.result.pdag}[kind]
         graph = graph_of(matrix, state.study().names, positions=np.array(state.positions()))
         if not state.upload():
-            graph = replace(graph, roles=state.scenario().diagram.roles)
+            graph = replace(graph, roles=state.scenario().diagram.observed_roles)
         try:
             text = graph_text(graph, form)
         except InputError as error:

@@ -9,10 +9,11 @@ import numpy as np
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.graph import graph_of
+from dagviz.inference.effect_report import Effects
 from dagviz.inference.matching import Matched
 from dagviz.inference.posterior.effect import PosteriorEffect
 from dagviz.inference.posterior.report import Posterior
-from dagviz.inference.total_effects import Effects, effects_in, true_effect
+from dagviz.inference.total_effects import effects_in, true_effect
 from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_OUTCOME
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.shares import DASHED, owed_to_knowledge
@@ -40,7 +41,7 @@ def render(bar: Any) -> None:
     with bar:
         ends = subject.choose_pair((EFFECTS_CAUSE, EFFECTS_OUTCOME), ("Cause", "Outcome"), usual)
     found, effect, learned, single = weighed.weigh("likely-effect", ends, partial(_estimate, ends))
-    true = None if study.sem is None else true_effect(study.sem, *ends)
+    true = true_effect(study.drawn, *ends) if study.is_linear else None
     intervals = [(group.low, group.high) for group in single.groups]
     chart = figures.effect_distribution(effect, intervals, true)
     known = owed_to_knowledge(found, learned)
@@ -94,4 +95,6 @@ def _about_the_truth(true: float | None, effect: PosteriorEffect, single: list[t
         return f"{said}." if inside else f"{said}, which every interval here misses."
     if inside:
         return f"{said}, which the learned graph's interval misses."
+    if state.study().confounded:
+        return f"{said}, outside this interval, which does not allow for the hidden cause."
     return f"{said}, outside this interval. Even an honest 95% interval sometimes misses."
