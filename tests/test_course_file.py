@@ -176,8 +176,8 @@ def test_damage_is_refused_with_its_line(old, new, cause):
     ("text", "cause"),
     [
         (
-            SAMPLE.replace("version = 1", "version = 2\nnovelty = 1"),
-            "of version 2, and this dagviz reads only up to version 1",
+            SAMPLE.replace("version = 1", "version = 3\nnovelty = 1"),
+            "of version 3, and this dagviz reads only up to version 2",
         ),
         (SAMPLE + "#" * 10**6, "larger than 1 MB"),
         (SAMPLE + "[[lesson]]\n" * 94, "1 to 100 lessons"),

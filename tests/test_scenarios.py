@@ -68,7 +68,7 @@ def test_the_largest_model_fits_a_file_but_no_link():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "has format 2.*Update dagviz"),
+        ({"version": 3}, "has format 3.*Update dagviz"),
         ({"format": "other"}, "not a dagviz scenario"),
         ({"edges": [[0, 1, 1], [1, 0, 1]]}, "cycle R&D spend → größe → R&D spend"),
         ({"edges": [[0, 9, 1]]}, "between 0 and 2"),

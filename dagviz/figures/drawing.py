@@ -11,6 +11,7 @@ from dagviz.graphs.dag import Edge, edge_list_text, edges
 from dagviz.graphs.graph import Graph, edge_texts, links_of_graph
 from dagviz.graphs.marks import HEAD, SIGNS, TAIL
 from dagviz.graphs.patterns import edge_differences
+from dagviz.models.diagram import Diagram
 from dagviz.words import number
 
 MARKS = {"right": (INK, ""), "reversed": (PURPLE, "↺"), "extra": (GOLD, "+"), "missing": (GREY, "−")}
@@ -135,6 +136,14 @@ class Drawing:
         colour, dash = (BLUE, "") if weight > 0 else (ORANGE, "9 5")
         label = self.labels.get((i, j), number(weight, 2) if labelled else "")
         return Stroke(i, j, True, colour, stroke_width(weight), dash, label, (i, j) in self.glow)
+
+
+def model_drawing(diagram: Diagram) -> Drawing:
+    """With its weights, its noise variances and its hidden nodes."""
+    sem = diagram.sem
+    return Drawing(
+        sem.weights, sem.names, diagram.positions, sem.noise_variances, hidden=frozenset(diagram.hidden)
+    )
 
 
 def drawing_of(graph: Graph, positions: Places | np.ndarray, **options: Any) -> Drawing:

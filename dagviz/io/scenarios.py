@@ -4,14 +4,16 @@ import base64
 import json
 import zlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from dagviz.errors import InputError, check_integer, check_number, quoted
+from dagviz.io.old_scenarios import Upgrade, upgraded
 from dagviz.models.diagram import Diagram
 from dagviz.models.history import UNDO_STEPS, Step
 from dagviz.models.scenario import Scenario
 
-FORMAT, VERSION = "dagviz scenario", 1
+FORMAT, VERSION = "dagviz scenario", 2
+"""Version 2 is written only where a variable is hidden, so that an earlier dagviz opens all others."""
 MAX_BYTES = 4_000_000
 # The server refuses a request past 64 kB, and each of a page's requests repeats its address.
 MAX_LINK_LENGTH = 16_000
@@ -20,12 +22,20 @@ _MOST_SETTINGS, _LONGEST_SETTING = 1000, 100_000
 _MOST_HISTORY_BYTES = 400_000
 
 
+class OpenedScenario(NamedTuple):
+    scenario: Scenario
+    page: str
+    """That it was saved on."""
+    upgrade: Upgrade | None = None
+    """If it means something else than when it was saved."""
+
+
 def _document(scenario: Scenario) -> dict[str, Any]:
     diagram = scenario.diagram
     nodes = zip(diagram.names, diagram.noise_variances, diagram.positions, strict=True)
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if diagram.hidden else 1,
         "nodes": [{"name": name, "noise_variance": noise, "position": place} for name, noise, place in nodes],
         "edges": diagram.edges,
         **({"roles": diagram.roles} if diagram.roles else {}),
@@ -48,6 +58,10 @@ def scenario_json(scenario: Scenario, page: str = "") -> str:
 
 def parse_scenario(content: bytes, source: str = "The file") -> tuple[Scenario, str]:
     """The scenario, and the page that it was saved on."""
+    return opened_scenario(content, source)[:2]
+
+
+def opened_scenario(content: bytes, source: str) -> OpenedScenario:
     if len(content) > MAX_BYTES:
         raise InputError(f"{source} is larger than {MAX_BYTES // 10**6} MB, the limit for a scenario.")
     try:
@@ -64,7 +78,7 @@ def parse_scenario(content: bytes, source: str = "The file") -> tuple[Scenario, 
     try:
         version = check_integer(document["version"], "The version", 1)
         if version <= VERSION:
-            return _scenario(document), str(document.get("page", ""))
+            return _opened(document, version)
     except KeyError as error:
         raise InputError(f"{source} is damaged: {quoted(error.args)} is missing.") from None
     except InputError as error:
@@ -82,7 +96,28 @@ def shaped(value: Any, kind: type, what: str, length: int | None = None) -> Any:
     return value
 
 
-def _scenario(document: dict[str, Any]) -> Scenario:
+def _opened(document: dict[str, Any], version: int) -> OpenedScenario:
+    roles, page = _roles(document), str(document.get("page", ""))
+    if version > 1 or not (latent := sorted({node for node, role in roles if role == "latent"})):
+        return OpenedScenario(_scenario(document, roles), page)
+    as_saved = _scenario(document, [(node, role) for node, role in roles if role != "latent"])
+    for node in latent:
+        check_integer(node, "A role's node number", 0, len(as_saved.diagram.names) - 1)
+    upgrade = upgraded(as_saved, latent)
+    return OpenedScenario(upgrade.scenario, page, upgrade)
+
+
+def _roles(document: dict[str, Any]) -> list[tuple[int, str]]:
+    roles = []
+    for number, mark in enumerate(shaped(document.get("roles", []), list, "roles"), 1):
+        if not isinstance(mark, list) or len(mark) != 2:
+            raise InputError(f"Role {number} must be a node's number and a role.")
+        node = check_integer(mark[0], f"The node of role {number}")
+        roles.append((node, shaped(mark[1], str, f"Role {number}")))
+    return roles
+
+
+def _scenario(document: dict[str, Any], roles: list[tuple[int, str]]) -> Scenario:
     names, variances, positions, edges = [], [], [], []
     for number, node in enumerate(shaped(document["nodes"], list, "nodes"), 1):
         names.append(shaped(shaped(node, dict, f"Node {number}")["name"], str, f"The name of node {number}"))
@@ -96,12 +131,6 @@ def _scenario(document: dict[str, Any]) -> Scenario:
             for end in shaped(edge, list, f"Edge {number}", 3)[:2]
         )
         edges.append((source, target, check_number(edge[2], f"The weight of edge {number}")))
-    roles = []
-    for number, mark in enumerate(shaped(document.get("roles", []), list, "roles"), 1):
-        if not isinstance(mark, list) or len(mark) != 2:
-            raise InputError(f"Role {number} must be a node's number and a role.")
-        node = check_integer(mark[0], f"The node of role {number}")
-        roles.append((node, shaped(mark[1], str, f"Role {number}")))
     return Scenario(
         Diagram(tuple(names), tuple(edges), tuple(variances), tuple(positions), tuple(roles)),
         document["model"],
@@ -156,6 +185,10 @@ def link_text(scenario: Scenario) -> str | None:
 
 
 def parse_link(text: str) -> Scenario:
+    return opened_link(text).scenario
+
+
+def opened_link(text: str) -> OpenedScenario:
     if len(text) > MAX_LINK_LENGTH:
         raise InputError(
             f"The link is longer than the limit of {MAX_LINK_LENGTH:,} characters. Ask its sender for the "
@@ -164,7 +197,7 @@ def parse_link(text: str) -> Scenario:
     content = _unpack(
         text, "The link is damaged or cut short. Copy the whole link again, up to its last character."
     )
-    return parse_scenario(content, "The link")[0]
+    return opened_scenario(content, "The link")
 
 
 def steps_text(steps: Sequence[Step]) -> str:
@@ -176,6 +209,11 @@ def steps_text(steps: Sequence[Step]) -> str:
         if (room := room - len(lines[-1])) < 0:
             break
     return _pack("\n".join(reversed(lines)))
+
+
+def opened_step(text: str) -> OpenedScenario:
+    """From the `steps_text` of a single step."""
+    return opened_scenario(_unpack(text, "The history is damaged.")[1:], "The history")
 
 
 def parse_steps(text: str) -> list[Step]:

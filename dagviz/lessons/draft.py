@@ -12,6 +12,7 @@ from typing import Any
 from dagviz.errors import InputError
 from dagviz.lessons import reading
 from dagviz.lessons.course import EXERCISES, Course, Item
+from dagviz.lessons.versions import VERSION, for_file, from_file, version_for
 from dagviz.lessons.writing import model_fields, set_up_fields
 from dagviz.models.diagram import Diagram
 from dagviz.models.scenario import MAX_SEED, SCENARIO_FIELDS, Scenario
@@ -51,8 +52,12 @@ class Draft:
         return hashlib.sha256(json.dumps(self.document()).encode()).hexdigest()
 
     def document(self) -> dict[str, Any]:
-        head = {"format": reading.FORMAT, "version": reading.VERSION}
-        return head | {"title": self.title, "self_study": self.self_study, "lesson": self.entries}
+        version = version_for(self.entries)
+        head, entries = (
+            {"format": reading.FORMAT, "version": version},
+            [for_file(each, version) for each in self.entries],
+        )
+        return head | {"title": self.title, "self_study": self.self_study, "lesson": entries}
 
     def text(self) -> str:
         """As a browser keeps it: the file's document as JSON, with the same version."""
@@ -62,9 +67,10 @@ class Draft:
     def parse(cls, text: str) -> "Draft":
         try:
             kept = json.loads(text)
-            if kept["version"] > reading.VERSION:
+            if kept["version"] > VERSION:
                 raise InputError("A newer version of dagviz wrote it. Update dagviz to open it.")
-            draft = cls(str(kept["title"]), bool(kept["self_study"]), kept["lesson"], str(kept["selected"]))
+            entries = [from_file(entry, kept["version"]) for entry in kept["lesson"]]
+            draft = cls(str(kept["title"]), bool(kept["self_study"]), entries, str(kept["selected"]))
             draft.saved = str(kept.get("saved", ""))
             for entry in draft.entries:
                 # What the editor relies on. The rest is checked as each lesson is shown.

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
@@ -19,6 +19,7 @@ from dagviz.lessons.course import EXERCISES, FIND_GRAPH, Course, Exercise, Item,
 from dagviz.lessons.quotable import CALCULATIONS, QUOTABLE, check_fact, is_own
 from dagviz.lessons.route import LESSON_PAGES
 from dagviz.lessons.syntax import hidden_character, syntax_problem
+from dagviz.lessons.versions import VERSION, from_file
 from dagviz.models.diagram import MAX_NODES, Diagram, preset_diagram
 from dagviz.models.scenario import MAX_SEED, SCENARIO_FIELDS, Scenario
 from dagviz.models.settings import (
@@ -34,7 +35,7 @@ from dagviz.models.settings import (
 )
 from dagviz.models.study import Study
 
-FORMAT, VERSION = "dagviz course", 1
+FORMAT = "dagviz course"
 MAX_BYTES, MAX_ITEMS, MAX_CHOICES = 1_000_000, 100, 8
 MAX_NAME, MAX_TITLE, MAX_CHOICE, MAX_TEXT, MAX_DAY = 40, 100, 300, 5000, 100
 VARIABLES, ROWS, MAX_EXPERIMENTS = (3, 8), (100, 5000), 8
@@ -42,7 +43,7 @@ VARIABLES, ROWS, MAX_EXPERIMENTS = (3, 8), (100, 5000), 8
 EXERCISE_DEFAULTS = {"variables": 5, "n": 2000, "experiments": 2}
 
 MODEL_FIELDS = ("example", "nodes", "edges")
-_NODE_FIELDS = ("name", "noise_variance", "position", "roles")
+_NODE_FIELDS = ("name", "noise_variance", "position", "roles", "hidden")
 _OPENING = ("id", "title", "day")
 LESSON_FIELDS = (
     *(*_OPENING, "background", "question", "choices", "answer", "explanation", "further", "about"),
@@ -60,7 +61,7 @@ _MISSING = {
     "id": 'The id is missing. Add a line such as id = "wet-grass".',
     "page": 'The page that an answer opens is missing. Add a line such as page = "paths".',
     "seed": "The seed is missing. Add a line such as seed = 2718281828, with a number of your own.",
-    "version": f"The version is missing. Add the line version = {VERSION} at the top.",
+    "version": "The version is missing. Add the line version = 1 at the top.",
     "nodes": 'The edges need their variables. Add a line such as nodes = ["rain", "wet grass"].',
 }
 _QUOTED_NUMBER = re.compile(r"number, not '-?[\d.]+'\.$")
@@ -134,7 +135,7 @@ def _line(text: str, damage: _Damage, entries: Any) -> int:
 
 def course_of(document: Mapping[str, Any]) -> Course:
     _check_fields(document, ("format", "version", "title", "self_study", "lesson"), "A course")
-    _value(document, "version", lambda value: check_integer(value, "The version", 1, VERSION))
+    version = _value(document, "version", lambda value: check_integer(value, "The version", 1, VERSION))
     title = _title(document, "The course's title")
     if not isinstance(self_study := document.get("self_study", False), bool):
         raise _Damage("self_study must be true or false.", "self_study")
@@ -148,7 +149,7 @@ def course_of(document: Mapping[str, Any]) -> Course:
     for number, entry in enumerate(entries, 1):
         try:
             with _field("id"):
-                item = item_of(entry, number)
+                item = item_of(from_file(entry, version), number)
                 if items.setdefault(item.id, item) is not item:
                     raise InputError(
                         f"Its id '{item.id}' is also that of lesson {items[item.id].number}. Give each "
@@ -221,7 +222,7 @@ def _lesson(entry: Mapping[str, Any], number: int) -> Lesson:
     def stated(value: Any, what: str, most: int = MAX_TEXT, required: bool = False) -> prose.Prose:
         pieces = prose.parse(_text(value, what, most, required))
         for fact in prose.facts_in(pieces):
-            check_fact(fact, set_up.diagram.names, stated_only=True)
+            _check_fact(fact, set_up.diagram, stated_only=True)
         return prose.filled(pieces, lambda fact: (QUOTABLE[fact.text].read or str)(set_up))
 
     def choices(given: Any) -> dict[str, prose.Prose]:
@@ -238,7 +239,7 @@ def _lesson(entry: Mapping[str, Any], number: int) -> Lesson:
         pieces = prose.parse(_text(value, "The explanation", MAX_TEXT, False))
         for fact in prose.facts_in(pieces):
             if not is_own(fact, computed):
-                check_fact(fact, set_up.diagram.names, stated_only=False)
+                _check_fact(fact, set_up.diagram, stated_only=False)
         return pieces
 
     def watched(value: Any) -> tuple[str, ...]:
@@ -272,7 +273,7 @@ def set_up_of(entry: Mapping[str, Any]) -> Scenario:
         settings = settings_of(entry)
         for key in {setting.key for setting in VARIABLE_SETTINGS} & settings.keys():
             with _field(f'settings."{key}"'):
-                settings[key] = _variables(settings[key], diagram.names, f"The setting {key}")
+                settings[key] = _variables(settings[key], diagram, f"The setting {key}")
         made = as_set_up(Scenario(diagram, settings=checked_settings(settings)))
     for name in (name for name in SCENARIO_FIELDS if name in entry):
         with _field(name):
@@ -291,11 +292,25 @@ def settings_of(entry: Mapping[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def _variables(given: Any, names: tuple[str, ...], what: str) -> Any:
-    """By name, or by place as the pages save them."""
+def _variables(given: Any, diagram: Diagram, what: str) -> Any:
+    """By name, or by place among the observed variables, as the pages save them."""
+    names = [diagram.names[node] for node in diagram.observed]
+    _refuse_hidden(given if isinstance(given, list) else [given], diagram, what)
     if isinstance(given, list):
         return [node_saved(each, names, what) for each in given]
     return node_saved(given, names, what)
+
+
+def _check_fact(fact: prose.Piece, diagram: Diagram, stated_only: bool) -> None:
+    check_fact(fact, diagram.names, stated_only)
+    _refuse_hidden(fact.variables, diagram, prose.fact_markup(fact.text, fact.variables))
+
+
+def _refuse_hidden(named: Sequence[Any], diagram: Diagram, what: str) -> None:
+    if hidden := [name for node in diagram.hidden if (name := diagram.names[node]) in named]:
+        raise InputError(
+            f"{what} names {quoted(hidden)}, which the model hides. Name an observed variable instead."
+        )
 
 
 def _model(entry: Mapping[str, Any]) -> Diagram | None:
@@ -344,7 +359,13 @@ def _nodes(given: Any) -> tuple[Diagram, bool]:
         position = shaped(node.get("position", [0, 0]), list, f"The position of {what}", 2)
         x, y = (check_number(coordinate, f"The position of {what}") for coordinate in position)
         positions.append((x, y))
-        roles += [(place, role) for role in shaped(node.get("roles", []), list, f"The roles of {what}")]
+        listed = shaped(node.get("roles", []), list, f"The roles of {what}")
+        if not isinstance(hidden := node.get("hidden", False), bool):
+            raise InputError(f"The field 'hidden' of {what} must be true or false.")
+        # The role alone hides nothing here: see `versions.py`.
+        roles += [(place, role) for role in listed if role != "latent"] + (
+            [(place, "latent")] if hidden else []
+        )
     placed = all(isinstance(node, dict) and "position" in node for node in given)
     return Diagram(tuple(names), (), tuple(variances), tuple(positions), tuple(roles)), placed
 
@@ -363,6 +384,12 @@ def _exercise(entry: Mapping[str, Any], number: int) -> Exercise:
     if model := _model(entry):
         with _field("example" if "example" in entry else "nodes"):
             check_integer(len(model.names), "A hidden model's number of variables", 2, VARIABLES[1])
+            if model.hidden:
+                raise InputError(
+                    f"An exercise's model cannot hide a variable, and this one hides "
+                    f"{quoted([model.names[node] for node in model.hidden])}. Students get data on all "
+                    "of its variables. Make each variable observed, or use this model in a lesson."
+                )
             _ = Study(Scenario(model)).population  # refuses a singular one
     return Exercise(
         **_opening(entry, number),

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 from dagviz.errors import quoted
 from dagviz.lessons.course import Course, Lesson
 from dagviz.lessons.reading import VARIABLE_SETTINGS
+from dagviz.lessons.versions import latent_notes
 from dagviz.models.scenario import SCENARIO_FIELDS
 from dagviz.models.setting import Setting
 from dagviz.models.settings import DECLARED
@@ -44,7 +45,12 @@ def slips(course: Course) -> list[Slip]:
 
 def warnings(course: Course) -> list[str]:
     """All that an author should hear before a class does."""
-    return [*(slip.sentence for slip in slips(course)), *course.giveaways(), *course.formula_problems()]
+    return [
+        *(slip.sentence for slip in slips(course)),
+        *course.giveaways(),
+        *course.formula_problems(),
+        *latent_notes(item.entry for item in course.items),
+    ]
 
 
 def _problem(key: str, value: Any, lesson: Lesson) -> tuple[str, str]:

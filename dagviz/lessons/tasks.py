@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import numpy as np
 
 from dagviz.errors import InputError
-from dagviz.figures.drawing import Drawing
+from dagviz.figures.drawing import Drawing, model_drawing
 from dagviz.graphs.dag import Edge
 from dagviz.lessons import prose
 from dagviz.lessons.course import Item, Lesson
@@ -93,8 +93,7 @@ class LessonTask(Task):
 
 
 def model_figures(diagram: Diagram) -> Figures:
-    sem = diagram.sem
-    return (("The true model", Drawing(sem.weights, sem.names, diagram.positions, sem.noise_variances)),)
+    return (("The true model", model_drawing(diagram)),)
 
 
 def edges_text(edges: Iterable[Edge]) -> str:

@@ -8,7 +8,8 @@ import tomlkit
 from tomlkit.exceptions import InvalidStringError
 
 from dagviz.lessons.course import Course, as_set_up
-from dagviz.lessons.reading import EXERCISE_FIELDS, FORMAT, LESSON_FIELDS, VERSION
+from dagviz.lessons.reading import EXERCISE_FIELDS, FORMAT, LESSON_FIELDS
+from dagviz.lessons.versions import for_file, version_for
 from dagviz.models.diagram import Diagram, preset_diagram
 from dagviz.models.scenario import SCENARIO_FIELDS, Scenario
 
@@ -20,10 +21,11 @@ def model_fields(diagram: Diagram) -> dict[str, Any]:
         return {"example": name}
     nodes = []
     for place, label in enumerate(diagram.names):
-        roles = [role for node, role in diagram.roles if node == place]
+        roles = [role for node, role in diagram.roles if node == place and role != "latent"]
         noise, position = diagram.noise_variances[place], list(diagram.positions[place])
         nodes.append({"name": label, "noise_variance": noise, "position": position})
         nodes[-1] |= {"roles": roles} if roles else {}
+        nodes[-1] |= {"hidden": True} if place in diagram.hidden else {}
     return {"nodes": nodes, "edges": [[diagram.names[i], diagram.names[j], w] for i, j, w in diagram.edges]}
 
 
@@ -40,11 +42,13 @@ def _listed(value: Any) -> Any:
 
 
 def course_text(course: Course) -> str:
-    head = {"format": FORMAT, "version": VERSION, "title": course.title, "self_study": course.self_study}
+    version = version_for(item.entry for item in course.items)
+    head = {"format": FORMAT, "version": version, "title": course.title, "self_study": course.self_study}
     blocks = [_WARNING + _lines(head)]
     for item in course.items:
         order = EXERCISE_FIELDS if "exercise" in item.entry else LESSON_FIELDS
-        fields = {name: item.entry[name] for name in order if item.entry.get(name, "") != ""}
+        entry = for_file(item.entry, version)
+        fields = {name: entry[name] for name in order if entry.get(name, "") != ""}
         blocks.append("[[lesson]]\n" + _lines(fields))
     return "\n".join(blocks)
 

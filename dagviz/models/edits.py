@@ -48,8 +48,26 @@ def set_noise(diagram: Diagram, node: str, variance: float | str) -> Diagram:
     return replace(diagram, noise_variances=_with(diagram.noise_variances, _index(diagram, node), value))
 
 
+def set_hidden(diagram: Diagram, node: str, hidden: bool) -> Diagram:
+    role = _index(diagram, node), "latent"
+    if hidden:
+        _check_another_is_observed(diagram, role[0], "hidden")
+    others = tuple(each for each in diagram.roles if each != role)
+    return replace(diagram, roles=(*others, role) if hidden else others)
+
+
+def _check_another_is_observed(diagram: Diagram, node: int, done: str) -> None:
+    if diagram.observed == (node,):
+        raise InputError(
+            f"{quoted([diagram.names[node]])} cannot be {done}: it is the last observed variable, and the "
+            "data need one."
+        )
+
+
 def delete_node(diagram: Diagram, node: str) -> Diagram:
     gone = _index(diagram, node)
+    if diagram.hidden:
+        _check_another_is_observed(diagram, gone, "deleted")
     return Diagram(
         _without(diagram.names, gone),
         tuple((i - (i > gone), j - (j > gone), w) for i, j, w in diagram.edges if gone not in (i, j)),

@@ -20,6 +20,7 @@ _EDITS: dict[str, Callable[..., Diagram]] = {
     "rename_node": edits.rename_node,
     "move_node": edits.move_node,
     "set_noise": edits.set_noise,
+    "set_hidden": edits.set_hidden,
     "delete_node": edits.delete_node,
     "add_edge": edits.add_edge,
     "set_weight": edits.set_weight,

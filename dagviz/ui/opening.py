@@ -6,10 +6,10 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.graphs.files import MAX_MEGABYTES, parse_graph
-from dagviz.io.graphs.graph import diagram_of
-from dagviz.io.scenarios import parse_scenario
+from dagviz.io.graphs.graph import diagram_notes, diagram_of
+from dagviz.io.scenarios import opened_scenario
 from dagviz.models.diagram import Diagram
-from dagviz.ui import controls, show, state
+from dagviz.ui import controls, show, state, upgrade_notice
 from dagviz.ui.files import File
 
 _FILE, _FLIP = "scenario-file", "graph-flip"
@@ -39,10 +39,11 @@ def _refuse(message: str) -> None:
 
 def _open_scenario(file: File, menu: str) -> None:
     try:
-        scenario, page = parse_scenario(file.content, f"'{file.name}'")
+        scenario, page, upgrade = opened_scenario(file.content, f"'{file.name}'")
     except InputError as error:
         return _refuse(str(error))
     state.open_scenario(scenario)
+    upgrade_notice.remember(upgrade)
     st.session_state.update({"opened_page": page, "opened_file": None, menu: False})
 
 
@@ -53,7 +54,10 @@ def _open_graph(file: File, flipped: bool = False) -> None:
         state.set_scenario(replace(state.scenario(), diagram=diagram))
     except InputError as error:
         return _refuse(f"{file.name} could not be opened as a graph. {error}")
-    said = [f"Opened {file.name}. Undo, on the Build page, brings back your earlier model.", *graph.notes]
+    said = [
+        f"Opened {file.name}. Undo, on the Build page, brings back your earlier model.",
+        *diagram_notes(graph),
+    ]
     if upload := state.upload():
         said.append(f"The graph is now on Build, but the other pages still use your table {upload.filename}.")
     matrix = file if graph.is_matrix else None

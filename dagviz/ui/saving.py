@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.figures.drawing import Drawing
+from dagviz.figures.drawing import model_drawing
 from dagviz.figures.exports import EXPORTS
 from dagviz.io.graphs.files import FORMATS, graph_text
 from dagviz.io.graphs.graph import drawn_graph
@@ -29,7 +29,7 @@ def render(scenario: Scenario, page: str) -> None:
 
 
 def _pictures(diagram: Diagram) -> None:
-    drawing = Drawing(diagram.sem.weights, diagram.names, diagram.positions, diagram.sem.noise_variances)
+    drawing = model_drawing(diagram)
     with st.container(horizontal=True, gap="xsmall"):
         download("SVG", partial(EXPORTS["svg"], drawing), "graph.svg", "image/svg+xml")
         download("TikZ", partial(EXPORTS["tex"], drawing), "graph.tex", "application/x-tex")
@@ -49,5 +49,5 @@ def _graph_file(diagram: Diagram) -> None:
         st.caption("This format saves the edges, but not their weights.")
     elif format in ("edges", "matrix"):
         st.caption("This format saves the weights, but no noise variances or positions.")
-    if format != "dagitty" and diagram.roles:
+    if format != "dagitty" and any(role != "latent" for _, role in diagram.roles):
         st.caption("Only DAGitty text saves marks such as exposure and outcome.")

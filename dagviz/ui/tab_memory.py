@@ -13,12 +13,12 @@ from uuid import uuid4
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.io.scenarios import link_text, parse_link, parse_steps, steps_text
+from dagviz.io.scenarios import link_text, opened_link, opened_step, parse_link, parse_steps, steps_text
 from dagviz.lessons.course import turned_to
 from dagviz.models.history import UNDO_STEPS, Step
 from dagviz.models.scenario import Scenario
 from dagviz.models.settings import DATA_VIEW, LESSON_ID
-from dagviz.ui import components, courses, edit_inbox, handover, show, state
+from dagviz.ui import components, courses, edit_inbox, handover, show, state, upgrade_notice
 
 PARAMETER = "s"
 _KEY = "address"
@@ -29,7 +29,8 @@ def open_link() -> None:
     if "scenario" in st.session_state or PARAMETER not in st.query_params:
         return
     try:
-        st.session_state.scenario = parse_link(st.query_params[PARAMETER])
+        st.session_state.scenario, _, upgrade = opened_link(st.query_params[PARAMETER])
+        upgrade_notice.remember(upgrade)
     except InputError as error:
         state.refuse(error)
         st.session_state.bad_link = str(error)
@@ -99,7 +100,7 @@ def _recall(kept: dict[str, Any]) -> None:
     last_session = handover.left_by(kept["session"])
     handover.take_runs(last_session)
     try:
-        earlier = parse_link(kept["link"]) if kept["link"] else parse_steps(kept["unlinked"])[0].scenario
+        earlier, _, upgrade = opened_link(kept["link"]) if kept["link"] else opened_step(kept["unlinked"])
         past, future = parse_steps(kept["past"]), parse_steps(kept["future"])
     except InputError as error:
         state.refuse(InputError(f"This tab's earlier work could not be brought back. {error}"))
@@ -109,6 +110,7 @@ def _recall(kept: dict[str, Any]) -> None:
                 handover.take_upload(last_session)
             freed = state.UploadName(*kept["upload"]) if kept["upload"] and not state.upload() else None
             restored = {"scenario": earlier, "past": past, "future": future, "freed_upload": freed}
+            upgrade_notice.remember(upgrade)
         else:
             left = [Step(earlier, whole=True)] if earlier not in (state.scenario(), Scenario()) else []
             restored = {"past": [*past, *left, *state.history("past")][-UNDO_STEPS:]}
@@ -146,7 +148,8 @@ def _revisit(entry: dict[str, Any]) -> None:
 
 
 def notices(data_page: Path) -> None:
-    """Say what the tab could not keep."""
+    """Say what the tab could not keep, or could not open as it was saved."""
+    upgrade_notice.render()
     if link() is None:
         show.say(
             "This model is too large for a link, so closing this tab would lose it. To keep the model, "

@@ -51,7 +51,7 @@ export class Canvas {
     this.edgeName = html("strong");
     this.fields = { node, edge };
     this.bars = {
-      node: bar(labelled("Name", node.name), labelled("Noise variance ω", node.noise), connect, node.remove),
+      node: bar(labelled("Name", node.name), labelled("Hidden", node.hidden), labelled("Noise variance ω", node.noise), connect, node.remove),
       edge: bar(this.edgeName, labelled("Weight", edge.weight), edge.reverse, edge.remove),
       none: bar(html("span", { class: "quiet" }, "Click a node or an edge to change or delete it.")),
     };
@@ -69,7 +69,7 @@ export class Canvas {
 
   get hint() {
     if (this.link) return "Now pick the node that the edge points to: click it, or Tab to it and press Enter. Esc cancels.";
-    if (this.byKeyboard && this.node) return "Arrow keys move the node, E starts an edge from it, Enter edits it, and Delete removes it.";
+    if (this.byKeyboard && this.node) return "Arrow keys move the node, E starts an edge, H hides or unhides it, Enter edits it, and Delete removes it.";
     if (this.byKeyboard && this.edge) return "R reverses the edge, Enter edits its weight, and Delete removes it.";
     return "To add an edge, drag a green handle to another node. To add a node, double-click. Drag a node to move it.";
   }
@@ -196,6 +196,7 @@ export class Canvas {
     else if ((key === "Enter" || key === " ") && this.link) this.endLink(node ? Number(this.selected) : -1);
     else if (key === "Enter" || key === " ") this.enterInspector();
     else if (node && key.toLowerCase() === "e") this.beginLink();
+    else if (node && key.toLowerCase() === "h") this.fields.node.hidden.click();
     else if (edge && key.toLowerCase() === "r") this.fields.edge.reverse.click();
     else if (node && NUDGES[key]) {
       this.editor.edit("move_node", node.name, node.place.map((share, axis) => clamp(share + NUDGES[key][axis], 0, 1)));

@@ -7,6 +7,8 @@ import { html } from "../web/dom.js";
  * @typedef {HTMLInputElement & { typing?: boolean, show(value: string | number, label: string): void }} Field
  */
 
+const HIDDEN_MEANS = "A hidden variable acts in the model, but is not measured: the data have no column for it.";
+
 export const button = (text, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, text);
 
 // The second click of a double click would land on whatever took the deleted thing's place.
@@ -39,14 +41,18 @@ export function nodeFields(editor) {
   let node;
   const name = field((text) => editor.edit("rename_node", node.name, text));
   const noise = field((text) => editor.edit("set_noise", node.name, text));
+  const hidden = /** @type {HTMLInputElement} */ (html("input", { type: "checkbox", title: HIDDEN_MEANS }));
+  hidden.onchange = () => editor.edit("set_hidden", node.name, hidden.checked);
   const remove = deleteButton(() => editor.edit("delete_node", node.name));
   function show(current) {
     node = current;
     name.show(node.name, `Name of ${node.name}`);
     noise.show(node.noise, `Noise variance of ${node.name}`);
+    hidden.checked = Boolean(node.hidden);
+    hidden.ariaLabel = `${node.name} is hidden`;
     remove.ariaLabel = `Delete ${node.name}`;
   }
-  return { name, noise, remove, show };
+  return { name, noise, hidden, remove, show };
 }
 
 /** @param {Editor} editor */

@@ -3,7 +3,7 @@ const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 4000;
 
 /**
- * @typedef {{ name: string, noise: number, place: number[], planned?: number, plannedPlace?: number[] }} ModelNode
+ * @typedef {{ name: string, noise: number, place: number[], hidden?: boolean, planned?: number, plannedPlace?: number[] }} ModelNode
  * @typedef {{ from: number, to: number }} Ends
  * @typedef {Ends & { weight: number, waiting?: boolean }} ModelEdge
  * @typedef {{ nodes: ModelNode[], edges: ModelEdge[], emptiest: number[] }} Model
@@ -22,6 +22,7 @@ function foresee(model, { kind, values }) {
   const edge = edges.find(({ from, to }) => from === a && to === b);
   const typed = Number(values.at(-1));
   const usable = Number.isFinite(typed) && typed !== 0;
+  const othersObserved = nodes.some((node, other) => other !== a && !node.hidden);
   if (kind === "clear") {
     Object.assign(model, { nodes: [{ name: "X1", noise: 1, place: [0.5, 0] }], edges: [] });
   } else if (kind === "add_node") {
@@ -31,8 +32,9 @@ function foresee(model, { kind, values }) {
   } else if (!nodes[a]) return;
   else if (kind === "move_node") nodes[a].place = values[1];
   else if (kind === "set_noise" && usable) nodes[a].noise = typed;
+  else if (kind === "set_hidden" && othersObserved) nodes[a].hidden = values[1];
   else if (kind === "rename_node" && values[1].trim() && index(values[1].trim()) < 0) nodes[a].name = values[1].trim();
-  else if (kind === "delete_node" && nodes.length > 1) {
+  else if (kind === "delete_node" && othersObserved) {
     nodes.splice(a, 1);
     model.edges = edges
       .filter(({ from, to }) => from !== a && to !== a)

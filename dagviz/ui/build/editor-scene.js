@@ -85,7 +85,7 @@ export class Scene {
     }
     const nodes = this.nodes.map((node, index) => {
       if (node.noiseSpot) labels.push(labelShape(node.noiseSpot, `ω ${short(node.noise, 2)}`, "var(--grey)"));
-      return item(String(index), `Node ${node.name}`, nodeShape(node), handle(node));
+      return item(String(index), `Node ${node.name}${node.hidden ? ", hidden" : ""}`, nodeShape(node), handle(node));
     });
     if (edges.length > lines.length) {
       const [width] = this.plan.size;

@@ -16,7 +16,7 @@ class EditableRows {
     this.range = html("span");
     const turn = (text, step) => button(text, () => this.show(this.items, this.page + step));
     this.pager = html("div", { class: "bar" }, turn("Previous", -1), this.range, turn("Next", 1));
-    const head = Object.values(columns).map((text) => (text ? html("th", { scope: "col" }, text) : html("td", { class: "action" })));
+    const head = Object.entries(columns).map(([part, text]) => (text ? html("th", { scope: "col", class: part }, text) : html("td", { class: "action" })));
     const table = html("table", { "aria-label": caption }, html("thead", {}, html("tr", {}, head)), this.body, footer);
     this.element = html("div", { class: "sheet" }, table, this.pager);
   }
@@ -53,7 +53,7 @@ export class Tables {
     this.names = html("datalist", { id: "names" });
     const edgeColumns = { source: "From", target: "To", weight: "Weight", reverse: "", remove: "" };
     this.edges = new EditableRows("Edges", edgeColumns, () => edgeFields(editor), this.newEdgeRow());
-    this.nodes = new EditableRows("Nodes", { name: "Node", noise: "Noise ω", remove: "" }, () => nodeFields(editor));
+    this.nodes = new EditableRows("Nodes", { name: "Node", noise: "Noise ω", hidden: "Hidden", remove: "" }, () => nodeFields(editor));
     this.element = html("div", { class: "tables" }, this.edges.element, this.nodes.element, this.names);
   }
 

@@ -1,7 +1,7 @@
 """Draws the editor from the graph that Python owns. `ui/edit_inbox.py` applies its edits."""
 
 from dagviz.figures import panels
-from dagviz.figures.drawing import Drawing
+from dagviz.figures.drawing import model_drawing
 from dagviz.figures.live import canvas_plans
 from dagviz.figures.svg import graph_svg
 from dagviz.io.csv_export import write_csv
@@ -19,9 +19,12 @@ def render(mode: str) -> None:
     nodes = zip(diagram.names, diagram.noise_variances, diagram.positions, strict=True)
     data = {
         "mode": mode,
-        "nodes": [{"name": name, "noise": noise, "place": place} for name, noise, place in nodes],
+        "nodes": [
+            {"name": name, "noise": noise, "place": place, "hidden": node in diagram.hidden}
+            for node, (name, noise, place) in enumerate(nodes)
+        ],
         "edges": [{"from": i, "to": j, "weight": weight} for i, j, weight in diagram.edges],
-        "plans": state.memo("editor.plans", diagram, lambda: canvas_plans(_drawing(diagram)))
+        "plans": state.memo("editor.plans", diagram, lambda: canvas_plans(model_drawing(diagram)))
         if drawn
         else [],
         "emptiest": edits.emptiest_place(diagram),
@@ -36,7 +39,7 @@ def render(mode: str) -> None:
 def _show_locked(mode: str, diagram: Diagram) -> None:
     """For a teacher's link: the model, with nothing that edits it."""
     if mode == "draw":
-        cards = [panels.card(graph_svg(_drawing(diagram)))]
+        cards = [panels.card(graph_svg(model_drawing(diagram)))]
     else:
         cards = [panels.card(panels.text_table(*table)) for table in _tables(diagram).values()]
     show.picture("locked-model", panels.row(cards, 58))
@@ -44,20 +47,22 @@ def _show_locked(mode: str, diagram: Diagram) -> None:
 
 def _tables(diagram: Diagram) -> dict[str, tuple[list[str], list[tuple[str | float, ...]]]]:
     names = diagram.names
+    columns: dict[str, tuple[str | float, ...]] = {
+        "node": diagram.names,
+        "noise variance": diagram.noise_variances,
+    }
+    if diagram.hidden:
+        columns["hidden"] = tuple("yes" if node in diagram.hidden else "no" for node in range(len(names)))
     return {
         "edges.csv": (
             ["from", "to", "weight"],
             [(names[i], names[j], weight) for i, j, weight in diagram.edges],
         ),
-        "nodes.csv": (["node", "noise variance"], list(zip(names, diagram.noise_variances, strict=True))),
+        "nodes.csv": (list(columns), list(zip(*columns.values(), strict=True))),
     }
 
 
 def _offer(_: object) -> export.Offer:
     diagram = state.scenario().diagram
     tables = {filename: write_csv(*table) for filename, table in _tables(diagram).items()}
-    return export.Offer(_drawing(diagram), tables)
-
-
-def _drawing(diagram: Diagram) -> Drawing:
-    return Drawing(diagram.sem.weights, diagram.names, diagram.positions, diagram.sem.noise_variances)
+    return export.Offer(model_drawing(diagram), tables)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.io.graphs.files import Graph, graph_text, parse_graph
-from dagviz.io.graphs.graph import diagram_of, drawn_graph
+from dagviz.io.graphs.graph import diagram_notes, diagram_of, drawn_graph
 from dagviz.models.diagram import Diagram
 from dagviz.ui import controls, show, state
 
@@ -39,7 +39,9 @@ def _apply_text() -> None:
     text = st.session_state[_PANE]
     try:
         graph = parse_graph((text.rstrip() or "dag {}").encode(errors="replace"), "", format="dagitty")
-        outcome = _Outcome(_adopt(graph), text, message=" ".join(graph.notes))
+        # The text is written anew if it lacks some of the model's nodes.
+        typed = None if graph.is_mixed else text
+        outcome = _Outcome(_adopt(graph), typed, message=" ".join(diagram_notes(graph)))
     except InputError as error:
         outcome = _Outcome(
             state.scenario().diagram, text, message=f"{error} Your model was not changed.", refused=True
@@ -71,5 +73,6 @@ def render() -> None:
         show.say(outcome.message, "error" if outcome.refused else "note")
     else:
         st.caption(
-            "Edit this DAGitty text, then click outside it. `beta` is a weight, `eps` a noise variance."
+            "Edit this DAGitty text, then click outside it. `beta` is a weight, `eps` a noise variance, "
+            "and `latent` hides a variable."
         )

@@ -78,14 +78,13 @@ def _quote(entry: Entry, set_up: Scenario) -> None:
     with panel, st.container(gap="xsmall"):
         fact = QUOTABLE[name := st.selectbox("Fact", offered, format_func=offered.__getitem__)]
         variables: list[str] = []
+        observed = [set_up.diagram.names[node] for node in set_up.diagram.observed]
         for role in fact.roles:
-            if not (left := [each for each in set_up.diagram.names if each not in variables]):
+            if not (left := [each for each in observed if each not in variables]):
                 return show.say("This fact is about two variables, and the lesson's model has only one.")
             variables.append(st.selectbox(role, left))
         if fact.rest:
-            variables += st.multiselect(
-                fact.rest, [each for each in set_up.diagram.names if each not in variables]
-            )
+            variables += st.multiselect(fact.rest, [each for each in observed if each not in variables])
         written = prose.fact_markup(name, tuple(variables))
 
         def append(now: Entry) -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from dagviz.lessons.draft import Draft, correct_setting
 from dagviz.lessons.slips import Slip, slips
+from dagviz.lessons.versions import latent_notes
 from dagviz.ui import courses, draft_memory, show
 from dagviz.ui.course import fields
 from dagviz.words import count
@@ -22,6 +23,8 @@ def render(draft: Draft) -> None:
         course = draft_memory.finished()
         for warning in (*course.giveaways(), *course.formula_problems()[:_MOST_SLIPS]):
             show.say(warning, "warn")
+        for note in latent_notes(draft.entries):
+            show.say(note)
         for place, slip in enumerate((found := slips(course))[:_MOST_SLIPS]):
             _slip(slip, place)
         if later := found[_MOST_SLIPS:]:

@@ -6,7 +6,7 @@ import { short, svg } from "./dom.js";
  * @typedef {number[]} Point
  * @typedef {Point[]} Route
  * @typedef {{ x: number, y: number, rx: number, ry: number }} Ellipse
- * @typedef {Ellipse & { name: string, lines: string[] }} GraphNode
+ * @typedef {Ellipse & { name: string, lines: string[], hidden?: boolean }} GraphNode
  * @typedef {{ colour: string, width: number, dash?: string, opacity?: number, ends?: string }} EdgeStyle
  */
 
@@ -69,13 +69,13 @@ export function edgeShapes(route, { colour, width, dash, opacity = 1, ends }) {
 }
 
 /** @param {GraphNode} node */
-export function nodeShape({ name, lines, x, y, rx, ry }) {
+export function nodeShape({ name, lines, x, y, rx, ry, hidden }) {
   const top = y + FONT / 3 - (LINE_HEIGHT * (lines.length - 1)) / 2;
   return svg(
     "g",
     { class: "node" },
-    svg("title", {}, name),
-    svg("ellipse", { cx: x, cy: y, rx, ry, "stroke-width": 2 }),
+    svg("title", {}, hidden ? `${name} (hidden)` : name),
+    svg("ellipse", { cx: x, cy: y, rx, ry, "stroke-width": 2, "stroke-dasharray": hidden ? "6 4" : null }),
     svg("text", {}, lines.map((line, row) => svg("tspan", { x, y: top + LINE_HEIGHT * row }, line))),
   );
 }
