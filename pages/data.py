@@ -4,6 +4,7 @@ from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 from dagviz.models.settings import DATA_VIEW, SAMPLE_SEED, SAMPLE_SIZE
 from dagviz.ui import controls, family_controls, shell, show, state
 from dagviz.ui.data import background, uploading, views
+from dagviz.verdicts.hidden_sentences import who_is_hidden
 
 shell.begin_page(
     "Data",
@@ -30,6 +31,8 @@ with controls.bar():
         controls.number(SAMPLE_SEED, "Seed", 0, MAX_SEED, help="Another seed draws another random sample.")
 VIEWS[view][1]()
 if view not in ("upload", "background"):
+    if state.study().hidden:
+        show.caption(f"{who_is_hidden(state.study())}, and so left out of the data.")
     with controls.bar("noise"):
         family_controls.choose_noise()
 family_controls.explain()

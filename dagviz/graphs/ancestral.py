@@ -33,7 +33,7 @@ def ancestor_sets(arrows: np.ndarray) -> list[int]:
 
 def projection(dag: np.ndarray, observed: list[int]) -> tuple[np.ndarray, np.ndarray]:
     """The arrows and two-headed edges among `observed` that stand for the paths through the other nodes."""
-    hidden = np.setdiff1d(np.arange(len(dag)), observed)
+    hidden = sorted(set(range(len(dag))) - set(observed))
     reaches = dag.astype(bool)
     for node in hidden:
         reaches[reaches[:, node]] |= reaches[node]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -128,7 +128,12 @@ def projected(graph: Graph, hidden: Iterable[int] = ()) -> Graph:
             "are hidden depends on the directions. Make each line an arrow."
         )
     arrows, two_headed = projection(dag, observed)
-    details = {"title": graph.title, "roles": kept.roles, "positions": kept.positions, "notes": graph.notes}
+    details: dict[str, Any] = {
+        "title": graph.title,
+        "roles": kept.roles,
+        "positions": kept.positions,
+        "notes": graph.notes,
+    }
     return with_two_headed(graph_of(arrows, kept.names, **details), two_headed)
 
 

@@ -1,5 +1,6 @@
 """What pages share when a variable is hidden: its diagram, and the warning of those that cannot show it."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from dagviz.figures.drawing import Drawing, drawing_of
@@ -30,19 +31,26 @@ def drawing(graph: Graph, **details: Any) -> Drawing:
     return drawing_of(graph, graph.positions if own else state.positions(), **details)  # type: ignore[arg-type]
 
 
-def notice(assumes_none: bool = True) -> None:
-    """For a page that shows only the observed variables."""
+def notice(heading: Any = None) -> None:
+    """For a page that assumes no hidden cause. In Present it is a button in the `heading` row, if given."""
     if not (study := state.study()).hidden:
         return
-    if not assumes_none:
-        return show.caption(f"{who_is_hidden(study)}, and so left out of the data.")
-    if not study.confounded:
-        return show.caption(
+    label, said = (
+        "A variable is hidden",
+        (
             f"{who_is_hidden(study)}, and so left out here. No two observed variables share a hidden cause, "
             "so this page still holds. An arrow may stand for a path through a hidden variable."
+        ),
+    )
+    if study.confounded:
+        label, said = (
+            "Ignores a hidden cause",
+            state.memo("hidden-cost", study.key, lambda: cost_of_ignoring(study)),
         )
-    cost = state.memo("hidden-cost", study.key, lambda: cost_of_ignoring(study))
     if state.presenting():
-        show.caption(cost)
+        with heading.popover(label, icon=":material/warning:") if heading else nullcontext():
+            show.caption(said)
+    elif study.confounded:
+        show.say(f"{said} The “true graph” here is the true arrows among the observed variables.", "warn")
     else:
-        show.say(f"{cost} The “true graph” here is the true arrows among the observed variables.", "warn")
+        show.caption(said)

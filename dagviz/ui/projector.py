@@ -15,6 +15,7 @@ _WIDTH, _CARD_EDGE, _LEGIBLE_SCALE = 1230, 36, 0.83
 _SPARE = 6
 """In each card, for an edge that swings out of its room."""
 _LARGEST_SMALL_SCENE = 280, 200
+_WIDEST_IN_A_GALLERY = 168
 
 
 def _is_crowding(names: tuple[str, ...], positions: Places) -> bool:
@@ -27,6 +28,12 @@ def _is_crowding(names: tuple[str, ...], positions: Places) -> bool:
 def crowded() -> bool:
     """Whether Present is on, with graphs so large that a main figure holds only one row of a few."""
     return _is_crowding(state.study().names, state.positions())
+
+
+def crowded_in_a_gallery() -> bool:
+    """The same for a view that would show six graphs across, for which named variables are already wide."""
+    names, places = state.study().names, state.positions()
+    return crowded() or (state.presenting() and scene(names, places, GAP).width > _WIDEST_IN_A_GALLERY)
 
 
 def room(across: float, height: int) -> tuple[int, int]:

@@ -140,7 +140,7 @@ def begin_page(title: str, idea: str, formula: str = "", where: str = "") -> Non
         noise = Study.noise_of(state.scenario(), state.upload())
         if noise != GAUSSIAN and (holds := _WITH_OTHER_NOISE.get(st.session_state.page)):
             show.caption(f"The noise is {NOISES[noise].label}. {holds}")
-        study_notices.render(st.session_state.page)
+        study_notices.render(st.session_state.page, heading)
 
 
 def _terms() -> None:

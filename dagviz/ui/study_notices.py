@@ -1,6 +1,7 @@
 """Readies the data for a page that uses them, and says which rows and variables it uses."""
 
 from contextlib import suppress
+from typing import Any
 
 from dagviz.errors import InputError
 from dagviz.models.conditions import spelling_warnings
@@ -33,9 +34,9 @@ _ASSUMING_NO_HIDDEN_CAUSE = (
 )
 
 
-def render(page: str) -> None:
-    if page == "data" or page in _ASSUMING_NO_HIDDEN_CAUSE:
-        hidden_causes.notice(assumes_none=page != "data")
+def render(page: str, heading: Any) -> None:
+    if page in _ASSUMING_NO_HIDDEN_CAUSE:
+        hidden_causes.notice(heading)
     if page not in _ROWS_USED or state.upload() is None:
         return
     study = state.study()

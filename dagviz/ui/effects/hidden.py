@@ -48,7 +48,7 @@ def render(diagram: Graph, cause: int, outcome: int, exact: bool, shift: float) 
     )
     title = diagram.title[0].upper() + diagram.title[1:]
     note = "A dashed variable is hidden." if diagram.hidden else "Each ↔ stands for a hidden cause."
-    cards = [panels.card(graph_svg(projector.fitted(drawing, 2, 280)), title, note)]
+    cards: list[str] = [panels.card(graph_svg(projector.fitted(drawing, 2, 280)), title, note)]
     if found.groups:
         (group,) = found.groups
         # Setting the cause leaves the outcome all the spread that does not come through the cause.
@@ -94,7 +94,7 @@ def _sets(sets: list[tuple[int, ...]], names: tuple[str, ...]) -> str:
 def _table(found: Effects, data: Covariance, cause: int, outcome: int, exact: bool) -> str:
     rows = [(_RULES[found.rule], *group[:3], group.recipe) for group in found.groups]
     others = tuple(node for node in range(len(data.names)) if node not in (cause, outcome))
-    careless = {"A plain regression": ((), "adjust for nothing")}
+    careless: dict[str, tuple[tuple[int, ...], str]] = {"A plain regression": ((), "adjust for nothing")}
     if others:
         careless["A regression on everything"] = (others, "adjust for all the other observed variables")
     for label, (given, recipe) in careless.items():

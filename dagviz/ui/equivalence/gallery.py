@@ -56,6 +56,8 @@ def render(source: Source) -> None:
     across, down = (6, 2) if len(names) <= 5 else (4, 2) if len(names) <= 20 else (3, 1)
     if projector.crowded():
         across, down = 2, ceil(across * down / 2)
+    elif projector.crowded_in_a_gallery():
+        across, down = 4, ceil(across * down / 4)
     title = count(len(members), "distinct member")
     title = (
         f"A selection: {title}" if members.sampled else f"{title} from {count(members.total_orders, 'order')}"

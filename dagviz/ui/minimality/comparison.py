@@ -64,6 +64,8 @@ def render(source: Source) -> None:
 def _picture(groups: list[figures.Group], height: int) -> None:
     if projector.crowded():
         groups = figures.thinned(groups, 2)
+    elif projector.crowded_in_a_gallery():
+        groups = figures.thinned(groups, 4)
     across = sum(len(group.examples) or 1 for group in groups)
     draw = projector.drawer(across, 410 if across <= 2 else 350)
     show.picture("comparison", figures.side_by_side(groups, draw, height))

@@ -68,7 +68,7 @@ def render(bar: DeltaGenerator) -> None:
     ]
     listing = f"{first + 1:,} to {first + len(listed):,} of {count(size)}"
     pair = panels.gallery([_pattern_card(pattern, colliders), _walk_card(dag, truth)], share=2)
-    dags, crowded = panels.gallery(members, "DAGs", listing, width=9), projector.crowded()
+    dags, crowded = panels.gallery(members, "DAGs", listing, width=9), projector.crowded_in_a_gallery()
     with show.main_figure():
         show.say(
             f"The class holds {count(size, 'DAG')}. All imply the same independences, and join the same "
