@@ -37,6 +37,8 @@ PAG = ["a o→ b", "b ↔ c", "d o→ c", "e o–o f"]
         "a o-> b\nb <-> c\nd o-> c\ne o-o f\n",
         "digraph { edge [dir=both]; a -> b [arrowtail=odot]; b -> c; c -> d [arrowhead=odot];"
         "e -> f [arrowhead=odot, arrowtail=odot] }",
+        "from;to;type\na;b;o->\nb;c;<->\nd;c;o->\ne;f;o-o\n",
+        "from\tto\ttype\na\tb\to->\nb\tc\t<->\nd\tc\to->\ne\tf\to-o\n",
         # pcalg, then causal-learn
         "a,b,c,d,e,f\n0,2,0,0,0,0\n1,0,2,0,0,0\n0,2,0,1,0,0\n0,0,2,0,0,0\n0,0,0,0,0,1\n0,0,0,0,1,0\n",
         "a,b,c,d,e,f\n0,2,0,0,0,0\n1,0,1,0,0,0\n0,1,0,1,0,0\n0,0,2,0,0,0\n0,0,0,0,0,2\n0,0,0,0,2,0\n",

@@ -26,6 +26,7 @@ from dagviz.io.graphs import (
 )
 from dagviz.io.graphs.builder import check_nodes
 from dagviz.io.graphs.graph import links
+from dagviz.io.graphs.grid import grid
 from dagviz.io.graphs.statements import COMMENT
 from dagviz.io.text import decode, read_bytes
 
@@ -63,6 +64,7 @@ _SIGNATURES = {
 }
 # DAGitty's grammar would take the circle of `A o-> B` for a node.
 _TETRAD_EDGE = r"(?m)^[\w.]++[ \t;]++(?:-->|<--|---|o-[->o]|[-<]-o)[ \t;]++[\w.]"
+_TITLES_AND_ROW = re.compile(r'\s*+[\w" ]*+([;\t])(?:[\w" ]++\1?)++\n(?:[^;\t\n]*+\1){2}')
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
@@ -119,13 +121,21 @@ def _detect(text: str, filename: str) -> str:
         return named
     if re.search(_TETRAD_EDGE, head):
         return _checked_edge_list(text)
-    if dagitty.is_bare(head) or old_dagitty.matches(head):
+    if (dagitty.is_bare(head) and not _is_table_of_edges(head)) or old_dagitty.matches(head):
         return "dagitty"
     if re.match(r"\s*/knowledge", head):
         raise InputError(
             "This is a file of background knowledge, not a graph. Open it as knowledge, beside a table."
         )
     return "matrix" if matrix.is_matrix(text) else _checked_edge_list(text)
+
+
+def _is_table_of_edges(text: str) -> bool:
+    """DAGitty's grammar takes semicolons and tabs for gaps, and so would read a column of arrows."""
+    if not _TITLES_AND_ROW.match(text):
+        return False
+    header = edge_list.find_header(grid(text, 2)[0])
+    return header is not None and header[0] == 0
 
 
 def _checked_edge_list(text: str) -> str:
