@@ -137,3 +137,9 @@ def test_a_drawn_model_gets_a_hidden_cause_for_each_two_headed_edge(places):
 def test_a_mag_is_no_model_to_draw():
     with pytest.raises(InputError, match=r"is a MAG.*reference"):
         diagram_of(read("mag { a -> b }"))
+
+
+def test_write_graph_still_saves_a_latent_node_where_no_mark_fits_and_warns(tmp_path):
+    with pytest.warns(UserWarning, match="cannot mark 'u' as latent"):
+        dagviz.write_graph(read("dag { u [latent] u -> x }"), tmp_path / "graph.gml")
+    assert repr(dagviz.read_graph(tmp_path / "graph.gml")) == "<Graph on 2 variables: u → x>"

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -52,6 +53,7 @@ FORMATS = {
     "matrix": Format("Adjacency matrix (CSV)", "csv"),
 }
 _MODULES = dict(zip(FORMATS, (dagitty, tetrad, dot, gml, graphml, bnlearn, edge_list, matrix), strict=True))
+_WITHOUT_ROLES = ("gml", "bnlearn", "edges", "matrix")
 _SUFFIXES = {**{key: key for key in FORMATS}, "txt": "tetrad", "csv": "matrix", "gv": "dot", "dag": "dagitty"}
 _START = rf"\A(?>\s|(?s:{COMMENT}))*+"
 _SIGNATURES = {
@@ -167,7 +169,7 @@ def graph_text(graph: Any, format: str) -> str:
 
 def _check_hidden_causes(graph: Graph, format: str) -> None:
     label, advice = FORMATS[format].label, "Choose DAGitty text, DOT or GraphML."
-    if graph.hidden and format in ("gml", "bnlearn", "edges", "matrix"):
+    if graph.hidden and format in _WITHOUT_ROLES:
         hidden = quoted([graph.names[node] for node in graph.hidden])
         raise InputError(f"{label} cannot mark a variable as hidden, and this graph hides {hidden}. {advice}")
     if graph.ancestral and format in ("gml", "bnlearn"):
@@ -183,7 +185,8 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
     Args:
         graph: a Graph, a model, a matrix, a labelled DataFrame or a networkx graph; zeros and ones may be
             a CPDAG. A result saves its DAG with the weights, and its `.graph` saves its class. A format that
-            cannot hold the graph's end marks or its latent nodes is refused.
+            cannot hold the graph's end marks is refused. One that cannot mark a node as latent has it as an
+            ordinary node, with a warning.
         path: the file.
         format: as in `read_graph`; by default the extension decides.
 
@@ -198,6 +201,12 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
     if format is None and (format := _named_format(os.fspath(path))) is None:
         extensions = ", ".join(f".{entry.extension}" for entry in FORMATS.values())
         raise InputError(f"'{path}' names no graph format. End it in one of {extensions}, or set format.")
+    if isinstance(graph, Graph) and graph.hidden and format in _WITHOUT_ROLES:
+        unmarked = quoted([graph.names[node] for node in graph.hidden])
+        warnings.warn(
+            f"{FORMATS[format].label} cannot mark {unmarked} as latent, so that mark is lost.", stacklevel=2
+        )
+        graph = replace(graph, roles=())
     text = graph_text(graph, format)
     try:
         write_atomically(os.path.expanduser(path), text.encode())
