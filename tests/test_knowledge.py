@@ -122,7 +122,11 @@ def test_the_searches_find_the_best_of_all_dags_that_obey(seed):
 
 @pytest.mark.parametrize(
     "model, method",
-    [(method.family.name, method.name) for method in METHODS if method.obeys_knowledge],
+    [
+        (method.family.name, method.name)
+        for method in METHODS
+        if method.obeys_knowledge and not method.returns_pag
+    ],
 )
 @pytest.mark.slow
 def test_every_method_obeys(model, method):

@@ -87,11 +87,18 @@ def _table(options: argparse.Namespace) -> "Table":
 
 def _lines(found: "ScaleCheck") -> Iterator[str]:
     from dagviz.graphs.dag import edge_list_text
+    from dagviz.graphs.graph import Graph, edge_texts
 
     yield found.summary()
     for title, graph in (("Original units", found.original), ("Changed units", found.changed)):
         if graph is not None:
-            yield f"  {title}: {edge_list_text(graph, found.names) or 'no edges'}"
+            shown = found._drawn(graph)
+            text = (
+                ", ".join(edge_texts(shown))
+                if isinstance(shown, Graph)
+                else edge_list_text(shown, found.names)
+            )
+            yield f"  {title}: {text or 'no edges'}"
     for units, fits, changed, _ in found.rows():
         yield f"    {units:30}{changed} of {fits} changed"
     yield ""
@@ -107,6 +114,8 @@ def _entry(found: "ScaleCheck") -> dict[str, Any]:
         "invariant": found.invariant,
         "summary": found.summary(),
         "factors": listed(found.factors),
-        "original": listed(found.original),
-        "changed": listed(found.changed),
+        "original": None if found.of_pags else listed(found.original),
+        "changed": None if found.of_pags else listed(found.changed),
+        "original_pag": listed(found.original) if found.of_pags else None,
+        "changed_pag": listed(found.changed) if found.of_pags else None,
     }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.reading import add_preparing_flags, add_reading_flags, prepared_table
 from dagviz.models.families import LINEAR, family_named, family_names
-from dagviz.solvers.methods import METHODS
+from dagviz.solvers.methods import METHODS, returns_pag
 
 if TYPE_CHECKING:
     from dagviz.models.table import Table
@@ -21,7 +21,8 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     parser = subparsers.add_parser(
         "fit",
         help="learn a graph from a table",
-        description="Learns a DAG from FILE and prints it. Notes and warnings go to standard error.",
+        description="Learns a DAG from FILE and prints it. The methods ancestral and fci allow for hidden "
+        "causes, and learn a PAG. Notes and warnings go to standard error.",
         allow_abbrev=False,
     )
     parser.add_argument(
@@ -44,7 +45,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add(
         "--price",
         type=float,
-        help="the price of an edge in exact, order-search and rotation (default: log(n)/n)",
+        help="the price of an edge in exact, order-search, rotation and ancestral (default: log(n)/n)",
     )
     add("--threshold", type=float, help="gradient methods drop smaller weights (default: 0.3)")
     add("--intercepts", action="store_true", default=None, help="give the logistic model intercepts")
@@ -88,6 +89,11 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("--check tests only the linear Gaussian model. Leave out --check or --model.")
     if options.effect and not family_named(options.model).gaussian:
         raise InputError("--effect is only for the linear model. Leave out --effect or --model.")
+    if (finds_pag := returns_pag(options.method)) and (options.posterior or options.draws is not None):
+        raise InputError(
+            f"--posterior and --draws weigh DAGs with no hidden cause, and the method '{options.method}' "
+            "allows for such causes. Leave them out. --bootstrap shows how stable each edge is."
+        )
     if options.transpose and options.reference is None:
         raise InputError("--transpose needs --reference. It flips the edges of a reference that is a matrix.")
     if options.bootstrap is not None:
@@ -120,7 +126,8 @@ def run(options: argparse.Namespace) -> int:
     if options.bootstrap is not None:
         shares = _bootstrap(data, options.bootstrap, arguments)
         notes += [note for note in shares.notes if note not in notes]
-    weighed = fit_posterior.weighed(data, options, knowledge) if options.posterior or options.effect else ""
+    wants_posterior = (options.posterior or options.effect) and not finds_pag
+    weighed = fit_posterior.weighed(data, options, knowledge) if wants_posterior else ""
     posterior = None
     if not isinstance(weighed, str):
         notes += weighed.notes
@@ -147,11 +154,16 @@ def run(options: argparse.Namespace) -> int:
 
         # The advice is for Python. Here it is followed.
         found = replace(effects(result, fitted, *options.effect), advice="")
-        effect = questions.effect_report(found) | fit_posterior.effect_keys(weighed, *options.effect)
+        effect = questions.effect_report(found)
+        effect |= (
+            fit_posterior.PAG_EFFECT if finds_pag else fit_posterior.effect_keys(weighed, *options.effect)
+        )
         notes += found.notes
 
     how_sure = None if posterior is None else fit_posterior.report(posterior, result)
-    report = fit_output.report(result, reference, shares, posterior) | {
+    report = fit_output.report(result, reference, shares, posterior)
+    notes += (report["reference"] or {}).get("notes", ())
+    report |= {
         "model": options.model,
         "n": table.sample_size or len(table.values),
         "standardized": options.standardize,

@@ -1,16 +1,19 @@
 """The knowledge and the reference graph that `dagviz fit` is given, matched by name to its table."""
 
 import argparse
+from dataclasses import replace
 
 from dagviz.errors import InputError, quoted
-from dagviz.graphs.graph import on_variables
+from dagviz.graphs.graph import Graph, on_variables
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.reference import Reference
+from dagviz.inference.pag_pairs import has_hidden_causes
 from dagviz.io.background import Background
 from dagviz.io.graphs.files import read_graph
 from dagviz.io.knowledge import read_knowledge
 from dagviz.models.study import Upload
 from dagviz.models.table import Table
+from dagviz.solvers.methods import returns_pag
 
 
 def knowledge_for(table: Table, options: argparse.Namespace, notes: list[str]) -> Knowledge | None:
@@ -29,11 +32,27 @@ def knowledge_for(table: Table, options: argparse.Namespace, notes: list[str]) -
     return background.attached_to(upload).knowledge
 
 
-def reference_for(table: Table, options: argparse.Namespace, notes: list[str]) -> Reference | None:
+def reference_for(table: Table, options: argparse.Namespace, notes: list[str]) -> Reference | Graph | None:
+    """A Graph, if either side allows for hidden causes."""
     if options.reference is None:
         return None
     graph = read_graph(options.reference, transpose=options.transpose, dag=False)
     reference = Reference(on_variables(graph, table.names))
     notes += [f"In the reference: {note}" for note in graph.notes]
-    notes += graph.alignment_notes(table.names) + reference.notes
-    return reference
+    if not (returns_pag(options.method) or has_hidden_causes(graph)):
+        notes += graph.alignment_notes(table.names) + reference.notes
+        return reference
+    if graph.kind == "cyclic":
+        notes += graph.alignment_notes(table.names)
+        return reference.graph
+    absent = [node for node, name in enumerate(graph.names) if name not in reference.graph.names]
+    if unmarked := [graph.names[node] for node in absent if node not in graph.hidden]:
+        notes.append(
+            f"The data have no column for the reference's {quoted(unmarked)}. Such a node counts as hidden."
+        )
+    if seen := [graph.names[node] for node in graph.hidden if node not in absent]:
+        notes.append(
+            f"The reference marks {quoted(seen)} as latent. The data have such a column, so the mark "
+            "was ignored."
+        )
+    return replace(graph, roles=tuple((node, "latent") for node in absent))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from dagviz.commands import fit_pag
 from dagviz.commands.questions import answer_lines, section
 from dagviz.errors import InputError, check_choice
 from dagviz.figures.exports import EXPORTS
@@ -16,28 +17,54 @@ from dagviz.graphs.reference import Reference, opposition
 from dagviz.inference.accuracy import arrow_source
 from dagviz.io.graphs.files import FORMATS, write_graph
 from dagviz.solvers.frequencies import EdgeFrequencies
+from dagviz.solvers.pag_result import PagResult
 from dagviz.solvers.result import Result, credited_arrows
 from dagviz.solvers.shares import EdgeShares
 from dagviz.words import count
 
 LAYOUT_VERSION = 1
 _RARE = 0.1
+_DIFFERENCES = {
+    "missing": "missing",
+    "extra": "extra",
+    "reversed": "reversed",
+    "other_marks": "the ends differ",
+}
 
 
 def report(
-    result: Result, reference: Reference | None, shares: EdgeFrequencies | None, posterior: EdgeShares | None
+    result: Result,
+    reference: Reference | Graph | None,
+    shares: EdgeFrequencies | None,
+    posterior: EdgeShares | None,
 ) -> dict[str, Any]:
-    names, found, pdag = result.names, result.cpdag, result.graph.pattern
-    known, tried = credited_arrows(result, posterior or shares)
-    alone = result.without_knowledge
+    """A reference that is a Graph is compared as a PAG."""
+    graphs = (
+        fit_pag.graph_keys(result)
+        if isinstance(result, PagResult)
+        else _graph_keys(result, posterior or shares)
+    )
     return {
         "version": LAYOUT_VERSION,
-        "names": list(names),
+        "names": list(result.names),
         "method": result.method,
         "status": result.status,
         "certified": bool(result.certified),
         "score": None if result.score is None else float(result.score),
         "message": result.message,
+        **graphs,
+        "conflicts": list((posterior or shares or result).conflicts),
+        "summary": result.summary(),
+        "reference": None if reference is None else _comparison(result, reference),
+        "bootstrap": None if shares is None else _frequencies(shares),
+    }
+
+
+def _graph_keys(result: Result, shares: EdgeShares | None) -> dict[str, Any]:
+    names, found, pdag = result.names, result.cpdag, result.graph.pattern
+    known, tried = credited_arrows(result, shares)
+    alone = result.without_knowledge
+    return {
         "edges": [
             {"source": names[i], "target": names[j], "weight": float(result.weights[i, j])}
             for i, j in edges(result.weights)
@@ -57,14 +84,12 @@ def report(
             for i, j, directed in links_of(pdag)
         ],
         "without_knowledge": alone and links(alone.graph),
-        "conflicts": list((posterior or shares or result).conflicts),
-        "summary": result.summary(),
-        "reference": None if reference is None else _comparison(result, reference),
-        "bootstrap": None if shares is None else _frequencies(shares),
     }
 
 
-def _comparison(result: Result, reference: Reference) -> dict[str, Any]:
+def _comparison(result: Result, reference: Reference | Graph) -> dict[str, Any]:
+    if isinstance(reference, Graph):
+        return fit_pag.comparison(result, reference)
     names, found, truth = result.names, reference.comparable(result.cpdag), reference.pattern
     differences, opposed = edge_differences(found, truth), reference.opposed(result.cpdag, result.pdag)
     pairs = {
@@ -109,6 +134,28 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
     yield f"The method '{report['method']}', on {size}. {report['message']}"
     if report["score"] is not None:
         yield f"Edge-count score: {report['score']:.6f}"
+    yield from fit_pag.graph_lines(report) if "pag" in report else _graph_lines(report)
+    yield from answer_lines(report)
+    if compared := report["reference"]:
+        part = {"cpdag": "CPDAG", "pag": "PAG"}.get(compared["compared"], "adjacencies")
+        yield from section(
+            f"SHD from the reference's {part} is {compared['shd']}. Differences",
+            [
+                (", ".join(pair), said)
+                for kind, said in _DIFFERENCES.items()
+                for pair in compared.get(kind, ())
+            ],
+        )
+        yield from ("", compared["opposition"]) if compared["opposite"] else ()
+    if shares := report["bootstrap"]:
+        title = f"Pairs joined in at least {_RARE:.0%} of {shares['resamples']} resamples"
+        pairs = shares["edges"] + shares["only_without_knowledge"]
+        yield from section(
+            title, list(fit_pag.share_rows(pairs, _RARE) if "pag" in report else _share_rows(pairs))
+        )
+
+
+def _graph_lines(report: dict[str, Any]) -> Iterator[str]:
     yield from section(
         "The learned graph (— where the data leave the direction open)",
         [
@@ -124,17 +171,6 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
         "One DAG of that class, with its weights" + (" in standard units" if report["standardized"] else ""),
         [(_edge(edge, "→"), f"{edge['weight']: .4g}") for edge in report["edges"]],
     )
-    yield from answer_lines(report)
-    if compared := report["reference"]:
-        part = "CPDAG" if compared["compared"] == "cpdag" else "adjacencies"
-        yield from section(
-            f"SHD from the reference's {part} is {compared['shd']}. Differences",
-            [(", ".join(pair), kind) for kind in ("missing", "extra", "reversed") for pair in compared[kind]],
-        )
-        yield from ("", compared["opposition"]) if compared["opposite"] else ()
-    if shares := report["bootstrap"]:
-        title = f"Pairs joined in at least {_RARE:.0%} of {shares['resamples']} resamples"
-        yield from section(title, list(_share_rows(shares["edges"] + shares["only_without_knowledge"])))
 
 
 def _share_rows(pairs: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:

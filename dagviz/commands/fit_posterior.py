@@ -23,6 +23,10 @@ _NOT_FIRST = (
     "The likeliest class is not the learned graph. That can happen because the default fit charges twice as "
     "much for an edge, and because a class with more DAGs collects more probability."
 )
+PAG_EFFECT = {
+    "posterior": None,
+    "lead": "What follows takes the learned graph as right. No interval here allows for the choice of graph.",
+}
 _UNJOINED = dict.fromkeys(("adjacent", "forward", "backward", "undirected"), 0.0)
 
 

@@ -1,6 +1,7 @@
 """What `dagviz fit` and `dagviz check` print of a model check and of an effect, as JSON and as text."""
 
 import json
+import math
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -30,13 +31,30 @@ def print_report(report: dict[str, Any], lines: Iterable[str], as_json: bool) ->
 
 def check_report(check: "ModelCheck") -> dict[str, Any]:
     tables = {name: getattr(check, name).to_dict("records") for name in ("coefficients", "independences")}
-    return {name: getattr(check, name) for name in _CHECK_FIGURES} | tables
+    return (
+        {name: getattr(check, name) for name in _CHECK_FIGURES}
+        | tables
+        | {"hidden_causes": bool(check.mixed_graph)}
+    )
 
 
 def effect_report(found: "Effects") -> dict[str, Any]:
     columns = list(found.to_frame())
     groups = [{name: getattr(group, name) for name in columns} for group in found.groups]
-    figures = ("cause", "outcome", "regression", "verdict", "contrast", "known")
+    for group in groups:
+        # JSON has no infinity, so an interval with no end has null there.
+        group |= {end: None for end in ("low", "high") if math.isinf(group[end])}
+    figures = (
+        "cause",
+        "outcome",
+        "regression",
+        "verdict",
+        "contrast",
+        "known",
+        "rule",
+        "robustness",
+        "sensitivity",
+    )
     return {name: getattr(found, name) for name in figures} | {"groups": groups}
 
 
@@ -58,7 +76,8 @@ def _check_lines(check: dict[str, Any]) -> Iterator[str]:
         for row in check["independences"]
         if row["rejected"]
     ]
-    yield from section("Weights and standard errors", weights)
+    if weights or not check["hidden_causes"]:
+        yield from section("Weights and standard errors", weights)
     if failures:
         yield from section(
             "Independences that fail (A ⊥ B | C says that A and B are independent given C)", failures
@@ -72,12 +91,15 @@ def _effect_lines(effect: dict[str, Any]) -> Iterator[str]:
     rows = []
     for group in effect["groups"]:
         parts = [count(group["members"], "DAG")] if group["members"] and not effect["known"] else []
-        if group["adjust_for"] is not None:
+        if None in (group["low"], group["high"]):
+            parts.append("the 95% interval is unbounded")
+        elif group["adjust_for"] is not None:
             parts.append(f"95% from {group['low']:.4g} to {group['high']:.4g}")
         rows.append((f"{group['effect']: .5g}", "; ".join([*parts, group["recipe"]])))
     title = "Total effect" if effect["known"] else "Possible total effects"
     doubt = " if the learned graph is right (so these intervals are too narrow)" if learned else ""
-    yield from section(title + doubt, rows)
+    yield from section(title + doubt, rows) if rows else ()
+    yield from ("", effect["sensitivity"]) if effect["sensitivity"] else ()
 
 
 def section(title: str, rows: list[tuple[str, str]]) -> list[str]:

@@ -19,7 +19,6 @@ import numpy as np
 from dagviz.demonstrations.scale_report import ScaleCheck, UnitTrial
 from dagviz.demonstrations.units import in_units, reversing_factors, standardizing_factors
 from dagviz.errors import InputError
-from dagviz.graphs.metrics import shd
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import family_named
 from dagviz.models.linear import generator
@@ -27,7 +26,9 @@ from dagviz.models.preparation import arranged
 from dagviz.models.table import Data, as_covariance
 from dagviz.solvers.fit import fit, take_monitor
 from dagviz.solvers.learner import Learner, one_version
+from dagviz.solvers.methods import returns_pag
 from dagviz.solvers.options import Options, take_preparation
+from dagviz.solvers.pag_result import differing_pairs
 from dagviz.solvers.result import essential_graph
 from dagviz.stopping import StoppedError, stoppable
 
@@ -60,7 +61,8 @@ def check_scale_invariance(
     Returns:
         A ScaleCheck. `.invariant` is True, False, or None if the method's own randomness hides the answer.
         `.factors` is the smallest change of units found that changes it, one factor for each column, and
-        `.original` and `.changed` are the two CPDAGs. `.summary()` says it in words.
+        `.original` and `.changed` are the two CPDAGs, or for "ancestral" and "fci" the marks of two PAGs.
+        `.summary()` says it in words.
 
     Example:
         >>> import dagviz
@@ -77,6 +79,7 @@ def check_scale_invariance(
     p = len(source.names)
     options["stop"] = monitor.stopped
     report = ScaleCheck(method if isinstance(method, str) else "", source.names, np.zeros((p, p), bool))
+    report = replace(report, of_pags=returns_pag(method))
 
     def answer(units: str, factors: np.ndarray) -> np.ndarray:
         nonlocal report
@@ -90,10 +93,10 @@ def check_scale_invariance(
             ) from error.__cause__
         if result.status == "stopped" or monitor.stopped():
             raise StoppedError
-        graph = essential_graph(result)
+        graph = result.graph.marks if report.of_pags else essential_graph(result)
         if not report.trials:
             report = replace(report, method=report.method or result.method, original=graph)
-        trial = UnitTrial(units, factors, graph, shd(graph, report.original))
+        trial = UnitTrial(units, factors, graph, differing_pairs(graph, report.original))
         report = replace(report, trials=(*report.trials, trial))
         monitor.advance(len(report.trials) / (len(report.trials) + _USUAL_FITS))
         return graph
@@ -132,7 +135,7 @@ def _changes(data: Covariance, rng: np.random.Generator) -> dict[str, np.ndarray
 def _p_value(graphs: list[np.ndarray]) -> float:
     """The share of all splits into two halves that set them as far apart as the given halves are."""
     size = len(graphs)
-    distances = np.array([[shd(a, b) for a in graphs] for b in graphs])
+    distances = np.array([[differing_pairs(a, b) for a in graphs] for b in graphs])
     halves = np.array(list(combinations(range(size), size // 2)))
     signs = np.ones((len(halves), size), int)
     np.put_along_axis(signs, halves, -1, axis=1)

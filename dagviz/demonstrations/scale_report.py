@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from dagviz.display import Display
-from dagviz.graphs.metrics import shd
+from dagviz.graphs.graph import Graph
 from dagviz.report import Report
+from dagviz.solvers.pag_result import differing_pairs
 from dagviz.words import count
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ class ScaleCheck(Report):
     changed: np.ndarray | None = None
     """The CPDAG in those units."""
     stopped: bool = False
+    of_pags: bool = False
+    """Whether the method returns PAGs. Each graph here is then a matrix of marks, and no CPDAG."""
 
     @property
     def verdict(self) -> str:
@@ -71,7 +74,7 @@ class ScaleCheck(Report):
         moved = [f"{name} × {s:.4g}" for name, s in zip(self.names, self.factors, strict=True) if s != 1]
         listed = ", ".join(moved[:_MOST_LISTED])
         listed += f" and {len(moved) - _MOST_LISTED} more" if len(moved) > _MOST_LISTED else ""
-        pairs = count(shd(self.original, self.changed), "pair")
+        pairs = count(differing_pairs(self.original, self.changed), "pair")
         return [
             f"Its graph changes at {pairs} of variables if you multiply the data like this: {listed}.",
             "That is the smallest such change that the check found."
@@ -94,8 +97,12 @@ class ScaleCheck(Report):
 
         return pd.DataFrame(self.rows(), columns=list(COLUMNS))
 
+    def _drawn(self, graph: np.ndarray) -> Graph | np.ndarray:
+        return Graph(self.names, graph, ancestral=True, is_class=True) if self.of_pags else graph
+
     def _display(self) -> Display:
         graphs = {"Original units": self.original}
         if self.changed is not None:
             graphs["Changed units"] = self.changed
-        return Display(f"{self.method}: {self.verdict}", self.sentences(), graphs, self.names)
+        shown = {title: self._drawn(graph) for title, graph in graphs.items()}
+        return Display(f"{self.method}: {self.verdict}", self.sentences(), shown, self.names)

@@ -1,6 +1,7 @@
 """How close an estimate's Markov class is to the true one.
 
-Data cannot tell the DAGs of a class apart, so both graphs become CPDAGs before anything is counted.
+Data cannot tell the DAGs of a class apart, so both graphs become CPDAGs before anything is counted. If either
+allows for hidden causes, both become PAGs.
 """
 
 from dataclasses import dataclass
@@ -13,11 +14,14 @@ from dagviz.display import Display
 from dagviz.errors import InputError
 from dagviz.graphs.arguments import GraphLike, claimed_graph, matched
 from dagviz.graphs.graph import Graph, labels_in, member_of
+from dagviz.graphs.marks import HEAD
 from dagviz.graphs.metrics import shd
 from dagviz.graphs.names import unlabelled
 from dagviz.graphs.patterns import arrows_of, pattern_of
 from dagviz.graphs.reference import Reference, opposition
+from dagviz.inference.pag_pairs import adjacencies_of, as_pags, has_hidden_causes
 from dagviz.report import Report
+from dagviz.solvers.pag_result import differing_pairs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +32,7 @@ class Accuracy(Report):
     names: tuple[str, ...]
     estimate: np.ndarray
     truth: np.ndarray
-    """Both as CPDAGs, in the order of `names`."""
+    """Both as CPDAGs, in the order of `names`. If `of_pags`, the marks of the two PAGs."""
     shd: int
     precision: float
     recall: float
@@ -38,6 +42,7 @@ class Accuracy(Report):
     arrow_recall: float
     arrow_f1: float
     notes: tuple[str, ...]
+    of_pags: bool = False
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -53,6 +58,13 @@ class Accuracy(Report):
         if np.isnan(self.arrow_f1):
             graphs = {"The estimate's adjacencies": self.estimate, "The reference's": self.truth}
             return Display(headline, self.notes, graphs, self.names)
+        if self.of_pags:
+            sides = {"The estimate's PAG": self.estimate, "The true PAG": self.truth}
+            pags = {
+                title: Graph(self.names, marks, ancestral=True, is_class=True)
+                for title, marks in sides.items()
+            }
+            return Display(f"{headline}, {self.arrow_f1:.2f} of arrowheads", self.notes, pags, self.names)
         headline += f", {self.arrow_f1:.2f} of arrows"
         graphs = {"The estimate's CPDAG": self.estimate, "The true CPDAG": self.truth}
         return Display(headline, self.notes, graphs, self.names)
@@ -64,7 +76,8 @@ def compare(estimate: GraphLike, truth: GraphLike) -> Accuracy:
     Args:
         estimate, truth: each a DAG or a CPDAG, as a Graph, a matrix, a DataFrame, a networkx graph, a model
             or a result. In a matrix, an edge that is non-zero both ways is undirected. Nodes are matched
-            by name, and a plain matrix's are X1, X2, …
+            by name, and a plain matrix's are X1, X2, … A Graph may also be a diagram with latent nodes or
+            two-headed edges, a MAG or a PAG.
 
     Returns:
         A report. `.shd` counts the pairs whose marks differ between the CPDAGs. `.precision`, `.recall`
@@ -75,12 +88,17 @@ def compare(estimate: GraphLike, truth: GraphLike) -> Accuracy:
         only adjacencies are compared, and the shares of arrows are NaN. If experiments or knowledge gave
         the estimate an arrow that the truth has the other way, `.notes` says that too.
 
+        If either graph allows for hidden causes, both become PAGs of the observed variables, and the shares
+        of arrows are those of arrowheads. A PAG, such as FCI's, is compared as it is.
+
     Example:
         >>> import dagviz
         >>> dagviz.compare([[0, 0, 1], [0, 0, 0], [0, 0, 0]], dagviz.preset("collider"))
         <Accuracy: SHD 2; F1 0.67 of adjacencies, 0.00 of arrows>
     """
     given, target = claimed_graph(estimate, "The estimate"), claimed_graph(truth, "The truth")
+    if has_hidden_causes(given) or has_hidden_causes(target):
+        return _of_pags(given, target, isinstance(truth, Graph))
     guess = matched(given, labels_in(target), "The estimate")
     labelled = next((graph for graph in (target, guess) if graph.labelled), None)
     names = labelled.names if labelled else unlabelled(len(guess.names)).names
@@ -100,6 +118,20 @@ def compare(estimate: GraphLike, truth: GraphLike) -> Accuracy:
     adjacencies = _shares(found | found.T, true | true.T)
     arrows = _shares(arrows_of(found), arrows_of(true))
     return Accuracy(names, found, true, shd(found, true), *adjacencies, *arrows, notes + true_notes)
+
+
+def _of_pags(given: Graph, target: Graph, may_be_cyclic: bool) -> Accuracy:
+    cyclic = may_be_cyclic and target.kind == "cyclic"
+    found, true, notes = as_pags(given, adjacencies_of(target) if cyclic else target)
+    names, ours, theirs = (true if true.labelled else found).names, found.marks != 0, true.marks != 0
+    shares = _shares(ours, theirs)
+    if cyclic:
+        return Accuracy(
+            names, ours, theirs, shd(ours, theirs), *shares, nan, nan, nan, Reference(target).notes
+        )
+    heads = _shares(found.marks == HEAD, true.marks == HEAD)
+    distance = differing_pairs(found.marks, true.marks)
+    return Accuracy(names, found.marks, true.marks, distance, *shares, *heads, notes, of_pags=True)
 
 
 def arrow_source(graph: Graph) -> str:

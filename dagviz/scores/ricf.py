@@ -50,7 +50,11 @@ def fit_ancestral(correlation: np.ndarray, marks: np.ndarray) -> AncestralFit:
 
 @kernel
 def fit_district(
-    correlation: np.ndarray, marks: np.ndarray, members: np.ndarray, tolerance: float, most_sweeps: int
+    correlation: np.ndarray,
+    marks: np.ndarray,
+    members: np.ndarray,
+    tolerance: float,
+    most_sweeps: int | np.integer,
 ) -> tuple[float, np.ndarray, np.ndarray, bool]:
     """Its loss, a row of weights for each member, the inverse of the errors' covariance, and if it settled.
 

@@ -9,7 +9,7 @@ import numpy as np
 from dagviz.errors import InputError, check_size, quoted
 from dagviz.graphs.arguments import matched
 from dagviz.graphs.constraints import Constraints
-from dagviz.graphs.graph import Graph
+from dagviz.graphs.graph import Graph, check_unmixed
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.names import perhaps_defaults
 from dagviz.models.covariance import Covariance
@@ -203,6 +203,7 @@ def _columns(data: Any, names: Any) -> tuple[str, ...]:
 
 def _start(graph: Graph, names: tuple[str, ...]) -> np.ndarray:
     """A plain matrix follows the data's order. One of the wrong size is for the method to refuse."""
+    check_unmixed(graph, "The start of a search over DAGs", "Start from a DAG.")
     if graph.labelled:
         own, wanted = perhaps_defaults(graph.names), perhaps_defaults(names)
         graph = matched(replace(graph, labelled=own.given), wanted, "start")

@@ -204,7 +204,7 @@ ANCESTRAL = Method(
     limit=30,
     returns_pag=True,
     minimises="edge count",
-    cost=Cost(0.2, 1.8, 1.0),
+    cost=Cost(0.09, 1.5, 0.5),
 )
 _ROTATION = Method(
     "rotation",

@@ -100,7 +100,7 @@ class PagResult(Result):
 
     @property
     def _edge_count(self) -> int:
-        return np.count_nonzero(self.pag_marks) // 2
+        return int(np.count_nonzero(self.pag_marks)) // 2
 
     def __repr__(self) -> str:
         size = f"{count(self._edge_count, 'edge')} on {count(len(self.names), 'variable')}"
@@ -133,9 +133,14 @@ class PagResult(Result):
         return Display(repr(self)[1:-1], sentences, {"": shown}, self.names, labels, told, tiers=tiers)
 
 
+def differing_pairs(first: np.ndarray, second: np.ndarray) -> int:
+    """The SHD between two matrices of marks, or between two patterns."""
+    return int(np.triu((first != second) | (first != second).T).sum())
+
+
 def _settled(pag: np.ndarray, constraints: Constraints) -> np.ndarray:
     """Every mark that this sets holds in all the class's MAGs that obey. It may leave some that do."""
-    marks, joined, before = pag.copy(), pag != 0, None
+    marks, joined, before = pag.copy(), pag != 0, np.zeros_like(pag)
     marks[(marks == CIRCLE) & ~constraints.allowed.T] = HEAD
     marks[constraints.required.T] = TAIL
     apart = ~joined & ~np.eye(len(pag), dtype=bool)

@@ -134,7 +134,7 @@ def _apply(walk: Walk, changes: np.ndarray, count: int, column: int) -> None:
 
 
 @kernel
-def _join(walk: Walk, a: int, b: int, at_a: int, at_b: int) -> None:
+def _join(walk: Walk, a: int, b: int, at_a: int | np.integer, at_b: int | np.integer) -> None:
     for node, other, here, there in ((a, b, at_a, at_b), (b, a, at_b, at_a)):
         walk.marks[other, node] = here
         walk.parents[node] = walk.parents[node] & ~(1 << other) | (here == HEAD and there == TAIL) << other
@@ -171,9 +171,9 @@ def _is_maximal(walk: Walk, ancestors: np.ndarray) -> bool:
     """In an ancestral graph, an inducing path between nodes that are not joined has only two-headed edges."""
     for a in range(len(ancestors)):
         for b in range(a if walk.spouses[a] else 0):
-            if walk.marks[a, b] == NO_EDGE and walk.spouses[b] & ancestors[a]:
-                if _district(walk.spouses, a, ancestors[a] | ancestors[b]) >> b & 1:
-                    return False
+            suspect = walk.marks[a, b] == NO_EDGE and walk.spouses[b] & ancestors[a] != 0
+            if suspect and _district(walk.spouses, a, ancestors[a] | ancestors[b]) >> b & 1:
+                return False
     return True
 
 

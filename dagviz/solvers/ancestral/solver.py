@@ -24,7 +24,7 @@ from dagviz.solvers.ancestral.moves import DRAWS_A_STEP, Walk, advance, move_to
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.order_search.annealing import Annealing
 from dagviz.solvers.pag_result import PagResult
-from dagviz.solvers.result import Frame
+from dagviz.solvers.result import Frame, Status
 from dagviz.solvers.unit_free import choose_price, pivoted_order
 
 _PHASE = "ancestral search"
@@ -71,7 +71,7 @@ def ancestral(
         f"{opening} that allows for hidden causes, for the edge-count score at a price of {price:.3g} an "
         "edge. A better one may exist."
     )
-    status = "stopped" if stopped else "converged"
+    status: Status = "stopped" if stopped else "converged"
     return PagResult(data.names, status, message, score=float(score), pag_marks=pag_marks(mag), mag_marks=mag)
 
 
