@@ -129,6 +129,11 @@ def test_fci_is_causal_learns():
         assert np.array_equal(ours == TAIL, (theirs.T == -1) & (theirs == 1))
 
 
+def test_a_learner_may_not_return_a_pag():
+    with pytest.raises(InputError, match="cannot stand for hidden causes"):
+        fit(ROWS, lambda rows: fit(rows, "ancestral"))
+
+
 def test_options_blanks_progress_and_stop():
     gappy, frames = ROWS.mask(np.random.default_rng(0).random(ROWS.shape) < 0.1), []
     assert edge_texts(fit(gappy, "ancestral", missing="em", progress=frames.append).graph) == TRUE_EDGES

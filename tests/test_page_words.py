@@ -24,6 +24,7 @@ ONLY_FROM_PYTHON = (
     # Arguments that no control can give.
     "closed_tiers has",
     "pass its .to_numpy()",
+    ".to_frame()",
     "conditions and targets go together",
     "names, missing, adjust_for, conditions",
     "EM found no blanks",
