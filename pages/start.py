@@ -4,7 +4,7 @@ import streamlit as st
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.equivalence.showcase import showcase
 from dagviz.figures import panels
-from dagviz.figures.drawing import Drawing
+from dagviz.figures.drawn_model import model_drawing
 from dagviz.figures.svg import graph_svg
 from dagviz.models.settings import DATA_VIEW
 from dagviz.ui import projector, shell, show, state
@@ -43,10 +43,7 @@ found = state.memo(
 crowded, draw = projector.crowded(), projector.drawer(2, 450)
 models = [("Fits just as well", draw(rival), "") for rival in found.rivals]
 if truth:
-    diagram, full = state.scenario().diagram, study.full
-    whole = Drawing(
-        full.weights, full.names, diagram.positions, full.noise_variances, hidden=frozenset(diagram.hidden)
-    )
+    whole = model_drawing(state.scenario().diagram)
     models.insert(0, ("The true model", projector.fitted(whole, 2, 450), "accent"))
 while state.presenting() and len(models) > 2 and not projector.fit_in_a_row([m[1]] for m in models):
     models.pop()

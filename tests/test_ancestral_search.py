@@ -14,7 +14,8 @@ import dagviz
 from dagviz import Covariance, Graph, InputError, Knowledge, compare, fit
 from dagviz.cli import main
 from dagviz.experiments.contenders import contender_named
-from dagviz.graphs.graph import edge_texts, on_variables
+from dagviz.graphs.graph import on_variables
+from dagviz.graphs.marks import edge_texts
 from dagviz.models.families import LINEAR
 from dagviz.scores.ricf import fit_ancestral
 from dagviz.solvers.methods import methods_of

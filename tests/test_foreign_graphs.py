@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from dagviz import InputError, read_graph
-from dagviz.graphs.graph import edge_texts
+from dagviz.graphs.marks import edge_texts
 from tests.shared import ROOT
 from tests.test_graph_formats import arrows, parse
 

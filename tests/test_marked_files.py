@@ -5,8 +5,9 @@ import pytest
 
 import dagviz
 from dagviz.errors import InputError
-from dagviz.graphs.graph import edge_texts, graph_of
+from dagviz.graphs.graph import graph_of
 from dagviz.graphs.hidden import mag, pag, projected
+from dagviz.graphs.marks import edge_texts
 from dagviz.io.graphs.files import FORMATS, graph_text, parse_graph
 from dagviz.io.graphs.graph import diagram_notes, diagram_of, drawn_graph
 

@@ -87,7 +87,8 @@ def _table(options: argparse.Namespace) -> "Table":
 
 def _lines(found: "ScaleCheck") -> Iterator[str]:
     from dagviz.graphs.dag import edge_list_text
-    from dagviz.graphs.graph import Graph, edge_texts
+    from dagviz.graphs.graph import Graph
+    from dagviz.graphs.marks import edge_texts
 
     yield found.summary()
     for title, graph in (("Original units", found.original), ("Changed units", found.changed)):

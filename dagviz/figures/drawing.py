@@ -5,13 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dagviz.display import Marked
 from dagviz.figures.geometry.scene import Places
 from dagviz.figures.style import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, stroke_width
 from dagviz.graphs.dag import Edge, edge_list_text, edges
-from dagviz.graphs.graph import Graph, edge_texts, links_of_graph
-from dagviz.graphs.marks import HEAD, SIGNS, TAIL
+from dagviz.graphs.marks import HEAD, SIGNS, TAIL, edge_texts, links_of_graph
 from dagviz.graphs.patterns import edge_differences
-from dagviz.models.diagram import Diagram
 from dagviz.words import number
 
 MARKS = {"right": (INK, ""), "reversed": (PURPLE, "↺"), "extra": (GOLD, "+"), "missing": (GREY, "−")}
@@ -69,7 +68,7 @@ class Drawing:
     """The width and height into which a page squeezes it. A saved file takes what it needs."""
     hidden: frozenset[int] = frozenset()
     """The nodes that are not measured, which are dashed."""
-    marked: Graph | None = None
+    marked: Marked | None = None
     """The graph itself, if a matrix cannot hold its marks. `against` and `known` do not apply to it."""
     chosen_end: Edge | None = None
     """(far, node) for the end mark at `node` that should stand out."""
@@ -113,7 +112,7 @@ class Drawing:
     def _suspected(self) -> list[Stroke]:
         return [Stroke(i, j, False, ORANGE, 2.8, "2 6", text, True) for (i, j), text in self.suspects.items()]
 
-    def _marked(self, graph: Graph, labelled: bool) -> list[Stroke]:
+    def _marked(self, graph: Marked, labelled: bool) -> list[Stroke]:
         strokes = []
         for i, sign, j in links_of_graph(graph):
             if i == j:
@@ -138,15 +137,7 @@ class Drawing:
         return Stroke(i, j, True, colour, stroke_width(weight), dash, label, (i, j) in self.glow)
 
 
-def model_drawing(diagram: Diagram) -> Drawing:
-    """With its weights, its noise variances and its hidden nodes."""
-    sem = diagram.sem
-    return Drawing(
-        sem.weights, sem.names, diagram.positions, sem.noise_variances, hidden=frozenset(diagram.hidden)
-    )
-
-
-def drawing_of(graph: Graph, positions: Places | np.ndarray, **options: Any) -> Drawing:
+def drawing_of(graph: Marked, positions: Places | np.ndarray, **options: Any) -> Drawing:
     """Any graph, with all its marks and its hidden nodes. `options` are a Drawing's other fields.
 
     `glow`, `labels` and `probabilities` name an edge by its nodes. Of i → j and i ↔ j on one pair, (i, j) is

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dagviz.atomic import write_atomically
-from dagviz.display import Display
+from dagviz.display import Display, Marked
 from dagviz.errors import InputError, check_choice
 from dagviz.figures.drawing import Drawing, drawing_of
 from dagviz.figures.exports import EXPORTS
 from dagviz.graphs.dag import break_cycles
-from dagviz.graphs.graph import Graph
 from dagviz.graphs.layout import layout
 
 if TYPE_CHECKING:
@@ -54,15 +53,15 @@ class Figure:
     def drawings(self) -> list[Drawing]:
         shown = self._display
         dag = next(iter(shown.graphs.values())) if shown.dag is None else shown.dag
-        dag = np.array(_layout_edges(dag) if isinstance(dag, Graph) else dag, float)
+        dag = np.array(dag if isinstance(dag, np.ndarray) else _layout_edges(dag), float)
         for source, target in shown.known:
             dag[target, source] = 0
         places = tuple((x, y) for x, y in layout(break_cycles(dag), shown.tiers).tolist())
         names, labels = tuple(shown.names), dict(shown.labels)
         return [
-            drawing_of(graph, places, labels=labels, known=shown.known)
-            if isinstance(graph, Graph)
-            else Drawing(np.asarray(graph), names, places, labels=labels, known=shown.known)
+            Drawing(graph, names, places, labels=labels, known=shown.known)
+            if isinstance(graph, np.ndarray)
+            else drawing_of(graph, places, labels=labels, known=shown.known)
             for graph in shown.graphs.values()
         ]
 
@@ -91,6 +90,6 @@ class Figure:
         return self.html()
 
 
-def _layout_edges(graph: Graph) -> np.ndarray:
+def _layout_edges(graph: Marked) -> np.ndarray:
     """A two-headed edge orders nothing, but should keep its ends close, as a line does."""
     return graph.pattern | graph.two_headed if graph.is_mixed else graph.weights

@@ -9,7 +9,7 @@ import numpy as np
 from dagviz.display import Display
 from dagviz.errors import InputError, check_names, check_square, quoted
 from dagviz.graphs.dag import Edge, edges, find_cycle, summary_of
-from dagviz.graphs.marks import CIRCLE, HEAD, NO_EDGE, TAIL, links_in
+from dagviz.graphs.marks import CIRCLE, HEAD, NO_EDGE, TAIL, edge_texts, links_of_graph
 from dagviz.graphs.names import Labels, places_of
 from dagviz.graphs.patterns import extend_to_dag, pattern_of
 from dagviz.lazy import cached_property
@@ -248,19 +248,6 @@ def with_two_headed(graph: Graph, pairs: np.ndarray) -> Graph:
     pairs = pairs | pairs.T
     marks = np.where(pairs & (graph.marks == NO_EDGE), HEAD, graph.marks)
     return replace(graph, marks=marks, bows=graph.bows | frozenset(edges(pairs & graph.arrows)))
-
-
-def links_of_graph(graph: Graph) -> list[tuple[int, str, int]]:
-    """Each edge as (first, its sign, second). A pair has two of them in a cycle of two, and in a bow."""
-    links = [link for link in links_in(graph.marks) if (link[0], link[2]) not in graph.feedback]
-    links += [(i, "→", j) for i, j in graph.feedback]
-    links += {(min(pair), "↔", max(pair)) for pair in graph.bows}
-    return sorted(links, key=lambda link: (link[0], link[2], link[1]))
-
-
-def edge_texts(graph: Graph, names: Sequence[str] | None = None) -> list[str]:
-    names = names or graph.names
-    return [f"{names[i]} {sign} {names[j]}" for i, sign, j in links_of_graph(graph)]
 
 
 def check_unmixed(graph: Graph, what: str, advice: str) -> None:

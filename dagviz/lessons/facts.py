@@ -20,7 +20,7 @@ from dagviz.equivalence.regressions import VANISHING
 from dagviz.equivalence.scoreboard import scoreboard
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import edge_list_text, edges
-from dagviz.graphs.graph import edge_texts
+from dagviz.graphs.marks import edge_texts
 from dagviz.graphs.members import member_count, worst_cases
 from dagviz.graphs.metrics import shd
 from dagviz.inference.dependence import complete_values, partial_correlation

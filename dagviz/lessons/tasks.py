@@ -12,7 +12,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import numpy as np
 
 from dagviz.errors import InputError
-from dagviz.figures.drawing import Drawing, model_drawing
+from dagviz.figures.drawing import Drawing
+from dagviz.figures.drawn_model import model_drawing
 from dagviz.graphs.dag import Edge
 from dagviz.lessons import prose
 from dagviz.lessons.course import Item, Lesson

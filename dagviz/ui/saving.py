@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.figures.drawing import model_drawing
+from dagviz.figures.drawn_model import model_drawing
 from dagviz.figures.exports import EXPORTS
 from dagviz.io.graphs.files import FORMATS, graph_text
 from dagviz.io.graphs.graph import drawn_graph

@@ -8,8 +8,9 @@ import numpy as np
 
 from dagviz.errors import InputError, check_size, quoted
 from dagviz.graphs.dag import Edge, edges
-from dagviz.graphs.graph import Graph, graph_of, links_of_graph
+from dagviz.graphs.graph import Graph, graph_of
 from dagviz.graphs.layout import free_place
+from dagviz.graphs.marks import links_of_graph
 from dagviz.models.diagram import MAX_NODES, Diagram
 from dagviz.models.linear import LinearSEM
 

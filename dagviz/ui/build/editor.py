@@ -1,7 +1,7 @@
 """Draws the editor from the graph that Python owns. `ui/edit_inbox.py` applies its edits."""
 
 from dagviz.figures import panels
-from dagviz.figures.drawing import model_drawing
+from dagviz.figures.drawn_model import model_drawing
 from dagviz.figures.live import canvas_plans
 from dagviz.figures.svg import graph_svg
 from dagviz.io.csv_export import write_csv

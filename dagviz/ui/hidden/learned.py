@@ -61,7 +61,10 @@ def render() -> None:
         "Both searches weigh the fit against a price for each edge. The first may also use two-headed edges. "
         "It returns the best graph that it finds, and a better one may exist.",
         "A curved effect, a yes/no column or a measurement error can also show up as a two-headed edge.",
-        "Both searches obey your background knowledge." if study.knowledge else "",
+        "Both searches obey your background knowledge, which never rules out a hidden cause. The PAG keeps "
+        "its circles even where the knowledge would settle them."
+        if study.knowledge
+        else "",
         marks.ASSUMPTIONS,
     )
 
