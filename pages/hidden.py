@@ -8,9 +8,9 @@ from dagviz.ui.hidden import learned, population
 
 shell.begin_page(
     "Hidden causes",
-    "A cause that nobody measured can make two variables move together, although neither causes the other. "
-    "A **MAG** shows what is true of the observed variables, and a **PAG** the part of that which data can "
-    "tell.",
+    "An unmeasured cause can make two variables move together. A **MAG** (maximal ancestral graph) sums up "
+    "the true DAG without its hidden variables. A **PAG** (partial ancestral graph) keeps what data can "
+    "reveal.",
     r"a \leftrightarrow b \quad\text{stands for}\quad a \leftarrow u \rightarrow b",
     "a and b are observed. u is a hidden cause of both.",
 )
@@ -23,7 +23,7 @@ if not study.upload:
         scopes = {"population": "Unlimited rows", "sample": f"Learned from {study.n:,} rows"}
         source = controls.segments(HIDDEN_SOURCE, "Graphs", scopes, label_visibility="collapsed")
         st.space("stretch")
-        cases = {"proven-hidden": "When data prove a hidden cause", "admissions": "When data rule one out"}
+        cases = {"proven-hidden": "Example: a proven hidden cause", "admissions": "Example: one ruled out"}
         for name, label in () if state.hidden("model") else cases.items():
             st.button(
                 label,

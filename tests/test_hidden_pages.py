@@ -88,8 +88,8 @@ def test_a_page_that_assumes_no_hidden_cause_says_so(page):
 @pytest.mark.parametrize(
     ("example", "page", "phrases"),
     [
-        ("front-door", "effects", ["is 0.4.", "the rule is the front door", "The true effect is 0.4"]),
-        ("m-bias", "effects", ["a plain regression gives the effect", "<td>0.105</td>"]),
+        ("front-door", "effects", ["is 0.4.", "this uses the front door", "The true effect is 0.4"]),
+        ("m-bias", "effects", ["Do not adjust for travel", "<td>0.105</td>"]),
         ("m-bias", "paths", ["exercise ← wealth → travel ← friends → mood", "travel is a collider"]),
         ("proven-hidden", "hidden", ["prove a hidden cause behind cough ↔ fever", "2 false edges"]),
         ("admissions", "hidden", ["Nothing is hidden", "rule out a hidden cause behind score → grant"]),
@@ -115,8 +115,7 @@ def test_an_upload_takes_a_diagram_with_hidden_causes_in_every_form(tmp_path):
         scenario = Scenario(preset_diagram("front-door")).with_setting("paths.graph", source)
         scenario = scenario.with_setting("effects.cause", 0).with_setting("effects.outcome", 2)
         assert "is 0.384. Its 95% interval" in words_of("effects", scenario, front_door_upload(path))
-    scenario = Scenario().with_setting("paths.graph", "truth")
-    assert "tutoring ↔ grade" in words_of("paths", scenario, front_door_upload(two_headed))
+    assert "tutoring ↔ grade" in words_of("paths", Scenario(), front_door_upload(two_headed))
 
 
 @pytest.mark.slow

@@ -13,9 +13,11 @@ from scipy import special
 
 from dagviz.errors import InputError
 from dagviz.graphs.adjustment import minimal_adjustments, possibly_between
+from dagviz.graphs.dag import reachable
 from dagviz.graphs.graph import Graph, among
 from dagviz.graphs.hidden import unfolded
 from dagviz.graphs.identification import FrontDoor, Instrument, front_door, instruments
+from dagviz.graphs.separation import open_path
 from dagviz.inference.dependence import partial_correlation
 from dagviz.inference.effect_estimates import SAME, Steps, contrast_of, estimate_by, recipe_of, robustness_of
 from dagviz.inference.effect_report import NO_PATH, Effects, Group, Rule
@@ -32,7 +34,7 @@ _ASSUMPTIONS = (
     "common cause. Observed data alone cannot confirm that."
 )
 _OBSERVATION = "With hidden causes in the graph, only the rows of observation are used, and no experiment."
-_NO_SET = "No set of observed variables can be adjusted for to remove the hidden cause's bias"
+_NO_SET = "No adjustment removes the hidden cause's bias"
 
 
 def hidden_effects(found: Matched, cause: int, outcome: int, learned: bool) -> Effects:
@@ -98,12 +100,20 @@ class _Question:
 
     def _adjusted(self, given: tuple[int, ...]) -> tuple[Group, str]:
         group = self._regressed(((self.outcome, (self.cause, *given)),), given)
+        said = "No hidden cause biases this pair, so a plain regression gives the effect."
         if given:
-            return (
-                group,
-                f"The rule is adjustment: adding {self._listed(given)} to the regression removes the bias.",
-            )
-        return group, "No hidden cause biases this pair, so a plain regression gives the effect."
+            said = f"This uses adjustment: adding {self._listed(given)} to the regression removes the bias."
+        dag, observed = unfolded(self.graph)
+        below, dag[self.cause] = reachable(dag, [self.cause]), False
+        traps = [
+            node
+            for node in observed
+            if not (below[node] or self.graph.ancestral)
+            and open_path(dag, self.cause, self.outcome, [*given, node])
+        ]
+        if traps:
+            said += f" Do not adjust for {self.names[traps[0]]}: that would open a path, and bring a bias in."
+        return group, said
 
     def _mediated(self, door: FrontDoor) -> tuple[Group, str]:
         chain, inputs = (*door.mediators, self.outcome), (self.cause, *door.given)
@@ -120,7 +130,7 @@ class _Question:
                 f"of {outcome} on {cause}"
             )
         return self._regressed(steps, door.given, ending), (
-            f"{_NO_SET}, so the rule is the front door: the whole effect passes through {mediators}, and "
+            f"{_NO_SET}, so this uses the front door: the whole effect passes through {mediators}, and "
             "each of the two steps can be estimated without that bias."
         )
 
@@ -143,7 +153,7 @@ class _Question:
         recipe = recipe_of(self.source, self.data, self.names, steps, self._adjusting(given), ending)
         fixed = f"with {self._listed(given)} held fixed, " if given else ""
         reason = (
-            f"{_NO_SET}, so the rule is an instrument: {fixed}{name} moves with {cause}, and is linked to "
+            f"{_NO_SET}, so this uses an instrument: {fixed}{name} moves with {cause}, and is linked to "
             f"{outcome} only through {cause}."
         )
         if high == inf:

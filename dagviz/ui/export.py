@@ -12,7 +12,7 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.figures.drawing import Drawing
 from dagviz.figures.exports import EXPORTS
-from dagviz.graphs.graph import graph_of
+from dagviz.graphs.graph import Graph, graph_of
 from dagviz.ui import components
 
 _FORMATS = {
@@ -49,7 +49,7 @@ def _dot(drawing: Drawing) -> str:
         "positions": np.array(drawing.positions),
         "noise_variances": drawing.noise_variances,
     }
-    if drawing.marked is not None:
+    if isinstance(drawing.marked, Graph):
         return graph_text(replace(drawing.marked, roles=hidden, **details), "dot")
     return graph_text(graph_of(edges, drawing.names, lines, roles=hidden, **details), "dot")
 

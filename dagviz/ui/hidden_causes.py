@@ -51,6 +51,6 @@ def notice(heading: Any = None) -> None:
         with heading.popover(label, icon=":material/warning:") if heading else nullcontext():
             show.caption(said)
     elif study.confounded:
-        show.say(f"{said} The “true graph” here is the true arrows among the observed variables.", "warn")
+        show.say(f"{said} Here “the true graph” means your drawing without its hidden variables.", "warn")
     else:
         show.caption(said)

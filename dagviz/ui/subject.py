@@ -92,7 +92,9 @@ def choose(with_hidden: bool = False) -> str:
     if len(choices) == 1:
         return "learned"
     about = "The graph that this page speaks of. “Learned” is the one that a search finds from the rows."
-    return controls.segments(PATHS_GRAPH, "Graph", choices, help=about)
+    # Whoever gives a diagram with hidden causes wants its answer, since a learned DAG cannot allow for them.
+    usual = "truth" if with_hidden and study.upload and study.upload.diagram else next(iter(choices))
+    return controls.segments(PATHS_GRAPH.with_default(usual), "Graph", choices, help=about)
 
 
 def subject(source: str) -> Subject:

@@ -94,7 +94,8 @@ class Account:
         study = self.study
         constraints = study.knowledge.constraints(study.names) if study.knowledge else None
         population = self.population.data if study.sem else None
-        return Evidence(constraints, population, best, pair, optimum, confounded=study.confounded)
+        confounded = study.confounded or (study.reference is not None and study.reference.kind == "admg")
+        return Evidence(constraints, population, best, pair, optimum, confounded=confounded)
 
     def outcome(
         self,

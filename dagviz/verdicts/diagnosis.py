@@ -105,8 +105,8 @@ def why_wrong(
     if evidence.confounded and _lead(data, dag, truth) <= _TIE:
         return [
             *reasons,
-            "A hidden common cause is at fault. The true arrows alone cannot fit these data, so this graph "
-            "scores at least as well. More rows will not help.",
+            "The graph to compare with has a hidden common cause, which no DAG on these variables can show. "
+            "This graph makes up for it with other edges, and more rows will not change that.",
         ]
     if score == "quasi-MCP" and data.n and evidence.pair_suits_population:
         if evidence.population and _lead(evidence.population, dag, truth) <= _TIE:

@@ -65,6 +65,9 @@ def findings(pag: Graph, learned: bool) -> list[str]:
             f"{subject} {'neither shows nor rules out' if learned else 'can neither prove nor rule out'} a "
             "hidden cause behind any edge."
         )
+    if not plain and (arrows := edges(pag.arrows)):
+        i, j = arrows[0]
+        said.append(f"To see why {names[i]} → {names[j]} may still have one, click its plain end.")
     return said
 
 
@@ -101,4 +104,7 @@ def claim_of_mark(pag: Graph, far: int, node: int) -> str:
             f"{opening} They cannot also share a hidden cause: that would create a dependence between "
             f"{there} and a variable that points towards {here}, which no adjustment could remove."
         )
-    return f"{opening} They may also share a hidden cause."
+    return (
+        f"{opening} They may also share a hidden cause. Ruling that out would take a variable that points "
+        f"at {here}, and has no edge to {there}."
+    )

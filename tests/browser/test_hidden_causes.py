@@ -18,5 +18,5 @@ def test_a_variable_is_hidden_by_a_click_and_every_page_follows(tab):
     tab.go("Effects").sees("No directed path leads from ice cream to rescues")
     tab.go("Paths").sees("ice cream ← heat → bathers → rescues")
     expect(figure.get_by_role("button", name="heat", exact=True)).to_have_count(0)
-    tab.go("Hidden causes").press("When data prove a hidden cause").sees("behind cough ↔ fever")
+    tab.go("Hidden causes").press("Example: a proven hidden cause").sees("behind cough ↔ fever")
     tab.press("Learned from 1,000 rows").sees("It is the true PAG")

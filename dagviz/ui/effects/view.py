@@ -63,6 +63,12 @@ def render() -> None:
     if diagram:
         return hidden.render(diagram, cause, outcome, scope == "population", shift)
     hidden_causes.notice()
+    if learned and study.upload and study.upload.diagram:
+        show.say(
+            "Your reference graph allows for hidden causes, and a learned graph does not. To allow for "
+            "them, choose Reference above.",
+            "warn",
+        )
     # Only a linear model's experiments can be simulated, and a learned graph needs their rows.
     chosen = [] if known else simulated_experiments.targets()
     targets = chosen if study.is_linear or not learned else []

@@ -1,9 +1,11 @@
 """The PAG that a search learns from the rows, beside the CPDAG that assumes no hidden cause."""
 
+import numpy as np
+
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
+from dagviz.graphs.dag import edges
 from dagviz.graphs.hidden import pag
-from dagviz.graphs.metrics import shd
 from dagviz.solvers.fit import fit
 from dagviz.solvers.methods import ANCESTRAL
 from dagviz.solvers.monitor import Monitor
@@ -12,7 +14,7 @@ from dagviz.ui import hidden_causes, projector, show, state, subject
 from dagviz.ui.account import ask
 from dagviz.ui.hidden import marks
 from dagviz.verdicts.account import Account
-from dagviz.verdicts.hidden_sentences import findings
+from dagviz.verdicts.hidden_sentences import few, findings
 from dagviz.words import count
 
 _DOUBT = "These marks come from one sample, and other rows could change them."
@@ -30,16 +32,18 @@ def render() -> None:
         marks.card(learned, with_hidden, f"If causes may be hidden: a PAG with {count(sizes[0], 'edge')}"),
         panels.card(
             graph_svg(without),
-            f"If none is hidden: a CPDAG with {count(sizes[1], 'edge')}",
+            f"If none is hidden: the learned class of DAGs, with {count(sizes[1], 'edge')}",
             "A plain line may point either way." if plain.undirected.any() else "",
         ),
     ]
     said = findings(learned, learned=True) or ["The search found no edge."]
     if not study.upload:
-        wrong = shd(learned, pag(study.full, study.hidden))
+        true = pag(study.full, study.hidden).marks
+        differing = edges(np.triu((true != learned.marks) | (true != learned.marks).T))
+        pairs = few([f"({study.names[i]}, {study.names[j]})" for i, j in differing])
         said.append(
-            f"It differs from the true PAG on {count(wrong, 'pair')} of variables."
-            if wrong
+            f"It differs from the true PAG on {count(len(differing), 'pair')} of variables: {pairs}."
+            if differing
             else "It is the true PAG."
         )
     end = marks.chosen(learned)

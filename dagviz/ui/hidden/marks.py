@@ -41,7 +41,7 @@ def card(pag: Graph, drawing: Drawing, title: str) -> str:
 
 
 def claim(pag: Graph, end: Edge) -> str:
-    below = " Two models that differ there are drawn too." if _rivals(pag, end) else ""
+    below = " One model of each sort is drawn, and both fit equally well." if _rivals(pag, end) else ""
     return f"{claim_of_mark(pag, *end)}{below} Click that end again to go back."
 
 
@@ -54,7 +54,7 @@ def rival_cards(pag: Graph, across: int) -> list[str]:
         panels.card(
             graph_svg(projector.fitted(hidden_causes.drawing(rival, chosen_end=end), across, 300)),
             f"{here} {verb} {there}",
-            "This MAG has just the independences of the PAG.",
+            "One model that fits, as a MAG.",
         )
         for rival, verb in zip(rivals, ("causes", "does not cause"), strict=True)
     ]

@@ -1,5 +1,7 @@
 """The true DAG beside its MAG, its PAG, and the best DAG that unlimited rows would give."""
 
+import numpy as np
+
 from dagviz.demonstrations.hidden_views import hidden_views
 from dagviz.errors import InputError
 from dagviz.figures import panels
@@ -7,7 +9,7 @@ from dagviz.figures.drawing import drawing_of
 from dagviz.figures.markup import joined
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
-from dagviz.graphs.graph import graph_of
+from dagviz.graphs.graph import Graph, graph_of
 from dagviz.models.edits import set_hidden
 from dagviz.ui import hidden_causes, projector, show, state
 from dagviz.ui.account import ask
@@ -37,7 +39,7 @@ def render() -> None:
     hint = "Click a variable to hide it, or to show it again." if nodes else "A dashed variable is hidden."
     cards = [
         panels.card(graph_svg(whole, pick_nodes=nodes), "The true DAG", hint),
-        panels.card(graph_svg(true_mag), "Its MAG", "It joins what no observed variable can separate."),
+        panels.card(graph_svg(true_mag), "Its MAG", _mag_note(views.mag, truth)),
         marks.card(views.pag, true_pag, "Its PAG"),
         panels.card(
             graph_svg(best),
@@ -79,6 +81,12 @@ def render() -> None:
         marks.ASSUMPTIONS,
         "" if study.family.gaussian else "The best DAG is that of a linear Gaussian model on the same graph.",
     )
+
+
+def _mag_note(mag: Graph, truth: np.ndarray) -> str:
+    if indirect := [f"{mag.names[i]} → {mag.names[j]}" for i, j in edges(mag.arrows & ~truth)]:
+        return f"{indirect[0]} is no direct effect, but no adjustment removes their dependence."
+    return "Joined pairs stay dependent after any adjustment."
 
 
 def _pick(value: str) -> None:

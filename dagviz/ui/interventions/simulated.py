@@ -80,7 +80,7 @@ def _counts(shown: subject.Subject, left: subject.Subject, targets: list[int]) -
         else f"The graph's independences alone leave {size}"
     )
     if state.study().confounded:
-        said = f"If no cause were hidden, observation would leave {size}"
+        said = f"If the observed variables and their arrows were all, observation would leave {size}"
     if targets:
         said += (
             f", and {count(len(targets), 'experiment leaves', 'experiments leave')} {count(left.size or 0)}"

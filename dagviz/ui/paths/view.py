@@ -213,8 +213,8 @@ def _observed_independences(dag: np.ndarray) -> None:
         )
     show.caption(
         "These pairs are independent, given some observed variables. A ⊥ B | C says that A and B are "
-        "independent, given C. A pair with no edge is missing if only a hidden variable could block its "
-        "paths." + (f" The list stops at {_MOST_INDEPENDENCES}." if len(found) == _MOST_INDEPENDENCES else "")
+        "independent, given C. A pair is not listed if its paths could be blocked only by a hidden variable."
+        + (f" The list stops at {_MOST_INDEPENDENCES}." if len(found) == _MOST_INDEPENDENCES else "")
     )
     show.picture("independences", panels.text_table(("Independence",), found))
 

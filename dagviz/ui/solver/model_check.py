@@ -46,7 +46,7 @@ def render(chosen: Takeaway | None) -> str | np.ndarray | None:
         if not controls.toggle(SOLVER_CHECK.with_default(bool(study.upload)), "Test it on the sample"):
             return None
         which = controls.select(
-            SOLVER_CHECKED,
+            SOLVER_CHECKED.with_default("truth" if hidden_causes.diagram("truth") else None),
             "Graph",
             {key: title[0].upper() + title[1:] for key, (title, _) in graphs.items()},
             width=360,
