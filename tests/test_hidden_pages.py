@@ -75,7 +75,7 @@ def test_a_lesson_quotes_only_what_holds_with_a_hidden_cause():
 def test_no_view_draws_a_hidden_variable_as_data(family):
     views = shown(replace(INSTRUMENT, family=family, n=300))
     with_drive = {page for (page, _), text in views.items() if "<title>drive" in text}
-    assert with_drive == {"start", "build", "paths", "effects", "hidden"}
+    assert with_drive == {"start", "paths", "effects", "hidden"}
 
 
 @pytest.mark.slow

@@ -62,8 +62,8 @@ def test_the_higher_of_two_ranks_is_one():
     "cells", [list("abca"), list("aaaa"), pd.to_datetime(["2020", "2021"] * 2), [[1], [2]] * 2, [1, "a"] * 2]
 )
 def test_other_columns_are_refused_by_name(cells):
-    with pytest.raises(dagviz.InputError, match=r"'a' is not numeric.*two values"):
-        as_table(pd.DataFrame({"x": range(4), "a": cells}))
+    with pytest.raises(dagviz.InputError, match=r"'a' is not numeric"):
+        dagviz.fit(pd.DataFrame({"x": range(4), "a": cells}))
 
 
 def test_the_functions_answer_as_for_the_file():

@@ -13,7 +13,7 @@ from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.terminal import print_line, print_lines
 from dagviz.experiments.contenders import all_contenders
 from dagviz.experiments.presets import PRESETS, choose_grid
-from dagviz.models.families import family_names
+from dagviz.models.families import NUMERIC_FAMILIES, family_names
 from dagviz.models.variant import OPTIONS
 
 _GRID_FLAGS = ("model", "p", "k", "graph", "scaling", "methods", "repeats", "n", "seed", "time_limit")
@@ -38,7 +38,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         help=f"{', '.join(PRESETS)} (default: raw, or that of --model)",
     )
     add("--size", default="classroom", help="classroom (the default) or paper")
-    add("--model", help=", ".join(family_names()))
+    add("--model", help=", ".join(family_names(NUMERIC_FAMILIES)))
     add("--p", nargs="+", type=int, help="numbers of variables")
     add("--k", nargs="+", type=float, help="edges for each variable")
     add("--graph", nargs="+", help="ER (Erdős–Rényi), SF-in (the paper's scale-free) or SF (hubs as causes)")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice
-from dagviz.models.families import FAMILIES, LINEAR, Family
+from dagviz.models.families import LINEAR, NUMERIC_FAMILIES, Family
 from dagviz.solvers.learner import is_learner_name
 from dagviz.solvers.methods import (
     AUTO,
@@ -80,7 +80,7 @@ def label_of(name: str, family: Family) -> str:
 def all_contenders(saved: Iterable[str] = ()) -> dict[str, Contender]:
     """One for each name, for labels and their order. A learner known only as `saved` has nothing to run."""
     found: dict[str, Contender] = {}
-    for family in FAMILIES:
+    for family in NUMERIC_FAMILIES:
         found |= {name: each for name, each in contenders_of(family).items() if name not in found}
     found |= {name: Contender(name, name) for name in sorted(set(saved) - set(found))}
     found[EMPTY.name] = found.pop(EMPTY.name)

@@ -17,7 +17,7 @@ from dagviz.errors import (
 from dagviz.experiments.contenders import Contender, contender_named
 from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.models.covariance import SCALINGS
-from dagviz.models.families import Family, family_named
+from dagviz.models.families import NUMERIC_FAMILIES, Family, family_named
 from dagviz.models.scenario import MAX_CELLS, MAX_ROWS, MAX_SEED
 from dagviz.models.variant import PAPER_VARIANT, PAPER_WEIGHTS, Variant
 
@@ -93,7 +93,7 @@ class Grid:
         return Variant.checked(self.weight_range, self.equal_noise, self.internally_standardized)
 
     def __post_init__(self) -> None:
-        family = family_named(self.model)
+        family = family_named(self.model, among=NUMERIC_FAMILIES)
         axes = {name: getattr(self, name) for name in _AXES}
         for name, values in axes.items():
             if not values:

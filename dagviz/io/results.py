@@ -13,7 +13,7 @@ from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.io.csv_export import unguard, write_csv
 from dagviz.io.text import decode, read_bytes
 from dagviz.models.covariance import SCALINGS
-from dagviz.models.families import family_names
+from dagviz.models.families import NUMERIC_FAMILIES, family_names
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 from dagviz.models.variant import PAPER_VARIANT, WEIGHT_LIMITS, Variant
 from dagviz.solvers.learner import is_learner_name
@@ -121,7 +121,7 @@ def _record(columns: list[str], cells: list[str], line: int, methods: Iterable[s
         return Variant(low, number("weight_high", low, WEIGHT_LIMITS[1]), *switches)
 
     run = Run(
-        model=choice("model", family_names()),
+        model=choice("model", family_names(NUMERIC_FAMILIES)),
         graph=choice("graph", GRAPH_KINDS),
         k=number("k", 0, MAX_VARIABLES),
         p=whole("p", 1, MAX_VARIABLES),

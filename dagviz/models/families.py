@@ -1,18 +1,23 @@
 """The families of model that one drawing can stand for. All that differs between them is declared here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 import numpy as np
 
 from dagviz.errors import InputError, check_choice
+from dagviz.models.categorical import CategoricalNetwork, random_network
 from dagviz.models.linear import LinearSEM, generator, random_sem
 from dagviz.models.logistic import LogisticSEM
 from dagviz.models.neural import NeuralSEM
 from dagviz.models.variant import OPTIONS, PAPER_VARIANT, Variant
 
+if TYPE_CHECKING:
+    from dagviz.models.table import Table
+
 _NOISE_STREAM = 4
+Variables = Literal["numbers", "mixed", "categories"]
 
 
 class Model(Protocol):
@@ -23,7 +28,7 @@ class Model(Protocol):
 class Family:
     name: str
     label: str
-    model: Callable[[LinearSEM, int], Model]
+    model: Callable[[LinearSEM, int], Model | CategoricalNetwork]
     """What simulates data, from the drawing and a seed."""
     python: str
     """The same as code, in terms of `B`, {noise}, {names} and {seed}."""
@@ -32,6 +37,8 @@ class Family:
     """Whether it is the linear Gaussian model: E(Θ) is known, and methods need only a covariance."""
     has_units: bool = True
     """False for binary data, which cannot be rescaled."""
+    variables: Variables = "numbers"
+    """What it takes a table's columns to be. Ranks and categories of two levels can pass for numbers."""
     curved: bool = False
     """Whether its fits have functions worth plotting."""
     paper_rows: int = 1000
@@ -90,12 +97,36 @@ NEURAL = Family(
     paper_deviations=(0.1, 1),
     variant_options=("equal_noise",),
 )
-FAMILIES = [LINEAR, LOGISTIC, NEURAL]
+CATEGORICAL = Family(
+    "categorical",
+    "Categorical",
+    random_network,
+    "",
+    "Each variable is a category with the levels a, b and c. A table gives its probabilities for each "
+    "combination of its parents' levels. The seed chooses these tables too. The weights on Build are not "
+    "used.",
+    has_units=False,
+    variables="categories",
+)
+MIXED = Family("mixed", "Numbers and categories", random_network, "", variables="mixed")
+"""Only for data that users bring."""
+NUMERIC_FAMILIES = [LINEAR, LOGISTIC, NEURAL]
+"""Those of the paper, and of its experiments."""
+FAMILIES = [*NUMERIC_FAMILIES, CATEGORICAL, MIXED]
 
 
-def family_names() -> list[str]:
-    return [family.name for family in FAMILIES]
+def family_names(among: Sequence[Family] = FAMILIES) -> list[str]:
+    return [family.name for family in among]
 
 
-def family_named(name: object, what: str = "The model") -> Family:
-    return FAMILIES[family_names().index(check_choice(name, what, family_names()))]
+def family_named(name: object, what: str = "The model", among: Sequence[Family] = FAMILIES) -> Family:
+    return among[family_names(among).index(check_choice(name, what, family_names(among)))]
+
+
+def families_for(table: "Table | None") -> list[Family]:
+    """Those that suit the kinds of its variables, the natural one first. With no table: for simulation."""
+    if table is None:
+        return [*NUMERIC_FAMILIES, CATEGORICAL]
+    if len(table.levels) == len(table.names) and not (table.ordinal and not table.unordered):
+        return [CATEGORICAL] if table.unordered else [CATEGORICAL, LOGISTIC, LINEAR]
+    return [MIXED] if table.unordered else [LINEAR] if table.ordinal else NUMERIC_FAMILIES

@@ -1,7 +1,7 @@
 """Columns of labels: which cells are blank, and which of two levels counts as 1."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,8 @@ _OPEN_ENDED = re.compile(
     r"(?i)\d+[ _-]?(?:\+|plus|(?:or|and)?[ _-]?(?:more|less|fewer|over|up))|[>≥]=? ?\d+|more"
 )
 _MOST_STEPS = 12
+MOST_LEVELS = 50
+"""Of a category or a rank that is a variable."""
 
 
 def is_missing(cell: str) -> bool:
@@ -32,6 +34,8 @@ class Levels:
 
     names: tuple[str, ...]
     codes: np.ndarray
+    ranked: bool = False
+    """Whether the file or the DataFrame gave the names their order."""
 
     @classmethod
     def of_cells(cls, cells: list[str], codes: np.ndarray, ranked: bool = False) -> "Levels":
@@ -50,7 +54,8 @@ class Levels:
             else sorted(names, key=lambda name: (name.lower() != "none", name))
         )
         places = {name: place for place, name in enumerate(ordered)}
-        return cls(tuple(ordered), np.array([places.get(cell, -1) for cell in cells], dtype=np.int32)[codes])
+        found = np.array([places.get(cell, -1) for cell in cells], dtype=np.int32)[codes]
+        return cls(tuple(ordered), found, ranked)
 
     @classmethod
     def of_numbers(cls, values: np.ndarray) -> "Levels":
@@ -58,12 +63,20 @@ class Levels:
         names = tuple(f"{value:.17g}" if value % 1 == 0 else repr(value) for value in distinct.tolist())
         return cls(names[: np.isfinite(distinct).sum()], np.where(np.isnan(values), -1, codes))
 
+    def reordered(self, names: Sequence[str]) -> "Levels":
+        return Levels(tuple(names), np.array([*map(names.index, self.names), -1])[self.codes], True)
+
+    @property
+    def can_be_variable(self) -> bool:
+        """Whether its levels are few, and repeat."""
+        return 2 <= len(self.names) <= min(MOST_LEVELS, max(len(self.codes) / 2, 2))
+
     def labels(self) -> np.ndarray:
         """Every row takes the room of the longest label, so long remarks are cut, and stay distinct."""
         short = [name if len(name) <= 60 else f"{name[:50]}… {i}" for i, name in enumerate(self.names)]
         return np.array([*short, ""])[self.codes]
 
-    def zeros_and_ones(self) -> np.ndarray:
+    def as_numbers(self) -> np.ndarray:
         return np.where(self.codes < 0, np.nan, self.codes)
 
     @property
@@ -78,6 +91,7 @@ def coding_notes(columns: Mapping[str, Levels]) -> list[str]:
     codings = [
         f"{quoted([name])} is 1 for {quoted(levels.names[1:])} and 0 for {quoted(levels.names[:1])}"
         for name, levels in columns.items()
+        if len(levels.names) == 2
     ]
     return [f"Columns with two values became numbers: {'; '.join(codings)}."] if codings else []
 

@@ -22,6 +22,9 @@ from dagviz.models.conditions import (
     targets_among,
 )
 from dagviz.models.covariance import Covariance
+from dagviz.models.families import Variables
+from dagviz.models.kinds import as_categories, check_levels, with_ranks, with_spare
+from dagviz.models.ranks import Ordinal, wanted_orders
 from dagviz.models.table import MISSING, Table, as_covariance, as_table
 from dagviz.words import count
 
@@ -39,6 +42,7 @@ class Preparation(TypedDict, total=False):
     adjust_for: Iterable[str] | None
     conditions: ArrayLike | None
     targets: Mapping[Any, Sequence[str | int]] | None
+    ordinal: Ordinal | None
 
 
 def prepared(data: Any, **options: Unpack[Preparation]) -> Prepared:
@@ -47,11 +51,16 @@ def prepared(data: Any, **options: Unpack[Preparation]) -> Prepared:
 
 
 def arranged(
-    data: Any, choose: Chooser | None = None, all_targets: bool = True, **options: Unpack[Preparation]
+    data: Any,
+    choose: Chooser | None = None,
+    all_targets: bool = True,
+    variables: Variables = "numbers",
+    **options: Unpack[Preparation],
 ) -> Prepared:
     """The quick part of `prepared`, which runs no EM.
 
     `choose` gives the places of the variables to keep. Unless `all_targets`, an experiment may have no rows.
+    `variables` is the model family's: for all but "numbers", a file's columns of labels become variables.
     """
     names, missing = options.get("names"), options.get("missing")
     conditions, targets = options.get("conditions"), options.get("targets")
@@ -65,9 +74,10 @@ def arranged(
             "variables that it sets, such as {'drug': ['X1']}."
         )
     adjusting = columns_named(options.get("adjust_for"))
+    ranks = wanted_orders(options.get("ordinal"))
     if isinstance(data, Covariance) or (isinstance(data, Table) and data.sample_size is not None):
-        if adjusting or conditions is not None:
-            option = "adjust_for" if adjusting else "conditions"
+        if adjusting or ranks or conditions is not None:
+            option = "adjust_for" if adjusting else "ordinal" if ranks else "conditions"
             raise InputError(
                 f"{option} needs rows of data, and a covariance matrix has none. Use the table from which "
                 "the matrix was computed."
@@ -76,18 +86,30 @@ def arranged(
 
     column = str(conditions) if isinstance(conditions, str | int | np.integer) else UNNAMED
     roles = dict.fromkeys(adjusting, "adjust_for") | ({column: "conditions"} if column else {})
-    table, variables, kept = _rows(data, names, roles, choose)
+    if isinstance(data, Table):
+        busy = {*roles, *data.adjust_for, *([data.experiments.column] if data.experiments else ())}
+        wanted = set(ranks if variables == "numbers" else data.spare) - busy
+        if (wider := with_spare(data, wanted)) is not data:
+            data, missing = wider, missing or data.missing
+    table, columns, kept = _rows(data, names, roles, choose)
+    table = with_ranks(
+        table, {name: order for name, order in ranks.items() if name in table.names or name not in columns}
+    )
+    if variables == "categories":
+        table = as_categories(table)
+    if variables != "numbers":
+        check_levels(table)
     table = table.adjusted_for(adjusting)
     if conditions is not None and not column:
         labels = in_row_order(conditions, data, "conditions")
         table = replace(table, categories={**table.categories, UNNAMED: labels})
     if targets is not None:
         # Cut variables stand after the kept ones, so that `only` sees which experiments set them.
-        order = {place: new for new, place in enumerate(dict.fromkeys([*kept, *range(len(variables))]))}
-        found = targets_among(targets, table.categories[column], variables, all_targets)
+        order = {place: new for new, place in enumerate(dict.fromkeys([*kept, *range(len(columns))]))}
+        found = targets_among(targets, table.categories[column], columns, all_targets)
         moved = {label: tuple(sorted(order[node] for node in nodes)) for label, nodes in found.items()}
         table = replace(table, experiments=Experiments(column, moved)).only(range(len(kept)))
-    table = with_cut_noted(table, variables)
+    table = with_cut_noted(table, columns)
     if (
         missing == "em"
         and isinstance(data, Table)

@@ -36,6 +36,7 @@ BUILD_EQUAL_NOISE = Setting("build.equal-noise", bool, False)
 BUILD_ISCM = Setting("build.iscm", bool, False)
 
 DATA_VIEW = Setting("data.view", str, "scatter")
+DATA_FAMILY = Setting("data.family", str, lifetime=Lifetime.DATA)  # for an upload of categories
 DATA_NOISE = Setting("data.noise", str, GAUSSIAN)
 
 PATHS_GRAPH = Setting("paths.graph", str, lifetime=Lifetime.DATA)  # also on Effects and Assumptions

@@ -12,14 +12,22 @@ from dagviz.graphs.graph import Graph, graph_of
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.reference import Reference
 from dagviz.lazy import cached_property
+from dagviz.models.categorical import CategoricalNetwork
 from dagviz.models.conditions import MOST_CONDITIONS, Experiments
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import Model, family_named
+from dagviz.models.families import NUMERIC_FAMILIES, Family, Model, families_for
 from dagviz.models.hidden import observed_model
 from dagviz.models.linear import LinearSEM
 from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.scenario import Scenario
-from dagviz.models.settings import DATA_NOISE, INTERVENTIONS_COLUMN, INTERVENTIONS_SET
+from dagviz.models.setting import Setting
+from dagviz.models.settings import (
+    DATA_FAMILY,
+    DATA_NOISE,
+    INTERVENTIONS_COLUMN,
+    INTERVENTIONS_SET,
+    MODEL_FAMILY,
+)
 from dagviz.models.table import Table
 
 
@@ -72,7 +80,7 @@ class Study:
     def __init__(self, scenario: Scenario, upload: Upload | None = None):
         self.key = self.key_of(scenario, upload)
         self.upload = upload
-        self.family = family_named(scenario.family)
+        self.family = self.family_of(scenario, upload)
         self.seed = scenario.seed
         self.noise = self.noise_of(scenario, upload)
         self.full, self.observed = scenario.diagram.sem, scenario.diagram.observed
@@ -88,16 +96,32 @@ class Study:
     @staticmethod
     def key_of(scenario: Scenario, upload: Upload | None) -> Hashable:
         """Equal for scenarios that give the same data."""
-        key = scenario.family, scenario.seed, upload or (scenario.diagram.model_key, scenario.n)
+        key = (
+            Study.family_of(scenario, upload).name,
+            scenario.seed,
+            upload or (scenario.diagram.model_key, scenario.n),
+        )
         if upload and (experiments := upload.experiments_in(scenario)):
             return *key, experiments.column, *experiments.targets.items()
         return key if (noise := Study.noise_of(scenario, upload)) == GAUSSIAN else (*key, noise)
 
     @staticmethod
+    def family_of(scenario: Scenario, upload: Upload | None) -> Family:
+        """The kinds of an upload's columns leave only some families to choose from."""
+        suitable = {family.name: family for family in families_for(upload.table if upload else None)}
+        return suitable[scenario.choice(Study.family_setting(upload), suitable)]
+
+    @staticmethod
+    def family_setting(upload: Upload | None) -> Setting[str]:
+        """A choice that only suits this upload's kinds must end with it."""
+        usual = upload is None or families_for(upload.table) == NUMERIC_FAMILIES
+        return MODEL_FAMILY if usual else DATA_FAMILY
+
+    @staticmethod
     def noise_of(scenario: Scenario, upload: Upload | None) -> str:
         """Only a simulated linear model has a choice."""
         chosen = scenario.choice(DATA_NOISE, NOISES)
-        return chosen if not upload and family_named(scenario.family).gaussian else GAUSSIAN
+        return chosen if not upload and Study.family_of(scenario, upload).gaussian else GAUSSIAN
 
     @property
     def truth(self) -> np.ndarray | None:
@@ -145,7 +169,7 @@ class Study:
         return self.is_linear and self.noise == GAUSSIAN
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> Model | CategoricalNetwork:
         """What simulates the data, unless they are uploaded. It has the hidden variables too."""
         return self.family.model(self.full, self.seed)
 
@@ -192,6 +216,9 @@ class Study:
         return self._observed
 
     def simulate(self, seed: int) -> Table:
+        if isinstance(self.model, CategoricalNetwork):
+            levels = dict(zip(self.model.names, self.model.levels, strict=True))
+            return Table(self.observed_columns(self.model.codes(self.n, seed)), self.names, levels=levels)
         with np.errstate(over="ignore", invalid="ignore"):
             if self.noise != GAUSSIAN:
                 return Table(self.observed_columns(self.full.sample(self.n, seed, self.noise)), self.names)

@@ -23,6 +23,8 @@ from dagviz.errors import (
 from dagviz.lazy import cached_property
 from dagviz.models.conditions import Experiments, MixedRows
 from dagviz.models.covariance import WAY_OUT, Covariance, collinearity
+from dagviz.models.frames import frame_values
+from dagviz.models.levels import Levels, coding_notes
 from dagviz.models.moments import (
     Adjustment,
     Estimate,
@@ -31,7 +33,6 @@ from dagviz.models.moments import (
     estimate,
     storage_error,
 )
-from dagviz.models.two_levels import frame_values
 from dagviz.words import count
 
 MISSING = ("drop", "em")
@@ -52,6 +53,9 @@ class Table:
         lost_rows: if dropping rows left too few, or made a column constant, what a refusal says of it.
         left_out: the file's columns that are not among `names`.
         experiments: set by the options `conditions` and `targets` of `fit`.
+        levels: for each variable that is a category or a rank, the labels of its codes 0, 1, …
+        ordinal: the variables that are ranks. Their `levels` go from the lowest to the highest.
+        spare: the `categories` that the mixed and categorical models take as variables, with their places.
 
     Example:
         >>> import dagviz
@@ -69,9 +73,12 @@ class Table:
     lost_rows: str = ""
     left_out: tuple[str, ...] = ()
     experiments: Experiments | None = None
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    ordinal: tuple[str, ...] = ()
+    spare: Mapping[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        values, names, coding = _named_values(self.values, self.names)
+        values, names, labelled = _named_values(self.values, self.names)
         check_choice(self.missing, "missing", MISSING)
         if self.sample_size is not None:
             check_integer(self.sample_size, "The sample size n", 1)
@@ -81,10 +88,42 @@ class Table:
         adjust_for = tuple(map(str, check_list(self.adjust_for, "adjust_for")))
         if unknown := [name for name in adjust_for if name not in categories]:
             raise InputError(f"adjust_for names {quoted(unknown)}, which is not among the categories.")
-        notes = (*check_list(self.notes, "The notes"), *coding)
+        notes = (*check_list(self.notes, "The notes"), *coding_notes(labelled))
         vars(self).update(
             values=values, names=names, notes=notes, categories=categories, adjust_for=adjust_for
         )
+        self._settle_kinds(labelled)
+
+    def _settle_kinds(self, labelled: Mapping[str, Levels]) -> None:
+        """Only what concerns the present columns is kept, so that cutting a table needs no more."""
+        if not (isinstance(self.levels, Mapping) and isinstance(self.spare, Mapping)):
+            raise InputError("levels and spare must be dicts, by the columns' names.")
+        levels = {**self.levels, **{name: found.names for name, found in labelled.items()}}
+        levels = {name: tuple(check_list(levels[name], "levels")) for name in self.names if name in levels}
+        ordered = [name for name, found in labelled.items() if found.ranked]
+        # Two ordered levels alone are a number of 0 and 1, as they have always been.
+        ranks = [
+            *check_list(self.ordinal, "ordinal"),
+            *(ordered if any(len(levels[j]) > 2 for j in ordered) else ()),
+        ]
+        spare = {name: place for name, place in self.spare.items() if name in self.categories}
+        vars(self).update(levels=levels, ordinal=tuple(name for name in levels if name in ranks), spare=spare)
+
+    @property
+    def unordered(self) -> tuple[str, ...]:
+        """The categories of three or more levels, whose codes mean nothing as numbers."""
+        return tuple(
+            name for name, levels in self.levels.items() if len(levels) > 2 and name not in self.ordinal
+        )
+
+    def check_numbers(self) -> None:
+        """For whatever takes `values` as amounts."""
+        if self.unordered:
+            raise InputError(
+                f"Column {quoted(self.unordered)} is not numeric: it is a category of three or more levels, "
+                'and this needs numbers. To keep it as a variable, fit with model="mixed". Or else leave it '
+                "out, or name it in adjust_for or as conditions."
+            )
 
     def __repr__(self) -> str:
         n = self.sample_size
@@ -126,6 +165,7 @@ class Table:
     def _pooled(self) -> Covariance:
         if self.sample_size is not None:
             return Covariance(self.values, self.sample_size, self.names)
+        self.check_numbers()
         self.check_rows()
         with np.errstate(over="ignore", invalid="ignore"):
             if self.has_blanks or self.adjust_for:
@@ -185,6 +225,8 @@ class Table:
         if self.sample_size is not None:
             return replace(self, values=self.covariance.correlation)
         self.check_rows()
+        if self.levels:
+            return self._with_standard_numbers()
         if self.has_blanks or self.adjust_for:
             standard = replace(self, values=self._centred() / self._pooled.scales)
             if self.has_blanks:  # EM's answer has no units, so it need not run again
@@ -196,6 +238,16 @@ class Table:
         if (storage_error(self.values) > 1e-8 * scales).any():
             _ = self.covariance
         return replace(self, values=rest / scales)
+
+    def _with_standard_numbers(self) -> "Table":
+        """Codes have no units. Two levels with no order count as a number, as the linear model takes them."""
+        coded = {name: self.levels[name] for name in (*self.unordered, *self.ordinal)}
+        if not coded:
+            return replace(self, levels={}).standardized()
+        values, numbers = self.values.copy(), [name not in coded for name in self.names]
+        values[:, numbers] -= np.nanmean(values[:, numbers], axis=0)
+        values[:, numbers] /= np.nanstd(values[:, numbers], axis=0)
+        return replace(self, values=values, levels=coded)
 
     def adjusted_for(self, columns: Iterable[str]) -> "Table":
         """The table that `fit(..., adjust_for=columns)` uses. A variable among them is taken as codes."""
@@ -217,10 +269,16 @@ class Table:
 
     def with_categories(self, columns: Sequence[str]) -> "Table":
         """With the variables among `columns` taken as codes of categories."""
-        if not (codes := {name: self.values[:, j] for j, name in enumerate(self.names) if name in columns}):
+        if not (codes := {name: self._cells(j) for j, name in enumerate(self.names) if name in columns}):
             return self
         coded = replace(self, categories={**codes, **self.categories})
         return coded.only([j for j, name in enumerate(self.names) if name not in codes])
+
+    def _cells(self, j: int) -> np.ndarray:
+        """A category of several levels gives its labels, and any other variable its numbers."""
+        if len(levels := self.levels.get(self.names[j], ())) <= 2:
+            return self.values[:, j]
+        return Levels(levels, np.nan_to_num(self.values[:, j], nan=-1).astype(int)).labels()
 
     def only(self, places: Sequence[int]) -> "Table":
         """Those variables. An experiment on another one may change their equations, so its rows go too."""
@@ -292,8 +350,10 @@ def _labels(labels: Any, name: object, rows: int) -> np.ndarray:
     return labels
 
 
-def _named_values(data: Any, names: Sequence[str] | None) -> tuple[np.ndarray, tuple[str, ...], list[str]]:
-    coding: list[str] = []
+def _named_values(
+    data: Any, names: Sequence[str] | None
+) -> tuple[np.ndarray, tuple[str, ...], dict[str, Levels]]:
+    coding: dict[str, Levels] = {}
     if hasattr(data, "columns") and hasattr(data, "dtypes") and hasattr(data, "iloc"):
         own = [str(name) for name in data.columns]
         names = check_names(own if names is None else names, len(own))
@@ -315,7 +375,11 @@ def as_table(data: Any, names: Sequence[str] | None = None) -> Table:
     """A Table from an array, a DataFrame or a Table."""
     if isinstance(data, Table):
         chosen = data.names if names is None else check_names(names, len(data.names))
-        return data if chosen == data.names else replace(data, names=chosen)
+        if chosen == data.names:
+            return data
+        new = dict(zip(data.names, chosen, strict=True))
+        levels = {new[name]: each for name, each in data.levels.items()}
+        return replace(data, names=chosen, levels=levels, ordinal=tuple(new[name] for name in data.ordinal))
     return Table(data, names)  # type: ignore[arg-type]  # it converts both
 
 

@@ -59,6 +59,9 @@ PHRASES = {
     ),
     "with the options conditions and targets": "on the Interventions page",
     "name it in adjust_for or as conditions": f"add it to {_ADJUST} on the Data page",
+    ' To keep it as a variable, fit with model="mixed". Or else leave it out, or name it in adjust_for or as '
+    "conditions.": " On the Data page, you can make it a rank, or leave it out.",
+    "(the option ordinal)": "on the Data page",
     "Leave n out": "Leave it empty",
     " In a DataFrame or an array, put NaN in its place.": "",
     ": on the Data page, with --reference, or with dag=False": " on the Data page",

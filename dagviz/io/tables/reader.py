@@ -26,6 +26,7 @@ from dagviz.io.tables.stata import is_stata, stata_sheet
 from dagviz.io.tables.workbook import is_workbook, workbook_text
 from dagviz.io.text import check_bytes, decode, read_bytes
 from dagviz.models.missing_codes import Code, parse_codes
+from dagviz.models.ranks import Ordinal
 from dagviz.models.table import Table
 
 __all__ = ["FileColumns", "parse_sheet", "read_table"]
@@ -46,12 +47,14 @@ def read_table(
     categories: Iterable[str] | bool = False,
     missing: str = "drop",
     missing_codes: Iterable[float | str] | None = None,
+    ordinal: Ordinal | None = None,
 ) -> Table:
     """Read a file's columns as variables: by default the numeric ones, without rows that miss a cell.
 
     Args:
         path: the file.
-        columns: the names to keep, in order; by default every numeric column that is no ID.
+        columns: the names to keep, in order; by default every numeric column that is no ID. A column of
+            labels among them is a category.
         log: the names to replace by their natural logarithm.
         decimal: "." or ","; by default what the cells show.
         header: whether the table's first row holds names; by default what the cells show.
@@ -65,9 +68,11 @@ def read_table(
         missing: "drop" drops the rows that miss a cell; "em" keeps them, with NaN, for a fit by EM.
         missing_codes: numbers that stand for a missing value, such as [-999]. Cells that hold one are read
             as blank. Text such as "age=99" names a code for one column only.
+        ordinal: the columns that are ranks, as in `fit`.
 
     Returns:
-        A Table, whose `.notes` say what was skipped or assumed.
+        A Table, whose `.notes` say what was skipped or assumed. Unless `columns` is given, the mixed and
+        categorical models also take the columns of labels that it has set aside.
 
     Example:
         >>> import dagviz
@@ -87,7 +92,9 @@ def read_table(
         sheet=sheet,
         missing_codes=missing_codes,
     )
-    return parsed.table(columns, log, exclude=exclude, categories=categories, missing=missing)
+    return parsed.table(
+        columns, log, exclude=exclude, categories=categories, missing=missing, ordinal=ordinal
+    )
 
 
 def parse_sheet(

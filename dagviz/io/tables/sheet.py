@@ -9,10 +9,14 @@ import numpy as np
 
 from dagviz.errors import MAX_VARIABLES, InputError, check_choice, check_names, quoted
 from dagviz.io.tables.blanks import flattening, rows_to_keep
+from dagviz.lazy import cached_property
 from dagviz.models.conditions import MOST_CONDITIONS
-from dagviz.models.levels import Levels, coding_notes
+from dagviz.models.kinds import with_ranks
+from dagviz.models.levels import MOST_LEVELS, Levels, coding_notes
 from dagviz.models.missing_codes import suspect_in
+from dagviz.models.ranks import Ordinal, wanted_orders
 from dagviz.models.table import Table
+from dagviz.words import count
 
 _IDS = "IDs or dates"
 _NAME_OF_ARMS = re.compile(r"(?i)^(?:cond|conditions?|arm|regime)$|interven|experiment|perturb|knockout")
@@ -48,12 +52,20 @@ class FileColumns:
     @property
     def usable(self) -> tuple[str, ...]:
         """The columns that can be variables, in the file's order."""
-        return tuple(name for name in self.all_names if name in self._values or name in self.two_level)
+        return tuple(name for name in self.all_names if name in self._values or name in self.labelled)
+
+    @cached_property
+    def labelled(self) -> tuple[str, ...]:
+        """The columns of text that can be categories."""
+        texts = (name for name, kind in self._aside.items() if kind in ("text", "categories"))
+        return tuple(name for name in texts if self._levels[name].can_be_variable)
 
     @property
     def default_columns(self) -> tuple[str, ...]:
-        """The numeric columns but IDs; in a file that has none, those of two levels."""
-        return tuple(name for name in self.names if name not in self._aside) or self.two_level
+        """The numeric columns but IDs; failing those, the ones of two levels, and then any categories."""
+        return (
+            tuple(name for name in self.names if name not in self._aside) or self.two_level or self.labelled
+        )
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -68,6 +80,7 @@ class FileColumns:
         categories: Iterable[str] | bool = False,
         missing: str = "drop",
         labels: Iterable[str] = (),
+        ordinal: Ordinal | None = None,
     ) -> Table:
         """The options are those of `read_table`. `labels` are categories that never become variables."""
         check_choice(missing, "The option missing", ("drop", "em"))
@@ -76,22 +89,26 @@ class FileColumns:
             categories = self.two_level if categories else ()
         apart = self._find(labels, "labels")
         labelled = {name: self._levels_of(name) for name in (*self._find(categories, "categories"), *apart)}
-        names = self._choose(columns, excluded.union(apart), labelled)
+        wanted = wanted_orders(ordinal)
+        ranks = dict(zip(self._find(wanted, "ordinal"), wanted.values(), strict=True))
+        names = self._choose(columns, excluded.union(apart), labelled, ranks)
         if absent := [name for name in logged if name not in names]:
             raise InputError(f"The option log names {quoted(absent)}, which is not among the chosen columns.")
         notes = [*self._notes, *self._aside_notes(names, excluded | set(labelled))]
         left_out = tuple(name for name in self.all_names if name not in names)
         if self.is_matrix:
-            if logged or labelled:
-                needy = "Logarithms" if logged else "Categories"
+            if logged or labelled or ranks:
+                needy = "Logarithms" if logged else "Categories" if labelled else "Ranks"
                 raise InputError(
                     f"{needy} need rows of data, and a covariance matrix has none. Use the table from which "
                     "the matrix was computed."
                 )
             return Table(self._submatrix(names), names, tuple(notes), self.sample_size, left_out=left_out)
         levels = {**self._levels, **labelled}
+        if coded := [name for name in logged if name in ranks or name in levels]:
+            raise InputError(f"Column {quoted(coded)} is a category or a rank, so it has no logarithm.")
         chosen = {name: self._numbers(name, levels) for name in names}
-        notes += coding_notes({name: levels[name] for name in names if name in levels})
+        notes += coding_notes({name: levels[name] for name in names if name in levels and name not in ranks})
         if grouping := [name for name in labelled if name not in (*names, *excluded, *apart)]:
             notes.append(f"Read as categories, which a fit can adjust for: {quoted(grouping, 20)}.")
         if len(names) == 1 and columns is None and (others := [n for n in self.all_names if n not in names]):
@@ -111,9 +128,21 @@ class FileColumns:
             for name in spare
             if name in levels or self._aside.get(name) == _IDS
         }
-        return Table(
-            values, names, (*notes, *found), None, levels_of_rows, missing, lost_rows=cause, left_out=left_out
+        table = Table(
+            *(values, names, (*notes, *found), None, levels_of_rows, missing),
+            lost_rows=cause,
+            left_out=left_out,
+            levels={name: levels[name].names for name in names if name in levels},
+            ordinal=tuple(name for name in ranks if name in levels and levels[name].ranked),
+            spare=self._spare(names, {*excluded, *apart}, labelled) if columns is None else {},
         )
+        return with_ranks(table, {name: order for name, order in ranks.items() if name in names})
+
+    def _spare(self, names: Collection[str], unwanted: set[str], labelled: Collection[str]) -> dict[str, int]:
+        texts = {name for name, kind in self._aside.items() if kind in ("text", "categories")}
+        spare = {name for name in texts if len(self._levels[name].names) > 1}.union(labelled) - unwanted
+        together = [name for name in self.all_names if name in names or name in spare]
+        return {name: place for place, name in enumerate(together) if name not in names}
 
     @property
     def adjustable(self) -> tuple[str, ...]:
@@ -132,14 +161,20 @@ class FileColumns:
         return flattening({name: self._numbers(name, self._levels) for name in columns})[1]
 
     def _numbers(self, name: str, levels: Mapping[str, Levels]) -> np.ndarray:
-        return levels[name].zeros_and_ones() if name in levels else self._values[name]
+        return levels[name].as_numbers() if name in levels else self._values[name]
 
     def _choose(
-        self, columns: Iterable[str] | None, excluded: set[str], labelled: Mapping[str, Levels]
+        self,
+        columns: Iterable[str] | None,
+        excluded: set[str],
+        labelled: Mapping[str, Levels],
+        ranks: Collection[str],
     ) -> tuple[str, ...]:
         binary = {name for name, levels in labelled.items() if len(levels.names) == 2}
         if columns is None:
-            wanted = set(self.default_columns).difference(labelled) | binary
+            wanted = (
+                set(self.default_columns).difference(set(labelled) - set(self.labelled)) | binary | set(ranks)
+            )
             chosen = [name for name in self.all_names if name in wanted]
         else:
             chosen = self._find(columns, "columns")
@@ -149,7 +184,7 @@ class FileColumns:
                 f"dagviz takes at most {MAX_VARIABLES} variables, and there are {len(chosen)}. "
                 "Choose among them with the option columns or exclude."
             )
-        unfit = (name for name in chosen if name not in binary and name not in self.two_level)
+        unfit = (name for name in chosen if name not in binary and name not in self.labelled)
         if refusals := [why for name in unfit if (why := self._refusal(name, name in labelled))]:
             more = [f"{len(refusals) - 8} more columns cannot be used."] if len(refusals) > 8 else []
             raise InputError(" ".join(refusals[:8] + more))
@@ -160,14 +195,16 @@ class FileColumns:
     def _refusal(self, name: str, labelled: bool) -> str:
         if name in self._values and not labelled:
             return self.faults.get(name, "")
-        kind = "categories" if labelled else self._aside[name]
-        way_out = (
-            " Such a column can be a variable only if it has two different values. With more, a fit can "
-            "adjust for it (the option adjust_for)."
-        )
-        return f"Column {quoted([name])} is {kind}, not numbers." + (
-            way_out if kind in ("text", "categories") else ""
-        )
+        if labelled or self._aside[name] in ("text", "categories"):
+            if (found := self._levels_of(name)).can_be_variable:
+                return ""
+            return (
+                f"Column {quoted([name])} is {'categories' if labelled else 'text'}, not numbers, with "
+                f"{count(len(found.names), 'different value')} in {count(len(found.codes), 'row')}. A "
+                f"category can be a variable only if it has 2 to {MOST_LEVELS} levels that repeat. Leave it "
+                "out (the option exclude)."
+            )
+        return f"Column {quoted([name])} is {self._aside[name]}, not numbers."
 
     def _levels_of(self, name: str) -> Levels:
         if name not in self._levels and name not in self._values:
@@ -203,7 +240,8 @@ class FileColumns:
             and 2 < len(self._levels[name].names) <= (rows / 2 if kind == "text" else rows)
         ]:
             notes.append(
-                f"A fit can adjust for the categories in {quoted(grouping, 20)} (the option adjust_for)."
+                f"A fit can adjust for the categories in {quoted(grouping, 20)} (the option adjust_for), or "
+                "take them as variables with the mixed model."
             )
         return notes
 

@@ -61,9 +61,9 @@ def sorted_sheet(
         for name, kind in aside.items()
         if kind in ("text", "categories") and len(levels[name].names) == 2
     )
-    if not values and not two_level:
+    if not values and not any(levels[name].can_be_variable for name in levels if aside[name] != "dates"):
         raise InputError(
-            f"No column of numbers, or of two values such as yes and no, was found among {quoted(aside)}. "
+            f"No column of numbers, or of a few labels such as yes and no, was found among {quoted(aside)}. "
             "If the cells were split in the wrong places, set the option sep."
         )
     sample_size, found_notes = (

@@ -10,7 +10,7 @@ from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.io.results import parse_results
 from dagviz.models import settings
 from dagviz.models.covariance import SCALINGS
-from dagviz.models.families import family_named, family_names
+from dagviz.models.families import NUMERIC_FAMILIES, family_named, family_names
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 from dagviz.ui import controls, method_controls, state
 from dagviz.ui.variant_controls import variant_options
@@ -39,7 +39,7 @@ def preset_grid(name: str) -> Grid:
 def own_grid() -> Grid:
     with st.popover("Set the grid"):
         model = controls.segments(
-            settings.EXPERIMENTS_MODEL, "Model", {name: name for name in family_names()}
+            settings.EXPERIMENTS_MODEL, "Model", {name: name for name in family_names(NUMERIC_FAMILIES)}
         )
         family = family_named(model)
         offered = {name: each.label for name, each in contenders_of(family).items()}
