@@ -23,7 +23,9 @@ from .inference.total_effects import effects as effects
 from .io.graphs.files import read_graph as read_graph
 from .io.graphs.files import write_graph as write_graph
 from .io.knowledge import read_knowledge as read_knowledge
+from .io.networks import read_model as read_model
 from .io.tables.reader import read_table as read_table
+from .models.categorical import CategoricalNetwork as CategoricalNetwork
 from .models.covariance import Covariance as Covariance
 from .models.linear import LinearSEM as LinearSEM
 from .models.linear import random_sem as random_sem

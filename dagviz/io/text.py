@@ -1,7 +1,10 @@
 """From a file to its text: the size limit and the encodings that every reader shares."""
 
+import gzip
+import io
 import os
 import re
+import zlib
 from typing import Any
 
 import charset_normalizer
@@ -36,6 +39,19 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
         raise InputError(f"Cannot read '{path}': {error.strerror}.") from None
     check_bytes(len(content))
     return content
+
+
+def gunzipped(content: bytes, megabytes: int) -> bytes:
+    """The content, unpacked if it is gzipped. Unpacking stops at the limit."""
+    if not content.startswith(b"\x1f\x8b"):
+        return content
+    try:
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(megabytes * 2**20 + 1)
+    except (OSError, EOFError, zlib.error):
+        raise InputError("The gzipped file is damaged or cut short. Try another copy of it.") from None
+    if len(unpacked) > megabytes * 2**20:
+        raise InputError(f"The gzipped file unpacks to more than the limit of {megabytes} MB.")
+    return unpacked
 
 
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, list[str]]:

@@ -25,6 +25,17 @@ class CategoricalNetwork(NamedGraph):
 
     It has `.names`, a boolean DAG as `.weights`, each variable's `.levels`, and `.tables`. A variable's table
     has an axis for each parent, in the order of `names`, and a last axis with its own levels' probabilities.
+    It serves wherever a graph is wanted.
+
+    Example:
+        >>> import dagviz
+        >>> from pathlib import Path
+        >>> _ = Path("coin.bif").write_text(
+        ...     "variable coin { type discrete [2] { heads, tails }; } probability (coin) { table 0.5 0.5; }"
+        ... )
+        >>> network: dagviz.CategoricalNetwork = dagviz.read_model("coin.bif")
+        >>> network.levels, network.tables[0].tolist(), network.sample(100, seed=1).shape
+        ((('heads', 'tails'),), [0.5, 0.5], (100, 1))
     """
 
     def __init__(

@@ -14,10 +14,12 @@ from dagviz.graphs.arguments import named_matrix
 from dagviz.graphs.dag import check_dag
 from dagviz.graphs.graph import Graph, graph_of
 from dagviz.io.graphs import (
+    bif,
     bnlearn,
     dagitty,
     dot,
     edge_list,
+    gaussian_json,
     gml,
     graphml,
     matrix,
@@ -29,7 +31,7 @@ from dagviz.io.graphs.builder import check_nodes
 from dagviz.io.graphs.graph import links
 from dagviz.io.graphs.grid import grid
 from dagviz.io.graphs.statements import COMMENT
-from dagviz.io.text import decode, read_bytes
+from dagviz.io.text import decode, gunzipped, read_bytes
 
 __all__ = ["FORMATS", "Format", "graph_text", "parse_graph", "read_graph", "write_graph"]
 
@@ -53,6 +55,8 @@ FORMATS = {
     "matrix": Format("Adjacency matrix (CSV)", "csv"),
 }
 _MODULES = dict(zip(FORMATS, (dagitty, tetrad, dot, gml, graphml, bnlearn, edge_list, matrix), strict=True))
+NETWORKS = {"bif": bif, "bnlearn-json": gaussian_json}
+"""Formats that hold a whole model. They are read, and never written."""
 _WITHOUT_ROLES = ("gml", "bnlearn", "edges", "matrix")
 _SUFFIXES = {**{key: key for key in FORMATS}, "txt": "tetrad", "csv": "matrix", "gv": "dot", "dag": "dagitty"}
 _START = rf"\A(?>\s|(?s:{COMMENT}))*+"
@@ -76,9 +80,9 @@ def read_graph(
     """Read a graph from a file: a DAG, a diagram with latent nodes or two-headed edges, a MAG or a PAG.
 
     Args:
-        path: the file.
-        format: "dagitty", "tetrad", "dot", "gml", "graphml", "bnlearn", "edges" or "matrix"; by default
-            it is detected.
+        path: the file, which may be gzipped.
+        format: "dagitty", "tetrad", "dot", "gml", "graphml", "bnlearn", "edges", "matrix", "bif" or
+            "bnlearn-json"; by default it is detected.
         transpose: whether row i, column j of a matrix means j → i.
         dag: False also takes undirected edges and cycles, as a reference for `compare` may have.
 
@@ -99,27 +103,51 @@ def parse_graph(
     content: bytes, filename: str, *, format: str | None = None, transpose: bool = False, dag: bool = True
 ) -> Graph:
     """As `read_graph`, for a file's content. Its name counts only where the content shows no format."""
-    if len(content) > MAX_MEGABYTES * 2**20:
-        raise InputError(f"The graph file is larger than the limit of {MAX_MEGABYTES} MB.")
-    text, notes = decode(content)
-    format = _detect(text, filename) if format is None else check_choice(format, "The format", FORMATS)
+    text, notes = unpacked_text(content)
+    readers = _MODULES | NETWORKS
+    format = _detect(text, filename) if format is None else check_choice(format, "The format", readers)
     if transpose and format != "matrix":
+        label = FORMATS[format].label if format in FORMATS else NETWORKS[format].LABEL
         raise InputError(
-            f"Only a matrix can be transposed, and this is {FORMATS[format].label}. Its edges already say "
+            f"Only a matrix can be transposed, and this is {label}. Its edges already say "
             "which way they point, so read it without flipping."
         )
-    graph = (matrix.read(text, transpose) if format == "matrix" else _MODULES[format].read(text)).finish(dag)
+    graph = (matrix.read(text, transpose) if format == "matrix" else readers[format].read(text)).finish(dag)
     title = f"the graph in {quoted([os.path.basename(filename)])}"
     return replace(graph, notes=(*notes, *graph.notes), is_matrix=format == "matrix", title=title)
 
 
+def unpacked_text(content: bytes) -> tuple[str, list[str]]:
+    """The text of a graph file, and any note on its encoding."""
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise InputError(f"The graph file is larger than the limit of {MAX_MEGABYTES} MB.")
+    return decode(gunzipped(content, MAX_MEGABYTES))
+
+
+def network_format(text: str, filename: str) -> str | None:
+    """Which of the `NETWORKS` the text is in, if any."""
+    if found := next((format for format, reader in NETWORKS.items() if reader.matches(text)), None):
+        return found
+    # A BIF file with a faulty start should be refused by its line.
+    named = filename.lower().removesuffix(".gz").endswith(".bif")
+    return "bif" if named and re.search(r"\btype\s++discrete\b", text) else None
+
+
 def _detect(text: str, filename: str) -> str:
+    if network := network_format(text, filename):
+        return network
     head = text[:100_000]
     other_notations.refuse_known(head)
     for format, signature in _SIGNATURES.items():
         if re.search(signature, head, re.IGNORECASE | re.MULTILINE):
             return format
-    if (named := _named_format(filename)) in ("dagitty", "dot", "gml", "graphml", "bnlearn"):
+    if (named := _named_format(filename.removesuffix(".gz"))) in (
+        "dagitty",
+        "dot",
+        "gml",
+        "graphml",
+        "bnlearn",
+    ):
         return named
     if re.search(_TETRAD_EDGE, head):
         return _checked_edge_list(text)
@@ -188,7 +216,7 @@ def write_graph(graph: Any, path: str | os.PathLike[str], format: str | None = N
             cannot hold the graph's end marks is refused. One that cannot mark a node as latent has it as an
             ordinary node, with a warning.
         path: the file.
-        format: as in `read_graph`; by default the extension decides.
+        format: as in `read_graph`, but not "bif" or "bnlearn-json"; by default the extension decides.
 
     Example:
         >>> import dagviz

@@ -8,8 +8,9 @@ from dagviz.io.graphs import edge_list
 from dagviz.io.graphs.grid import grid
 
 _WHAT_IS_READ = (
-    "dagviz reads DAGitty text, Tetrad text, DOT, GML, GraphML, bnlearn's model strings, edge lists and "
-    "adjacency matrices. The shortest to type is one arrow on each line, such as: rain -> crop"
+    "dagviz reads DAGitty text, Tetrad text, DOT, GML, GraphML, bnlearn's model strings and Gaussian JSON, "
+    "BIF, edge lists and adjacency matrices. The shortest to type is one arrow on each line, such as: "
+    "rain -> crop"
 )
 # Comments, a Markdown fence, and Mermaid's front matter.
 _TOP = r"\A(?>\s|(?:#|//|%%|```)[^\n]*|/\*(?s:.*?)\*/|---\n(?s:.*?)\n---)*+"
@@ -35,10 +36,7 @@ _NOTATIONS = {
         # bnlearn's model strings are a row of brackets.
         rf"\A\s*+(?!\[[^][]*+\]\s*+\[)\[\s*+(?:\[|\(\s*+{_QUOTED}\s*+,|\"[^\"\n]*+\"\s*+,)",
     ],
-    "a Bayesian network in BIF": [
-        _TOP + r"(?:network|variable)\b[^{\n,]*+\s*+\{(?!'|\} *+$)",
-        r"\A\s*+<(?s:.{0,4000}?)<BIF\b",
-    ],
+    "a Bayesian network in XMLBIF": [r"\A\s*+<(?s:.{0,4000}?)<BIF\b"],
     "a Bayesian network in Hugin's NET format": [_TOP + r"net\s*+\{"],
     "a GEXF file": [r"\A\s*+(?:<\?[^>]*+>\s*+)?<gexf\b"],
     "a Pajek file": [r"(?i)^\*(?:vertices +\d+|arcs|edges) *+$"],
