@@ -9,6 +9,7 @@ import pytest
 
 import dagviz
 from dagviz import InputError, fit
+from tests.shared import ROOT
 
 NAMES = ["rain", "wind", "mud", "delay"]
 SEM = dagviz.LinearSEM(dagviz.preset("diamond").weights, [1, 2, 3, 4], NAMES)
@@ -142,6 +143,7 @@ CALLS = {
     "random_sem": {"p": 4, "k": 1, "kind": "ER", "seed": 0, "weight_range": (1, 2), "equal_noise": False},
     "read_graph": {"path": "graph.dot", "format": None},
     "read_knowledge": {"path": "knowledge.txt"},
+    "read_model": {"path": str(ROOT / "tests/samples/questions/wet.bif")},
     "read_table": {"path": "table.csv", "columns": None, "log": (), "decimal": None, "n": None},
     "shd": {"a": B, "b": B},
     "varsortability": {"data": X, "graph": B},
@@ -156,7 +158,14 @@ WRONG = [
 
 
 def test_every_public_name_is_tried():
-    only_returned = {"InputError", "Effects", "Posterior", "PosteriorEffect", "__version__"}
+    only_returned = {
+        "CategoricalNetwork",
+        "InputError",
+        "Effects",
+        "Posterior",
+        "PosteriorEffect",
+        "__version__",
+    }
     assert set(dagviz.__all__) - set(CALLS) <= only_returned
 
 

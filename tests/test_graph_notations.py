@@ -1,13 +1,11 @@
 """Which notation a text is in: bare DAGitty is read, edge lists stay edge lists, and the rest is refused."""
 
-import gzip
-
 import numpy as np
 import pytest
 
 from dagviz import InputError, read_graph
 from dagviz.io.graphs.files import parse_graph
-from tests.shared import ROOT, shared_file
+from tests.shared import ROOT
 
 QUESTIONS = ROOT / "tests/samples/questions"
 BARE = [
@@ -57,7 +55,7 @@ NAMED = {
         "[('a', 'b'), ('b', 'c')]",
         "[[0, 1], [0, 0]]",
     ],
-    "BIF": [(QUESTIONS / "wet.bif").read_text(), '<?xml version="1.0"?>\n<BIF VERSION="0.3"></BIF>'],
+    "XMLBIF": ['<?xml version="1.0"?>\n<BIF VERSION="0.3"></BIF>'],
     "R code": ["g <- dagitty('dag { a -> b }')", "dagify(y ~ x, x ~ z)"],
     "Hugin": ["net\n{\n}\nnode a\n{\n}"],
     "GEXF": ['<?xml version="1.0"?>\n<gexf></gexf>'],
@@ -127,13 +125,6 @@ def test_other_notations_are_refused_by_name(notation, text):
     for name in ("graph.txt", "graph.dot"):
         with pytest.raises(InputError, match=f"looks like .*{notation}.*dagviz reads DAGitty text"):
             parse(text, name, dag=False)
-
-
-def test_published_networks_are_refused_by_name():
-    with pytest.raises(InputError, match="JSON"):
-        read_graph(shared_file("data/networks/ecoli70.json"))
-    with pytest.raises(InputError, match="BIF"):
-        parse_graph(gzip.decompress(shared_file("data/networks/asia.bif.gz").read_bytes()), "asia.bif")
 
 
 @pytest.mark.parametrize("text", UNKNOWN)

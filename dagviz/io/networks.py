@@ -35,6 +35,6 @@ def read_model(path: str | os.PathLike[str]) -> CategoricalNetwork | LinearSEM:
     if (format := network_format(text, os.fspath(path))) is None:
         raise InputError(
             f"{quoted([os.path.basename(path)])} is neither BIF nor bnlearn's Gaussian JSON, the two formats "
-            "that hold a whole model. To open a file that holds only a graph, use read_graph."
+            "that hold a whole model. To open a file, use read_graph: it gives the graph alone."
         )
     return NETWORKS[format].model(text)

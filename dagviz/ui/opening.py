@@ -1,11 +1,13 @@
 """The part of the heading's menu that opens a scenario or a graph file."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.io.graphs.files import MAX_MEGABYTES, parse_graph
+from dagviz.io.graphs.bif import TABLES_UNUSED
+from dagviz.io.graphs.files import MAX_MEGABYTES, network_format, parse_graph, unpacked_text
 from dagviz.io.graphs.graph import diagram_notes, diagram_of
 from dagviz.io.scenarios import opened_scenario
 from dagviz.models.diagram import Diagram
@@ -58,6 +60,11 @@ def _open_graph(file: File, flipped: bool = False) -> None:
         f"Opened {file.name}. Undo, on the Build page, brings back your earlier model.",
         *diagram_notes(graph),
     ]
+    if TABLES_UNUSED in graph.notes:
+        said.append(
+            "To simulate categories on this graph, choose the model “Categorical” on the Data page. It draws "
+            "random tables."
+        )
     if upload := state.upload():
         said.append(f"The graph is now on Build, but the other pages still use your table {upload.filename}.")
     matrix = file if graph.is_matrix else None
@@ -69,10 +76,19 @@ def _flip(matrix: File) -> None:
         _open_graph(matrix, st.session_state[_FLIP])
 
 
+def _is_scenario(file: File) -> bool:
+    """A Gaussian network is JSON too. Any other, even a damaged one, is taken for a scenario."""
+    if not file.name.lower().endswith(".json"):
+        return False
+    with suppress(InputError):
+        return network_format(unpacked_text(file.content)[0], file.name) is None
+    return True
+
+
 def _receive(menu: str) -> None:
     if uploaded := st.session_state.get(_FILE):
         file = File(uploaded.name, uploaded.getvalue())
-        if file.name.lower().endswith(".json"):
+        if _is_scenario(file):
             _open_scenario(file, menu)
         else:
             _open_graph(file)
@@ -86,8 +102,9 @@ def render(menu: str) -> None:
         on_change=_receive,
         args=(menu,),
         max_upload_size=MAX_MEGABYTES,
-        help="A graph file may be DAGitty, Tetrad, DOT, GML, GraphML, bnlearn, an edge list or an adjacency "
-        "matrix. It replaces the model on the Build page.",
+        help="A graph file may be DAGitty, Tetrad, DOT, GML, GraphML, bnlearn, an edge list, an adjacency "
+        "matrix, or a published network in BIF (.bif, .bif.gz) or bnlearn's Gaussian JSON. It replaces "
+        "the model on the Build page.",
     )
     # Inside the panel, which on a phone covers the page and its notices.
     if (last := _last()).message:

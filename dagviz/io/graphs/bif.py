@@ -21,8 +21,9 @@ _MAX_PARENTS = 30
 _ROUNDING = 0.0101
 _SIGNATURE = re.compile(
     r"(?>\s|//[^\n]*|/\*(?s:.*?)\*/)*+"
-    r'(?:(?:network|variable)\b(?:"[^"\n]*+"|[^{\n,"])*+\s*+\{|probability\s*+\([^(){]*+\)\s*+\{)'
-    r"""(?!\s*+['"]|\}[ \t]*+\n\w++ \w++ \{)"""  # as networkx's edge lists have
+    r'(?:(?:network|variable)\b(?:"[^"\n]*+"|[^{\n,"])*+|probability\s*+\([^(){]*+\))\s*+\{'
+    # In networkx's edge lists, a pair of names is followed by {} or {'weight': 1}.
+    r"""(?:(?!['"}])|\}\s*+variable\b[^{]*+\{(?!['"}]))"""
 )
 
 

@@ -67,7 +67,9 @@ def _keep(upload: Upload, background: Background) -> Upload:
 
 def _reference(upload: Upload) -> None:
     st.subheader("Reference graph", anchor=False)
-    label = "A graph file: DAGitty, Tetrad, DOT, GML, GraphML, bnlearn, an edge list or an adjacency matrix"
+    label = (
+        "A graph file: DAGitty, Tetrad, DOT, GML, GraphML, bnlearn, BIF, an edge list or an adjacency matrix"
+    )
     if (file := file_input("reference-file", label)) is None:
         _keep(upload, replace(kept(), graph=None))
         show.caption(
