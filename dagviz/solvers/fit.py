@@ -1,5 +1,6 @@
 """The one way in to every method."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
@@ -13,7 +14,7 @@ from dagviz.graphs.graph import Graph, check_unmixed
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.names import perhaps_defaults
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import family_named
+from dagviz.models.families import Family, family_named
 from dagviz.models.linear import generator
 from dagviz.models.prediction import ByName
 from dagviz.models.preparation import (
@@ -26,6 +27,7 @@ from dagviz.models.preparation import (
 )
 from dagviz.models.table import Data, Table, as_covariance
 from dagviz.scores.edge_count import edge_count_score
+from dagviz.scores.tables import SCORED_FAMILIES, model_notes, rows_for, score_of
 from dagviz.solvers.learner import Learner, method_of
 from dagviz.solvers.methods import AUTO, EXACT, Method, method_named
 from dagviz.solvers.monitor import Monitor
@@ -35,7 +37,7 @@ from dagviz.solvers.provenance import Provenance
 from dagviz.solvers.result import Result
 from dagviz.stopping import StoppedError, stoppable
 
-_COMMON_OPTIONS = ("names", "missing", "adjust_for", "knowledge", "progress", "stop")
+_COMMON_OPTIONS = ("names", "missing", "adjust_for", "ordinal", "knowledge", "progress", "stop")
 _SOLVER_STREAM = 2
 
 
@@ -51,7 +53,7 @@ def fit(
     Args:
         data: an array or a DataFrame with a column for each variable, a Table, or a Covariance.
         method: "auto", "varsort" or "r2sort" (which have no options), one of those below, or a function.
-        model: "linear", "logistic" or "neural".
+        model: "linear", "categorical", "mixed", "logistic" or "neural".
         seed: for the methods that draw random numbers.
         options: as below. One given as None keeps its default.
 
@@ -66,6 +68,9 @@ def fit(
             methods, and assumes that cells are missing at random. Otherwise they are refused.
         adjust_for: columns of categories or codes, whose effects are regressed out of every variable.
             That is right for a background cause, and wrong for a common effect.
+        ordinal: the columns that are ranks, or a dict from each to its levels, the lowest first. Ordered
+            categories of pandas are ranks too. The linear model takes a rank as a Gaussian variable of
+            variance 1, cut into its levels.
         knowledge: a Knowledge, which the result's DAG obeys. "pc", "ges" and "fci" refuse it.
         progress: called with each Frame of the run.
         stop: called often; once it returns True, the run ends with the status "stopped".
@@ -115,9 +120,17 @@ def fit(
     are an undirected edge, and `.graph` is then the graph as it came. It has no options, refuses knowledge,
     and hears `stop` only before it begins. If it raises, or its graph is unsound, an InputError names it.
 
+    The model "categorical" takes every column as a category, with a table of probabilities for its parents'
+    levels. "mixed" takes numbers and categories together, and a rank as a category. Both have "auto",
+    "exact" and "order-search", whose `price` is for one parameter (log(n)/2n for "categorical", log(n)/n
+    for "mixed"). They refuse `adjust_for` and EM. Each of their weights is a strength from 0 to 1, with no
+    sign and no units: √(1 − exp(−2g)), if the child's log-likelihood a row falls by g without that edge.
+
     The model "logistic" reads each column's lower value as 0 and its higher as 1; weights are log-odds.
-    "auto" is "logll-dagma"; "dagma" and "notears" are the likelihood with ℓ1. The options are as above,
-    with lower defaults for `l1` (0.005), `lam` (0.02) and `tolerance` (0.0001), and:
+    "auto" is "exact" up to 12 variables and "order-search" beyond, with a `price` for each weight
+    (log(n)/n). Given an option of the descents, it is "logll-dagma". "dagma" and "notears" are the
+    likelihood with ℓ1. The descents have lower defaults for `l1` (0.005), `lam` (0.02) and `tolerance`
+    (0.0001). All take:
         intercepts: whether each variable has one (False, as in the paper; real data needs them).
 
     The model "neural" gives each variable one hidden sigmoid layer; a weight is the norm of the
@@ -145,16 +158,19 @@ def fit(
     family, rng = family_named(model), generator(seed, _SOLVER_STREAM)
     knowledge, monitor = take_knowledge(options), take_monitor(options)
     preparation = take_preparation(options)
-    source = arranged(data, **preparation)
+    source = arranged(data, variables=family.variables, **preparation)
     p = len(source.names)
-    entry = method_of(method, family) if callable(method) else method_named(method, family, p)
+    wanted = [name for name, value in options.items() if value is not None]
+    entry = method_of(method, family) if callable(method) else method_named(method, family, p, wanted)
     check_size(p, entry.limit, f"The method '{entry.name}'")
     if getattr(source, "experiments", None) and not entry.uses_experiments:
         raise InputError(
-            f"The method '{entry.name}' cannot use rows from experiments. Only the linear model's 'exact' "
-            "and 'order-search' can."
+            f"The method '{entry.name}' cannot use rows from experiments. Only 'exact' and "
+            "'order-search' can."
         )
-    if refused := [name for name in options if name not in entry.options]:
+    # A None keeps its default, so it must not fail just because "auto" chose a search over a descent.
+    checked = wanted if method == AUTO and not family.gaussian else options
+    if refused := [name for name in checked if name not in entry.options]:
         raise InputError(
             f"The method '{entry.name if callable(method) else method}' has no option {quoted(refused)}. "
             f"It takes {quoted(entry.options + _COMMON_OPTIONS, 20)}."
@@ -180,7 +196,8 @@ def fit(
         weights = constraints.required * 1.0
         result = Result(weights, source.names, "stopped", message, method=entry.name, provenance=provenance)
         return PagResult.of_dag(result) if entry.returns_pag else result
-    provenance = replace(provenance, data=source, assumptions=tuple(assumptions(source)))
+    assumed = (*assumptions(source), *model_notes(source, family))
+    provenance = replace(provenance, data=source, assumptions=assumed)
     if constraints.binding:
         refit = partial(fit, source, method, model, seed, **given)
         provenance = replace(provenance, refit=refit)
@@ -193,7 +210,19 @@ def fit(
         result = replace(result, predict=ByName(result.predict, result.names))
     if result.score is None and family.gaussian and not entry.returns_pag:
         return replace(result, score=edge_count_score(as_covariance(provenance.data), result.weights))
+    if result.score is None and family in SCORED_FAMILIES and result.status != "stopped":
+        return replace(result, score=_refitted_score(result, source, family, given.get("intercepts", False)))
     return result
+
+
+def _refitted_score(result: Result, data: Prepared, family: Family, intercepts: bool) -> float | None:
+    """Of a descent's or a learner's graph. A learner may take data, or give a graph, that has no score."""
+    try:
+        score = score_of(rows_for(data, family), family, intercepts=intercepts)
+    except InputError:
+        return None
+    total = score.total(result.weights != 0, score.price)
+    return total if total < math.inf else None
 
 
 def _columns(data: Any, names: Any) -> tuple[str, ...]:
@@ -211,30 +240,20 @@ def _start(graph: Graph, names: tuple[str, ...]) -> np.ndarray:
 
 
 def _as_taken_by(method: Method, source: Prepared) -> Prepared:
-    if method.takes_rows and (isinstance(source, Covariance) or source.sample_size is not None):
+    if not method.family.gaussian:
+        source = rows_for(source, method.family)
+    elif method.takes_rows and (isinstance(source, Covariance) or source.sample_size is not None):
         raise InputError(
             f"The method '{method.name}' needs rows of data, and a covariance matrix has none. Use the "
             "table from which the matrix was computed, or another method."
         )
-    if method.family.gaussian:
+    else:
         covariance = as_covariance(source)
         source = source if method.takes_rows else covariance
         if method.needs_n and covariance.n is None:
             raise InputError(
                 f"The method '{method.name}' needs a sample size n, and a population has none. Fit a "
                 "sample, or choose another method."
-            )
-    elif isinstance(source, Covariance):
-        raise InputError(
-            f"The {method.family.name} model needs rows of data, and a covariance matrix has none. Use the "
-            "table from which the matrix was computed, or the linear model."
-        )
-    else:
-        source.check_rows()
-        if source.adjust_for and not method.family.has_units:
-            raise InputError(
-                f"The {method.family.name} model cannot use adjust_for: its data must stay binary. Fit "
-                "without adjusting, or choose the linear model."
             )
     return complete_rows(source, f"The method '{method.name}'") if isinstance(source, Table) else source
 

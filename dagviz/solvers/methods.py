@@ -1,6 +1,6 @@
 """The table of methods. `fit`, the commands, experiments and pages learn all that they need from it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from inspect import signature
@@ -9,13 +9,13 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from dagviz.errors import MAX_SUBSET_VARIABLES, MAX_VARIABLES, check_choice
 from dagviz.lazy import cached_property
-from dagviz.models.families import LINEAR, LOGISTIC, NEURAL, Family
+from dagviz.models.families import CATEGORICAL, LINEAR, LOGISTIC, MIXED, NEURAL, Family
 from dagviz.solvers.result import Result
 
 AUTO = "auto"
 GRADIENT_LIMIT = 200
-# Beyond this, "auto" gives up the exact search for order search.
-_AUTO_EXACT_LIMIT = 16
+# Beyond this, "auto" gives up the exact search for order search. A logistic regression is slow to fit.
+_AUTO_EXACT_LIMIT, _AUTO_LOGISTIC_LIMIT = 16, 12
 Score = Literal["edge count", "likelihood", "least squares"]
 Input = Literal["covariance", "population", "knowledge", "conditions"]
 """A sample's covariance matrix; one with no n; required and forbidden edges; rows from experiments."""
@@ -218,6 +218,25 @@ _ROTATION = Method(
     cost=Cost(0.15, 1.2, 0.3),
 )
 
+
+def _searches(family: Family, limit: int, costs: tuple[Cost, Cost], *options: str) -> list[Method]:
+    """The exact search and the order search, for a model whose score reads the rows."""
+    kinds = (EXACT, "exact", (), EXACT.limit), (ORDER_SEARCH, "order_search", ("start", "effort"), limit)
+    return [
+        replace(
+            linear,
+            family=family,
+            solver=f"table_search:{function}",
+            options=("price", *own, *options),
+            defaults={"family": family},
+            limit=most,
+            takes=("knowledge", "conditions"),
+            cost=cost,
+        )
+        for (linear, function, own, most), cost in zip(kinds, costs, strict=True)
+    ]
+
+
 METHODS = [
     LOGLL,
     _LOGLL_NOTEARS,
@@ -283,6 +302,7 @@ METHODS = [
     ),
     *(logll for _, logll in _LOGISTIC),
     *(plain for plain, _ in _LOGISTIC),
+    *_searches(LOGISTIC, 100, (Cost(0.15, 1, doubles=True), Cost(0.1, 2.8)), "intercepts"),
     *_NEURAL[::-1],
     Method(
         "basis",
@@ -293,8 +313,10 @@ METHODS = [
         replayable=True,
         cost=Cost(0.025, 2.5, n_power=0.5),
     ),
+    *_searches(CATEGORICAL, 200, (Cost(0.005, 0, doubles=True), Cost(0.01, 2.5))),
+    *_searches(MIXED, 200, (Cost(0.005, 0, doubles=True), Cost(0.05, 2.5))),
 ]
-"""In the order of lists and legends. Outside the linear model, "auto" is the first of a family."""
+"""In the order of lists and legends."""
 
 
 def methods_of(family: Family) -> dict[str, Method]:
@@ -310,13 +332,18 @@ def returns_pag(name: object) -> bool:
     return isinstance(name, str) and any(method.returns_pag and method.name == name for method in METHODS)
 
 
-def method_named(name: object, family: Family, p: int) -> Method:
+def method_named(name: object, family: Family, p: int, options: Collection[str] = ()) -> Method:
+    """For "auto", the logistic model takes its first descent if the `options` are a descent's."""
     methods = _all_of(family)
     if (chosen := check_choice(name, "The method", [AUTO, *methods])) != AUTO:
         return methods[chosen]
-    if family is LINEAR:
-        return EXACT if p <= _AUTO_EXACT_LIMIT else ORDER_SEARCH
-    return next(iter(methods.values()))
+    first = next(iter(methods.values()))
+    if EXACT.name not in methods:
+        return first
+    limit = _AUTO_LOGISTIC_LIMIT if family is LOGISTIC else _AUTO_EXACT_LIMIT
+    search = methods[EXACT.name if p <= limit else ORDER_SEARCH.name]
+    descends = family is LOGISTIC and set(options) & set(first.options) - set(search.options)
+    return first if descends else search
 
 
 def rival_of(method: Method) -> Method | None:

@@ -13,9 +13,14 @@ from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.column_checks import column_warnings
 from dagviz.models.conditions import Experiments, MixedRows
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import LOGISTIC, NEURAL, Family
+from dagviz.models.families import LOGISTIC, MIXED, NEURAL, Family
 from dagviz.models.table import Table, as_covariance
 from dagviz.words import count
+
+STRENGTHS = (
+    "strengths from 0 to 1, and not slopes: like a partial correlation without its sign, each says how much "
+    "that parent tells of its child beyond the other parents"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +50,24 @@ class Provenance:
         return self.data.adjust_for if isinstance(self.data, Table) else ()
 
     @property
+    def ordinal(self) -> dict[str, list[str]]:
+        """Each rank's levels, the lowest first."""
+        data = self.data
+        return {name: list(data.levels[name]) for name in data.ordinal} if isinstance(data, Table) else {}
+
+    @property
+    def has_strengths(self) -> bool:
+        """Whether the weights are strengths, which have no sign and no units."""
+        return self.family.variables != "numbers"
+
+    @property
     def experiments(self) -> Experiments | None:
         return self.data.experiments if isinstance(self.data, Table | MixedRows) else None
 
     def weights_are(self, method: str) -> str:
         """What the numbers on the edges mean, to follow "Numbers are"."""
+        if self.has_strengths:
+            return STRENGTHS
         if self.family is LOGISTIC:
             return "weights on the scale of log-odds"
         if method == "basis":
@@ -58,12 +76,20 @@ class Provenance:
             return "the size of each network's first-layer weights on that input, and are not slopes"
         if self.family.gaussian and np.allclose(as_covariance(self.data).scales, 1):
             return "weights between standardized variables"
+        if self.ordinal:
+            return "weights, in the data's units; a rank's unit is one standard deviation of what it measures"
         return "weights, in the data's units"
 
     def data_warnings(self) -> list[str]:
         """Those about columns speak of the Gaussian model."""
-        about_columns = isinstance(self.data, Table) and self.family.has_units and column_warnings(self.data)
-        return [*(about_columns or ()), *self.assumptions]
+        data = self.data
+        if not (isinstance(data, Table) and self.family.has_units):
+            return list(self.assumptions)
+        if self.family is MIXED:
+            if not (numbers := [j for j, name in enumerate(data.names) if name not in data.levels]):
+                return list(self.assumptions)
+            data = Table(data.values[:, numbers], tuple(data.names[j] for j in numbers))
+        return [*column_warnings(data), *self.assumptions]
 
     def lines(self, method: str) -> Iterator[str]:
         data = self.data
@@ -75,7 +101,7 @@ class Provenance:
         digest = hashlib.sha256(np.ascontiguousarray(values, "<f8").tobytes()).hexdigest()[:16]
         yield f"Data: {size}, on {quoted(data.names, len(data.names))}. SHA-256 of the values: {digest}…"
         yield from (f"Note: {note}" for note in self.notes if note not in self.assumptions)
-        preparing = {"missing": self.missing, "adjust_for": list(self.adjust_for)}
+        preparing = {"missing": self.missing, "adjust_for": list(self.adjust_for), "ordinal": self.ordinal}
         given = {"method": method, "model": self.family.name, "seed": self.seed}
         given |= {name: value for name, value in preparing.items() if value} | dict(self.options)
         arguments = [f"{name}={_literal(value)!r}" for name, value in given.items()]

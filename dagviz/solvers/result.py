@@ -69,7 +69,10 @@ class LearnedGraph(Graph):
 @dataclass(frozen=True, eq=False)
 class Result(NamedGraph):
     weights: np.ndarray
-    """Always a DAG, in the data's own units. A method that returns a PAG has none: see `pag_result.py`."""
+    """Always a DAG, in the data's own units. A method that returns a PAG has none: see `pag_result.py`.
+
+    The categorical and mixed models give each edge a strength, which `fit` explains.
+    """
     names: tuple[str, ...]
     status: Status = "converged"
     message: str = ""
@@ -77,7 +80,10 @@ class Result(NamedGraph):
     certified: bool = False
     """Whether the result is proven to be a global optimum of its score."""
     score: float | None = None
-    """The graph's edge-count score, by which any two linear results compare; None for other models."""
+    """The graph's score at the default price, by which two results of one model compare; None if neural.
+
+    In the linear model it is the edge-count score. Logistic results compare if their `intercepts` agree.
+    """
     method: str = ""
     """The method that ran: never "auto"."""
     dropped: tuple[DroppedEdge, ...] = ()
@@ -198,7 +204,7 @@ class Result(NamedGraph):
 
     def summary(self) -> str:
         """The data, the rows used, the method, its settings, the seed and the version; then the outcome."""
-        score = "" if self.score is None else f" Edge-count score: {self.score:.6f}."
+        score = "" if self.score is None else f" {score_name(self)}: {self.score:.6f}."
         return "\n".join(
             [
                 *(self.provenance.lines(self.method) if self.provenance else ()),
@@ -242,13 +248,14 @@ class Result(NamedGraph):
         elif knowledge:
             orienting += ", also without the knowledge"
         meaning = self.provenance.weights_are(self.method) if self.provenance and labels else "weights"
+        kind = "strength" if self.provenance and self.provenance.has_strengths else "weight"
         legend = {
             f"Numbers are {meaning}.": labels,
             f"{orienting}.": set(edges(arrows_of(claimed))) - told - tried,
             DASHED: told and not tried,
             "Dashed green arrows follow from the experiments.": tried and not told,
             "Dashed green arrows follow from the experiments and the knowledge.": tried and told,
-            f"A line may point either way; its weight, in brackets, is that of the arrow {way}.": (
+            f"A line may point either way; its {kind}, in brackets, is that of the arrow {way}.": (
                 lines_of(claimed)
             ).any(),
         }
@@ -262,6 +269,11 @@ class Result(NamedGraph):
 
     def _places_in(self, shares: EdgeShares) -> list[int]:
         return places_of(Labels(self.names), Labels(shares.names), shares._source)
+
+
+def score_name(result: Result) -> str:
+    family = result.provenance and result.provenance.family
+    return f"{family.name.capitalize()} score" if family and not family.gaussian else "Edge-count score"
 
 
 def credited_arrows(result: Result, shares: EdgeShares | None) -> tuple[frozenset[Edge], frozenset[Edge]]:

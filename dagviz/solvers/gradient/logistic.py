@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dagviz.errors import InputError, quoted
+from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
 from dagviz.models.logistic import sigmoid
 from dagviz.models.table import Table
+from dagviz.scores.logistic import as_binary
 from dagviz.scores.logistic_loss import collapse
 from dagviz.scores.losses import CENTRED_LOGISTIC, LOGISTIC
 from dagviz.solvers.gradient.matrix_descent import MatrixDescent, visible_weights
@@ -25,12 +26,7 @@ class LogisticProblem(Problem):
 
     def __init__(self, data: Table, constraints: Constraints, intercepts: bool = False):
         self._low, self._high = data.values.min(axis=0), data.values.max(axis=0)
-        ones = data.values == self._high
-        if (others := np.flatnonzero(~(ones | (data.values == self._low)).all(axis=0))).size:
-            raise InputError(
-                f"The logistic model needs binary data, but column {quoted(data.names[i] for i in others)} "
-                "has more than two values. Leave it out, or choose the linear or the neural model."
-            )
+        ones = as_binary(data)
         self._data, self._constraints, self._intercepts = collapse(ones), constraints, intercepts
         self._means = ones.mean(axis=0)
         p, rows = ones.shape[1], self._data.shape[1]

@@ -8,6 +8,8 @@ units nor the order of the columns steer it. It proves nothing of its result.
 Searching orders in place of graphs is due to Teyssier and Koller (UAI 2005).
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from dagviz.errors import InputError
@@ -40,12 +42,22 @@ def order_search(
 ) -> Result:
     """The best DAG found at `price`, or λδ/2, for each edge. It never scores worse than `start`."""
     price = choose_price(data, price, lam, delta)
-    first = _admissible(start, data, constraints)
+    first = admissible(start, data.names, constraints)
     search = Annealing(GaussianScore(data, price), constraints, first, rng, effort)
+    status = watch(search, monitor, lambda dag: _refit(data, dag, price))
+    weights, score = _refit(data, search.best_dag(), default_price(data.n))
+    message = _message(status, price, lam is not None)
+    return Result(weights, data.names, status, message, score=score)
+
+
+def watch(
+    search: Annealing, monitor: Monitor, refit: Callable[[np.ndarray], tuple[np.ndarray, float]]
+) -> Status:
+    """Run the search until it ends or is stopped. `refit` gives a DAG's weights and score, for a frame."""
 
     def report(done: float) -> None:
         if monitor.watching:
-            monitor.report(Frame(_PHASE, done, *_refit(data, search.best_dag(), price)))
+            monitor.report(Frame(_PHASE, done, *refit(search.best_dag())))
 
     report(0.0)
     status: Status = "converged"
@@ -61,20 +73,17 @@ def order_search(
         shown_score = search.best_score
     else:
         report(1.0)
-
-    weights, score = _refit(data, search.best_dag(), default_price(data.n))
-    message = _message(status, price, lam is not None)
-    return Result(weights, data.names, status, message, score=score)
+    return status
 
 
-def _admissible(start: np.ndarray | None, data: Covariance, constraints: Constraints) -> np.ndarray:
+def admissible(start: np.ndarray | None, names: tuple[str, ...], constraints: Constraints) -> np.ndarray:
     """The required edges, and those of `start` that the constraints leave room for."""
-    check_dag(constraints.required, data.names)
+    check_dag(constraints.required, names)
     if start is None:
         return constraints.required
-    if len(start) != len(data.names):
-        raise InputError(f"start is a matrix for {len(start)} variables, and the data has {len(data.names)}.")
-    edges = (check_dag(start, data.names) != 0) & constraints.allowed | constraints.required
+    if len(start) != len(names):
+        raise InputError(f"start is a matrix for {len(start)} variables, and the data has {len(names)}.")
+    edges = (check_dag(start, names) != 0) & constraints.allowed | constraints.required
     return break_cycles(edges.astype(float), constraints.required) != 0
 
 
