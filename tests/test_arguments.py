@@ -115,6 +115,8 @@ CALLS = {
     "check_fit": {
         "graph": B,
         "data": X,
+        "model": None,
+        "ordinal": None,
         "missing": None,
         "adjust_for": (),
         "conditions": None,
@@ -125,7 +127,8 @@ CALLS = {
     "check_scale_invariance": {"method": "exact", "data": X, "seed": 0},
     "compare": {"estimate": B, "truth": B},
     "cpdag": {"weights": B, "targets": [[0]]},
-    "effects": {"graph": B, "data": X, "cause": "X1", "outcome": "X4", "known": True, "conditions": None},
+    "effects": {"graph": B, "data": X, "cause": "X1", "outcome": "X4", "known": True}
+    | dict.fromkeys(["conditions", "ordinal"]),
     "fit": {"data": X, "method": "order-search", "effort": 0.01}
     | dict.fromkeys(
         ["names", "missing", "adjust_for", "knowledge", "start", "price", "stop", "conditions", "targets"]

@@ -12,8 +12,8 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     parser = subparsers.add_parser(
         "check",
         help="test your own diagram against a table",
-        description="Tests whether the data in DATA could come from the graph in DIAGRAM, as a linear "
-        "Gaussian model. Nothing is learned. Notes and warnings go to standard error.",
+        description="Tests whether the data in DATA could come from the graph in DIAGRAM. Nothing is "
+        "learned. Notes and warnings go to standard error.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -24,6 +24,11 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     )
     add("file", metavar="DATA", help="a table with a column for each of the diagram's observed nodes")
     add("--effect", nargs=2, metavar=("CAUSE", "OUTCOME"), help="the total effect, if the diagram is right")
+    add(
+        "--model",
+        metavar="NAME",
+        help="linear, categorical, mixed or logistic (default: linear, unless the diagram has a category)",
+    )
     add("--transpose", action="store_true", help="the diagram is a matrix with edges from column to row")
     add("--json", action="store_true", help="print JSON")
     add_preparing_flags(add_reading_flags(parser))
@@ -49,7 +54,7 @@ def run(options: argparse.Namespace) -> int:
     except InputError as error:
         raise InputError(f"The diagram {quoted([options.diagram])} cannot be tested. {error}") from None
     observed = [name for node, name in enumerate(graph.names) if node not in graph.hidden]
-    found = laid_on(graph, prepared_table(options, observed))
+    found = laid_on(graph, prepared_table(options, observed), options.model)
     table, names = as_table(found.data), found.graph.names
     ends = [
         node_named(*each)
@@ -71,7 +76,7 @@ def run(options: argparse.Namespace) -> int:
             *check.notes,
             *(effect.notes if effect else ()),
         ],
-        "warnings": column_warnings(table),
+        "warnings": column_warnings(table) if found.family.has_units else [],
     }
     opening = f"Testing {graph.title} on {count(n, 'row')} of {count(len(names), 'variable')}."
     questions.print_report(report, chain([opening], questions.answer_lines(report)), options.json)

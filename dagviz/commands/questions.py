@@ -30,12 +30,17 @@ def print_report(report: dict[str, Any], lines: Iterable[str], as_json: bool) ->
 
 
 def check_report(check: "ModelCheck") -> dict[str, Any]:
-    tables = {name: getattr(check, name).to_dict("records") for name in ("coefficients", "independences")}
-    return (
-        {name: getattr(check, name) for name in _CHECK_FIGURES}
-        | tables
-        | {"hidden_causes": bool(check.mixed_graph)}
-    )
+    tables = {
+        name: [_without_nan(row) for row in getattr(check, name).to_dict("records")]
+        for name in ("coefficients", "independences")
+    }
+    figures = _without_nan({name: getattr(check, name) for name in _CHECK_FIGURES})
+    return figures | tables | {"hidden_causes": bool(check.mixed_graph), "model": check.model}
+
+
+def _without_nan(figures: dict[str, Any]) -> dict[str, Any]:
+    """JSON has no NaN, so a figure that the model lacks is null."""
+    return {name: None if isinstance(x, float) and math.isnan(x) else x for name, x in figures.items()}
 
 
 def effect_report(found: "Effects") -> dict[str, Any]:
@@ -66,7 +71,7 @@ def answer_lines(report: dict[str, Any]) -> Iterator[str]:
 
 
 def _check_lines(check: dict[str, Any]) -> Iterator[str]:
-    yield from ("", check["verdict"], *([check["indices"]] if check["df"] else ()))
+    yield from ("", check["verdict"], *([check["indices"]] if check["df"] and check["indices"] else ()))
     weights = [
         (f"{row['source']} → {row['target']}", f"{row['estimate']: .4g} ± {row['std_error']:.2g}")
         for row in check["coefficients"]
@@ -76,7 +81,7 @@ def _check_lines(check: dict[str, Any]) -> Iterator[str]:
         for row in check["independences"]
         if row["rejected"]
     ]
-    if weights or not check["hidden_causes"]:
+    if weights or (check["model"] == "linear" and not check["hidden_causes"]):
         yield from section("Weights and standard errors", weights)
     if failures:
         yield from section(

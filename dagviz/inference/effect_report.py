@@ -70,6 +70,8 @@ class Effects(Report):
     """For a graph with hidden causes: why that rule was used, or why none applies."""
     robustness: tuple[float | None, ...] = ()
     """For each group that adjusts, the robustness value of Cinelli and Hazlett: see `sensitivity`."""
+    meaning: str = ""
+    """With categories or ranks: the effect's units, in a sentence."""
 
     @property
     def values(self) -> np.ndarray:
@@ -78,7 +80,7 @@ class Effects(Report):
     @property
     def verdict(self) -> str:
         said = verdict_among(self, f"in the class of {self.title}")
-        return " ".join(filter(None, [said, self.reason, self.advice]))
+        return " ".join(filter(None, [said, self.meaning if self.groups else "", self.reason, self.advice]))
 
     @property
     def sensitivity(self) -> str:

@@ -11,7 +11,7 @@ from math import inf
 import numpy as np
 from scipy import special
 
-from dagviz.errors import InputError
+from dagviz.errors import InputError, quoted
 from dagviz.graphs.adjustment import minimal_adjustments, possibly_between
 from dagviz.graphs.dag import reachable
 from dagviz.graphs.graph import Graph, among
@@ -146,6 +146,12 @@ class _Question:
 
     def _instrumented(self, instrument: Instrument) -> tuple[Group, str]:
         node, given = instrument
+        used = (self.data.names[each] for each in (node, self.cause, self.outcome, *given))
+        if ranks := [name for name in used if name in self.data.ordinal]:
+            raise InputError(
+                f"This effect needs {self.names[node]} as an instrument, and an instrument's interval does "
+                f"not hold for the rank {quoted(ranks)}. Take the rank as a number."
+            )
         effect, low, high, strength = _anderson_rubin(self.data, instrument, self.cause, self.outcome)
         name, cause, outcome = (self.names[each] for each in (node, self.cause, self.outcome))
         steps = ((self.cause, (node, *given)), (self.outcome, (node, *given)))

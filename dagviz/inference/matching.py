@@ -1,7 +1,7 @@
 """A user's graph, laid on their data. A result's data are prepared as the result's own were."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack, cast
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from dagviz.graphs.graph import Graph, among, graph_of, labels_in
 from dagviz.graphs.hidden import projected
 from dagviz.graphs.names import Labels, places_of, unlabelled
 from dagviz.models.covariance import Covariance
+from dagviz.models.families import CATEGORICAL, LINEAR, LOGISTIC, MIXED, Family, families_for, family_named
 from dagviz.models.preparation import (
     Preparation,
     Prepared,
@@ -19,10 +20,13 @@ from dagviz.models.preparation import (
     columns_of,
     with_assumptions,
 )
-from dagviz.models.table import as_covariance
+from dagviz.models.ranks import Ordinal, wanted_orders
+from dagviz.models.table import Table, as_covariance
 from dagviz.solvers.provenance import Provenance
 from dagviz.solvers.result import Result
 from dagviz.words import listed
+
+_TESTED = LINEAR, CATEGORICAL, MIXED, LOGISTIC
 
 
 class Matched(NamedTuple):
@@ -34,35 +38,41 @@ class Matched(NamedTuple):
     """Where each of the graph's nodes stood as it was passed."""
     hidden: tuple[str, ...] = ()
     """The latent variables that it had. Arrows and two-headed edges now stand for the paths through them."""
+    family: Family = LINEAR
+    intercepts: bool = False
+    """Whether a logistic model has them."""
 
     @property
     def has_hidden_causes(self) -> bool:
         return bool(self.hidden) or self.graph.is_mixed
 
 
-def laid_on(graph: GraphLike, data: Any, **options: Unpack[Preparation]) -> Matched:
-    """The data are cut to the graph's variables."""
+def laid_on(graph: GraphLike, data: Any, model: str | None = None, **options: Unpack[Preparation]) -> Matched:
+    """The data are cut to the graph's variables. With no `model`, a result or the variables' kinds choose."""
     claimed, provenance = claimed_graph(graph), getattr(graph, "provenance", None)
+    family = None if model is None else family_named(model, "The model", _TESTED)
     if provenance:
-        return _as_learned(claimed, provenance, data, options)
+        own = provenance.family if provenance.family in _TESTED else None
+        found = _as_learned(claimed, provenance, data, options, family or own)
+        return found._replace(intercepts=own is not LOGISTIC or bool(provenance.options.get("intercepts")))
     columns = columns_of(data)
     if claimed.hidden:
-        return _without_hidden(claimed, data, options)
+        return _without_hidden(claimed, data, model, options)
     # A model's own samples are arrays in its order, whatever its names.
     if hasattr(graph, "sample") and not hasattr(data, "columns") and len(columns.names) == len(claimed.names):
         options["names"] = None if columns.given else claimed.names
-    found = _match(claimed, data, True, options)
+    found = _match(claimed, data, True, options, family)
     by_place = (options.get("names") or not claimed.labelled) and _is_shuffled(found.graph.names)
     return found._replace(notes=(*found.notes, *([_order_note(found.graph.names)] if by_place else ())))
 
 
-def _without_hidden(graph: Graph, data: Any, options: Preparation) -> Matched:
+def _without_hidden(graph: Graph, data: Any, model: str | None, options: Preparation) -> Matched:
     hidden, columns = tuple(graph.names[node] for node in graph.hidden), columns_of(data)
     if not (columns.given or hasattr(data, "columns")) and len(columns.names) == len(graph.names):
         options["names"] = options.get("names") or (
             graph.names if set(columns.names) != set(graph.names) else None
         )
-    found = laid_on(projected(graph), data, **options)._replace(hidden=hidden)
+    found = laid_on(projected(graph), data, model, **options)._replace(hidden=hidden)
     if not (unused := [name for name in hidden if name in (options.get("names") or columns.names)]):
         return found
     note = (
@@ -79,7 +89,9 @@ def with_own_dag(found: Matched, result: Result) -> Matched:
     return found._replace(graph=graph_of(dag, found.graph.names, title=found.graph.title))
 
 
-def _match(graph: Graph, data: Any, all_targets: bool, options: Preparation) -> Matched:
+def _match(
+    graph: Graph, data: Any, all_targets: bool, options: Preparation, family: Family | None
+) -> Matched:
     places: list[int] = []
     named: list[bool] = []
 
@@ -95,17 +107,31 @@ def _match(graph: Graph, data: Any, all_targets: bool, options: Preparation) -> 
             raise InputError(f"The graph does not match the data. {error}{_set_aside(graph, data)}") from None
         return places
 
-    source = with_assumptions(arranged(data, choose, all_targets, **options))
+    names_spare = isinstance(data, Table) and not data.spare.keys().isdisjoint(graph.names)
+    variables = family.variables if family else "mixed" if names_spare else "numbers"
+    source = arranged(data, choose, all_targets, variables, **options)
+    if family is None and isinstance(source, Table) and source.unordered:
+        family = families_for(source)[0]
+        source = arranged(source, variables=family.variables)
+    source = with_assumptions(source, (family or LINEAR).variables)
     laid = among(graph, nodes := np.argsort(places).tolist())
     if named[0]:
         own = source.names if graph.labelled or columns_of(data).given else unlabelled(len(places)).names
         laid = replace(laid, names=own, labelled=True)
-    return Matched(laid, source, tuple(getattr(source, "notes", ())), tuple(nodes))
+    return Matched(
+        laid, source, tuple(getattr(source, "notes", ())), tuple(nodes), (), family or LINEAR, True
+    )
 
 
-def _as_learned(graph: Graph, provenance: Provenance, data: Any, given: Preparation) -> Matched:
+def _as_learned(
+    graph: Graph, provenance: Provenance, data: Any, given: Preparation, family: Family | None
+) -> Matched:
     """What the caller says goes first. The rest is as it was for the result."""
     columns, options = columns_of(data), Preparation(missing=given.get("missing") or provenance.missing)
+    own, ranks = provenance.data, wanted_orders(given.get("ordinal"))
+    if isinstance(own, Table) and not (isinstance(data, Covariance) or getattr(data, "sample_size", None)):
+        ranks = {name: list(own.levels[name]) for name in own.ordinal} | ranks
+    options["ordinal"] = cast(Ordinal, ranks)
     if not (columns.given or hasattr(data, "columns")) and len(columns.names) == len(provenance.columns):
         options["names"] = provenance.columns
         if _is_shuffled(provenance.columns) and not _has_own_rows(graph, provenance, data, options):
@@ -123,7 +149,7 @@ def _as_learned(graph: Graph, provenance: Provenance, data: Any, given: Preparat
     is_population = isinstance(data, Covariance) and data.n is None
     if lacking and not is_population:
         if _has_own_rows(graph, provenance, data, options):
-            return _match(graph, provenance.data, False, given)
+            return _match(graph, provenance.data, False, given, family)
         remedy = "Pass a table with the columns that the fit had"
         if lacking[0].startswith("told"):
             remedy += ", or give the conditions of these rows as conditions="
@@ -136,14 +162,19 @@ def _as_learned(graph: Graph, provenance: Provenance, data: Any, given: Preparat
         targets = experiments.by_name(provenance.data.names)
     adjust_for = [*(() if is_population else provenance.adjust_for), *columns_named(given.get("adjust_for"))]
     options |= {"adjust_for": adjust_for, "conditions": conditions, "targets": targets}
-    return _match(graph, data, given.get("targets") is not None, options)
+    return _match(graph, data, given.get("targets") is not None, options, family)
 
 
 def _has_own_rows(graph: Graph, provenance: Provenance, data: Any, options: Preparation) -> bool:
     """Whether the data hold just the values that the result was fitted to, in any order."""
     own = provenance.data
     try:
-        other = arranged(data, lambda found: places_of(labels_in(graph), found, "", spare=True), **options)
+        other = arranged(
+            data,
+            lambda found: places_of(labels_in(graph), found, "", spare=True),
+            variables=provenance.family.variables,
+            **options,
+        )
         places = places_of(Labels(own.names), Labels(other.names), "")
     except InputError:
         return False

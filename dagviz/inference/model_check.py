@@ -20,10 +20,13 @@ After EM, a pair's test may count fewer rows than n, and m grows by the mean of 
 
 With hidden causes, `ancestral_check.py` gives χ² and the regressions. There kⱼ counts the edges that join j
 to the variables before it, and m is an approximation.
+
+Ranks' correlations are noisier than χ² allows for, so their check joins the tests of the missing edges
+instead. So does that of categories, in `category_check.py`.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from math import nan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,133 +34,48 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from dagviz.display import Display
 from dagviz.errors import InputError
 from dagviz.graphs.ancestral import arrows_in
 from dagviz.graphs.arguments import GraphLike
-from dagviz.graphs.dag import topological_order
-from dagviz.graphs.graph import Graph, among, member_of
+from dagviz.graphs.graph import Graph, among
 from dagviz.graphs.hidden import mag
 from dagviz.inference import ancestral_check
 from dagviz.inference.ancestral_check import Regression
+from dagviz.inference.category_check import category_check
+from dagviz.inference.check_report import COEFFICIENTS, JOINED, LEVEL, OPTIMISM, ModelCheck
+from dagviz.inference.claims import claims_of, depths, joint_p_value, member_by, tests_table
 from dagviz.inference.dependence import zero_p_value
+from dagviz.inference.independence import WITH_CATEGORIES
 from dagviz.inference.invariance import invariance_test
 from dagviz.inference.matching import Matched, canonical_ranks, laid_on, with_own_dag
 from dagviz.models.covariance import Covariance
+from dagviz.models.ranks import Ordinal
 from dagviz.models.table import Data, Table, as_covariance
-from dagviz.report import Report
 from dagviz.solvers.result import Result
-from dagviz.words import count, number, p_value, statement
+from dagviz.words import number
 
-LEVEL = 0.05
-_MOST_DISPLAYED = 5
 # From this ratio of χ²'s mean to its degrees of freedom, the reader is told of the correction.
 _NOTICEABLE = 1.05
 FEW_ROWS = "With so few rows for its variables"
-OPTIMISM = (
-    "If a graph was chosen on these same data, it looks better than it is: its p-value is too high, and its "
-    "standard errors are too small."
+_LINEAR = "The tests assume linear effects and Gaussian noise."
+_RANKS_IN_EXPERIMENTS = (
+    "With ranks, only the missing edges are tested. The check does not ask whether each variable's "
+    "regression stays the same from one experiment to another."
 )
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class ModelCheck(Report):
-    chi2: float
-    df: int
-    p_value: float
-    """Corrected for the sample's size. 1 for a complete graph, which observation cannot refute."""
-    n: int
-    names: tuple[str, ...]
-    weights: np.ndarray
-    """With hidden causes, NaN on each arrow that `coefficients` lacks."""
-    coefficients: pd.DataFrame
-    """For each edge: source, target, estimate, std_error, the 95% interval from low to high, and p_value."""
-    independences: pd.DataFrame
-    """For each missing edge, the worst first: first, second, given, partial_correlation, p_value, Holm's
-    adjusted_p_value, and whether it is rejected at 5%."""
-    notes: tuple[str, ...]
-    rmsea: float
-    """The misfit for each degree of freedom and row. 0 is a perfect fit."""
-    cfi: float
-    """The share of the empty graph's misfit that this graph removes. 1 is a perfect fit."""
-    title: str
-    """What the verdict calls the graph."""
-    experiments: str = ""
-    """What the experiments say of the graph, if there were any."""
-    mixed_graph: Graph | None = None
-    """The graph on its observed variables, if it has hidden causes."""
-
-    def to_frame(self) -> pd.DataFrame:
-        return self.coefficients.copy()
-
-    @property
-    def verdict(self) -> str:
-        if self.mixed_graph and not self.df:
-            return (
-                f"The data cannot refute {self.title}: it lets every pair of observed variables depend on "
-                "each other, whatever else is held fixed, so it claims no independence."
-            )
-        if not (self.df or self.experiments):
-            return f"The data cannot refute {self.title}: it joins every pair, so it claims no independence."
-        refuted, failed = self.p_value < LEVEL, int(self.independences["rejected"].sum())
-        sentences = [
-            f"The data {'refute' if refuted else 'do not refute'} {self.title} at the {LEVEL:.0%} level: "
-            f"{self._headline}.",
-            self.experiments,
-        ]
-        if self.df:
-            each = "pair of observed variables that it can separate" if self.mixed_graph else "missing edge"
-            sentences.append(
-                f"It claims {count(self.df, 'independence')}, one for each {each}, and "
-                f"{count(failed) if failed else 'none'} {'fail' if failed > 1 else 'fails'} a test of "
-                f"{'their' if failed > 1 else 'its'} own."
-            )
-        if refuted and not failed and not self.experiments:
-            sentences.append("The misfit is spread over many pairs, and none stands out alone.")
-        if failed and not refuted:
-            sentences.append(
-                "So treat the graph with doubt: the test of the whole can miss a fault in one or two pairs, "
-                "such as a missing edge."
-            )
-        return " ".join(filter(None, sentences))
-
-    @property
-    def indices(self) -> str:
-        """RMSEA and CFI in words."""
-        return (
-            f"RMSEA is {self.rmsea:.3f}: the misfit for each missing edge, and under 0.06 is usually "
-            f"called good. CFI is {self.cfi:.3f}: the share of the empty graph's misfit that this graph "
-            "removes, and over 0.95 is usually called good."
-        )
-
-    @property
-    def _headline(self) -> str:
-        if self.experiments:
-            evidence = "its missing edges and the experiments together" if self.df else "the experiments"
-            return f"p {p_value(self.p_value)}, from {evidence}"
-        freedom = count(self.df, "degree")
-        return f"χ² = {number(self.chi2, 4)} on {freedom} of freedom, p = {number(self.p_value)}"
-
-    def _display(self) -> Display:
-        failures = [
-            f"Fails: {statement(row.first, row.second, row.given)}, with partial correlation "
-            f"{number(row.partial_correlation, 2)}."
-            for row in self.independences.query("rejected").head(_MOST_DISPLAYED).itertuples()
-        ]
-        sentences = [self.verdict, *failures, *([self.indices] if self.df else ()), *self.notes]
-        return Display(self._headline, sentences, {"": self.mixed_graph or self.weights}, self.names)
 
 
 def check_fit(
     graph: GraphLike,
     data: Data,
     *,
+    model: str | None = None,
+    ordinal: Ordinal | None = None,
     missing: str | None = None,
     adjust_for: Any = (),
     conditions: ArrayLike | None = None,
     targets: Mapping[Any, Sequence[str | int]] | None = None,
 ) -> ModelCheck:
-    """Test a graph, as a linear Gaussian model, against data.
+    """Test a graph against data.
 
     Args:
         graph: a DAG or a CPDAG: a Graph, a matrix, a labelled DataFrame, a networkx graph, a model or a
@@ -166,13 +84,17 @@ def check_fit(
             independences among the observed variables are tested, and rows from experiments are refused.
         data: an array or a DataFrame, a Table, or a Covariance with its n. Columns that the graph lacks
             are left out.
-        missing, adjust_for, conditions, targets: as in `fit`. A result remembers its own.
+        model: "linear", "categorical", "mixed" or "logistic". By default it is a result's own. For another
+            graph it is linear, unless the graph has a category of three or more levels.
+        ordinal, missing, adjust_for, conditions, targets: as in `fit`. A result remembers its own.
 
     Returns:
         A ModelCheck, with `.chi2`, `.df`, `.p_value`, `.rmsea`, `.cfi`, `.verdict` and `.notes`, and the
         DataFrames `.coefficients` and `.independences`. With experiments, `.p_value` also tests that each
         variable's regression is the same in all the conditions that leave it alone. With hidden causes,
         `.coefficients` has only the arrows whose weight a regression gives: none, for a MAG or a PAG.
+        With categories or ranks, `.chi2`, `.rmsea` and `.cfi` are NaN, and `.p_value` joins the tests in
+        `.independences`. Only the linear model has `.coefficients`.
 
     Example:
         >>> import dagviz
@@ -181,7 +103,14 @@ def check_fit(
         True
     """
     found = laid_on(
-        graph, data, missing=missing, adjust_for=adjust_for, conditions=conditions, targets=targets
+        graph,
+        data,
+        model,
+        ordinal=ordinal,
+        missing=missing,
+        adjust_for=adjust_for,
+        conditions=conditions,
+        targets=targets,
     )
     if isinstance(graph, Result) and not found.graph.is_mixed:
         found = with_own_dag(found, graph)
@@ -189,31 +118,36 @@ def check_fit(
 
 
 def checked(found: Matched) -> ModelCheck:
-    graph, source, covariance = found.graph, found.data, as_covariance(found.data)
+    graph, source = found.graph, found.data
+    if graph.is_mixed and getattr(source, "experiments", None):
+        raise InputError(
+            "A graph with hidden causes cannot be tested on rows from experiments. Test it on the rows "
+            "of observation alone."
+        )
+    if found.family in WITH_CATEGORIES:
+        return category_check(found)
+    covariance = as_covariance(source)
     if covariance.n is None:
         raise InputError(
             "A test needs a sample size n, and a population has none. Test the graph on a sample."
         )
     # Ties, between a class's DAGs and between a DAG's orders, must not go by the order of the columns.
     ranks = canonical_ranks(covariance)
-    notes = [*found.notes, OPTIMISM, "The tests assume linear effects and Gaussian noise."]
+    if covariance.ordinal:
+        return _rank_check(found, covariance, ranks)
+    notes = [*found.notes, OPTIMISM, _LINEAR]
     if graph.is_mixed:
-        if getattr(source, "experiments", None):
-            raise InputError(
-                "A graph with hidden causes cannot be tested on rows from experiments. Test it on the rows "
-                "of observation alone."
-            )
-        misfit, claims, regressions, caveats = _parts_of_mixed(graph, covariance, ranks)
+        misfit, regressions, caveats = _parts_of_mixed(graph, covariance, ranks)
     else:
-        misfit, claims, regressions, caveats = _parts_of_dag(graph, covariance, ranks)
+        misfit, regressions, caveats = _parts_of_dag(graph, covariance, ranks)
     empty = misfit_of(covariance, np.zeros_like(graph.arrows), np.argsort(ranks))
-    independences, inflation = _independences(covariance, graph.names, claims)
+    independences, inflation = _independences(covariance, graph.names, claims_of(graph, ranks))
     weights, coefficients = _coefficients(covariance, graph, regressions)
     chance, experiments = misfit._replace(mean=misfit.mean * inflation).p_value, ""
     if (
         isinstance(source, Table)
         and source.experiments
-        and (test := invariance_test(source, _member(graph, ranks)))
+        and (test := invariance_test(source, member_by(graph, ranks)))
     ):
         chance = min(2 * min(chance, test.p_value), 1) if misfit.df else test.p_value
         experiments = _experiments_sentence(test.p_value, graph.names[test.worst], 2 if misfit.df else 1)
@@ -246,24 +180,30 @@ def checked(found: Matched) -> ModelCheck:
     )
 
 
-_Parts = tuple["Misfit", list[Regression], list[Regression], list[str]]
-"""The misfit, the regressions that test the missing edges, those that give the weights, and notes."""
+def _rank_check(found: Matched, data: Covariance, ranks: np.ndarray) -> ModelCheck:
+    graph, source = found.graph, found.data
+    regressions, caveats = (_parts_of_mixed if graph.is_mixed else _parts_of_dag)(graph, data, ranks)[1:]
+    independences = _independences(data, graph.names, claims_of(graph, ranks))[0]
+    chance = joint_p_value(independences["p_value"].tolist())
+    untested = [_RANKS_IN_EXPERIMENTS] if getattr(source, "experiments", None) else []
+    notes = (*caveats, *found.notes, *untested, OPTIMISM, JOINED, _LINEAR)
+    rows = len(source.values) if isinstance(source, Table) else data.n or 0
+    return ModelCheck(
+        *(nan, len(independences), chance, rows, graph.names, *_coefficients(data, graph, regressions)),
+        *(independences, notes, nan, nan, graph.title, "", graph if graph.is_mixed else None),
+    )
 
 
-def _member(graph: Graph, ranks: np.ndarray) -> np.ndarray:
-    return member_of(among(graph, np.argsort(ranks).tolist()))[np.ix_(ranks, ranks)]
+_Parts = tuple["Misfit", list[Regression], list[str]]
+"""The misfit, the regressions that give the weights, and notes."""
 
 
 def _parts_of_dag(graph: Graph, data: Covariance, ranks: np.ndarray) -> _Parts:
-    dag = _member(graph, ranks)
-    order, parents = np.lexsort((ranks, _depths(dag))), [np.flatnonzero(into).tolist() for into in dag.T]
-    claims = [
-        Regression(child, order[:place][~dag[order[:place], child]].tolist(), parents[child])
-        for place, child in enumerate(order.tolist())
-    ]
+    dag = member_by(graph, ranks)
+    order, parents = np.lexsort((ranks, depths(dag))), [np.flatnonzero(into).tolist() for into in dag.T]
     regressions = [Regression(child, own, []) for child, own in enumerate(parents) if own]
     note = "This graph stands for a class of DAGs. The weights are those of one of them."
-    return misfit_of(data, dag, order), claims, regressions, [note] if graph.undirected.any() else []
+    return misfit_of(data, dag, order), regressions, [note] if graph.undirected.any() else []
 
 
 def _parts_of_mixed(graph: Graph, data: Covariance, ranks: np.ndarray) -> _Parts:
@@ -271,22 +211,12 @@ def _parts_of_mixed(graph: Graph, data: Covariance, ranks: np.ndarray) -> _Parts
     sorted_mag = mag(among(graph, inward.tolist())).marks
     sorted_data = Covariance(data.correlation[np.ix_(inward, inward)], data.n)
     chi2, member, converged = ancestral_check.fit_of(sorted_data, sorted_mag)
-    order = np.argsort(_depths(arrows_in(member)), kind="stable")
+    order = np.argsort(depths(arrows_in(member)), kind="stable")
     places = np.argsort(order)
     like_dag = misfit_of(sorted_data, (member != 0) & (places[:, None] < places), order)
-    marks = sorted_mag[np.ix_(ranks, ranks)]
-    claims = ancestral_check.separations(marks, np.lexsort((ranks, _depths(arrows_in(marks)))))
     regressions = ancestral_check.weight_regressions(graph)
     notes = ancestral_check.notes_on(graph, sum(len(each.subjects) for each in regressions), converged)
-    return like_dag._replace(chi2=chi2 if like_dag.df else 0.0), claims, regressions, notes
-
-
-def _depths(dag: np.ndarray) -> np.ndarray:
-    """The length of the longest directed path into each node."""
-    depths = np.zeros(len(dag), dtype=int)
-    for node in topological_order(dag):
-        depths[node] = depths[dag[:, node]].max(initial=-1) + 1
-    return depths
+    return like_dag._replace(chi2=chi2 if like_dag.df else 0.0), regressions, notes
 
 
 class Misfit(NamedTuple):
@@ -345,8 +275,7 @@ def _coefficients(
             weight, reach = slopes[parent, child], error * special.stdtrit(freedom, 1 - LEVEL / 2)
             weights[parent, child], chance = weight, 2 * special.stdtr(freedom, -abs(weight) / error)
             rows.append((names[parent], names[child], weight, error, weight - reach, weight + reach, chance))
-    columns = ["source", "target", "estimate", "std_error", "low", "high", "p_value"]
-    return weights, pd.DataFrame(rows, columns=columns)
+    return weights, pd.DataFrame(rows, columns=COEFFICIENTS)
 
 
 def _independences(
@@ -370,9 +299,4 @@ def _independences(
         rows += [
             (names[i], names[child], given, r, p) for i, r, p in zip(others, partial, p_values, strict=True)
         ]
-    rows.sort(key=lambda row: (row[-1], -abs(row[-2])))
-    frame = pd.DataFrame(rows, columns=["first", "second", "given", "partial_correlation", "p_value"])
-    adjusted = np.maximum.accumulate(frame["p_value"].to_numpy(float) * np.arange(len(rows), 0, -1)).clip(
-        max=1
-    )
-    return frame.assign(adjusted_p_value=adjusted, rejected=adjusted < LEVEL), float(np.mean(inflations or 1))
+    return tests_table(rows, "partial_correlation"), float(np.mean(inflations or 1))

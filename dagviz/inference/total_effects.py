@@ -10,7 +10,7 @@ optimal adjustment set of Henckel, Perković and Maathuis (JRSS B 2022). The rec
 does, and else the regressions along the paths.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -22,18 +22,21 @@ from dagviz.errors import InputError, quoted
 from dagviz.graphs.arguments import GraphLike
 from dagviz.graphs.cpdag import cpdag
 from dagviz.graphs.dag import reachable, topological_order
-from dagviz.graphs.graph import member_of
+from dagviz.graphs.graph import Graph, member_of
 from dagviz.graphs.meek import closed
 from dagviz.graphs.members import by_parents, member_count, one_member, part_of
 from dagviz.graphs.names import node_named
+from dagviz.inference.category_effects import ASSUMPTIONS, CategoryQuestion, meaning_of
 from dagviz.inference.effect_estimates import SAME, Steps, contrast_of, estimate_by, recipe_of, robustness_of
-from dagviz.inference.effect_report import NO_PATH, Effects, Group
+from dagviz.inference.effect_report import NO_PATH, Effects, Group, Rule
 from dagviz.inference.hidden_effects import hidden_effects
+from dagviz.inference.independence import WITH_CATEGORIES
 from dagviz.inference.matching import Matched, laid_on, with_own_dag
 from dagviz.inference.posterior.obstacle import NO_INTERVAL, obstacle
 from dagviz.models.conditions import MixedRows
 from dagviz.models.covariance import Covariance
 from dagviz.models.linear import LinearSEM
+from dagviz.models.ranks import Ordinal
 from dagviz.models.table import Data, Table, as_covariance
 from dagviz.solvers.result import Result
 from dagviz.words import count
@@ -57,6 +60,7 @@ def effects(
     cause: str | int,
     outcome: str | int,
     *,
+    ordinal: Ordinal | None = None,
     missing: str | None = None,
     adjust_for: Any = (),
     conditions: ArrayLike | None = None,
@@ -71,13 +75,16 @@ def effects(
     A diagram with latent variables or two-headed edges is taken as it is. Its effect comes from the first
     rule that applies: adjustment, an instrument, or the front door. If none does, there are no `.values`.
 
+    The cause and the outcome may be numbers, ranks or two-level variables, and the graph's other variables
+    may be categories. `.verdict` then says in what units the effect is.
+
     Args:
         graph: a DAG, which stands for its Markov class, a CPDAG, such a diagram, a MAG or a PAG. A result
             stands for its `.graph`.
             Weights are ignored, and nodes are matched to the data's columns by name.
         data: an array or a DataFrame, a Table, or a Covariance. Columns that the graph lacks are left out.
         cause, outcome: two variables' names.
-        missing, adjust_for, conditions, targets: as in `fit`. A result remembers its own.
+        ordinal, missing, adjust_for, conditions, targets: as in `fit`. A result remembers its own.
         known: True takes a DAG as it is, for a diagram whose arrows you are sure of.
 
     Returns:
@@ -95,7 +102,13 @@ def effects(
     if not isinstance(known, bool | np.bool_):
         raise InputError(f"known must be True or False, not {repr(known)[:40]}.")
     found = laid_on(
-        graph, data, missing=missing, adjust_for=adjust_for, conditions=conditions, targets=targets
+        graph,
+        data,
+        ordinal=ordinal,
+        missing=missing,
+        adjust_for=adjust_for,
+        conditions=conditions,
+        targets=targets,
     )
     names = found.graph.names
     if unseen := [name for name in found.hidden if name in (str(cause), str(outcome))]:
@@ -111,12 +124,14 @@ def effects(
     answer = effects_in(found, *ends, bool(known), learned=provenance is not None)
     if provenance is None or found.has_hidden_causes:
         return answer
-    reason = obstacle(len(names), as_covariance(found.data).n is not None, provenance.family.gaussian)
+    has_n = isinstance(found.data, Table) or found.data.n is not None
+    reason = obstacle(len(names), has_n, provenance.family.gaussian)
     advice = (
         "For an interval that allows for that, and the probability of no effect, use "
         f"dagviz.posterior(data).effect({answer.cause!r}, {answer.outcome!r})"
     )
     prepared = provenance.knowledge or provenance.missing or provenance.adjust_for or provenance.experiments
+    prepared = prepared or provenance.data.ordinal
     advice += ", with the knowledge and the preparation of the data that the fit had." if prepared else "."
     return replace(answer, advice=f"{NO_INTERVAL} {reason}" if reason else advice)
 
@@ -124,11 +139,24 @@ def effects(
 def effects_in(
     found: Matched, cause: int, outcome: int, known: bool = False, learned: bool = False
 ) -> Effects:
-    graph, source, data = found.graph, found.data, as_covariance(found.data)
+    names, source = found.graph.names, found.data
     if cause == outcome:
-        raise InputError(f"The cause and the outcome are both '{graph.names[cause]}'. Choose two variables.")
+        raise InputError(f"The cause and the outcome are both '{names[cause]}'. Choose two variables.")
+    if found.family in WITH_CATEGORIES:
+        return _category_effects(found, cause, outcome, known, learned)
     if found.has_hidden_causes:
-        return hidden_effects(found, cause, outcome, learned)
+        answer = hidden_effects(found, cause, outcome, learned)
+    else:
+        answer = _linear_effects(found, cause, outcome, known, learned)
+    if isinstance(source, Table) and source.ordinal:
+        return replace(answer, meaning=meaning_of(source, names, cause, outcome, steps=False))
+    return answer
+
+
+def _subclasses(
+    graph: Graph, cause: int, known: bool, learned: bool, targets: Iterable[Sequence[int]]
+) -> Iterator[Group]:
+    """The members for each set of parents that the cause can have, as yet with no effect."""
     dag = member_of(graph)
     if known and graph.undirected.any():
         i, j = np.argwhere(graph.undirected)[0]
@@ -137,23 +165,52 @@ def effects_in(
             f"{quoted([graph.names[j]])} without a direction. Direct every edge, or leave known out."
         )
     # The rows of experiments would refute the rest of a DAG's Markov class.
-    targets = data.experiments.targets.values() if isinstance(data, MixedRows) else ()
     pdag = dag if known else cpdag(dag, targets) if graph.kind == "dag" else closed(graph.pattern)
     part = part_of(pdag, cause)
     block = np.ix_(part, part)
     rest = pdag.copy()
     rest[block] = False
-    elsewhere, estimate = member_count(rest), cache(partial(estimate_by, data, cause))
-    categories = source.adjust_for if isinstance(source, Table) else ()
-    same, candidates = SAME * data.scales[outcome] / data.scales[cause], []
-    no_path = _NO_LEARNED_PATH if learned else NO_PATH
+    elsewhere, no_path = member_count(rest), _NO_LEARNED_PATH if learned else NO_PATH
     for subclass in by_parents(pdag[block], int(np.searchsorted(part, cause)), graph.names[cause]):
         member, size = dag.copy(), member_count(subclass)
         member[block] = one_member(subclass)
         members, parents = size and elsewhere and size * elsewhere, np.flatnonzero(member[:, cause]).tolist()
-        group = Group(0.0, 0.0, 0.0, members, None, member, frozenset([tuple(parents)]), no_path)
-        if between := causal_nodes(member, cause, outcome):
-            steps = _regressions(member, between, data, estimate)
+        yield Group(0.0, 0.0, 0.0, members, None, member, frozenset([tuple(parents)]), no_path)
+
+
+def _category_effects(found: Matched, cause: int, outcome: int, known: bool, learned: bool) -> Effects:
+    graph, question = found.graph, CategoryQuestion(found, cause, outcome)
+    groups: tuple[Group, ...]
+    if found.has_hidden_causes:
+        groups, known = (question.despite_hidden_causes(graph),), True
+    else:
+        candidates = [
+            question.adjusted(group, *group.parent_sets) if causal_nodes(group.dag, cause, outcome) else group
+            for group in _subclasses(graph, cause, known, learned, question.targets)
+        ]
+        groups = _distinct(candidates, SAME * max(abs(group.effect) for group in candidates))
+    names, (slope, contrast), notes = (
+        graph.names,
+        question.plain,
+        (*found.notes, *question.notes, ASSUMPTIONS),
+    )
+    answer = Effects(
+        names[cause], names[outcome], groups, slope, notes, graph.title, known, contrast, learned
+    )
+    rule: Rule = "no path" if found.has_hidden_causes and groups[0].adjust_for is None else "adjustment"
+    meaning = meaning_of(question.table, names, cause, outcome, steps=not question.ranked)
+    return replace(answer, rule=rule, robustness=(None,) * len(groups), meaning=meaning)
+
+
+def _linear_effects(found: Matched, cause: int, outcome: int, known: bool, learned: bool) -> Effects:
+    graph, source, data = found.graph, found.data, as_covariance(found.data)
+    targets = data.experiments.targets.values() if isinstance(data, MixedRows) else ()
+    estimate = cache(partial(estimate_by, data, cause))
+    categories = source.adjust_for if isinstance(source, Table) else ()
+    same, candidates = SAME * data.scales[outcome] / data.scales[cause], []
+    for group in _subclasses(graph, cause, known, learned, targets):
+        if between := causal_nodes(group.dag, cause, outcome):
+            steps = _regressions(group.dag, between, data, estimate)
             effect, reach = estimate(steps)
             effect = effect if abs(effect) > same else 0.0
             others = sorted({node for _, inputs in steps for node in inputs} - set(between))
@@ -163,13 +220,7 @@ def effects_in(
                 effect=effect, low=effect - reach, high=effect + reach, adjust_for=adjusting, recipe=recipe
             )
         candidates.append(group)
-    alike: list[list[Group]] = []
-    for group in sorted(candidates, key=lambda group: group.effect):
-        if alike and group.effect - alike[-1][0].effect <= same:
-            alike[-1].append(group)
-        else:
-            alike.append([group])
-    groups = tuple(map(_joined, alike))
+    groups = _distinct(candidates, same)
     notes = (*found.notes, _DAG_ASSUMPTIONS if known else _CLASS_ASSUMPTIONS)
     names, (slope, contrast) = graph.names, contrast_of(source, graph.names, cause, outcome)
     robustness = tuple(robustness_of(data, names, cause, outcome, group) for group in groups)
@@ -200,6 +251,16 @@ def spread_when_set(dag: np.ndarray, data: Covariance, cause: int, outcome: int)
     return float(np.sqrt(residuals @ loadings**2))
 
 
+def _distinct(candidates: list[Group], same: float) -> tuple[Group, ...]:
+    alike: list[list[Group]] = []
+    for group in sorted(candidates, key=lambda group: group.effect):
+        if alike and group.effect - alike[-1][0].effect <= same:
+            alike[-1].append(group)
+        else:
+            alike.append([group])
+    return tuple(map(_joined, alike))
+
+
 def _joined(alike: list[Group]) -> Group:
     """One group for those that give the same effect, with the shortest of their regressions."""
     with_path = [group for group in alike if group.adjust_for is not None]
@@ -227,6 +288,12 @@ def _regressions(
     inputs = {parent for _, parents in each for parent in parents}.difference(between[1:])
     single = ((between[-1], tuple(sorted(inputs))),)
     if len({data.bases[node] for node in between[1:]}) > 1:
+        if ranks := [data.names[node] for node in between[1:-1] if data.names[node] in data.ordinal]:
+            raise InputError(
+                f"This effect passes through the rank {quoted(ranks)}, and its steps are estimated on the "
+                "rows of different experiments, in which a rank has different units. Use the rows of "
+                "observation alone, or take the rank as a number."
+            )
         return each
     apart = abs(estimate(single)[0] - estimate(each)[0]) * data.scales[between[0]] / data.scales[between[-1]]
     return single if apart <= SAME or data.n is None else each

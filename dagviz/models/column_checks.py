@@ -4,6 +4,7 @@ import numpy as np
 
 from dagviz.errors import InputError, quoted
 from dagviz.models.covariance import Covariance
+from dagviz.models.indicators import indicator_groups
 from dagviz.models.labels_as_numbers import date_form, label_kind
 from dagviz.models.missing_codes import missing_code_warnings, suspects
 from dagviz.models.table import Table
@@ -14,6 +15,11 @@ _DATES = (
     "May be dates that are stored as numbers: {}. A fit treats a date as a measurement, and may draw an "
     "arrow into it. Leave it out (the option exclude), or keep it as a trend in time that nothing can "
     "cause."
+)
+_INDICATORS = (
+    "May be the indicators of one category, since no row has a 1 in two of them: {}. A fit would join them "
+    "by edges that mean nothing. Replace them by one column of labels, and keep that as a category "
+    '(model="mixed").'
 )
 
 
@@ -28,10 +34,14 @@ def column_warnings(table: Table) -> list[str]:
         key: [] for key in ("broken", "constant", "binary", "few", "right", "skewed", "id", "codes")
     }
     varying, dates, coded = [], [], {suspect.column for suspect in suspects(table)}
+    # Beside a category, two levels are one too. Among plain numbers they are a number of 0 and 1.
+    labelled = {*table.ordinal, *(table.levels if table.unordered else ())}
     for j, name in enumerate(table.names):
         column = _seen(table, j)
         kind = _kind(column)
-        if kind not in ("broken", "constant", "binary"):
+        if name in labelled and kind not in ("broken", "constant"):
+            kind = None
+        elif kind not in ("broken", "constant", "binary"):
             if form := date_form(name, column):
                 dates.append(f"{quoted([name])} ({form})")
                 kind = None
@@ -41,7 +51,7 @@ def column_warnings(table: Table) -> list[str]:
                 kind = label_kind(name, table.values, j) or kind
         if kind:
             groups[kind].append(name)
-        if kind not in ("broken", "constant"):
+        if kind not in ("broken", "constant") and name not in table.unordered:
             varying.append(j)
 
     def sentence(kind: str, text: str) -> list[str]:
@@ -57,6 +67,7 @@ def column_warnings(table: Table) -> list[str]:
             else []
         ),
         *missing_code_warnings(table),
+        *(_INDICATORS.format(quoted(group, 20)) for group in indicator_groups(table)),
         *([_DATES.format(", ".join(dates[:20]))] if dates else []),
         *sentence(
             "id", "May be an ID rather than a measurement: {}. If so, leave it out (the option exclude)."
@@ -64,7 +75,8 @@ def column_warnings(table: Table) -> list[str]:
         *sentence(
             "codes",
             "Whole numbers that may be codes for categories: {}. If their order means nothing, adjust for "
-            "them (the option adjust_for) or exclude them.",
+            'them (the option adjust_for) or exclude them. Or keep them as categories, with model="mixed". '
+            "If they have an order, make them ranks (the option ordinal).",
         ),
         *sentence(
             "binary",
@@ -74,7 +86,8 @@ def column_warnings(table: Table) -> list[str]:
         *sentence(
             "few",
             f"At most {_FEW_VALUES} distinct values: {{}}. The Gaussian model assumes continuous values, so "
-            "the edges of such a column are less reliable.",
+            "the edges of such a column are less reliable. If its values are ordered levels, make it a rank "
+            '(the option ordinal). If they are labels, keep it as a category, with model="mixed".',
         ),
         *sentence(
             "right",

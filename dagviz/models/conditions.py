@@ -52,7 +52,7 @@ class MixedRows(Covariance):
     ):
         """`outside` gives the covariance of the rows that have none of some labels."""
         super().__init__(pooled.matrix, pooled.n, pooled.names)
-        self.experiments, self._outside = experiments, outside
+        self.experiments, self._outside, self.ordinal = experiments, outside, pooled.ordinal
         self._parts: dict[frozenset[str], Covariance] = {frozenset(): pooled}
         self._bases = [self._part(experiments.setting([node])) for node in range(len(self.names))]
 

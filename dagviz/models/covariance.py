@@ -49,6 +49,9 @@ class Covariance:
         <Covariance of 100 rows on 2 variables: 'rain', 'mud'>
     """
 
+    ordinal: tuple[str, ...] = ()
+    """The variables that stand for the hidden quantities behind ranks."""
+
     def __init__(self, matrix: ArrayLike, n: int | None = None, names: Sequence[str] | None = None):
         what = "The covariance matrix"
         if hasattr(matrix, "columns") and hasattr(matrix, "index"):

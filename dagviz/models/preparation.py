@@ -139,17 +139,21 @@ def columns_of(data: Any) -> Labels:
     )
 
 
-def with_assumptions(data: Prepared) -> Prepared:
+def with_assumptions(data: Prepared, variables: Variables = "numbers") -> Prepared:
     """With its `assumptions` among its notes. That runs EM, if there are blanks."""
-    return _noted(data, *assumptions(data)) if isinstance(data, Table) else data
+    return _noted(data, *assumptions(data, variables)) if isinstance(data, Table) else data
 
 
-def assumptions(data: Prepared) -> list[str]:
-    """What a reader must know of how the blanks, the categories and the conditions were treated."""
+def assumptions(data: Prepared, variables: Variables = "numbers") -> list[str]:
+    """What a reader must know of how the ranks, blanks, categories and conditions were treated.
+
+    `variables` is the model family's. Only those of "numbers" use the ranks' order, or EM.
+    """
     if isinstance(data, Covariance):
         return []
-    found = []
-    if data.has_blanks:
+    by_covariance = variables == "numbers" and not data.unordered
+    found = _rank_assumptions(data) if data.ordinal and by_covariance else []
+    if data.has_blanks and by_covariance:
         blanks = int(np.isnan(data.values).sum())
         found.append(
             "EM estimates the covariance from the filled cells, since the table has "
@@ -180,6 +184,23 @@ def assumptions(data: Prepared) -> list[str]:
         labels = data.categories[data.experiments.column]
         found += [observation_note(labels, data.experiments), *spelling_warnings(labels, data.experiments)]
         found.append(ASSUMPTION)
+    return found
+
+
+def _rank_assumptions(table: Table) -> list[str]:
+    pooled = table._pooled
+    found = [
+        f"Taken as ranks: {quoted(table.ordinal, 20)}. A rank's levels are assumed to be ranges of a hidden "
+        "Gaussian variable, and the edges join those hidden variables. Weights count a rank in standard "
+        f"deviations of its hidden variable. Ranks tell less than numbers, so these {len(table.values):,} "
+        f"rows count as about {pooled.n:,}."
+    ]
+    if getattr(pooled, "repaired", False):
+        found.append(
+            "The ranks' correlations are estimated one pair at a time, and together they were impossible, "
+            "or nearly so (not positive definite). They were moved a little to make them possible, so weak "
+            "edges are less reliable. More rows or fewer variables would help."
+        )
     return found
 
 
@@ -288,6 +309,8 @@ def _noted(table: Table, *notes: str) -> Table:
     if all(note in table.notes for note in notes):
         return table
     counted = (
+        "Taken as ranks",
+        "The ranks' correlations",
         "EM estimates",
         "The blanks follow",
         "So few rows",

@@ -33,6 +33,7 @@ from dagviz.models.moments import (
     estimate,
     storage_error,
 )
+from dagviz.models.rank_covariance import rank_covariance
 from dagviz.words import count
 
 MISSING = ("drop", "em")
@@ -139,7 +140,8 @@ class Table:
     def covariance(self) -> Covariance:
         """Centred and divided by n. Refuses NaN, constant and collinear columns and n ≤ p, by name.
 
-        With blanks or an adjustment, its n is the smaller number of rows that the table is then worth.
+        A rank stands for a hidden Gaussian variable with variance 1.
+        With ranks, blanks or an adjustment, its n is the smaller number of rows that the table is then worth.
         With experiments, each variable is regressed on the rows that did not set it.
         """
         return MixedRows(self._pooled, self.experiments, self._outside) if self.experiments else self._pooled
@@ -167,6 +169,7 @@ class Table:
             return Covariance(self.values, self.sample_size, self.names)
         self.check_numbers()
         self.check_rows()
+        self._check_ranks()
         with np.errstate(over="ignore", invalid="ignore"):
             if self.has_blanks or self.adjust_for:
                 covariance = self._estimate.covariance(self.names)
@@ -176,7 +179,18 @@ class Table:
         rounding = storage_error(self.values) / covariance.scales
         if rounding.max() > 1e-8 and (fault := collinearity(covariance.correlation, self.names, rounding)):
             raise InputError(fault)
-        return covariance
+        return rank_covariance(self.values, covariance, self.ordinal) if self.ordinal else covariance
+
+    def _check_ranks(self) -> None:
+        if self.ordinal and self.has_blanks:
+            raise InputError(
+                f'EM works only on numbers, and {quoted(self.ordinal)} is a rank. Use missing="drop".'
+            )
+        if self.ordinal and self.adjust_for:
+            raise InputError(
+                f"adjust_for works only on numbers, and {quoted(self.ordinal)} is a rank. Keep "
+                f'{quoted(self.adjust_for)} as a variable instead, with model="mixed".'
+            )
 
     @cached_property
     def _estimate(self) -> Estimate:
