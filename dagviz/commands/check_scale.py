@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dagviz.commands.learners import add_learner_flag
-from dagviz.commands.reading import add_preparing_flags, add_reading_flags, prepared_table, reading_options
+from dagviz.commands.reading import add_preparing_flags, add_reading_flags, reading_options, table_and_family
 from dagviz.commands.terminal import print_line
 from dagviz.errors import InputError
-from dagviz.models.families import LINEAR
+from dagviz.models.families import LINEAR, MIXED, Family, family_named
 
 if TYPE_CHECKING:
     from dagviz.demonstrations.scale_report import ScaleCheck
@@ -37,7 +37,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("file", nargs="?", metavar="FILE", help="a table (default: 1,000 simulated rows of 10 variables)")
     add_learner_flag(parser, "a function of yours to check")
     add("--method", action="append", default=[], help="a method of 'dagviz fit' to check; may be repeated")
-    add("--model", default=LINEAR.name, help="as in 'dagviz fit' (default: %(default)s)")
+    add("--model", help="as in 'dagviz fit'; the levels of a category are renamed and reordered")
     add("--seed", type=int, default=0, help="for the factors, the method and simulated data (default: 0)")
     add("--json", action="store_true", help="print JSON")
     add_preparing_flags(add_reading_flags(parser))
@@ -49,12 +49,12 @@ def run(options: argparse.Namespace) -> int:
 
     if not (methods := list(dict.fromkeys([*options.learners, *options.method]))):
         raise InputError("Name what to check, with --learner module:function or --method.")
-    table, codes, entries = _table(options), set(), []
+    (table, family), codes, entries = _table(options), set(), []
     for note in table.notes:
         print_line(f"Note: {note}", sys.stderr)
     for method in methods:
         try:
-            found = check_scale_invariance(method, table, options.seed, options.model)
+            found = check_scale_invariance(method, table, options.seed, family.name)
         except InputError as error:
             codes.add(_FAILED)
             entries.append({"method": method, "error": str(error)})
@@ -69,20 +69,23 @@ def run(options: argparse.Namespace) -> int:
     return min(codes, key=_WORST_FIRST.index)
 
 
-def _table(options: argparse.Namespace) -> "Table":
-    from dagviz.models.families import family_named
+def _table(options: argparse.Namespace) -> tuple["Table", Family]:
     from dagviz.models.preparation import with_assumptions
     from dagviz.models.table import as_table
 
     if options.file is not None:
-        return as_table(with_assumptions(prepared_table(options)))
+        table, family = table_and_family(options)
+        return as_table(with_assumptions(table, family.variables)), family
     preparing = [name for name in ("missing", "adjust_for", "conditions", "target") if getattr(options, name)]
     if idle := [*reading_options(options), *preparing]:
         raise InputError(f"--{idle[0].replace('_', '-')} needs a FILE. Without one, the data are simulated.")
-    family = family_named(options.model)
+    if (family := family_named(options.model or LINEAR.name)) is MIXED:
+        raise InputError(
+            "--model mixed needs a FILE: dagviz does not simulate numbers and categories together."
+        )
     print_line("With no file, the check uses 1,000 simulated rows of 10 variables.", sys.stderr)
     drawn = family.paper_sem(10, 2, "ER", options.seed)
-    return as_table(family.model(drawn, options.seed).sample(1000, options.seed))
+    return as_table(family.model(drawn, options.seed).sample(1000, options.seed)), family
 
 
 def _lines(found: "ScaleCheck") -> Iterator[str]:
@@ -101,7 +104,7 @@ def _lines(found: "ScaleCheck") -> Iterator[str]:
             )
             yield f"  {title}: {text or 'no edges'}"
     for units, fits, changed, _ in found.rows():
-        yield f"    {units:30}{changed} of {fits} changed"
+        yield f"    {units:29} {changed} of {fits} changed"
     yield ""
 
 
@@ -114,6 +117,7 @@ def _entry(found: "ScaleCheck") -> dict[str, Any]:
         "error": None,
         "invariant": found.invariant,
         "summary": found.summary(),
+        "relabelled": list(found.coded),
         "factors": listed(found.factors),
         "original": None if found.of_pags else listed(found.original),
         "changed": None if found.of_pags else listed(found.changed),

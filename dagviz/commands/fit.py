@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dagviz.commands.learners import add_learner_flag
-from dagviz.commands.reading import add_preparing_flags, add_reading_flags, prepared_table
-from dagviz.models.families import LINEAR, family_named, family_names
+from dagviz.commands.reading import add_preparing_flags, add_reading_flags, table_and_family
+from dagviz.models.families import LOGISTIC, NEURAL, family_names
 from dagviz.solvers.methods import METHODS, returns_pag
 
 if TYPE_CHECKING:
@@ -39,13 +39,17 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         "--method",
         help=f"auto (the default), {', '.join(dict.fromkeys(m.name for m in METHODS))}",
     )
-    add("--model", default=LINEAR.name, help=f"{', '.join(family_names())} (default: %(default)s)")
+    add(
+        "--model",
+        help=f"{', '.join(family_names())} (default: linear, unless a variable has 3 or more labels)",
+    )
     add("--lam", type=float, help="quasi-MCP's lambda")
     add("--delta", type=float, help="quasi-MCP's delta")
     add(
         "--price",
         type=float,
-        help="the price of an edge in exact, order-search, rotation and ancestral (default: log(n)/n)",
+        help="the price of an edge in exact, order-search, rotation and ancestral (default: log(n)/n); in "
+        "the categorical and mixed models, of a parameter",
     )
     add("--threshold", type=float, help="gradient methods drop smaller weights (default: 0.3)")
     add("--intercepts", action="store_true", default=None, help="give the logistic model intercepts")
@@ -85,10 +89,10 @@ def run(options: argparse.Namespace) -> int:
             "A fit has one method, and --method and --learner name different ones. Give only one of the "
             "two flags."
         )
-    if options.check and not family_named(options.model).gaussian:
-        raise InputError("--check tests only the linear Gaussian model. Leave out --check or --model.")
-    if options.effect and not family_named(options.model).gaussian:
-        raise InputError("--effect is only for the linear model. Leave out --effect or --model.")
+    if options.check and options.model == NEURAL.name:
+        raise InputError("--check cannot test the neural model. Leave out --check or --model.")
+    if options.effect and options.model in (NEURAL.name, LOGISTIC.name):
+        raise InputError(f"--effect is not for the {options.model} model. Leave out --effect or --model.")
     if (finds_pag := returns_pag(options.method)) and (options.posterior or options.draws is not None):
         raise InputError(
             f"--posterior and --draws weigh DAGs with no hidden cause, and the method '{options.method}' "
@@ -101,7 +105,8 @@ def run(options: argparse.Namespace) -> int:
     if options.out is not None:
         inputs = [options.file, options.knowledge, options.forbid, options.require, options.reference]
         fit_output.check_target(options.out, inputs)
-    table = prepared_table(options)
+    table, family = table_and_family(options)
+    options.model = family.name
     for name, what in zip(options.effect or (), ("The cause", "The outcome"), strict=False):
         node_named(name, table.names, what)
     fit_posterior.check_flags(options, len(table.names))
@@ -112,7 +117,8 @@ def run(options: argparse.Namespace) -> int:
         arguments["knowledge"] = knowledge
     reference = fit_background.reference_for(table, options, notes)
 
-    data = table.standardized() if options.standardize else table
+    # Strengths have no units, and standardizing would hide that two levels are labels.
+    data = table.standardized() if options.standardize and family.variables == "numbers" else table
     result = fit(data, **arguments)
     assert result.provenance is not None
     fitted = result.provenance.data
@@ -175,7 +181,7 @@ def run(options: argparse.Namespace) -> int:
         "notes": notes,
         "warnings": warnings,
     }
-    lines = [*fit_output.lines(report), *fit_posterior.lines(how_sure)]
+    lines = [*fit_output.lines(report), *fit_posterior.lines(how_sure, family.name)]
     questions.print_report(report, lines, options.json)
     return 0
 

@@ -16,9 +16,11 @@ from dagviz.graphs.patterns import edge_differences, links_of
 from dagviz.graphs.reference import Reference, opposition
 from dagviz.inference.accuracy import arrow_source
 from dagviz.io.graphs.files import FORMATS, write_graph
+from dagviz.models.families import family_named
 from dagviz.solvers.frequencies import EdgeFrequencies
 from dagviz.solvers.pag_result import PagResult
-from dagviz.solvers.result import Result, credited_arrows
+from dagviz.solvers.provenance import STRENGTHS
+from dagviz.solvers.result import Result, credited_arrows, score_name
 from dagviz.solvers.shares import EdgeShares
 from dagviz.words import count
 
@@ -53,6 +55,7 @@ def report(
         "score": None if result.score is None else float(result.score),
         "message": result.message,
         **graphs,
+        "strengths": bool(result.provenance and result.provenance.has_strengths),
         "conflicts": list((posterior or shares or result).conflicts),
         "summary": result.summary(),
         "reference": None if reference is None else _comparison(result, reference),
@@ -133,7 +136,7 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
     size = f"{count(report['n'], 'row')} of {count(len(report['names']), 'variable')}"
     yield f"The method '{report['method']}', on {size}. {report['message']}"
     if report["score"] is not None:
-        yield f"Edge-count score: {report['score']:.6f}"
+        yield f"{score_name(family_named(report['model']))}: {report['score']:.6f}"
     yield from fit_pag.graph_lines(report) if "pag" in report else _graph_lines(report)
     yield from answer_lines(report)
     if compared := report["reference"]:
@@ -167,10 +170,12 @@ def _graph_lines(report: dict[str, Any]) -> Iterator[str]:
         ],
     )
     yield from ("", *report["conflicts"]) if report["conflicts"] else ()
+    units = " in standard units" if report["standardized"] else ""
     yield from section(
-        "One DAG of that class, with its weights" + (" in standard units" if report["standardized"] else ""),
+        f"One DAG of that class, with its {'strengths' if report['strengths'] else f'weights{units}'}",
         [(_edge(edge, "→"), f"{edge['weight']: .4g}") for edge in report["edges"]],
     )
+    yield from ("", f"The numbers are {STRENGTHS}.") if report["strengths"] and report["edges"] else ()
 
 
 def _share_rows(pairs: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:

@@ -10,10 +10,10 @@ from dagviz.commands.fit_output import link_text, links
 from dagviz.commands.questions import section
 from dagviz.errors import InputError, check_integer
 from dagviz.graphs.knowledge import Knowledge
-from dagviz.inference.posterior.obstacle import NO_INTERVAL, obstacle
+from dagviz.inference.posterior.obstacle import NO_INTERVAL, obstacle, weighing_obstacle
 from dagviz.inference.posterior.report import Posterior
 from dagviz.inference.posterior.weighing import DRAWS, MAX_DRAWS, posterior
-from dagviz.models.families import family_named
+from dagviz.models.families import CATEGORICAL, family_named
 from dagviz.models.table import Table
 from dagviz.solvers.result import Result
 from dagviz.words import chance, count, listed
@@ -22,6 +22,10 @@ _RARE, _MOST_PRINTED = 0.1, 5
 _NOT_FIRST = (
     "The likeliest class is not the learned graph. That can happen because the default fit charges twice as "
     "much for an edge, and because a class with more DAGs collects more probability."
+)
+_MORE_DAGS = (
+    "The likeliest class is not the learned graph. That can happen because a class with more DAGs collects "
+    "more probability."
 )
 PAG_EFFECT = {
     "posterior": None,
@@ -35,13 +39,14 @@ def check_flags(options: argparse.Namespace, p: int) -> None:
         if not (options.posterior or options.effect):
             raise InputError("--draws needs --posterior or --effect. It is the number of graphs they draw.")
         check_integer(options.draws, "--draws", 100, MAX_DRAWS)
-    if options.posterior and (reason := obstacle(p, linear=family_named(options.model).gaussian)):
+    if options.posterior and (reason := weighing_obstacle(p, family_named(options.model))):
         raise InputError(f"{reason} Leave out --posterior. --bootstrap shows how stable each edge is.")
 
 
 def weighed(data: Table, options: argparse.Namespace, knowledge: Knowledge | None) -> Posterior | str:
     """Or else the reason why not, if only --effect asks. The class still has its effects then."""
-    if reason := obstacle(len(data.names)):
+    family = family_named(options.model)
+    if not options.posterior and (reason := obstacle(len(data.names), linear=family.gaussian)):
         return reason
     layout = "Weighing the graphs: {percentage:3.0f}%|{bar}|"
     with tqdm(total=1.0, bar_format=layout, leave=False, disable=None) as bar:
@@ -49,9 +54,11 @@ def weighed(data: Table, options: argparse.Namespace, knowledge: Knowledge | Non
             return posterior(
                 data,
                 options.seed,
+                model=family.name,
                 draws=options.draws or DRAWS,
                 knowledge=knowledge,
                 progress=lambda frame: bar.update(frame.done - bar.n),
+                **({"intercepts": True} if options.intercepts else {}),
             )
         except InputError as error:
             if options.posterior:
@@ -63,6 +70,8 @@ def effect_keys(found: Posterior | str, cause: str, outcome: str) -> dict[str, A
     """What `effect` gains for a learned graph. `lead` is printed before the class's answer."""
     if isinstance(found, str):
         return {"posterior": None, "lead": f"{NO_INTERVAL} {found}"}
+    if reason := obstacle(len(found.names), linear=found._family.gaussian):
+        return effect_keys(reason, cause, outcome)
     effect = found.effect(cause, outcome)
     figures = {name: getattr(effect, name) for name in ("low", "high", "zero", "mixed")}
     return {"posterior": figures, "lead": effect.verdict}
@@ -88,7 +97,7 @@ def report(found: Posterior, result: Result) -> dict[str, Any]:
     }
 
 
-def lines(found: dict[str, Any] | None) -> Iterator[str]:
+def lines(found: dict[str, Any] | None, model: str) -> Iterator[str]:
     if found is None:
         return
     yield from ("", " ".join(filter(None, ["How sure?", found["warning"], found["verdict"]])))
@@ -97,7 +106,9 @@ def lines(found: dict[str, Any] | None) -> Iterator[str]:
             "The likeliest classes (a class is a set of DAGs that the data cannot tell apart)",
             [(_standing(each), _edges(each, classes[0])) for each in classes],
         )
-        yield from () if classes[0]["learned"] else ("", _NOT_FIRST)
+        yield from (
+            () if classes[0]["learned"] else ("", _NOT_FIRST if model != CATEGORICAL.name else _MORE_DAGS)
+        )
     yield from section(
         f"Pairs with a probability of at least {_RARE:.0%} of being joined, and how that divides",
         list(_pair_rows(found["pairs"], found["pairs_without_knowledge"])),

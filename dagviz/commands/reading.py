@@ -1,19 +1,21 @@
 """The flags that say how to read a table, for every command that takes one."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from dagviz.errors import InputError
+from dagviz.errors import InputError, quoted
 
 if TYPE_CHECKING:
+    from dagviz.models.families import Family
     from dagviz.models.table import Table
 
 _OPTIONS = (
-    *("columns", "exclude", "categories", "log", "missing_codes"),
+    *("columns", "exclude", "categories", "ordinal", "log", "missing_codes"),
     *("sep", "decimal", "encoding", "sheet", "header", "n"),
 )
-_CHOOSING = ("columns", "exclude", "categories", "log")
+_CHOOSING = ("columns", "exclude", "categories", "ordinal", "log")
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
@@ -26,6 +28,12 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> "argparse._ArgumentGro
         nargs="*",
         metavar="NAME",
         help="columns of labels; two levels become 0 and 1 (with no NAME: all text columns of two levels)",
+    )
+    add(
+        "--ordinal",
+        nargs="+",
+        metavar="NAME[=LOW,...,HIGH]",
+        help="columns of ranks, each perhaps with its levels in order, as in pain=none,mild,severe",
     )
     add("--log", nargs="+", metavar="NAME", help="columns to replace by their logarithm")
     add(
@@ -46,6 +54,11 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> "argparse._ArgumentGro
 def reading_options(options: argparse.Namespace) -> dict[str, Any]:
     """The arguments of `read_table` that were given."""
     given = {name: value for name in _OPTIONS if (value := getattr(options, name)) is not None}
+    if "ordinal" in given:
+        ranks = (each.partition("=") for each in given["ordinal"])
+        given["ordinal"] = {
+            name: [level.strip() for level in order.split(",")] if order else None for name, _, order in ranks
+        }
     return given | ({"categories": True} if options.categories == [] else {})
 
 
@@ -93,6 +106,43 @@ def prepared_table(options: argparse.Namespace, wanted: Sequence[str] = ()) -> "
     return as_table(
         arranged(table, adjust_for=options.adjust_for, conditions=options.conditions, targets=targets)
     )
+
+
+def table_and_family(options: argparse.Namespace) -> tuple["Table", "Family"]:
+    """FILE as the model takes it. With no --model, the kinds of the columns that were asked for choose it."""
+    from dagviz.models.families import LINEAR, families_for, family_named
+    from dagviz.models.preparation import arranged
+    from dagviz.models.table import as_table
+
+    family = None if options.model is None else family_named(options.model)
+    table = prepared_table(options)
+    if family is None:
+        busy = {*table.adjust_for, options.conditions}
+        asked = table.spare.keys() & set(options.categories or ()) - busy
+        table = _with_categories(table, asked) if asked else table
+        family = families_for(table)[0] if table.unordered else LINEAR
+        table = table.with_notes((*table.notes, *_model_notes(table, family, table.spare.keys() - busy)))
+        table = table if family is LINEAR else replace(table, spare={})
+    return as_table(arranged(table, variables=family.variables)), family
+
+
+def _model_notes(table: "Table", family: "Family", aside: Collection[str]) -> list[str]:
+    if not family.gaussian:
+        return [f"The model is '{family.name}', because of the categories in {quoted(table.unordered, 20)}."]
+    better = "categorical" if len(table.levels) == len(table.names) else "mixed"
+    if labels := [name for name in table.spare if name in aside]:
+        return [f"To take the labels in {quoted(labels, 20)} as variables too, add --model {better}."]
+    if better == "categorical" and not table.ordinal:
+        return ["Every variable has two labels. --model categorical suits them better than a linear model."]
+    return []
+
+
+def _with_categories(table: "Table", names: Collection[str]) -> "Table":
+    from dagviz.models.kinds import with_spare
+    from dagviz.models.preparation import arranged
+    from dagviz.models.table import as_table
+
+    return as_table(arranged(with_spare(table, names), missing=table.missing))
 
 
 def _targets(options: argparse.Namespace) -> dict[str, list[str]] | None:

@@ -16,14 +16,16 @@ from typing import Unpack
 
 import numpy as np
 
+from dagviz.demonstrations.scale_levels import coded_variables, relabelled
 from dagviz.demonstrations.scale_report import ScaleCheck, UnitTrial
 from dagviz.demonstrations.units import in_units, reversing_factors, standardizing_factors
 from dagviz.errors import InputError
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import family_named
+from dagviz.models.families import LOGISTIC, family_named
 from dagviz.models.linear import generator
 from dagviz.models.preparation import arranged
-from dagviz.models.table import Data, as_covariance
+from dagviz.models.table import Data, Table, as_covariance, as_table
+from dagviz.scores.tables import rows_for
 from dagviz.solvers.fit import fit, take_monitor
 from dagviz.solvers.learner import Learner, one_version
 from dagviz.solvers.methods import returns_pag
@@ -35,7 +37,7 @@ from dagviz.stopping import StoppedError, stoppable
 _UNITS_STREAM = 43
 _REPEATS, _GROUP, _LEVEL = 4, 8, 0.001
 _BISECTIONS, _LEAST_SHARE, _SINGLE_VARIABLES = 8, 1e-3, 4
-_USUAL_FITS = 30
+_USUAL_FITS, _RELABELLINGS = 30, 8
 _Answer = Callable[[str, np.ndarray], np.ndarray]
 _UNCHANGED = "unchanged"
 
@@ -49,13 +51,14 @@ def check_scale_invariance(
     The columns are standardized, have their variances reversed in order, and are multiplied by common and
     by random factors. Repeats on unchanged data keep the method's own randomness from being blamed on units.
     A pass takes 13 fits, and a failure up to about 110.
+    A category has no units, so its levels are renamed and reordered instead. A rank's are reversed.
 
     Args:
         method: a method's name, or a function from an array of rows to a graph, as in `fit`.
         data: an array or a DataFrame with a column for each variable, or a Table. A named method also
             takes a Covariance.
         seed: for the random factors, and for every fit of a named method.
-        model: "linear" or "neural".
+        model: "linear", "categorical", "mixed" or "neural".
         options: those of `fit`. After `stop`, the verdict is None.
 
     Returns:
@@ -73,18 +76,20 @@ def check_scale_invariance(
         False
     """
     rng, monitor = generator(seed, _UNITS_STREAM), take_monitor(options)
-    if not family_named(model).has_units:
+    if (family := family_named(model)) is LOGISTIC:
         raise InputError(f"The {model} model's data are only 0 and 1, so they have no units to change.")
-    source = arranged(data, **take_preparation(options))
+    source = arranged(data, variables=family.variables, **take_preparation(options))
+    coded = coded_variables(source, family) if isinstance(source, Table) else ()
     p = len(source.names)
     options["stop"] = monitor.stopped
     report = ScaleCheck(method if isinstance(method, str) else "", source.names, np.zeros((p, p), bool))
-    report = replace(report, of_pags=returns_pag(method))
+    report = replace(report, of_pags=returns_pag(method), coded=coded)
 
     def answer(units: str, factors: np.ndarray) -> np.ndarray:
         nonlocal report
+        changed = relabelled(as_table(source), factors, coded) if coded else in_units(source, factors)
         try:
-            result = fit(in_units(source, factors), method, model, seed, **options)
+            result = fit(changed, method, model, seed, **options)
         except InputError as error:
             if not report.trials:
                 raise
@@ -103,10 +108,15 @@ def check_scale_invariance(
 
     try:
         with stoppable(monitor.stopped):
-            covariance = as_covariance(source)
+            source = source if family.variables == "numbers" else rows_for(source, family)
+            changes = (
+                _changes_with_levels(as_table(source), coded, rng)
+                if coded
+                else _changes(as_covariance(source), rng)
+            )
         for _ in range(1 + _REPEATS):
             answer(_UNCHANGED, np.ones(p))
-        for units, factors in _changes(covariance, rng).items():
+        for units, factors in changes.items():
             answer(units, factors)
         suspect = max(report.trials[1 + _REPEATS :], key=lambda trial: trial.shd)
         if not suspect.shd:
@@ -115,7 +125,7 @@ def check_scale_invariance(
         if _p_value([graph for group in zip(*pairs, strict=True) for graph in group]) > _LEVEL:
             return report
         factors, changed = suspect.factors, suspect.cpdag
-        if report.steady:
+        if report.steady and not coded:
             factors, changed = _smallest(answer, report.original, factors, changed)
     except StoppedError:
         return replace(report, stopped=True)
@@ -130,6 +140,25 @@ def _changes(data: Covariance, rng: np.random.Generator) -> dict[str, np.ndarray
         "all × 1000": np.full(p, 1e3),
         "all × 0.001": np.full(p, 1e-3),
     } | {f"random factors, up to × {most}": most ** rng.uniform(-1, 1, p) for most in (3, 10, 100, 10_000)}
+
+
+def _changes_with_levels(
+    table: Table, coded: tuple[str, ...], rng: np.random.Generator
+) -> dict[str, np.ndarray]:
+    """Each change of the numbers' units comes with new levels, for which `relabelled` takes any factor."""
+    table.check_rows()
+    numbers = [j for j, name in enumerate(table.names) if name not in coded]
+    changes = {f"new levels, {turn}": np.zeros(0) for turn in range(1, _RELABELLINGS + 1)}
+    if numbers:
+        variances = np.nanvar(table.values[:, numbers], axis=0)
+        changes = {
+            f"new levels; {units}": factors
+            for units, factors in _changes(Covariance(np.diag(variances), None), rng).items()
+        }
+    full = {units: rng.uniform(2, 3, len(table.names)) for units in changes}
+    for units, factors in changes.items():
+        full[units][numbers] = factors
+    return full
 
 
 def _p_value(graphs: list[np.ndarray]) -> float:

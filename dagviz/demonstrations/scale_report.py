@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from dagviz.display import Display
+from dagviz.errors import quoted
 from dagviz.graphs.graph import Graph
 from dagviz.report import Report
 from dagviz.solvers.pag_result import differing_pairs
-from dagviz.words import count
+from dagviz.words import count, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,10 +45,19 @@ class ScaleCheck(Report):
     stopped: bool = False
     of_pags: bool = False
     """Whether the method returns PAGs. Each graph here is then a matrix of marks, and no CPDAG."""
+    coded: tuple[str, ...] = ()
+    """The categories and ranks. For them, any factor but 1 stands for renamed and reordered levels."""
 
     @property
     def verdict(self) -> str:
+        if self.coded and self.invariant is False:
+            return f"depends on {self._varied}"
         return _VERDICTS[self.invariant]
+
+    @property
+    def _varied(self) -> str:
+        units = ["the units"] if len(self.coded) < len(self.names) else []
+        return listed([*units, *(["the names and order of the levels"] if self.coded else [])])
 
     @property
     def steady(self) -> bool:
@@ -61,6 +71,12 @@ class ScaleCheck(Report):
     def sentences(self) -> list[str]:
         if self.stopped:
             return ["The check was stopped before it reached a verdict."]
+        if self.invariant and self.coded:
+            return [
+                f"All {len(self.trials)} fits gave the same graph, whatever {self._varied}. A category has "
+                "no units, so the check renamed and reordered its levels, and reversed those of any rank. "
+                "This is evidence, and no proof: other data may still change the graph."
+            ]
         if self.invariant:
             return [
                 f"All {len(self.trials)} fits gave the same graph, whatever the units. This is evidence, "
@@ -71,12 +87,19 @@ class ScaleCheck(Report):
                 "The method gave different graphs on the very same data, and new units changed them no more "
                 "than chance would. Give the method a fixed random seed, and check again."
             ]
-        moved = [f"{name} × {s:.4g}" for name, s in zip(self.names, self.factors, strict=True) if s != 1]
-        listed = ", ".join(moved[:_MOST_LISTED])
-        listed += f" and {len(moved) - _MOST_LISTED} more" if len(moved) > _MOST_LISTED else ""
+        factors = zip(self.names, self.factors, strict=True)
+        moved = [f"{name} × {s:.4g}" for name, s in factors if s != 1 and name not in self.coded]
+        shown = ", ".join(moved[:_MOST_LISTED])
+        shown += f" and {len(moved) - _MOST_LISTED} more" if len(moved) > _MOST_LISTED else ""
         pairs = count(differing_pairs(self.original, self.changed), "pair")
+        if self.coded:
+            also = f", and multiply the numbers like this: {shown}" if moved else ""
+            return [
+                f"Its graph changes at {pairs} of variables if you rename and reorder the levels of "
+                f"{quoted(self.coded, _MOST_LISTED)}{also}."
+            ]
         return [
-            f"Its graph changes at {pairs} of variables if you multiply the data like this: {listed}.",
+            f"Its graph changes at {pairs} of variables if you multiply the data like this: {shown}.",
             "That is the smallest such change that the check found."
             if self.steady
             else "The graph also varies on the very same data, but new units change it by more than chance.",

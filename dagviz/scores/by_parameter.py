@@ -17,9 +17,6 @@ LEAST_WEIGHT = 1e-12
 class ParameterScore(LocalScore):
     """After experiments, a variable is fitted only to the rows that did not set it."""
 
-    equal_in_class = True
-    """Whether Markov equivalent DAGs have the same score."""
-
     def __init__(self, table: Table, price: float):
         super().__init__(table.names, price)
         self.n = len(table.values)

@@ -29,6 +29,9 @@ class LocalScore(ABC):
         most_parents: larger sets are never tried.
     """
 
+    equal_in_class = True
+    """Whether Markov equivalent DAGs have the same score."""
+
     def __init__(self, names: tuple[str, ...], price: float, most_parents: int | None = None):
         self.names, self.price = names, price
         self.most_parents = len(names) - 1 if most_parents is None else most_parents

@@ -16,10 +16,11 @@ import numpy as np
 from dagviz.errors import InputError, check_integer
 from dagviz.graphs.patterns import arrows_of, lines_of
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import family_named
+from dagviz.models.families import Family, family_named
 from dagviz.models.linear import generator
 from dagviz.models.preparation import arranged, assumptions
 from dagviz.models.table import Data, Table, as_covariance, as_table
+from dagviz.scores.tables import model_notes, rows_for, score_of
 from dagviz.solvers.fit import fit, take_monitor
 from dagviz.solvers.frequencies import EdgeFrequencies
 from dagviz.solvers.learner import Learner, one_version
@@ -69,19 +70,20 @@ def bootstrap(
     wanted = check_integer(resamples, "The number of resamples", 1, MAX_RESAMPLES)
     rng, monitor = generator(seed, _RESAMPLING_STREAM), take_monitor(options)
     options["stop"] = monitor.stopped
-    source = arranged(data, **take_preparation(options))
+    family = family_named(model)
+    source = arranged(data, variables=family.variables, **take_preparation(options))
     p = len(source.names)
     # Each kind of edge, with the knowledge and without; and the lines that the knowledge orients.
     tallies, known = np.zeros((2, 4, p, p)), np.zeros((p, p))
     fitted, unconverged, failures, notes = 0, 0, [], []
     with suppress(StoppedError), stoppable(monitor.stopped), one_version():
-        source = _checked(source, model)
-        notes = assumptions(source)
+        source = _checked(source, family)
+        notes = [*assumptions(source, family.variables), *model_notes(source, family)]
         for attempt in range(wanted):
             if monitor.stopped():
                 break
             try:
-                sample = _checked(resample(source, rng), model)
+                sample = _checked(resample(source, rng), family)
             except InputError as error:
                 failures.append(str(error))
             else:
@@ -146,15 +148,17 @@ def _alone(result: Result, stop: Callable[[], bool]) -> Result:
     return refit(stop=stop) if refit and result.status != "stopped" else result
 
 
-def _checked(data: Data, model: str) -> Table | Covariance:
+def _checked(data: Data, family: Family) -> Table | Covariance:
     """Rows, or else a covariance matrix with its n. Refuses what no method could fit."""
     if not isinstance(data, Covariance):
         table = as_table(data)
         if table.sample_size is None:
-            if family_named(model).gaussian:
+            if family.gaussian:
                 as_covariance(table)
+            elif family.variables == "numbers":
+                rows_for(table, family)
             else:
-                table.check_rows()
+                score_of(table, family)
             return table
     covariance = as_covariance(data)
     if covariance.n is None:

@@ -190,13 +190,13 @@ def fit(
     try:
         with stoppable(monitor.stopped):
             taken = _as_taken_by(entry, source)
-            source = with_assumptions(source)
+            source = with_assumptions(source, family.variables)
     except StoppedError:
         message = "Stopped while EM was estimating the covariance, before the search began."
         weights = constraints.required * 1.0
         result = Result(weights, source.names, "stopped", message, method=entry.name, provenance=provenance)
         return PagResult.of_dag(result) if entry.returns_pag else result
-    assumed = (*assumptions(source), *model_notes(source, family))
+    assumed = (*assumptions(source, family.variables), *model_notes(source, family))
     provenance = replace(provenance, data=source, assumptions=assumed)
     if constraints.binding:
         refit = partial(fit, source, method, model, seed, **given)

@@ -15,6 +15,7 @@ from dagviz.graphs.meek import added_arrows, with_knowledge
 from dagviz.graphs.names import Labels, places_of
 from dagviz.graphs.patterns import arrows_of, lines_of, pattern_of
 from dagviz.lazy import cached_property
+from dagviz.models.families import LINEAR, Family
 from dagviz.report import NamedGraph, figure_of
 from dagviz.solvers.credit import conflicts_of, tiers_of
 from dagviz.solvers.provenance import Provenance
@@ -204,7 +205,8 @@ class Result(NamedGraph):
 
     def summary(self) -> str:
         """The data, the rows used, the method, its settings, the seed and the version; then the outcome."""
-        score = "" if self.score is None else f" {score_name(self)}: {self.score:.6f}."
+        family = self.provenance.family if self.provenance else LINEAR
+        score = "" if self.score is None else f" {score_name(family)}: {self.score:.6f}."
         return "\n".join(
             [
                 *(self.provenance.lines(self.method) if self.provenance else ()),
@@ -271,9 +273,8 @@ class Result(NamedGraph):
         return places_of(Labels(self.names), Labels(shares.names), shares._source)
 
 
-def score_name(result: Result) -> str:
-    family = result.provenance and result.provenance.family
-    return f"{family.name.capitalize()} score" if family and not family.gaussian else "Edge-count score"
+def score_name(family: Family) -> str:
+    return "Edge-count score" if family.gaussian else f"{family.name.capitalize()} score"
 
 
 def credited_arrows(result: Result, shares: EdgeShares | None) -> tuple[frozenset[Edge], frozenset[Edge]]:

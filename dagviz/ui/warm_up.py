@@ -40,6 +40,10 @@ def exercise_kernels() -> None:
     dagviz.fit(gappy, "exact", missing="em")
     weighed = dagviz.posterior(sem.sample(100), draws=100)
     _ = weighed.classes, weighed.effect("X1", "X4")
+    signs = (sem.sample(100) > 0) * 1.0
+    for model in ("categorical", "mixed", "logistic"):
+        dagviz.fit(signs, "exact", model)
+    dagviz.fit(signs, "order-search", "categorical")
     SubsetFits(sem.covariance()[None]).optima(0.4, 0.2)
 
 

@@ -27,28 +27,29 @@ class LikelyClass(NamedTuple):
 
     graph: Graph
     size: int | None
-    """How many DAGs it has, each with the same probability. None if there are too many to count."""
+    """How many DAGs it has, or None if too many to count. They are equally likely, unless logistic."""
     probability: float
 
 
 def likeliest_classes(
     drawn: Classified, score: LocalScore, n: int, sharper: Callable[[float], Classified]
 ) -> tuple[LikelyClass, ...]:
-    """Those drawn most often. Their probabilities are exact if all DAGs were summed.
+    """Those drawn most often. Their probabilities are exact if all DAGs were summed, and members tie.
 
     A posterior that is spread thin repeats no class. `sharper` then draws with the weights raised to a
     power, which brings the best classes up.
     """
     draws, found, cost = drawn[0], {}, cache(score.cost)
-    for power in (1, *(() if draws.log_total is None else _POWERS)):
+    log_total = draws.log_total if score.equal_in_class else None
+    for power in (1, *(() if log_total is None else _POWERS)):
         commonest = list(_commonest(*(drawn if power == 1 else sharper(power))))
         for pattern, dag, times in commonest:
-            if (key := pattern.tobytes()) in found or (draws.log_total is None and times < _LEAST_DRAWS):
+            if (key := pattern.tobytes()) in found or (log_total is None and times < _LEAST_DRAWS):
                 continue
             size, probability = class_size(pattern), times / len(draws.parents) if power == 1 else 0.0
-            if size and draws.log_total is not None:
+            if size and log_total is not None:
                 scored = sum(cost(node, parents) for node, parents in enumerate(to_parents(dag)))
-                probability = min(size * math.exp(-n * scored - draws.log_total), 1.0)
+                probability = min(size * math.exp(-n * scored - log_total), 1.0)
             found[key] = pattern, size, probability
         if len(commonest) < MOST_CLASSES or commonest[MOST_CLASSES - 1][2] >= _LEAST_DRAWS:
             break

@@ -14,7 +14,9 @@ from dagviz.inference.posterior.classes import Classified, LikelyClass, likelies
 from dagviz.inference.posterior.draws import Draws
 from dagviz.inference.posterior.effect import PosteriorEffect, effect_in
 from dagviz.lazy import cached_property
+from dagviz.models.families import Family
 from dagviz.scores.gaussian import GaussianScore
+from dagviz.scores.local import LocalScore
 from dagviz.solvers.shares import EdgeShares
 from dagviz.words import chance, count
 
@@ -49,10 +51,12 @@ class Posterior(EdgeShares):
     """What the data say by themselves. None unless knowledge was given."""
     _draws: Draws
     _patterns: np.ndarray
-    _score: GaussianScore
+    _score: LocalScore
     _sharper: Callable[[float], Classified]
     _generator: Callable[[], np.random.Generator]
     _knowledge: Knowledge | None
+    _n: int
+    _family: Family
 
     _source = "The posterior"
 
@@ -68,9 +72,7 @@ class Posterior(EdgeShares):
         They are found by drawing, so among classes that are all under 0.1% a likelier one may be missed. MCMC
         lists only those that it drew ten times, which among many variables may be none.
         """
-        return likeliest_classes(
-            (self._draws, self._patterns), self._score, self._score.data.n or 0, self._sharper
-        )
+        return likeliest_classes((self._draws, self._patterns), self._score, self._n, self._sharper)
 
     @property
     def verdict(self) -> str:
@@ -83,7 +85,10 @@ class Posterior(EdgeShares):
         opening = f"The likeliest class of graphs has a probability of {chance(probability)}."
         if size == 1:
             return f"{opening} It holds just one DAG."
-        return f"{opening} The data cannot choose among its {count(size, 'DAG') if size else 'many DAGs'}."
+        members = count(size, "DAG") if size else "many DAGs"
+        if not self._score.equal_in_class:
+            return f"{opening} It holds {members}, which this model need not fit equally well."
+        return f"{opening} The data cannot choose among its {members}."
 
     def effect(self, cause: str | int, outcome: str | int) -> PosteriorEffect:
         """The total effect of one variable on another, with an interval that allows for the choice of graph.
@@ -101,6 +106,11 @@ class Posterior(EdgeShares):
             >>> found.low, round(found.zero, 1)
             (0.0, 0.3)
         """
+        if not isinstance(self._score, GaussianScore):
+            raise InputError(
+                f"The posterior of an effect multiplies slopes along paths, and the {self._family.name} "
+                "model has no such slopes. Use the linear model, which takes numbers, ranks and two levels."
+            )
         ends = node_named(cause, self.names, "The cause"), node_named(outcome, self.names, "The outcome")
         if ends[0] == ends[1]:
             raise InputError(

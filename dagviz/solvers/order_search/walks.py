@@ -1,7 +1,7 @@
 """An order of the variables with each one's parents, and the steps that change them.
 
 `AnyScoreWalk` asks a local score for each cost. `GaussianWalk` takes the same steps in compiled code, where
-a regression gains or loses a parent without being fitted again.
+a regression gains or loses a parent without being fitted again. `CountedWalk` does so for categories.
 """
 
 import math
@@ -16,6 +16,8 @@ from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import bits, from_parents, to_parents, topological_order
 from dagviz.scores.gaussian import GaussianScore
 from dagviz.scores.local import LocalScore
+from dagviz.scores.multinomial import MultinomialScore
+from dagviz.solvers.order_search import counted_moves as counted
 from dagviz.solvers.order_search.moves import TOLERANCE, Places, advance, draw_place
 from dagviz.solvers.order_search.tables import Tables, cost, load, resize
 from dagviz.solvers.unit_free import pivoted_order
@@ -55,6 +57,8 @@ class Walk(ABC):
 def walk_for(score: LocalScore, constraints: Constraints, start: np.ndarray) -> Walk:
     if isinstance(score, GaussianScore):
         return GaussianWalk(score, constraints, start)
+    if isinstance(score, MultinomialScore) and len(start) <= counted.MOST_VARIABLES:
+        return CountedWalk(score, constraints, start)
     return AnyScoreWalk(score, constraints, start)
 
 
@@ -96,6 +100,40 @@ def _parent_lists(dag: np.ndarray) -> np.ndarray:
     """A row for each variable: its number of parents, then the parents."""
     lists = np.column_stack([dag.sum(axis=0), np.argsort(~dag.T, axis=1, kind="stable")])
     return lists.astype(np.uint32, order="C")
+
+
+class CountedWalk(Walk):
+    def __init__(self, score: MultinomialScore, constraints: Constraints, start: np.ndarray):
+        score.check_required(constraints)
+        self.numbering = order = score.tie_order()
+        self.price, rules = max(score.price, _PRICE_RANGE[0]), constraints.permuted(order)
+        rows = score.rows._replace(codes=score.rows.codes[order], levels=score.rows.levels[order])
+        self._search = search = counted.Search.empty(
+            rows, score.bases[order], float(score.price), TOLERANCE * self.price
+        )
+        search.sets[counted.ALLOWED] = to_parents(rules.allowed)
+        search.sets[counted.REQUIRED] = search.sets[counted.BEST] = to_parents(rules.required)
+        for node, parents in enumerate(to_parents(start[np.ix_(order, order)])):
+            if counted.cost(search, node, parents) < math.inf:
+                search.sets[counted.BEST, node] = parents
+
+    def best_dag(self) -> np.ndarray:
+        return from_parents(self._search.sets[counted.BEST].tolist())
+
+    def total(self) -> float:
+        families = enumerate(self._search.sets[counted.PARENTS].tolist())
+        return sum(counted.cost(self._search, node, parents) for node, parents in families)
+
+    def resume(self) -> Iterator[None]:
+        self._search.order[:] = topological_order(self.best_dag())
+        self._search.sets[counted.PARENTS] = self._search.sets[counted.BEST]
+        yield
+
+    def advance(self, nodes: np.ndarray, chances: np.ndarray, heat: float, reach: float) -> tuple[int, float]:
+        done, self.best_score = counted.advance(
+            self._search, nodes, chances, heat * self.price, reach * self.price, self.best_score
+        )
+        return done, 0.0
 
 
 class _Stop(NamedTuple):
