@@ -3,6 +3,7 @@ import streamlit as st
 from dagviz.models.settings import SCALE_VIEW
 from dagviz.ui import controls, reference, shell, show, state
 from dagviz.ui.scale import rates
+from dagviz.ui.scale.check import check
 from dagviz.ui.scale.views import VIEWS
 
 shell.begin_page(
@@ -13,7 +14,10 @@ shell.begin_page(
     r"\ell(G;\, \text{new units}) = \ell(G;\, \text{old units}) + \textstyle\sum_j \log s_j",
     "$\\ell$ is the likelihood loss of graph $G$. Variable $j$ is multiplied by $s_j$.",
 )
-if not (family := state.study().family).gaussian:
+if (family := state.study().family).variables != "numbers":
+    check(controls.bar())
+    show.end()
+if not family.gaussian:
     show.say(
         f"Scale invariance is proven only for linear Gaussian models, and yours is {family.name}. The "
         "methods on this page fit straight lines to your data all the same, unless you choose another under "

@@ -2,9 +2,9 @@ import streamlit as st
 
 from dagviz.errors import check_size
 from dagviz.solvers.methods import GRADIENT_LIMIT
-from dagviz.ui import controls, family_controls, shell, state
+from dagviz.ui import controls, family_controls, shell, show, state
 from dagviz.ui.penalty_controls import penalty_sliders
-from dagviz.ui.solver import about, opened_point, player, runs, sections, verdict
+from dagviz.ui.solver import about, opened_point, player, runs, search, sections, verdict
 from dagviz.ui.solver.settings import choose_settings
 
 shell.begin_page(
@@ -14,6 +14,11 @@ shell.begin_page(
     "stop short of it.",
     *about.formula(family_controls.chosen()),
 )
+if state.study().has_categories:
+    with controls.bar():
+        family_controls.choose()
+    search.render()
+    show.end()
 check_size(state.study().p, GRADIENT_LIMIT, "A gradient solver")
 with (bar := controls.bar()):
     family_controls.choose()

@@ -7,18 +7,28 @@ from dagviz.figures import panels
 from dagviz.figures.drawn_model import model_drawing
 from dagviz.figures.svg import graph_svg
 from dagviz.models.settings import DATA_VIEW
-from dagviz.ui import projector, shell, show, state
+from dagviz.ui import family_controls, projector, shell, show, state
 from dagviz.verdicts.hidden_sentences import who_is_hidden
 from dagviz.words import count
 
+with_numbers = family_controls.chosen().variables == "numbers"
 shell.begin_page(
     "Many graphs, one distribution",
     "A causal graph, or **DAG**, has an arrow from each cause to its effect. The graphs below disagree about "
     "what causes what, yet they give exactly the same data. No number of rows could tell them apart.",
-    r"X_j = \textstyle\sum_i B_{ij}\, X_i + N_j",
-    "Each variable is a sum of its causes, with weights B, plus Gaussian noise N.",
+    r"X_j = \textstyle\sum_i B_{ij}\, X_i + N_j"
+    if with_numbers
+    else r"P(X) = \textstyle\prod_j P(X_j \mid \text{parents of } X_j)",
+    "Each variable is a sum of its causes, with weights B, plus Gaussian noise N."
+    if with_numbers
+    else "The probability P of a row is a product, with one factor for each variable.",
 )
 study = state.study()
+if study.has_categories:
+    from dagviz.ui import networks  # here, so that the usual first page does not wait for numba
+
+    networks.render()
+    show.end()
 if not study.family.gaussian:
     show.say(
         f"Your data come from a {study.family.name} model. This page holds only for linear Gaussian "

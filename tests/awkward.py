@@ -25,6 +25,7 @@ SCENARIOS = {
     "tiny-weights": _of(np.eye(4, k=1) * 1e-6),
     "huge-weights": _of(np.eye(4, k=1) * 1e6),
     "logistic": Scenario(family="logistic", n=300),
+    "categorical": Scenario(family="categorical", n=300),
     "neural": Scenario(family="neural", n=100),
     "tiny-and-huge": _of(np.array([[0, 1e6, 0], [0, 0, 1e-6], [0, 0, 0]])),
 }

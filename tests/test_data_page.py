@@ -4,11 +4,14 @@ import re
 
 import numpy as np
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import dagviz
 from dagviz.io.tables.examples import EXAMPLES
+from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study, Upload
+from dagviz.ui import show
 from dagviz.ui.files import File
 from dagviz.ui.solver.recipe import recipe
 from tests.awkward import SCENARIOS
@@ -29,7 +32,18 @@ def upload_view():
 
 
 @pytest.fixture
-def opened():
+def opened(monkeypatch):
+    picture = show.picture
+
+    def clicked(key, markup, on_pick=None):
+        if key == "kinds" and (click := st.session_state.pop("click", None)):
+            place = re.search(f'aria-label="{click[0]}">.*?data-pick="(\\d+),', markup)[1]
+            assert re.search(f'data-pick="{place},{click[1]}"[^>]*(?<!disabled)>', markup)
+            on_pick(f"{place},{click[1]}")
+        picture(key, markup, on_pick)
+
+    monkeypatch.setattr(show, "picture", clicked)
+
     def open_with(path=None):
         app = AppTest.from_function(upload_view, default_timeout=60)
         if path:
@@ -46,8 +60,11 @@ def press(app, label):
     return app.session_state.upload
 
 
-def column_choice(app):
-    return next(box for box in app.multiselect if box.label == "Columns")
+def pick(app, column, choice):
+    """A click on a column's kind, or with "=" on one of a rank's levels."""
+    app.session_state.click = column, choice
+    assert not app.run().run().exception
+    return app.session_state.upload
 
 
 def assert_the_recipe_reads_it(upload):
@@ -59,9 +76,8 @@ def assert_the_recipe_reads_it(upload):
 @pytest.mark.parametrize(
     ("name", "label", "names"),
     [
-        ("yes-no.csv", "Use 'smoker'", ("smoker", "stain", "cough")),
-        ("totals.csv", "Exclude 'pupils', 'staff'", ("boys", "girls", "men", "women")),
-        ("constant-after-drop.csv", "Exclude 'dose'", ("treated", "outcome")),
+        ("totals.csv", "Leave out 'pupils', 'staff'", ("boys", "girls", "men", "women")),
+        ("constant-after-drop.csv", "Leave out 'dose'", ("treated", "outcome")),
     ],
 )
 def test_the_way_out_is_one_click(opened, name, label, names):
@@ -81,65 +97,81 @@ def test_a_likely_missing_code_is_read_as_missing_in_one_click(opened):
 
 def test_a_stata_file_is_taken(opened, tmp_path):
     (path := tmp_path / "survey.dta").write_bytes(stata())
-    upload = press(opened(path), "Use 'female'")
+    upload = opened(path).session_state.upload
     assert upload.table.names == ("pay", "age", "female")
     assert_the_recipe_reads_it(upload)
 
 
 def test_the_choice_outlasts_a_visit_to_another_view(opened):
     app = opened(SAMPLES / "yes-no.csv")
-    upload = press(app, "Use 'smoker'")
+    assert app.session_state.upload.table.names == ("smoker", "stain", "cough")
+    upload = pick(app, "smoker", "left out")
     for elsewhere in (True, True, False):
         app.session_state.elsewhere = elsewhere
         app.run()
     assert app.session_state.upload is upload
-    assert column_choice(app).value == ["smoker", "stain", "cough"]
+    assert upload.table.names == ("stain", "cough")
 
 
 def test_a_wide_file_waits_for_a_choice(opened):
     app = opened(SAMPLES / "wide.csv")
-    column_choice(app).set_value(["g1", "g500"]).run()
+    pick(app, "g1", "number")
+    app.text_input[0].set_value("G500").run()
+    pick(app, "g500", "number")
     assert app.session_state.upload.table.names == ("g1", "g500")
 
 
 def test_the_examples_are_reproduced_by_the_recipe(opened, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     app = opened()
-    for example, shape in zip(EXAMPLES, [(442, 11), (178, 13), (150, 4)], strict=True):
+    for example, shape in zip(EXAMPLES, [(442, 11), (178, 14), (150, 5)], strict=True):
         upload = press(app, f"Try real data: {example.name}")
-        assert (upload.table.values.shape, tuple(upload.table.categories)) == (shape, example.categories)
+        assert upload.table.values.shape == shape
+        assert upload.table.unordered == (() if example.name == "diabetes" else (example.target,))
         assert_the_recipe_reads_it(upload)
 
 
 @pytest.mark.parametrize(
-    ("file", "click", "p", "categories"),
+    ("file", "p", "conditions", "model"),
     [
-        ("marks/marks.csv", None, 5, ""),
-        ("sachs/sachs.observational.853.txt", None, 11, ""),
-        ("sachs/sachs.2005.continuous.txt", None, 11, ""),
-        ("sachs/sachs.conditions.csv", None, 11, "condition"),
-        ("tetrad/airfoil-self-noise.continuous.txt", None, 6, ""),
-        ("tetrad/auto-mpg.data.mixed.max.3.categories.txt", None, 8, ""),
-        ("tetrad/cites.cov.txt", None, 7, ""),
-        ("tetrad/crx.data.mixed.maximum.14.txt", "Use 'A1'", 11, "A4 A5 A6 A7 A13"),
-        ("causal-learn/data_linear_10.txt", None, 20, ""),
+        ("marks/marks.csv", 5, "", "linear"),
+        ("sachs/sachs.observational.853.txt", 11, "", "linear"),
+        ("sachs/sachs.2005.continuous.txt", 11, "", "linear"),
+        ("sachs/sachs.conditions.csv", 11, "condition", "linear"),
+        ("tetrad/airfoil-self-noise.continuous.txt", 6, "", "linear"),
+        ("tetrad/auto-mpg.data.mixed.max.3.categories.txt", 8, "", "mixed"),
+        ("tetrad/cites.cov.txt", 7, "", "linear"),
+        ("tetrad/crx.data.mixed.maximum.14.txt", 16, "", "mixed"),
+        ("causal-learn/data_linear_10.txt", 20, "", "linear"),
     ],
 )
-def test_every_public_table_is_fitted_as_it_is(opened, file, click, p, categories):
-    app = opened(shared_file(f"data/{file}"))
-    table = (press(app, click) if click else app.session_state.upload).table
-    assert (len(table.names), list(table.categories)) == (p, categories.split())
-    assert np.count_nonzero(dagviz.fit(table, effort=0.1, method="order-search").weights) > p / 2
+def test_every_public_table_is_fitted_as_it_is(opened, file, p, conditions, model):
+    upload = opened(shared_file(f"data/{file}")).session_state.upload
+    table, family = upload.table, Study(Scenario(), upload).family
+    assert (len(table.names), list(table.categories), family.name) == (p, conditions.split(), model)
+    assert np.count_nonzero(dagviz.fit(table, "order-search", model, effort=0.1).weights) > p / 2
+
+
+def test_the_model_follows_from_the_kinds(opened):
+    app = opened(SAMPLES.parent / "questions/likert-words.csv")
+
+    def model():
+        assert_the_recipe_reads_it(app.session_state.upload)
+        return Study(Scenario(), app.session_state.upload).family.name
+
+    order = app.session_state.upload.table.levels["stress"]
+    assert model() == "linear" and order[0] == "never" and len(app.session_state.upload.table.ordinal) == 3
+    assert pick(app, "stress", f"={order[1]}").table.levels["stress"] == (order[1], order[0], *order[2:])
+    assert pick(app, "stress", "category").table.unordered == ("stress",) and model() == "categorical"
+    assert list(pick(app, "stress", "condition").table.categories) == ["stress"] and model() == "linear"
+    app = opened(SAMPLES.parent / "questions/three-level-cause.csv")
+    assert model() == "mixed"
+    next(box for box in app.multiselect if box.label == "Adjust for").set_value(["clinic"]).run()
+    assert model() == "linear" and app.session_state.upload.table.adjust_for == ("clinic",)
 
 
 def shown(element):
     return element.value.replace("\\", "")
-
-
-def test_the_note_on_a_yes_no_column_names_a_list_that_has_it(opened):
-    app = opened(SAMPLES / "yes-no.csv")
-    (label,) = re.findall("“(.*?)”", shown(app.info[0]))
-    assert "smoker" in next(box for box in app.multiselect if box.label == label).options
 
 
 def test_the_outcome_and_the_warnings_come_first_and_the_reading_options_are_folded(opened):

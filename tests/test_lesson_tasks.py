@@ -275,7 +275,11 @@ def sure(page):
 def hidden(page):
     page.click("hidden", "1,0")
     causing, other = page.remembered("hidden-rivals")
-    assert causing.arrows[0, 1] and other.two_headed[0, 1] and "dust does not cause cough" in page.drawn["hidden"]["markup"]
+    assert (
+        causing.arrows[0, 1]
+        and other.two_headed[0, 1]
+        and "dust does not cause cough" in page.drawn["hidden"]["markup"]
+    )
     assert np.array_equal(dagviz.pag(causing).marks, dagviz.pag(other).marks)
 
 
@@ -286,6 +290,11 @@ def instrument(page):
     (low, high), *regressions = np.array(spans, dtype=float)
     assert low < 0.5 < high and len(regressions) == 2
     assert all(first > 0.5 and last - first < high - low for first, last in regressions)
+
+
+def categories(page):
+    *members, other = re.findall(r"Log-likelihood (\S+), with", page.drawn["networks"]["markup"])
+    assert len(members) == 3 and len(set(members)) == 1 and other not in members
 
 
 @pytest.mark.parametrize("lesson", built_in().lessons, ids=lambda lesson: lesson.id)

@@ -8,6 +8,7 @@ import numpy as np
 
 from dagviz.demonstrations.assumptions import LEVEL, residual_tests
 from dagviz.demonstrations.consistency import Target
+from dagviz.demonstrations.equal_fits import equal_fits
 from dagviz.demonstrations.hidden_views import hidden_views
 from dagviz.demonstrations.landscape import Landscape, pair_covariance
 from dagviz.demonstrations.penalty_map import OptimumKind, penalty_map
@@ -319,6 +320,19 @@ def _instrument(scenario: Scenario) -> Facts:
     return Facts(found.rule, {name: number(value) for name, value in values.items()})
 
 
+def _categories(scenario: Scenario) -> Facts:
+    study = Study(scenario)
+    members, outsider = equal_fits(study.table, study.family, study.drawn.weights != 0, most=100)
+    tie = np.allclose([each.log_likelihood for each in members], members[0].log_likelihood, rtol=1e-9)
+    values = {
+        "fit": members[0].shown,
+        "parameters": members[0].parameters,
+        "members": len(members),
+        "other": outsider.shown if outsider else "nothing",
+    }
+    return Facts("equal" if tie else "chance", values)
+
+
 FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "many-dags": _many_dags,
     "order": _order,
@@ -336,4 +350,5 @@ FACTS: dict[str, Callable[[Scenario], Facts]] = {
     "sure": _sure,
     "hidden": _hidden,
     "instrument": _instrument,
+    "categories": _categories,
 }

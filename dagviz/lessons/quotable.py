@@ -73,6 +73,7 @@ CALCULATIONS = {
         "sure": "few many members each",
         "hidden": "edge false",
         "instrument": "first second effect regression adjusted",
+        "categories": "fit parameters members other",
     }.items()
 }
 """The built-in lessons' own facts, from facts.py. In a lesson that names one, they go before the others.

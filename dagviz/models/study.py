@@ -15,7 +15,7 @@ from dagviz.lazy import cached_property
 from dagviz.models.categorical import CategoricalNetwork
 from dagviz.models.conditions import MOST_CONDITIONS, Experiments
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import NUMERIC_FAMILIES, Family, Model, families_for
+from dagviz.models.families import LINEAR, NUMERIC_FAMILIES, Family, Model, families_for
 from dagviz.models.hidden import observed_model
 from dagviz.models.linear import LinearSEM
 from dagviz.models.noise import GAUSSIAN, NOISES
@@ -152,6 +152,16 @@ class Study:
     def confounded(self) -> bool:
         """Whether two simulated variables share a hidden cause, so that `truth` does not fit the data."""
         return bool(self.hidden and projection(self.full.weights != 0, list(self.observed))[1].any())
+
+    @property
+    def has_categories(self) -> bool:
+        """Whether the family takes variables as categories, so that no covariance describes the data."""
+        return self.family.variables != "numbers"
+
+    @property
+    def learning_family(self) -> Family:
+        """That of the pages' learned graph and posterior. Curved and binary data get straight lines there."""
+        return self.family if self.has_categories else LINEAR
 
     @property
     def is_linear(self) -> bool:

@@ -1,22 +1,27 @@
-"""The choice between linear, logistic and neural models, and the theorem that covers them all."""
+"""The choice of a model family, and the theorem that covers them all."""
 
 import streamlit as st
 
-from dagviz.models.families import FAMILIES, Family, family_named
+from dagviz.models.families import MIXED, Family, families_for
 from dagviz.models.noise import NOISES
-from dagviz.models.settings import DATA_NOISE, MODEL_FAMILY
+from dagviz.models.settings import DATA_NOISE
+from dagviz.models.study import Study
 from dagviz.ui import controls, show, state, tab_memory
 
 
 def chosen() -> Family:
     """For a page that must know the family before it begins."""
     tab_memory.open_link()
-    return family_named(state.scenario().family)
+    return Study.family_of(state.scenario(), state.upload())
 
 
 def choose() -> None:
-    """Call it inside a bar of controls."""
-    controls.select(MODEL_FAMILY, "Model", {family.name: family.label for family in FAMILIES}, width=180)
+    """Call it inside a bar of controls. The kinds of an upload's columns decide what is offered."""
+    upload = state.upload()
+    offered = {family.name: family.label for family in families_for(upload.table if upload else None)}
+    controls.select(
+        Study.family_setting(upload), "Model", offered, width=220 if MIXED.name in offered else 180
+    )
 
 
 def choose_noise() -> None:

@@ -19,7 +19,7 @@ FOLDED_LABELS = {
 """The controls under READING_OPTIONS on the Data page, by the option that each sets."""
 LABELS = {
     "adjust_for": "Adjust for",
-    "categories": "Read as categories",
+    "categories": "Columns",
     "columns": "Columns",
     "exclude": "Columns",
     "log": "Take logarithms of",
@@ -35,12 +35,13 @@ _DROP, _KEEP = (f"{_PLACES['missing']} to “{choice}”" for choice in BLANKS.v
 _COLUMNS, _ADJUST = _PLACES["columns"], _PLACES["adjust_for"]
 
 PHRASES = {
-    "(the option exclude)": f"by removing it from {_COLUMNS}",
+    "(the option exclude)": f"under {_COLUMNS}",
     "(the option exclude, when reading a file)": f"under {_COLUMNS} on the Data page",
-    "(the option exclude) to keep": f"of {_COLUMNS} to keep",
-    "leave the column out with the option exclude": f"remove the column from {_COLUMNS}",
+    "(the option exclude) to keep": f"under {_COLUMNS} to keep",
+    "leave the column out with the option exclude": f"leave the column out under {_COLUMNS}",
     "with the option columns or exclude": f"under {_COLUMNS}",
-    "name it in the option categories, which makes": f"add it to {_COLUMNS}, which makes",
+    "name it in the option categories, which makes": f"make it a category under {_COLUMNS}, which makes",
+    "name it in the option categories": f"make it a category under {_COLUMNS}",
     "(the option adjust_for)": f"with {_ADJUST}",
     "name it in adjust_for": f"add it to {_ADJUST} on the Data page",
     "adjust_for takes": f"{_ADJUST} takes",

@@ -42,7 +42,7 @@ def shares(resamples: int) -> EdgeFrequencies:
 
     def resample(job: Job) -> EdgeFrequencies:
         return bootstrap(
-            study.all_rows if study.family.gaussian else study.table,
+            study.all_rows if study.family is study.learning_family else study.table,
             resamples,
             AUTO,
             study.family.name,

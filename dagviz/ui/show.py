@@ -59,6 +59,11 @@ def details(*notes: str) -> Any:
 def stop(text: str) -> NoReturn:
     """Say why the rest of the page is empty."""
     say(text)
+    end()
+
+
+def end() -> NoReturn:
+    """End the page here, with its next step."""
     next_step.render()
     st.stop()
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from dagviz.errors import InputError
+from dagviz.errors import InputError, quoted
 from dagviz.models.conditions import spelling_warnings
 from dagviz.models.study import Study
 from dagviz.ui import hidden_causes, jobs, show, state
@@ -34,7 +34,22 @@ _ASSUMING_NO_HIDDEN_CAUSE = (
 )
 
 
+def need_numbers(what: str = "This page") -> None:
+    """Ends a view that works on covariances, if the data have categories."""
+    if not (study := state.study()).has_categories:
+        return
+    remedy = "choose the model “Linear Gaussian”"
+    if study.upload and (unordered := study.upload.table.unordered):
+        remedy = f"make {quoted(unordered, 4)} a rank, adjust for it, or leave it out"
+    show.stop(
+        f"{what} works on covariances, which categories do not have. Start, Solver, Paths, Effects and “How "
+        f"sure?” take categories. To use it all the same, go to the Data page, and {remedy}."
+    )
+
+
 def render(page: str, heading: Any) -> None:
+    if page in ("penalty", "equivalence", "assumptions"):
+        need_numbers()
     if page in _ASSUMING_NO_HIDDEN_CAUSE:
         hidden_causes.notice(heading)
     if page not in _ROWS_USED or state.upload() is None:

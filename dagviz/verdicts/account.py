@@ -12,7 +12,8 @@ from dagviz.inference.posterior.report import Posterior
 from dagviz.inference.posterior.weighing import DRAWS, posterior
 from dagviz.lazy import cached_property
 from dagviz.models.study import Study
-from dagviz.solvers.fit import watched_fit
+from dagviz.models.table import Table
+from dagviz.solvers.fit import fit, watched_fit
 from dagviz.solvers.methods import AUTO
 from dagviz.solvers.monitor import UNWATCHED, Monitor
 from dagviz.solvers.result import Result
@@ -66,12 +67,25 @@ class Account:
     def learned(self, monitor: Monitor = UNWATCHED) -> Result:
         """The best graph by the edge-count score, from all rows, with any experiments and knowledge."""
         study = self.study
-        if not study.experiments and self.sample.searchable:
+        if not (study.experiments or study.has_categories) and self.sample.searchable:
             return self.sample.edge_count_optimum(monitor=monitor)
         if self._learned is None or self._learned.status == "stopped":
-            data = study.all_rows.covariance
-            self._learned = watched_fit(monitor, data, AUTO, knowledge=study.knowledge, seed=study.seed)
+            self._learned = self.learned_from(study.all_rows, monitor)
         return self._learned
+
+    def learned_from(self, rows: Table, monitor: Monitor) -> Result:
+        study = self.study
+        if not study.has_categories:
+            return watched_fit(monitor, rows.covariance, AUTO, knowledge=study.knowledge, seed=study.seed)
+        return fit(
+            rows,
+            AUTO,
+            study.family.name,
+            study.seed,
+            knowledge=study.knowledge,
+            progress=monitor.report,
+            stop=monitor.stopped,
+        )
 
     def posterior(self, monitor: Monitor = UNWATCHED, draws: int = DRAWS) -> Posterior:
         """Every DAG weighed by all rows, with any experiments and knowledge. A stop raises InputError."""
@@ -81,6 +95,7 @@ class Account:
                 study.all_rows,
                 study.seed,
                 draws=draws,
+                model=study.learning_family.name,
                 knowledge=study.knowledge,
                 progress=monitor.report,
                 stop=monitor.stopped,

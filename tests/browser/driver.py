@@ -167,6 +167,12 @@ class Tab:
             self.page.locator(f"[class*=st-key-{key}] input[type=file]").set_input_files(path)
         return self.settle()
 
+    def take_as(self, column, kind):
+        """On the Data page's list of an upload's columns."""
+        row = self.part("kinds").get_by_role("group", name=column, exact=True)
+        row.get_by_role("button", name=kind, exact=True).click()
+        return self.settle()
+
     def part(self, key):
         return self.page.locator(f".st-key-{key}")
 

@@ -111,17 +111,18 @@ def test_text_that_is_still_being_typed_outlasts_back(author):
 
 def test_exercises_mark_themselves_and_outlast_a_reload(browser, address):
     student, course = Student(browser, address), built_in()
+    titles = {item.id: f"{item.number} · {item.title}" for item in course.items}
     hidden = task_of(exercise := course.named("find-graph"))
     student.visit(turned_to(Scenario(), exercise), "lessons").test("X1", "X2").reads("X1 and X2: ")
     student.experiment("X1").tap("Mark my answer").reads("✗ Not so").reads("but they are not")
     expect(student.sheet).not_to_contain_text("The hidden graph")
     student.draw(hidden.label(hidden.solution.answer)).reload().reads("0 of 1 left").reads("X1 and X2: ")
-    student.press("17 · Which edges are compelled?").press("18 · Find the graph").reads("0 of 1 left")
+    student.press(titles["compelled"]).press(titles["find-graph"]).reads("0 of 1 left")
     expect(student.sheet.get_by_role("heading", name="Find the graph")).to_be_in_viewport()
     student.tap("Mark my answer").reads("✓ Right").press("Another like it").reads("1 of 1 left")
     expect(student.sheet.locator(".edge")).to_have_count(0)
     twins = task_of(course.named("equivalent"))
-    student.press("16 · Are these two equivalent?").tap(twins.label(twins.solution.answer)).reads("✓ Right")
+    student.press(titles["equivalent"]).tap(twins.label(twins.solution.answer)).reads("✓ Right")
     student.context.close()
     assert student.problems == []
 

@@ -28,6 +28,7 @@ ON_THE_PAGE = {
     "sure": "The likeliest class of graphs has a probability of {few}",
     "hidden": "The data prove a hidden cause behind {edge}",
     "instrument": "the effect of tutoring on grade is {effect}",
+    "categories": "Log-likelihood {fit}, with {parameters} parameters",
 }
 
 
@@ -73,6 +74,7 @@ TASKS = {
         "dust does not cause",
     ),
     "instrument": (lambda tab: control(tab, "Sample"), CHANGED),
+    "categories": (lambda tab: None, "Not equivalent"),
 }
 
 

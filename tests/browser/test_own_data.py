@@ -66,11 +66,10 @@ def test_on_a_phone_the_reference_and_the_tiers_outlast_logs_columns_and_a_retur
         "Your 3 tiers rule out 5 arrows"
     ).press("Upload")
 
-    assert tab.page.locator("[class*=st-key-table-columns]").bounding_box()["width"] > 300
+    assert tab.part("kinds").bounding_box()["width"] > 300
     tab.choose("Take logarithms of", "b").page.keyboard.press("Escape")
     tab.sees("logarithms were taken of 'b'").sees(both)
-    tab.page.get_by_role("combobox", name="Columns").press("Backspace")
-    tab.page.keyboard.press("Escape")
+    tab.take_as("d", "left out")
     tab.sees("of 3 variables").sees(both).sees("The data have no column for the graph's 'd'")
     tab.press("Simulate in place of mine.csv").press("Use this file again").sees(both)
     assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
@@ -78,7 +77,7 @@ def test_on_a_phone_the_reference_and_the_tiers_outlast_logs_columns_and_a_retur
     tab.page.set_viewport_size({"width": 1280, "height": 720})
     tab.go("Solver").sees("obeys your background knowledge")
     expect(tab.part("result-edge-count").locator("strong").first).to_contain_text("SHD 0")
-    tab.go("Data").choose("Columns", "d").page.keyboard.press("Escape")
+    tab.go("Data").take_as("d", "number")
     tab.sees("of 4 variables").press("Reference and knowledge").sees("4 edges").sees(
         "Your 3 tiers rule out 5 arrows"
     )

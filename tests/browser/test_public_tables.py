@@ -18,24 +18,22 @@ FILES = {
     "crx": "tetrad/crx.data.mixed.maximum.14.txt",
     "linear-20": "causal-learn/data_linear_10.txt",
 }
+WITH_CATEGORIES = {"auto-mpg": 8, "crx": 16}
+"""With the number of all their columns."""
 
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_table_becomes_the_librarys_check_and_a_saved_figure(tab, name):
-    path, reading = shared_file(f"data/{FILES[name]}"), {}
+    path = shared_file(f"data/{FILES[name]}")
     tab.open("data").press("Upload").upload(path).sees("Every page now uses")
-    if name == "crx":
-        tab.page.get_by_role("button", name="as 0 and 1").click()
-        tab.sees("of 11 variables")
-        reading = {"categories": ["A1", "A9", "A10", "A12", "A16"]}
-    table = dagviz.read_table(path, **reading)
-    result = dagviz.fit(table, "exact")
-    verdict = dagviz.check_fit(result, table).verdict.replace(
-        "the learned graph", "the result “Edge-count optimum, raw”"
-    )
+    table = dagviz.read_table(path, categories=["origin"] if name == "auto-mpg" else ())
+    result = dagviz.fit(table, "exact", "mixed" if name in WITH_CATEGORIES else "linear")
+    title = "The best of all graphs" if name in WITH_CATEGORIES else "Edge-count optimum, raw"
+    verdict = dagviz.check_fit(result, table).verdict.replace("the learned graph", f"the result “{title}”")
     tab.go("Solver").sees("A figure for a paper").sees(verdict)
+    assert len(result.names) == WITH_CATEGORIES.get(name, len(table.names))
 
     with tab.page.expect_download() as download:
         tab.press("SVG")
     words = " ".join(ElementTree.parse(download.value.path()).getroot().itertext()).split()
-    assert set(table.names) <= set(words)
+    assert set(result.names) <= set(words)

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Example:
-    """`target` names the column that scikit-learn calls so; `categories` are those that hold codes."""
+    """`target` names the column that scikit-learn calls so."""
 
     name: str
     about: str
     target: str
-    categories: tuple[str, ...] = ()
     arguments: Mapping[str, bool] = field(default_factory=dict)
 
     @property
@@ -49,13 +48,11 @@ EXAMPLES = (
         "A chemical analysis of Italian wines of three cultivars. From Forina and others, PARVUS, by way of "
         "the UCI Machine Learning Repository.",
         "cultivar",
-        ("cultivar",),
     ),
     Example(
         "iris",
         "Sepals and petals of three species of iris, measured by Edgar Anderson. From Fisher (1936), The use "
         "of multiple measurements in taxonomic problems.",
         "species",
-        ("species",),
     ),
 )

@@ -88,7 +88,7 @@ class FileColumns:
         if isinstance(categories, bool):
             categories = self.two_level if categories else ()
         apart = self._find(labels, "labels")
-        labelled = {name: self._levels_of(name) for name in (*self._find(categories, "categories"), *apart)}
+        labelled = {name: self.levels_of(name) for name in (*self._find(categories, "categories"), *apart)}
         wanted = wanted_orders(ordinal)
         ranks = dict(zip(self._find(wanted, "ordinal"), wanted.values(), strict=True))
         names = self._choose(columns, excluded.union(apart), labelled, ranks)
@@ -124,7 +124,7 @@ class FileColumns:
             found += [f"Before the logarithms, {suspect}. {_IF_MISSING}" for suspect in hidden]
         spare = [name for name in self.all_names if name not in chosen and name not in excluded]
         levels_of_rows = {
-            name: (levels.get(name) or self._levels_of(name)).labels()[keep]
+            name: (levels.get(name) or self.levels_of(name)).labels()[keep]
             for name in spare
             if name in levels or self._aside.get(name) == _IDS
         }
@@ -149,8 +149,9 @@ class FileColumns:
         """The columns that can be read as categories."""
         return tuple(name for name in self.all_names if name in self._levels or name in self._values)
 
-    def has_two_levels(self, name: str) -> bool:
-        return len(self._levels_of(name).names) == 2
+    def numbers_of(self, name: str) -> np.ndarray:
+        """Of one of `names`, with NaN for blanks."""
+        return self._values[name]
 
     def in_the_way(self, columns: Collection[str]) -> list[str]:
         """Those of the columns that are mistyped, or whose blanks make another constant."""
@@ -196,7 +197,7 @@ class FileColumns:
         if name in self._values and not labelled:
             return self.faults.get(name, "")
         if labelled or self._aside[name] in ("text", "categories"):
-            if (found := self._levels_of(name)).can_be_variable:
+            if (found := self.levels_of(name)).can_be_variable:
                 return ""
             return (
                 f"Column {quoted([name])} is {'categories' if labelled else 'text'}, not numbers, with "
@@ -206,7 +207,7 @@ class FileColumns:
             )
         return f"Column {quoted([name])} is {self._aside[name]}, not numbers."
 
-    def _levels_of(self, name: str) -> Levels:
+    def levels_of(self, name: str) -> Levels:
         if name not in self._levels and name not in self._values:
             raise InputError(f"Column {quoted([name])} is empty, so it has no categories.")
         return self._levels.get(name) or Levels.of_numbers(self._values[name])
@@ -220,7 +221,7 @@ class FileColumns:
             if names := [name for name in aside if aside[name] == kind]:
                 way_in = " Choose them as columns to keep them." if kind == _IDS else ""
                 notes.append(f"Set aside as {kind}: {quoted(names, MAX_VARIABLES)}.{way_in}")
-        if arms := [name for name in aside if name in self._levels and _names_arms(name, self._levels[name])]:
+        if arms := [name for name in aside if name in self._levels and names_arms(name, self._levels[name])]:
             notes.append(
                 f"If {quoted(arms)} says which rows come from experiments, say what each experiment sets, "
                 "with the options conditions and targets. Otherwise those rows pass for observation, "
@@ -281,7 +282,7 @@ class FileColumns:
         return matrix
 
 
-def _names_arms(name: str, levels: Levels) -> bool:
+def names_arms(name: str, levels: Levels) -> bool:
     """Whether a column of labels looks like the conditions of an experiment."""
     return len(levels.names) <= MOST_CONDITIONS and bool(
         _NAME_OF_ARMS.search(name) or any(map(_LABEL_OF_OBSERVATION.fullmatch, levels.names))

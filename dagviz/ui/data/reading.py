@@ -1,10 +1,9 @@
-"""The controls for how a file is read, and which of its columns are used."""
+"""The controls for how a file is read and prepared."""
 
 from typing import Any
 
 import streamlit as st
 
-from dagviz.errors import MAX_VARIABLES, quoted
 from dagviz.io.tables.reader import FileColumns
 from dagviz.io.tables.stata import is_stata
 from dagviz.io.tables.workbook import is_workbook, sheet_names
@@ -78,36 +77,11 @@ def parsing_options(file: File) -> dict[str, Any]:
     return options | {"missing_codes": plain_codes(codes) or None}
 
 
-def column_options(file: File, sheet: FileColumns, categories: tuple[str, ...]) -> dict[str, Any]:
-    """The options of `FileColumns.table`. `categories` are those that the file starts with."""
-    shape = hash(sheet.usable)
-    choice = _choice(file, sheet)
-    if choice["key"] not in st.session_state:
-        too_many = len(sheet.default_columns) > MAX_VARIABLES
-        st.session_state[choice["key"]] = [] if too_many else list(sheet.default_columns)
-    left, middle, right = st.columns([2, 1, 1])  # one above the other on a phone
-    columns = left.multiselect(LABELS["columns"], sheet.usable, wrap=True, **choice)
-    for_rows: dict[str, Any] = {"disabled": sheet.is_matrix, "wrap": True}
-    logs = middle.multiselect(LABELS["log"], sheet.names, **for_rows, **kept(file, f"logs{shape}"))
-    codes = right.multiselect(
-        LABELS["categories"],
-        sheet.names,
-        [name for name in categories if name in sheet.names],
-        help="For numbers that stand for groups, such as 1 for north and 2 for south. A column with two "
-        "groups becomes a variable of 0 and 1. One with more is no longer a variable, but you can "
-        "adjust for it.",
-        **for_rows,
-        **kept(file, f"categories{shape}"),
-    )
-    columns = [name for name in columns if name not in codes or sheet.has_two_levels(name)]
-    return {"columns": columns, "log": [name for name in logs if name in columns], "categories": codes}
-
-
-def preparing_options(file: File, sheet: FileColumns) -> tuple[str, list[str]]:
-    """`missing` and `adjust_for`."""
+def preparing_options(file: File, sheet: FileColumns) -> tuple[str, list[str], list[str]]:
+    """`missing`, `adjust_for` and `log`."""
     if sheet.is_matrix:
-        return "drop", []
-    left, right = st.columns(2)
+        return "drop", [], []
+    left, right, last = st.columns([3, 2, 2])  # one above the other on a phone
     missing = left.radio(
         LABELS["missing"],
         BLANKS,
@@ -127,21 +101,8 @@ def preparing_options(file: File, sheet: FileColumns) -> tuple[str, list[str]]:
         "cause, and then adds false edges.",
         **kept(file, f"adjust{hash(sheet.adjustable)}"),
     )
-    return missing, adjust_for
-
-
-def offer_two_levels(file: File, sheet: FileColumns) -> None:
-    """A button that adds the unused columns of two values, such as yes and no."""
-    chosen = st.session_state[_choice(file, sheet)["key"]]
-    if unused := [name for name in sheet.two_level if name not in chosen]:
-        more = [name for name in sheet.usable if name in (*chosen, *unused)]
-        _offer(file, sheet, f"Use {quoted(unused, 4)} as 0 and 1", more)
-
-
-def offer_to_exclude(file: File, sheet: FileColumns, names: list[str]) -> None:
-    chosen = st.session_state[_choice(file, sheet)["key"]]
-    if names and (rest := [name for name in chosen if name not in names]):
-        _offer(file, sheet, f"Exclude {quoted(names, 4)}", rest)
+    logs = last.multiselect(LABELS["log"], sheet.names, wrap=True, **kept(file, f"logs{hash(sheet.names)}"))
+    return missing, adjust_for, logs
 
 
 def offer_missing_codes(file: File, table: Table) -> None:
@@ -154,14 +115,3 @@ def offer_missing_codes(file: File, table: Table) -> None:
 
     shown = listed(codes) if len(codes) <= 4 else f"these {len(codes)} codes"
     st.button(show.literal(f"Read {shown} as missing"), on_click=add)
-
-
-def _choice(file: File, sheet: FileColumns) -> dict[str, Any]:
-    return kept(file, f"columns{hash(sheet.usable)}")
-
-
-def _offer(file: File, sheet: FileColumns, label: str, columns: list[str]) -> None:
-    def choose() -> None:
-        st.session_state[_choice(file, sheet)["key"]] = columns
-
-    st.button(show.literal(label), on_click=choose)

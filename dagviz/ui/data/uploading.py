@@ -4,17 +4,19 @@ from typing import Any
 
 import streamlit as st
 
-from dagviz.errors import MAX_VARIABLES, InputError
-from dagviz.figures import panels
+from dagviz.errors import InputError
 from dagviz.io.tables.examples import Example
 from dagviz.io.tables.reader import FileColumns, parse_sheet
 from dagviz.models.column_checks import column_warnings, redundant_columns
+from dagviz.models.families import families_for
 from dagviz.models.missing_codes import missing_code_warnings
 from dagviz.models.preparation import prepared
 from dagviz.models.study import Upload
 from dagviz.models.table import Table, as_table
+from dagviz.scores.tables import score_of
 from dagviz.ui import jobs, show, state
 from dagviz.ui.data import background, reading, sources
+from dagviz.ui.data.kinds import Choices
 from dagviz.ui.files import File
 from dagviz.ui.job_queue import Job
 from dagviz.words import count
@@ -71,16 +73,18 @@ def _read(file: File, example: Example | None, outcome: Any) -> None:
     with st.spinner("Reading the file"):
         sheet = state.memo("sheet", source, lambda: parse_sheet(file.content, file.name, **parsing))
     with choices:
-        options = reading.column_options(file, sheet, example.categories if example else ())
-        options["missing"], adjust_for = reading.preparing_options(file, sheet)
-        shown = [row[:MAX_VARIABLES] for row in sheet.preview[:6]]
-        show.picture("preview", panels.text_table(shown[0], shown[1:]))
-    options["columns"] = [name for name in options["columns"] if name not in adjust_for]
-    options["categories"] = list(dict.fromkeys([*options["categories"], *adjust_for]))
+        columns, listing = Choices(file, sheet), st.container(gap="xsmall")
+        missing, adjust_for, logs = reading.preparing_options(file, sheet)
+        with listing:
+            columns.render(adjust_for)
+    options = columns.options(adjust_for) | {"missing": missing}
+    options["log"] = [name for name in logs if name in options["columns"] and columns.kinds[name] == "number"]
 
     def prepare(job: Job) -> Table:
         table = as_table(prepared(sheet.table(**options), adjust_for=adjust_for))
-        _ = table.covariance  # refuses what no page could use, before it replaces the current data
+        # Both refuse what no page could use, before it replaces the current data.
+        family = families_for(table)[0]
+        _ = table.covariance if family.gaussian else score_of(table, family)
         return table
 
     def adopt() -> tuple[Upload, list[str]]:
@@ -96,12 +100,17 @@ def _read(file: File, example: Example | None, outcome: Any) -> None:
             upload, warnings = state.memo("adopted", key, adopt)
         except InputError as error:
             _refuse(error)
-            reading.offer_to_exclude(file, sheet, _obstacles(sheet, options))
+            columns.offer_to_exclude(_obstacles(sheet, options))
         else:
             if state.upload() is not before:
                 st.rerun()
             _report(file, upload, warnings)
-        reading.offer_two_levels(file, sheet)
+
+
+def _about_the_model() -> str:
+    if not (study := state.study()).has_categories:
+        return ""
+    return f" Because of its categories, the model is “{study.family.label}”. Solver learns its graph."
 
 
 def _report(file: File, upload: Upload, warnings: list[str]) -> None:
@@ -109,7 +118,7 @@ def _report(file: File, upload: Upload, warnings: list[str]) -> None:
     if in_use := state.upload():
         rows = upload.table.sample_size or len(upload.table.values)
         size = f"{count(rows, 'row')} of {count(state.study().p, 'variable')}"
-        show.say(f"Every page now uses {file.name}: {size}.", "good")
+        show.say(f"Every page now uses {file.name}: {size}.{_about_the_model()}", "good")
     else:
         st.button("Use this file again", on_click=_use, args=(upload,))
     about_codes = missing_code_warnings(upload.table)

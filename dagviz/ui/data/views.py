@@ -8,7 +8,7 @@ from dagviz.figures.markup import joined
 from dagviz.graphs.dag import topological_order
 from dagviz.inference.sortability import r2_sortability, varsortability
 from dagviz.models.covariance import Covariance
-from dagviz.ui import show, state
+from dagviz.ui import show, state, study_notices
 from dagviz.ui.data.scatter_matrix import MAX_SCATTER_ROWS, MAX_SCATTER_VARIABLES, scatter_matrix
 from dagviz.ui.data.variance_chart import variance_bars
 from dagviz.words import number
@@ -28,8 +28,11 @@ def scatter() -> None:
         )
     columns = [study.names.index(name) for name in names]
     sides = {"Raw": study.table, "Standardized": study.table.standardized()}
+    if study.has_categories:
+        sides = {"": study.table}
+    coded = {name: study.table.levels[name] for name in (*study.table.unordered, *study.table.ordinal)}
     cards = [
-        panels.card(scatter_matrix(table.adjusted_values()[:, columns], names), side)
+        panels.card(scatter_matrix(table.adjusted_values()[:, columns], names, coded), side)
         for side, table in sides.items()
     ]
     with show.main_figure():
@@ -38,12 +41,26 @@ def scatter() -> None:
         f" The dots are the first {MAX_SCATTER_ROWS:,} of the {study.n:,} rows; all rows count for the rest."
     )
     show.caption(
-        "Standardizing changes only the numbers on the axes. Each shape, and each correlation r, stays the "
-        "same." + (some if study.n > MAX_SCATTER_ROWS else "")
+        (
+            ""
+            if study.has_categories
+            else (
+                "Standardizing changes only the numbers on the axes. Each shape, and each correlation r, "
+                "stays the same."
+            )
+        )
+        + (
+            " The levels of a category or a rank stand side by side, with their dots spread out. Such a "
+            "pair gets no r."
+            if coded
+            else ""
+        )
+        + (some if study.n > MAX_SCATTER_ROWS else "")
     )
 
 
 def covariance() -> None:
+    study_notices.need_numbers("This view")
     study = state.study()
     sources = {f"sample, n = {study.n:,}": study.covariance}
     if study.is_linear:
@@ -75,6 +92,7 @@ def covariance() -> None:
 
 
 def variances() -> None:
+    study_notices.need_numbers("This view")
     study = state.study()
     values = np.diag(study.covariance.matrix)
     truth = study.true_arrows

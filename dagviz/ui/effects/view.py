@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from dagviz.errors import InputError
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.dag import edges
-from dagviz.graphs.graph import graph_of
+from dagviz.graphs.graph import Graph, graph_of
+from dagviz.graphs.hidden import projected
 from dagviz.graphs.members import is_member
 from dagviz.inference.effect_report import Effects, Group, verdict_among
 from dagviz.inference.matching import Matched
@@ -38,7 +40,7 @@ def render() -> None:
     learned, diagram = shown.learned, hidden_causes.diagram(source)
     with bar:
         ends = EFFECTS_CAUSE, EFFECTS_OUTCOME
-        cause, outcome = subject.choose_pair(ends, ("Cause", "Outcome"), subject.first_line(shown))
+        cause, outcome = subject.choose_pair(ends, ("Cause", "Outcome"), _usual_pair(shown))
         scopes = {"population": "Population", "sample": "Sample"}
         scope = (
             controls.segments(EFFECTS_SOURCE, "Weights from", scopes, help=_SCOPES)
@@ -57,9 +59,15 @@ def render() -> None:
                 ),
             )
         )
-        shift = controls.slider(
-            EFFECTS_DO, "do(): set the cause", -3.0, 3.0, step=0.25, width=200, format="%.2f SD", help=_DO
+        shift = (
+            0.0
+            if study.has_categories
+            else controls.slider(
+                EFFECTS_DO, "do(): set the cause", -3.0, 3.0, step=0.25, width=200, format="%.2f SD", help=_DO
+            )
         )
+    if study.has_categories:
+        return _with_categories(shown, diagram, cause, outcome, known)
     if diagram:
         return hidden.render(diagram, cause, outcome, scope == "population", shift)
     hidden_causes.notice()
@@ -125,6 +133,47 @@ def render() -> None:
     if found.sensitivity:
         show.caption(found.sensitivity)
     show.details(*_details(found, len(drawn), learned, bool(targets)), *_weighing(honest))
+
+
+def _usual_pair(shown: subject.Subject) -> tuple[int, int]:
+    """A category of several levels has no single effect, so an edge without one goes first."""
+    study = state.study()
+    barred = study.all_rows.unordered if study.upload else ()
+    usable = [j for j, name in enumerate(study.names) if name not in barred]
+    if not barred or len(usable) < 2:
+        return subject.first_line(shown)
+    return next((edge for edge in edges(shown.dag) if set(usable) >= set(edge)), (usable[0], usable[1]))
+
+
+def _with_categories(
+    shown: subject.Subject, diagram: Graph | None, cause: int, outcome: int, known: bool
+) -> None:
+    """The same answer with no curves, which would need a covariance."""
+    study = state.study()
+    graph = graph_of(shown.dag if known else shown.pdag, study.names, is_class=not known, title=shown.name)
+    hidden_names = tuple(diagram.names[node] for node in diagram.hidden) if diagram else ()
+    asked = Matched(
+        projected(diagram) if diagram else graph, study.all_rows, (), (), hidden_names, study.family
+    )
+    try:
+        found = jobs.compute(
+            "effects",
+            (shown.key, cause, outcome, known),
+            "Finding the possible effects",
+            lambda _: effects_in(asked, cause, outcome, known, shown.learned),
+        )
+    except InputError as error:
+        show.stop(str(error))
+    drawn, size = found.groups[: _MOST_DRAWN - projector.crowded()], None if found.known else shown.size
+    with show.main_figure():
+        show.say(found.verdict)
+        show.picture(
+            "effects",
+            panels.row([_card(g, g.dag, "", size, (cause, outcome), len(drawn)) for g in drawn], 33),
+        )
+    show.caption(f"{found.contrast} {NO_INTERVAL if shown.learned else ''}".strip())
+    show.picture("effect-table", _table(found, None, exact=False))
+    show.details(*found.notes)
 
 
 def _verdict(found: Effects, shown: subject.Subject, targets: list[int], exact: bool) -> str:

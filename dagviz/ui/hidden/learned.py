@@ -10,7 +10,7 @@ from dagviz.solvers.fit import fit
 from dagviz.solvers.methods import ANCESTRAL
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Result
-from dagviz.ui import hidden_causes, projector, show, state, subject
+from dagviz.ui import hidden_causes, projector, show, state, study_notices, subject
 from dagviz.ui.account import ask
 from dagviz.ui.hidden import marks
 from dagviz.verdicts.account import Account
@@ -21,6 +21,7 @@ _DOUBT = "These marks come from one sample, and other rows could change them."
 
 
 def render() -> None:
+    study_notices.need_numbers("The search with hidden causes")
     study = state.study()
     learned = ask("learned-pag", None, "Searching the graphs with hidden causes", _learn).graph
     plain = subject.learned_result().graph

@@ -12,9 +12,8 @@ from dagviz.graphs.reference import opposition
 from dagviz.models.column_checks import column_warnings
 from dagviz.models.conditions import ASSUMPTION, MOST_CONDITIONS, observation_note
 from dagviz.models.settings import INTERVENTIONS_COLUMN, INTERVENTIONS_SET
-from dagviz.solvers.fit import watched_fit
-from dagviz.solvers.methods import AUTO
 from dagviz.ui import controls, jobs, show, state, subject
+from dagviz.ui.account import account
 from dagviz.ui.interventions.advice import best_experiment
 from dagviz.words import count
 
@@ -26,13 +25,12 @@ def render() -> None:
     pdag, opening = learned.pdag, "The graph learned from your rows leaves"
     cards = [_card(learned.dag, pdag, "Learned with no experiments")]
     if experiments and (upload := study.upload):
+        asked = account()
         pooled = jobs.compute(
             "interventions",
-            (upload, study.seed),
+            (upload, study.seed, study.learning_family),
             "Learning without the experiments",
-            lambda job: watched_fit(
-                job.monitor(), upload.table.covariance, AUTO, seed=study.seed, knowledge=study.knowledge
-            ),
+            lambda job: asked.learned_from(upload.table, job.monitor()),
         )
         opening = "The graph learned with your experiments leaves"
         cards = [
@@ -48,8 +46,13 @@ def render() -> None:
     for warning in state.memo("column-warnings", study.upload, lambda: column_warnings(study.all_rows)):
         show.say(warning, "warn")
     show.details(
-        "A plain line is an edge that may point either way. The search fits a linear model with Gaussian "
-        "noise. If your noise has another shape, the Assumptions page may direct more edges.",
+        "A plain line is an edge that may point either way.",
+        ""
+        if study.has_categories
+        else (
+            "The search fits a linear model with Gaussian noise. If your noise has another shape, the "
+            "Assumptions page may direct more edges."
+        ),
         "Each variable is regressed only on the rows in which it was not set. The experiments can "
         "therefore add or remove edges, as well as direct them. The other pages keep your choices."
         if experiments
@@ -63,8 +66,8 @@ def _choose_conditions() -> None:
     if not study.upload or not (columns := study.upload.conditions):
         return show.caption(
             "Do some of your rows come from experiments? Add a text column that names each row's condition, "
-            f"such as “control” or “drug”, with 2 to {MOST_CONDITIONS} labels in all. You can then say here "
-            "which variables each condition sets."
+            f"such as “control” or “drug”, with 2 to {MOST_CONDITIONS} labels in all. On the Data page, "
+            "make its kind “condition”. You can then say here which variables each condition sets."
         )
     with controls.bar():
         titles = {place: name for place, (name, _) in enumerate(columns)}

@@ -16,6 +16,7 @@ from dagviz.graphs.dag import Edge
 from dagviz.graphs.graph import Graph
 from dagviz.graphs.hidden import mag, unfolded
 from dagviz.graphs.separation import implied_independences, open_path, open_paths, path_edges, shortest_paths
+from dagviz.inference.check_report import LEVEL
 from dagviz.inference.dependence import (
     complete_values,
     independent_without_gaussians,
@@ -23,6 +24,7 @@ from dagviz.inference.dependence import (
     residuals,
     zero_p_value,
 )
+from dagviz.inference.independence import independence_test
 from dagviz.models.settings import MINIMALITY_VIEW, PATHS_FIRST, PATHS_GIVEN, PATHS_MEMBER, PATHS_SECOND
 from dagviz.ui import controls, hidden_causes, shell, show, state, subject
 from dagviz.verdicts.path_sentences import PathVerdict, path_text, reason, verdict
@@ -102,7 +104,9 @@ def render() -> None:
         "A path follows edges in either direction. One variable on the way is enough to block it: a "
         "chain (→ m →) or a fork (← m →) that is given, or a collider (→ m ←) that is not given and has "
         "no given descendant. Two variables with no open path are called d-separated.",
-        "The plot shows the two variables, after each has been regressed on the given ones. The "
+        ""
+        if study.has_categories
+        else "The plot shows the two variables, after each has been regressed on the given ones. The "
         "correlation of those residuals is the partial correlation. Its p-value comes from the usual t "
         "test of a regression slope, and a small one speaks against independence.",
         "Faithfulness is the assumption that an open path always brings dependence. In the population, a "
@@ -149,7 +153,7 @@ def _verdict(
         first, second, *fixed = (study.observed[node] for node in (*pair, *given))
         independent = independent_without_gaussians(study.full, first, second, fixed)
     said = verdict(asked, is_open, population, not shown.learned, independent)
-    if study.family.gaussian:
+    if study.family is study.learning_family:
         return said
     return said._replace(
         text=f"{said.text} The correlation can disagree, because a {study.family.name} model is not linear."
@@ -176,6 +180,8 @@ def _in_population(first: int, second: int, given: list[int]) -> float | None:
 
 def _evidence(first: int, second: int, given: list[int], population: float | None) -> str:
     study = state.study()
+    if study.has_categories:
+        return _test_of_categories(first, second, given)
     try:
         sample = partial_correlation(study.covariance, first, second, given)
     except InputError as error:
@@ -192,6 +198,22 @@ def _evidence(first: int, second: int, given: list[int], population: float | Non
     rest = residuals(values[:, :2], values[:, 2:])
     titles = (("residual of " if given else "") + study.names[node] for node in (first, second))
     return panels.card(plane.scatter(rest[:, 0], rest[:, 1], *titles), title, note)
+
+
+def _test_of_categories(first: int, second: int, given: list[int]) -> str:
+    study = state.study()
+    found = state.memo(
+        "category-test",
+        (study.key, first, second, *given),
+        lambda: independence_test(study.table, study.family, first, second, given),
+    )
+    seen = "speak against independence" if found.p_value < LEVEL else "show no clear dependence"
+    return panels.card(
+        panels.sentence(f"The rows {seen}: p {p_value(found.p_value)}."),
+        "A test of independence",
+        f"Strength {number(round(found.strength, 2))}, on a scale from 0 to 1. Chance alone lifts it a "
+        "little above 0.",
+    )
 
 
 def _observed_independences(dag: np.ndarray) -> None:

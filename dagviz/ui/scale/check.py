@@ -8,7 +8,6 @@ from dagviz.demonstrations.scale_check import check_scale_invariance
 from dagviz.demonstrations.scale_report import COLUMNS, ScaleCheck
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
-from dagviz.models.families import LINEAR
 from dagviz.models.settings import SCALE_CHECKED
 from dagviz.solvers.methods import AUTO, LEAST_SQUARES, method_named, methods_of
 from dagviz.solvers.monitor import Monitor
@@ -25,7 +24,7 @@ _TRIED = {
 
 def check(bar: Any) -> None:
     study = state.study()
-    family = study.family if study.family.has_units else LINEAR
+    family = study.family if study.family.has_units else study.learning_family
     methods = methods_of(family)
     learners = {name: name for name, each in methods.items() if each.is_learner}
     labels = learners | {AUTO: "auto (ours)"} | {name: each.label for name, each in methods.items()}
@@ -48,7 +47,7 @@ def check(bar: Any) -> None:
         show.picture("scale-check", _cards(found))
     if study.knowledge:
         show.caption("The check does not give the method your background knowledge.")
-    if not learners:
+    if not (learners or study.has_categories):
         st.markdown(
             "**To check your own learner,** write a function that takes rows of data and returns a graph, "
             "say `learn` in the file `mine.py`. Then start the dashboard from that folder with `dagviz "
@@ -65,7 +64,9 @@ def check(bar: Any) -> None:
 def _cards(found: ScaleCheck) -> str:
     draw = projector.drawer(2 if found.changed is None else 3, 370)
     if found.changed is None:
-        cards = [panels.card(graph_svg(draw(found.original)), "Original units")]
+        cards = [
+            panels.card(graph_svg(draw(found.original)), "As given" if found.coded else "Original units")
+        ]
     else:
         old, new = glowing_pair(found.original, found.changed, draw)
         note = "The edges that differ glow."
@@ -76,6 +77,8 @@ def _cards(found: ScaleCheck) -> str:
         if units != "smaller changes"  # the search for the smallest change, whose count says nothing
     ]
     table = panels.text_table(
-        ("Units tried", "Runs in which the graph changed"), tried, saved=[COLUMNS, *found.rows()]
+        ("Changes tried" if found.coded else "Units tried", "Runs in which the graph changed"),
+        tried,
+        saved=[COLUMNS, *found.rows()],
     )
     return panels.row([*cards, panels.card(table)], 36)

@@ -82,6 +82,12 @@ _BOTH_MEASURES = (
 
 def formula(family: Family) -> tuple[str, str]:
     """The paper's problem for this family in LaTeX, and a line of Markdown on its symbols."""
+    if family.variables != "numbers":
+        return (
+            r"\min_G\ \ell(G) + \text{price} \cdot k(G)",
+            "*ℓ*: the misfit of the DAG *G* (minus its log-likelihood, for each row). *k*: its number of "
+            "parameters.",
+        )
     loss, symbols = _LOSSES.get(family, _ANY_LOSS)
     return rf"\textstyle\min\ {loss}{_PENALISED}", _SYMBOLS.format(symbols)
 

@@ -12,7 +12,7 @@ from dagviz.graphs.hidden import projected
 from dagviz.inference.matching import Matched
 from dagviz.inference.model_check import FEW_ROWS, LEVEL, OPTIMISM, ModelCheck, checked
 from dagviz.models.settings import SOLVER_CHECK, SOLVER_CHECKED
-from dagviz.ui import controls, hidden_causes, jobs, show, state, subject
+from dagviz.ui import controls, hidden_causes, jobs, resampling, show, state, subject
 from dagviz.ui.solver.outcomes import Takeaway
 from dagviz.words import count, number, statement
 
@@ -58,27 +58,35 @@ def render(chosen: Takeaway | None) -> str | np.ndarray | None:
     if diagram := which != "result" and hidden_causes.diagram(which):
         hidden = tuple(diagram.names[node] for node in diagram.hidden)
         found = Matched(replace(projected(diagram), title=title), study.table, (), hidden=hidden)
+    found = found._replace(family=study.family, intercepts=resampling.options().get("intercepts", False))
     check = jobs.compute(
         "model-check",
-        (study.key, title, found.graph.marks.tobytes(), found.graph.bows),
+        (study.key, found.intercepts, title, found.graph.marks.tobytes(), found.graph.bows),
         "Testing the graph",
         lambda _: checked(found),
     )
+    linear = study.family.gaussian
     show.say(
         check.verdict, "warn" if check.p_value < LEVEL or check.independences["rejected"].any() else "note"
     )
     show.picture(
         "model-check",
-        _picture(check, diagram or None) + panels.row([] if diagram else [_coefficients(check)]),
+        _picture(check, diagram or None)
+        + panels.row([] if diagram or not linear else [_coefficients(check)]),
     )
-    if check.df:
+    if check.df and check.indices:
         show.caption(" ".join([check.indices, *(note for note in check.notes if note.startswith(FEW_ROWS))]))
     show.caption(
         (f"{OPTIMISM} " if which == "result" else "")
         + (_WITH_HIDDEN if diagram else _WITHOUT_HIDDEN)
-        + " A ⊥ B | C reads “A is independent of B, given C”, and the partial correlation of "
-        "A and B should then be near 0. Holm's correction raises each p-value, to allow for the number of "
-        "tests. The tests assume linear effects and Gaussian noise."
+        + " A ⊥ B | C reads “A is independent of B, given C”"
+        + (
+            ", and the partial correlation of A and B should then be near 0."
+            if linear
+            else ". The strength says, from 0 to 1, how much A and B still depend on each other."
+        )
+        + " Holm's correction raises each p-value, to allow for the number of tests."
+        + (" The tests assume linear effects and Gaussian noise." if linear else "")
         + (
             " To test your own graph, draw it on Build with the columns' names, or add it as a reference."
             if len(graphs) == 1
@@ -110,17 +118,18 @@ def _picture(check: ModelCheck, diagram: Graph | None) -> str:
     graph = panels.card(graph_svg(drawing), "The graph tested", note)
     if not len(tests):
         return panels.row([graph], 40)
+    size = "partial_correlation" if check.model == "linear" else "strength"
     rows = [
         (
             f"#{k}",
             statement(row.first, row.second, row.given),
-            row.partial_correlation,
+            getattr(row, size),
             row.adjusted_p_value,
             "✗ fails" if row.rejected else "stands",
         )
         for k, row in enumerate(tests.head(_MOST_LISTED).itertuples(), 1)
     ]
-    header = "", "Independence", "Partial correlation", "Corrected p-value", "Verdict"
+    header = "", "Independence", size.replace("_", " ").capitalize(), "Corrected p-value", "Verdict"
     table = panels.text_table(header, rows, np.where(tests["rejected"], "bad", ""))
     cut = (
         f"These are the worst {_MOST_LISTED} of {count(len(tests), 'test')}."

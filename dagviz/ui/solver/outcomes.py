@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dagviz.errors import MAX_SUBSET_VARIABLES
-from dagviz.solvers.methods import rival_of
+from dagviz.solvers.methods import EXACT, rival_of
 from dagviz.solvers.result import Result
 from dagviz.ui import state, subject
 from dagviz.ui.solver.runs import Side, pruned
@@ -73,7 +72,9 @@ def _of_side(side: Side, settings: SolverSettings) -> Iterator[Takeaway]:
             cut = {"threshold": settings.threshold} if method.thresholded else {}
             dag = pruned(job.result, settings.threshold)[0]
             yield outcome(name, label, job.result, dag, **cut, **settings.options_for(method))
-    provable = state.study().p <= MAX_SUBSET_VARIABLES
+    provable = bool(
+        side.edge_count and side.edge_count.result and side.edge_count.result.method == EXACT.name
+    )
     searches: list[tuple[Any, str, str, dict[str, Any]]] = [
         (side.sequel, f"{stem}_continued", "After order search", {"after": stem}),
         (
@@ -86,7 +87,7 @@ def _of_side(side: Side, settings: SolverSettings) -> Iterator[Takeaway]:
             side.edge_count,
             "standardized_optimum" if standardized else "optimum",
             "Edge-count optimum" if provable else "Best known by edge count",
-            {},
+            {"intercepts": settings.options["intercepts"]} if "intercepts" in settings.options else {},
         ),
     ]
     for job, name, label, options in searches:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dagviz.graphs.dag import edges
+from dagviz.models.categorical import CategoricalNetwork
 from dagviz.models.noise import GAUSSIAN
 from dagviz.models.study import Study
 from dagviz.solvers.learner import offered
@@ -54,7 +55,11 @@ def recipe(
     if fits:
         lines.append(f"print({', '.join(f'{name}.weights' for name in fits)}, sep='\\n')")
     if resampling:
-        resampled = "all_rows, **experiments" if study.experiments and study.family.gaussian else "table"
+        resampled = (
+            "all_rows, **experiments"
+            if study.experiments and study.family is study.learning_family
+            else "table"
+        )
         lines += [
             "",
             f"shares = dagviz.bootstrap({resampled}, {_arguments(study, resampling)})",
@@ -77,6 +82,7 @@ def _check(study: Study, tested: str | np.ndarray) -> list[str]:
     lines = [f"arrows = {tested}.weights != 0"] if isinstance(tested, str) else _matrix("arrows", tested * 1)
     lines.append("tested = pd.DataFrame(arrows, table.names, table.names)")
     data = "all_rows, **experiments" if study.experiments else "table"
+    data += "" if study.family.gaussian else f", model={study.family.name!r}"
     return [*lines, f"check = dagviz.check_fit(tested, {data})", "print(check.verdict)"]
 
 
@@ -116,9 +122,13 @@ def _table(study: Study) -> list[str]:
     drawn = study.full
     lines = _matrix("B", drawn.weights)
     noise = drawn.noise_variances.tolist()
-    lines.append(
-        f"sem = dagviz.{study.family.python.format(noise=noise, names=drawn.names, seed=study.seed)}"
-    )
+    if isinstance(network := study.model, CategoricalNetwork):
+        tables = [table.tolist() for table in network.tables]
+        lines.append(f"sem = dagviz.CategoricalNetwork(B, {drawn.names!r}, {network.levels!r}, {tables})")
+    else:
+        lines.append(
+            f"sem = dagviz.{study.family.python.format(noise=noise, names=drawn.names, seed=study.seed)}"
+        )
     shape = f", noise={study.noise!r}" if study.noise != GAUSSIAN else ""
     rows = f"sem.sample({study.n}, seed={study.seed}{shape})"
     if not study.hidden:

@@ -11,13 +11,14 @@ from dagviz.figures import panels
 from dagviz.figures.drawing import MARKS
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
-from dagviz.graphs.dag import edge_list_text
+from dagviz.graphs.dag import edge_list_text, to_parents
 from dagviz.graphs.meek import added_arrows, with_knowledge
 from dagviz.graphs.metrics import shd
 from dagviz.graphs.patterns import edge_differences
 from dagviz.graphs.reference import opposition
 from dagviz.inference.accuracy import arrow_source
 from dagviz.scores.edge_count import certificate_bound, default_price, proof_condition
+from dagviz.scores.tables import score_of
 from dagviz.solvers.methods import EXACT, Method, rival_of
 from dagviz.solvers.result import VISIBLE_WEIGHT, DroppedEdge, Result
 from dagviz.ui import show, state, subject
@@ -41,8 +42,9 @@ def endings(sides: list[Side], settings: SolverSettings) -> None:
     if sequels := [_searched(side, side.sequel) for side in sides if side.sequel]:
         note = "Order search starts from the solver's graph, and tries other orders of the variables."
         _row("sequel", "After order search", note, sequels)
-    if not sides[0].data and not any(side.descent.result and side.descent.result.certified for side in sides):
-        show.caption("A better graph may exist. The global optimum is known only for linear Gaussian models.")
+    proven = any(side.descent.result and side.descent.result.certified for side in sides)
+    if not (sides[0].edge_count or proven):
+        show.caption("A better graph may exist. The global optimum of a neural network's score is not known.")
 
 
 def _legend() -> str:
@@ -106,6 +108,44 @@ def optima(sides: list[Side]) -> None:
     _row("edge-count", title, note, cards)
     if n and not any(job.cancelled for side in sides for job in side.jobs):
         explain_rules(saved_zeros())
+
+
+def logistic_optimum(sides: list[Side], settings: SolverSettings) -> None:
+    """With the gap that each descent leaves, at the page's threshold."""
+    study, job = state.study(), sides[0].edge_count
+    if not (job and _has_graph(job)):
+        return show.caption((job and job.error) or "The search was stopped before it had a graph.")
+
+    def gaps() -> list[str]:
+        score = score_of(study.table, study.family, intercepts=settings.options.get("intercepts", False))
+        dags = {
+            side.title: pruned(side.descent.result, settings.threshold)[0]
+            for side in sides
+            if side.descent.result
+        }
+        totals = {
+            title: sum(score.cost(*each) for each in enumerate(to_parents(dag)))
+            for title, dag in dags.items()
+        }
+        return [
+            f"The descent with {title} "
+            + (
+                f"scores worse by {number(gap, 2)}."
+                if (gap := round(total - job.result.score, 9)) > 0
+                else "scores as well."
+            )
+            for title, total in totals.items()
+        ]
+
+    key = job, *(side.descent for side in sides), settings.threshold
+    lines = [job.result.message, *state.memo("logistic-gaps", key, gaps)]
+    card = _card(sides[0]._replace(title="All rows"), job.result.weights, None, lines)
+    title = "The logistic optimum" if job.result.certified else "The best known logistic graph"
+    note = (
+        "This score is the fit of the logistic regressions, plus a fixed price for each edge. Lower is "
+        f"better. {_legend()}"
+    )
+    _row("edge-count", title, note, [card])
 
 
 def _row(key: str, title: str, note: str, cards: list[str]) -> None:

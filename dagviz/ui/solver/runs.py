@@ -13,7 +13,7 @@ from dagviz.models.settings import SOLVER_CONTINUE
 from dagviz.models.table import as_covariance
 from dagviz.solvers.fit import fit
 from dagviz.solvers.gradient.pruning import prune
-from dagviz.solvers.methods import EXACT, ORDER_SEARCH, Method, rival_of
+from dagviz.solvers.methods import AUTO, EXACT, ORDER_SEARCH, Method, method_named, rival_of
 from dagviz.solvers.options import Options
 from dagviz.solvers.result import DroppedEdge, Frame, Result
 from dagviz.ui import jobs, state
@@ -32,7 +32,7 @@ class Side(NamedTuple):
     title: str
     method: Method
     data: Covariance | None
-    """None for a logistic or neural model, which has no edge-count score."""
+    """None for a logistic or neural model, which works on the rows."""
     descent: Job
     edge_count: Job | None = None
     """The global optimum up to MAX_SUBSET_VARIABLES variables, and beyond that an order search's best."""
@@ -109,10 +109,16 @@ def _sides(settings: SolverSettings, with_quasi_mcp: bool) -> list[Side]:
         pair = (
             {"quasi-MCP": settings.method, "ℓ1": rival} if rival else {settings.method.label: settings.method}
         )
-        return [
+        first, *others = (
             Side(title, method, None, _descent(place, study.table, method, settings))
             for place, (title, method) in enumerate(pair.items())
-        ]
+        )
+        search = method_named(AUTO, study.family, study.p)
+        options = settings.options_for(search)
+        best = jobs.start(
+            "edge-count-Raw", (study.key, *options.items()), _fitting(study.table, search, **options)
+        )
+        return [first._replace(edge_count=best), *others]
     source = study.key, settings.on_population
     scalings = state.memo("solver-data", source, lambda: _scalings(settings.on_population))
     given = scalings

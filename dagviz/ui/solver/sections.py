@@ -1,11 +1,13 @@
 """The folded sections under the player. A closed one is neither computed nor sent."""
 
+from collections.abc import Callable
 from functools import partial
 
 from dagviz.models.setting import Setting
 from dagviz.models.settings import SOLVER_BOOTSTRAP, SOLVER_CHECK, SOLVER_FIGURE, SOLVER_SECTION
 from dagviz.ui import controls, show, state
 from dagviz.ui.solver import about, functions, results, takeaway
+from dagviz.ui.solver.outcomes import outcomes
 from dagviz.ui.solver.runs import Side
 from dagviz.ui.solver.settings import SolverSettings
 
@@ -25,14 +27,18 @@ def need_quasi_mcp() -> bool:
 
 def render(sides: list[Side], settings: SolverSettings, finished: bool) -> None:
     family = state.study().family
-    sections = {"ended": ("Where the solver ended, and why", partial(results.endings, sides, settings))}
+    sections: dict[str, tuple[str, Callable[[], None]]] = {
+        "ended": ("Where the solver ended, and why", partial(results.endings, sides, settings))
+    }
     if family.gaussian:
         sections["optima"] = "The best of all graphs", partial(results.optima, sides)
+    elif not family.curved:
+        sections["optima"] = "The best of all graphs", partial(results.logistic_optimum, sides, settings)
     if family.curved:
         sections["functions"] = "The fitted functions", partial(functions.render, sides)
     sections["takeaway"] = (
         "Take it away: save the graph, check it, or get the Python",
-        partial(takeaway.render, sides, settings),
+        lambda: takeaway.render(outcomes(sides, settings), settings.on_population),
     )
     for name, (label, draw) in sections.items():
         if (panel := controls.section(_setting(name), label)).open:

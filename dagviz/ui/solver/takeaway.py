@@ -21,10 +21,8 @@ from dagviz.solvers.methods import AUTO, method_named
 from dagviz.solvers.result import Result
 from dagviz.ui import controls, jobs, resampling, shell, show, state
 from dagviz.ui.solver import model_check
-from dagviz.ui.solver.outcomes import Takeaway, outcomes, worth_saving
+from dagviz.ui.solver.outcomes import Takeaway, worth_saving
 from dagviz.ui.solver.recipe import Drawn, recipe
-from dagviz.ui.solver.runs import Side
-from dagviz.ui.solver.settings import SolverSettings
 from dagviz.words import count, listed
 
 _KINDS = {"dag": "DAG", "cpdag": "CPDAG"}
@@ -34,17 +32,17 @@ _KINDS_HELP = (
 )
 
 
-def render(sides: list[Side], settings: SolverSettings) -> None:
-    study, found = state.study(), outcomes(sides, settings)
+def render(found: list[Takeaway], on_population: bool = False) -> None:
+    study = state.study()
     chosen = _save(worth_saving(found))
     code = st.expander("Python that reproduces these results", key="recipe", on_change="rerun")
     _edges_to_trust()
-    tested = model_check.render(chosen) if study.family.gaussian else None
+    tested = None if study.family.curved else model_check.render(chosen)
     figure, resamples = _figure(chosen) if chosen else (None, 0)
     if code.open:
         fits = {outcome.name: outcome.options for outcome in found}
         resampled = {"resamples": resamples, **resampling.options()} if resamples else None
-        code.code(recipe(study, fits, settings.on_population, resampled, tested, figure), wrap_lines=True)
+        code.code(recipe(study, fits, on_population, resampled, tested, figure), wrap_lines=True)
         if any(outcome.stopped for outcome in found):
             code.caption("This code runs each search to its end, so it will go past where you stopped.")
 
@@ -65,7 +63,7 @@ def _figure(chosen: Takeaway) -> tuple[Drawn | None, int]:
     st.subheader("A figure for a paper", anchor=False)
     study = state.study()
     resampled = chosen.result.method == method_named(AUTO, study.family, study.p).name
-    if study.family.gaussian:
+    if not study.family.curved:
         resampled = "experiments" in chosen.options if study.experiments else chosen.name.endswith("optimum")
     wanted = bool(study.upload or resampling.chosen())
     with (bar := controls.bar("figure")):

@@ -12,6 +12,7 @@ from dagviz.graphs.graph import graph_of
 from dagviz.inference.effect_report import Effects
 from dagviz.inference.matching import Matched
 from dagviz.inference.posterior.effect import PosteriorEffect
+from dagviz.inference.posterior.obstacle import NO_INTERVAL, obstacle
 from dagviz.inference.posterior.report import Posterior
 from dagviz.inference.total_effects import effects_in, true_effect
 from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_OUTCOME
@@ -37,6 +38,11 @@ def render(bar: Any) -> None:
     study = state.study()
     weighed.choose_rows(bar)
     weighed.check_variables()
+    if study.has_categories:
+        show.stop(
+            f"{NO_INTERVAL} {obstacle(study.p, linear=False)} The Effects page takes the learned graph as "
+            "right."
+        )
     usual = subject.first_line(subject.subject("learned" if study.upload else "truth"))
     with bar:
         ends = subject.choose_pair((EFFECTS_CAUSE, EFFECTS_OUTCOME), ("Cause", "Outcome"), usual)

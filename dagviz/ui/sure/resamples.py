@@ -15,7 +15,7 @@ _DIFFERENCE = (
 def render(bar: Any) -> None:
     study = state.study()
     weighed.choose_rows(bar)
-    quick = study.family.gaussian and study.p <= _MOST_VARIABLES_UNASKED
+    quick = study.family is study.learning_family and study.p <= _MOST_VARIABLES_UNASKED
     with bar:
         resamples = resampling.choose(_USUAL_RESAMPLES if quick else 0)
     if not resamples:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from dagviz.inference.posterior.obstacle import obstacle
+from dagviz.inference.posterior.obstacle import weighing_obstacle
 from dagviz.inference.posterior.report import Posterior
 from dagviz.models.scenario import MAX_CELLS
 from dagviz.models.settings import SAMPLE_SIZE
@@ -42,7 +42,7 @@ def check_variables() -> None:
     """Ends the page, unless the graphs are to be weighed."""
     if (p := state.study().p) < 2:
         show.stop("One variable has only one possible graph. Add another on the Build page.")
-    if refusal := obstacle(p):
+    if refusal := weighing_obstacle(p, state.study().learning_family):
         show.stop(f"{refusal} Use fewer variables, or open the Bootstrap view.")
     if p > _MOST_VARIABLES_UNASKED and not _asked_for():
         show.stop(f"With {p} variables, weighing the graphs can take minutes, so it waits for your click.")
@@ -69,7 +69,7 @@ def answer(found: Posterior, verdict: str) -> None:
     """The verdict, with any caveat that could overturn it."""
     study = state.study()
     caveats = [] if found.mixed else [_NOT_MIXED]
-    if not study.family.gaussian:
+    if study.family is not study.learning_family:
         caveats.append(
             "These probabilities assume a linear model with Gaussian noise, and yours is "
             f"{study.family.name}, so they can be confidently wrong."
