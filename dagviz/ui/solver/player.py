@@ -83,7 +83,7 @@ def _side(side: Side, threshold: float, first: int) -> dict[str, Any]:
     # Before the frames: a run that ends in between must not put its SHD on an earlier frame.
     ending = _ending(side, threshold)
     replay.catch_up(side.descent.updates + (side.sequel.updates if side.sequel else []))
-    reference = side.edge_count.result if side.edge_count else None
+    reference = side.edge_count.result if side.edge_count and side.data else None
     proven = bool(reference and reference.certified)
     scores = [reference.score] if reference and reference.status != "stopped" else []
     if scores and not proven:
