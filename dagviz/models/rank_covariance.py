@@ -16,6 +16,8 @@ from dagviz.models.polychoric import Rank, Variable, correlations, influence
 # Few rows may miss the rare cells that carry much of a variance. So it is at least this share of a rough one.
 _LEAST_SHARE = 0.7
 _PREDICTORS = 2
+# A few variables that their neighbours nearly determine must not hide the weak edges of all the others.
+_MOST_INFLATION = 3
 _LEAST_EIGENVALUE = 1e-4
 _MOST_KEPT = 10_000_000
 
@@ -51,7 +53,8 @@ class RankedRows:
                 given.append(best := int(gains.argmax()))
                 rest = rest - np.outer(rest[best], rest[best]) / rest[best, best]
             inflations.append(1 + self.noises @ self.residual(node, given) ** 2 / rest[node, node])
-        return min(max(round(self.rows / np.mean(inflations) ** 2), p + 2), self.rows)
+        typical = np.minimum(inflations, _MOST_INFLATION).mean()
+        return min(max(round(self.rows / typical**2), p + 2), self.rows)
 
     def residual(self, node: int, given: list[int]) -> np.ndarray:
         """The factors of the variables in what is left of the node, after a regression on `given`."""
