@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 import dagviz
 from dagviz.cli import main
 from dagviz.io.results import parse_results
-from dagviz.models.families import FAMILIES, LINEAR, Family
+from dagviz.models.families import FAMILIES, LINEAR, NUMERIC_FAMILIES, Family
 from dagviz.models.scenario import Scenario
 from dagviz.solvers.methods import METHODS, Method
 from dagviz.solvers.result import Frame, Result
@@ -39,9 +39,10 @@ def family(request, monkeypatch):
     toy = Family("rounded", "Whole numbers", Rounded, "LinearSEM(B, {noise})", "Rounded to whole numbers.")
     home = LINEAR if request.param == "linear" else toy
     FAMILIES.append(toy)
+    NUMERIC_FAMILIES.append(toy)
     METHODS.append(Method("chain", home, "A chain", chain, replayable=True))
     yield home.name
-    FAMILIES.pop(), METHODS.pop()
+    FAMILIES.pop(), NUMERIC_FAMILIES.pop(), METHODS.pop()
 
 
 def test_fit_and_its_command_find_them(family, tmp_path, capsys):

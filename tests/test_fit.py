@@ -102,7 +102,7 @@ def test_every_option_is_checked_and_documented():
 def test_the_typed_options_are_those_that_fit_takes():
     assert set(Options.__annotations__) == {
         *OPTION_CHECKS,
-        *("conditions", "targets"),
+        *("conditions", "targets", "ordinal"),
         "names",
         "missing",
         "adjust_for",

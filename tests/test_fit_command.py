@@ -99,7 +99,7 @@ def test_reading_flags_notes_and_warnings(report):
 def test_the_logistic_model_is_not_warned_of_binary_columns(report):
     pd.DataFrame(dagviz.LogisticSEM([[0, 2], [0, 0]]).sample(800), columns=["a", "b"]).to_csv("binary.csv")
     found = report("binary.csv", "--model", "logistic", "--intercepts")
-    assert (len(found["edges"]), found["score"], found["warnings"]) == (1, None, [])
+    assert (len(found["edges"]), found["certified"], found["warnings"]) == (1, True, [])
     assert "Binary" in report("binary.csv")["warnings"][0]
 
 

@@ -59,7 +59,8 @@ def test_the_papers_setting_is_far_better_than_the_empty_graph(method):
     for seed in range(5):
         model = family_named("logistic").model(family_named("logistic").paper_sem(10, 1, "ER", seed), seed)
         result = fit(model.sample(10_000, seed), method, "logistic")
-        assert result.status == "converged" and result.score is None and not result.certified
+        assert result.status == "converged" and result.certified == (result.method == "exact")
+        assert result.score >= fit(model.sample(10_000, seed), "exact", "logistic").score - 1e-9
         errors.append(shd(result.cpdag, cpdag(model.weights)))
         edges.append(np.count_nonzero(model.weights))
     assert np.mean(errors) < np.mean(edges) / 2
@@ -112,11 +113,11 @@ def test_bad_input_is_refused(data, options, message):
 
 def test_frames_stop_and_status():
     frames = []
-    watched = fit(DATA, model="logistic", intercepts=True, progress=frames.append)
-    assert np.array_equal(watched.weights, fit(DATA, model="logistic", intercepts=True).weights)
+    watched = fit(DATA, "logll-dagma", "logistic", intercepts=True, progress=frames.append)
+    assert np.array_equal(watched.weights, fit(DATA, "logll-dagma", "logistic", intercepts=True).weights)
     assert frames[-1].done == 1 and np.array_equal(frames[-1].weights, watched.unthresholded)
     assert not any(np.diag(frame.weights).any() for frame in frames)
-    assert fit(DATA, model="logistic", stop=lambda: True).status == "stopped"
+    assert fit(DATA, "logll-dagma", "logistic", stop=lambda: True).status == "stopped"
     assert fit(DATA, "dagma", "logistic", max_iterations=2).status == "not converged"
 
 

@@ -103,8 +103,9 @@ def _lines(found: "ScaleCheck") -> Iterator[str]:
                 else edge_list_text(shown, found.names)
             )
             yield f"  {title}: {text or 'no edges'}"
+    width = 32 if found.coded else 30
     for units, fits, changed, _ in found.rows():
-        yield f"    {units:29} {changed} of {fits} changed"
+        yield f"    {units:{width}}{changed} of {fits} changed"
     yield ""
 
 

@@ -67,7 +67,8 @@ class LogisticScore(ParameterScore):
 
     def _fit(self, node: int, parents: int) -> tuple[float, np.ndarray]:
         base, chosen = self.bases[node], np.fromiter(bits(parents), np.int64)
-        return _regress(*self._rows[base], self._centres[base], node, chosen, self.parameters(node, parents))
+        (values, repeats), size = self._rows[base], self.parameters(node, parents)
+        return _regress(values, repeats, self._centres[base], node, chosen, size)
 
 
 @kernel

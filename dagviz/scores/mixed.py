@@ -67,7 +67,7 @@ class MixedScore(JointScore):
 
     def _covariance(self, table: Table, rows: np.ndarray) -> np.ndarray:
         numbers = [j for j in range(len(self.names)) if j not in self._codes]
-        values = table.values[np.ix_(rows, numbers)]
+        values = table.values[:, numbers][rows]
         if numbers:  # The covariance refuses constant and collinear columns.
             values = centred(values) / Table(values, tuple(self.names[j] for j in numbers)).covariance.scales
         width = self._starts[-1]

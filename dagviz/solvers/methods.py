@@ -302,7 +302,7 @@ METHODS = [
     ),
     *(logll for _, logll in _LOGISTIC),
     *(plain for plain, _ in _LOGISTIC),
-    *_searches(LOGISTIC, 100, (Cost(0.15, 1, doubles=True), Cost(0.1, 2.8)), "intercepts"),
+    *_searches(LOGISTIC, 100, (Cost(0.1, 3, doubles=True), Cost(0.15, 3)), "intercepts"),
     *_NEURAL[::-1],
     Method(
         "basis",
