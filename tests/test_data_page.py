@@ -64,7 +64,7 @@ def pick(app, column, choice):
     """A click on a column's kind, or with "=" on one of a rank's levels."""
     app.session_state.click = column, choice
     assert not app.run().run().exception
-    return app.session_state.upload
+    return None if app.error else app.session_state.upload
 
 
 def assert_the_recipe_reads_it(upload):
@@ -97,7 +97,8 @@ def test_a_likely_missing_code_is_read_as_missing_in_one_click(opened):
 
 def test_a_stata_file_is_taken(opened, tmp_path):
     (path := tmp_path / "survey.dta").write_bytes(stata())
-    upload = opened(path).session_state.upload
+    app = opened(path)  # Its six rows are too few for the categories.
+    upload = [pick(app, name, "left out") for name in ("smokes", "region")][-1]
     assert upload.table.names == ("pay", "age", "female")
     assert_the_recipe_reads_it(upload)
 

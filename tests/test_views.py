@@ -55,7 +55,7 @@ def shown(scenario, upload=None):
             else:
                 app.switch_page(f"pages/{page}.py").run()
                 view, *others = VIEWS.get(page, [""])
-                views += others
+                views += others if any(row.key == f"{page}-view" for row in app.button_group) else []
             said = [element.value for element in (*app.error, *app.warning, *app.info)]
             assert app.title and not app.exception and "failed with" not in str(said), (page, view, said)
             found[page, view] = str(DRAWN or app.get("plotly_chart") or "") or " ".join(said)
@@ -75,7 +75,8 @@ def test_awkward_scenarios(name):
     views, names = shown(SCENARIOS[name]), set(SCENARIOS[name].diagram.names)
     assert drawn_nodes(views["build", "draw"]) == drawn_nodes(views["minimality", "mec"]) == names
     refusal = {"n-below-p": "too few", "huge-weights": "singular"}.get(name)
-    assert refusal in views["scale", "grid"] if refusal else drawn_nodes(views["scale", "grid"]) == names
+    scale = next(text for (page, _), text in views.items() if page == "scale")
+    assert refusal in scale if refusal else drawn_nodes(scale) == names
 
 
 @pytest.mark.parametrize("family", ["linear", "logistic"])
