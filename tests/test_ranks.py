@@ -66,7 +66,7 @@ def test_what_ranks_cannot_do_is_refused_by_name():
     blank = ROWS.assign(x=ROWS["x"].mask(ROWS.index < 9))
     with pytest.raises(dagviz.InputError, match=r"EM .* 'five' is a rank"):
         dagviz.fit(blank, ordinal="five", missing="em")
-    with pytest.raises(dagviz.InputError, match=r"adjust_for .* 'five' is a rank"):
+    with pytest.raises(dagviz.InputError, match=r"adjust_for.* 'five' is a rank"):
         dagviz.fit(ROWS, ordinal="five", adjust_for="two")
     assert "1,191 rows count as" in " ".join(dagviz.fit(blank, ordinal="five", missing="drop").warnings)
 

@@ -188,8 +188,8 @@ class Table:
             )
         if self.ordinal and self.adjust_for:
             raise InputError(
-                f"adjust_for works only on numbers, and {quoted(self.ordinal)} is a rank. Keep "
-                f'{quoted(self.adjust_for)} as a variable instead, with model="mixed".'
+                f"Only numbers can be adjusted (the option adjust_for), and {quoted(self.ordinal)} is a "
+                f'rank. Keep {quoted(self.adjust_for)} as a variable instead, with model="mixed".'
             )
 
     @cached_property
