@@ -105,7 +105,7 @@ def test_where_there_is_no_posterior_the_command_says_why(run):
     said = run(WIDE, "--effect V0 V1")
     assert "up to 100 variables, and these data have 101" in said and DOUBT in said
     assert "these data have 101. Leave out --posterior" in run(WIDE, "--posterior", 2)
-    assert "only under a linear model" in run((WEAK > 0) * 1, "--posterior --model logistic", 2)
+    assert "under the neural model" in run(WEAK, "--posterior --model neural", 2)
     assert "--draws needs --posterior or --effect" in run(WEAK, "--draws 500", 2)
 
 

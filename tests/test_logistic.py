@@ -60,7 +60,7 @@ def test_the_papers_setting_is_far_better_than_the_empty_graph(method):
         model = family_named("logistic").model(family_named("logistic").paper_sem(10, 1, "ER", seed), seed)
         result = fit(model.sample(10_000, seed), method, "logistic")
         assert result.status == "converged" and result.certified == (result.method == "exact")
-        assert result.score >= fit(model.sample(10_000, seed), "exact", "logistic").score - 1e-9
+        assert result.graph_score >= fit(model.sample(10_000, seed), "exact", "logistic").score - 1e-9
         errors.append(shd(result.cpdag, cpdag(model.weights)))
         edges.append(np.count_nonzero(model.weights))
     assert np.mean(errors) < np.mean(edges) / 2

@@ -227,9 +227,11 @@ def test_a_descent_has_a_score_and_so_a_gap():
     table = dagviz.read_table(QUESTIONS / "binary-collider.csv")
     best, descent = (fit(table, method, "logistic", intercepts=True) for method in ("auto", "logll-dagma"))
     score = score_of(table, LOGISTIC, intercepts=True)
-    assert descent.score == pytest.approx(score.total(descent.weights != 0, score.price))
+    assert descent.graph_score == pytest.approx(score.total(descent.weights != 0, score.price))
     assert (
-        best.method == "exact" and best.score <= descent.score + 1e-9 and "Logistic score" in best.summary()
+        best.method == "exact"
+        and best.score <= descent.graph_score + 1e-9
+        and "Logistic score" in best.summary()
     )
     assert fit(table, model="logistic", threshold=0.2).method == "logll-dagma"
 

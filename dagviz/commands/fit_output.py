@@ -52,7 +52,7 @@ def report(
         "method": result.method,
         "status": result.status,
         "certified": bool(result.certified),
-        "score": None if result.score is None else float(result.score),
+        "score": None if result.graph_score is None else float(result.graph_score),
         "message": result.message,
         **graphs,
         "strengths": bool(result.provenance and result.provenance.has_strengths),

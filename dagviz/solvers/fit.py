@@ -1,6 +1,5 @@
 """The one way in to every method."""
 
-import math
 from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
@@ -14,7 +13,7 @@ from dagviz.graphs.graph import Graph, check_unmixed
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.graphs.names import perhaps_defaults
 from dagviz.models.covariance import Covariance
-from dagviz.models.families import Family, family_named
+from dagviz.models.families import family_named
 from dagviz.models.linear import generator
 from dagviz.models.prediction import ByName
 from dagviz.models.preparation import (
@@ -27,7 +26,7 @@ from dagviz.models.preparation import (
 )
 from dagviz.models.table import Data, Table, as_covariance
 from dagviz.scores.edge_count import edge_count_score
-from dagviz.scores.tables import SCORED_FAMILIES, model_notes, rows_for, score_of
+from dagviz.scores.tables import model_notes, rows_for
 from dagviz.solvers.learner import Learner, method_of
 from dagviz.solvers.methods import AUTO, EXACT, Method, method_named
 from dagviz.solvers.monitor import Monitor
@@ -130,7 +129,7 @@ def fit(
     "auto" is "exact" up to 12 variables and "order-search" beyond, with a `price` for each weight
     (log(n)/n). Given an option of the descents, it is "logll-dagma". "dagma" and "notears" are the
     likelihood with ℓ1. The descents have lower defaults for `l1` (0.005), `lam` (0.02) and `tolerance`
-    (0.0001). All take:
+    (0.0001), and no `.score`: compare their `.graph_score` with the optimum's. All take:
         intercepts: whether each variable has one (False, as in the paper; real data needs them).
 
     The model "neural" gives each variable one hidden sigmoid layer; a weight is the norm of the
@@ -210,19 +209,7 @@ def fit(
         result = replace(result, predict=ByName(result.predict, result.names))
     if result.score is None and family.gaussian and not entry.returns_pag:
         return replace(result, score=edge_count_score(as_covariance(provenance.data), result.weights))
-    if result.score is None and family in SCORED_FAMILIES and result.status != "stopped":
-        return replace(result, score=_refitted_score(result, source, family, given.get("intercepts", False)))
     return result
-
-
-def _refitted_score(result: Result, data: Prepared, family: Family, intercepts: bool) -> float | None:
-    """Of a descent's or a learner's graph. A learner may take data, or give a graph, that has no score."""
-    try:
-        score = score_of(rows_for(data, family), family, intercepts=intercepts)
-    except InputError:
-        return None
-    total = score.total(result.weights != 0, score.price)
-    return total if total < math.inf else None
 
 
 def _columns(data: Any, names: Any) -> tuple[str, ...]:

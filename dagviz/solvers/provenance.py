@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 import dagviz
-from dagviz.errors import quoted
+from dagviz.errors import InputError, quoted
 from dagviz.graphs.knowledge import Knowledge
 from dagviz.models.column_checks import column_warnings
 from dagviz.models.conditions import Experiments, MixedRows
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import LOGISTIC, MIXED, NEURAL, Family
-from dagviz.models.table import Table, as_covariance
+from dagviz.models.table import Table, as_covariance, as_table
 from dagviz.words import count
 
 STRENGTHS = (
@@ -79,6 +79,20 @@ class Provenance:
         if self.ordinal:
             return "weights, in the data's units; a rank's unit is one standard deviation of what it measures"
         return "weights, in the data's units"
+
+    def refitted_score(self, dag: np.ndarray) -> float | None:
+        """None if the model has no score of rows, or if that refuses a learner's data or graph."""
+        if self.family.variables == "numbers" and self.family is not LOGISTIC:
+            return None
+        from dagviz.scores.tables import score_of  # here, since the first page needs no numba
+
+        try:
+            score = score_of(
+                as_table(self.data), self.family, intercepts=self.options.get("intercepts", False)
+            )
+        except InputError:
+            return None
+        return total if (total := score.total(dag, score.price)) < np.inf else None
 
     def data_warnings(self) -> list[str]:
         """Those about columns speak of the Gaussian model."""

@@ -81,9 +81,10 @@ class Result(NamedGraph):
     certified: bool = False
     """Whether the result is proven to be a global optimum of its score."""
     score: float | None = None
-    """The graph's score at the default price, by which two results of one model compare; None if neural.
+    """The graph's score at the default price, by which two results of one model compare.
 
-    In the linear model it is the edge-count score. Logistic results compare if their `intercepts` agree.
+    In the linear model it is the edge-count score. None for a logistic descent, which minimises another
+    score (see `graph_score`), and in the neural model.
     """
     method: str = ""
     """The method that ran: never "auto"."""
@@ -96,6 +97,16 @@ class Result(NamedGraph):
     """Whether `.cpdag` is `pattern` as it came, as for a user's learner, and not the class of `weights`."""
     provenance: Provenance | None = None
     """Filled in by `fit`."""
+
+    @cached_property
+    def graph_score(self) -> float | None:
+        """`score`, or for a logistic descent the score of its graph once refitted, as "exact" counts it.
+
+        Two logistic results compare if both have intercepts, or neither.
+        """
+        if self.score is not None or self.provenance is None or self.status == "stopped":
+            return self.score
+        return self.provenance.refitted_score(self.weights != 0)
 
     @property
     def _edge_count(self) -> int:
@@ -206,7 +217,7 @@ class Result(NamedGraph):
     def summary(self) -> str:
         """The data, the rows used, the method, its settings, the seed and the version; then the outcome."""
         family = self.provenance.family if self.provenance else LINEAR
-        score = "" if self.score is None else f" {score_name(family)}: {self.score:.6f}."
+        score = "" if self.graph_score is None else f" {score_name(family)}: {self.graph_score:.6f}."
         return "\n".join(
             [
                 *(self.provenance.lines(self.method) if self.provenance else ()),
