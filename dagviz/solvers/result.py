@@ -104,7 +104,9 @@ class Result(NamedGraph):
 
         Two logistic results compare if both have intercepts, or neither.
         """
-        if self.score is not None or self.provenance is None or self.status == "stopped":
+        if self.provenance is None or self.provenance.family.gaussian:
+            return self.score
+        if self.score is not None or self.status == "stopped":
             return self.score
         return self.provenance.refitted_score(self.weights != 0)
 
