@@ -59,7 +59,7 @@ def test_impossible_correlations_are_repaired_and_the_notes_say_so():
     assert np.linalg.eigvalsh(table.covariance.matrix).min() > 0
     assert np.diag(table.covariance.matrix) == pytest.approx(1)
     assert "not positive definite" in table.notes[-1]
-    assert "hidden Gaussian variable" in table.notes[-2]
+    assert "underlying Gaussian variable" in table.notes[-2]
 
 
 def test_what_ranks_cannot_do_is_refused_by_name():

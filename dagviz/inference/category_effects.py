@@ -170,7 +170,7 @@ def meaning_of(table: Table, names: Sequence[str], cause: int, outcome: int, ste
     """The units of an effect, in a sentence. With `steps`, any two values were taken as 0 and 1."""
 
     def hidden(j: int) -> str:
-        return f"the hidden variable behind the rank {names[j]}"
+        return f"the underlying variable behind the rank {names[j]}"
 
     def two_levels(j: int) -> list[str]:
         values = np.unique(table.values[:, j])

@@ -72,7 +72,9 @@ def recipe_of(
         )
         recipe = "".join(regressions) + ending
     if any(data.names[j] in data.ordinal for node, inputs in steps for j in (node, *inputs)):
-        return f"{recipe} (from the correlations of the ranks' hidden variables, and not from their codes)"
+        return (
+            f"{recipe} (from the correlations of the ranks' underlying variables, and not from their codes)"
+        )
     return recipe + (
         " (a regression that drops the blanks will differ a little)" if table and table.has_blanks else ""
     )

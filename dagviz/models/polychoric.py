@@ -36,7 +36,7 @@ class Rank(NamedTuple):
 
     @property
     def noise(self) -> float:
-        """What cutting loses, as the variance of an error added to the hidden variable."""
+        """What cutting loses, as the variance of an error added to the underlying variable."""
         shares = np.bincount(self.codes) / len(self.codes)
         return float(1 / (np.diff(_density(self.cuts)) ** 2 / shares).sum() - 1)
 

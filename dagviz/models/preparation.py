@@ -190,10 +190,10 @@ def assumptions(data: Prepared, variables: Variables = "numbers") -> list[str]:
 def _rank_assumptions(table: Table) -> list[str]:
     pooled = table._pooled
     found = [
-        f"Taken as ranks: {quoted(table.ordinal, 20)}. A rank's levels are assumed to be ranges of a hidden "
-        "Gaussian variable, and the edges join those hidden variables. Weights count a rank in standard "
-        f"deviations of its hidden variable. Ranks tell less than numbers, so these {len(table.values):,} "
-        f"rows count as about {pooled.n:,}."
+        f"Taken as ranks: {quoted(table.ordinal, 20)}. A rank's levels are assumed to be ranges of an "
+        "underlying Gaussian variable, and the edges join those underlying variables. Weights count a rank "
+        "in standard deviations of its underlying variable. Ranks tell less than numbers, so these "
+        f"{len(table.values):,} rows count as about {pooled.n:,}."
     ]
     if getattr(pooled, "repaired", False):
         found.append(

@@ -1,4 +1,4 @@
-"""The covariance of numbers and of the hidden variables behind ranks, and how noisy it is.
+"""The covariance of numbers and of the underlying variables behind ranks, and how noisy it is.
 
 A test or an interval takes its variance from the rows' influences on the correlations that it uses. Prices
 need one n for all the edges, so they get a rule of thumb.
@@ -79,7 +79,7 @@ class RankedRows:
         return max(found, _LEAST_SHARE * self._expected(form[np.ix_(used, used)], used))
 
     def _expected(self, form: np.ndarray, used: list[int]) -> float:
-        """The variance if each rank were its hidden variable plus noise, and all were Gaussian."""
+        """The variance if each rank were its underlying variable plus noise, and all were Gaussian."""
         matrix, noises = self.correlation[np.ix_(used, used)], self.noises[used]
         form = form - np.diag((form * matrix).sum(axis=1) * (noises > 0))
         product = form @ (matrix + np.diag(noises))

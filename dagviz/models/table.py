@@ -140,7 +140,7 @@ class Table:
     def covariance(self) -> Covariance:
         """Centred and divided by n. Refuses NaN, constant and collinear columns and n ≤ p, by name.
 
-        A rank stands for a hidden Gaussian variable with variance 1.
+        A rank stands for an underlying Gaussian variable with variance 1.
         With ranks, blanks or an adjustment, its n is the smaller number of rows that the table is then worth.
         With experiments, each variable is regressed on the rows that did not set it.
         """

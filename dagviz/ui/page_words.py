@@ -44,7 +44,6 @@ PHRASES = {
     "name it in the option categories": f"make it a category under {_COLUMNS}",
     "(the option adjust_for)": f"with {_ADJUST}",
     "name it in adjust_for": f"add it to {_ADJUST} on the Data page",
-    "adjust_for works": f"{_ADJUST} works",
     "adjust_for takes": f"{_ADJUST} takes",
     "adjust_for leaves": f"{_ADJUST} leaves",
     "cannot use adjust_for": f"cannot use the Data page's {_ADJUST}",
