@@ -1,7 +1,8 @@
-"""The neural solvers against the `dagma` package's, on the same ER1 data with p = 10 and n = 1000.
+"""The neural solvers on the neural family's data, with p = 10 and n = 1000.
 
-Run `python -m benchmarks.neural` from the project's root. It needs torch, takes minutes for each
-seed, nearly all the peer's, and exits with 1 if a target is missed.
+Run `python -m benchmarks.neural` from the project's root. It compares the neural `auto` with the linear one,
+and with the paper's recipe, in about three minutes. `--peer` compares with the `dagma` package instead, on
+ER1: that needs torch, and takes minutes for each seed. Both exit with 1 if a target is missed.
 """
 
 import argparse
@@ -10,33 +11,42 @@ import io
 import json
 import sys
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
-import torch
-from dagma.nonlinear import DagmaMLP, DagmaNonlinear
 
 import dagviz
 from benchmarks.harness import print_table, timed, verdict
+from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import break_cycles
-from dagviz.models.families import family_named
+from dagviz.models.families import NEURAL
+from dagviz.models.linear import generator
+from dagviz.models.table import as_table
+from dagviz.solvers.fit import _SOLVER_STREAM
+from dagviz.solvers.methods import methods_of
+from dagviz.solvers.monitor import Monitor
+from dagviz.solvers.result import Result
 
 P, N, FACTOR = 10, 1000, 10
+FIRST_SEED = 7000  # far from any used in development
+LEAST_GAIN, MOST_TIME = 1, 2
 
 
-def sample(seed: int) -> np.ndarray:
-    return (
-        family_named("neural").model(family_named("neural").paper_sem(P, 1, "ER", seed), seed).sample(N, seed)
-    )
+def sample(seed: int, k: int = 1) -> np.ndarray:
+    return NEURAL.model(NEURAL.paper_sem(P, k, "ER", seed), seed).sample(N, seed)
 
 
-def distance(weights: np.ndarray, seed: int) -> int:
-    truth = family_named("neural").paper_sem(P, 1, "ER", seed).weights
+def distance(weights: np.ndarray, seed: int, k: int = 1) -> int:
+    truth = NEURAL.paper_sem(P, k, "ER", seed).weights
     return dagviz.shd(dagviz.cpdag(break_cycles(weights)), dagviz.cpdag(truth))
 
 
 def peer_run(seed: int) -> tuple[float, int]:
     """The CPU seconds and the CPDAG SHD of the package with its defaults."""
+    import torch
+    from dagma.nonlinear import DagmaMLP, DagmaNonlinear
+
     torch.set_num_threads(1)
     torch.manual_seed(seed)
     solver = DagmaNonlinear(DagmaMLP(dims=[P, 10, 1]))
@@ -61,13 +71,46 @@ def our_run(model: str, method: str, seed: int) -> tuple[float, int]:
     return seconds, distance(result.weights, seed)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=3, help="data sets (3)")
-    parser.add_argument("--peer-file", type=Path, help="keeps the peer's results, and resumes from them")
-    arguments = parser.parse_args()
-    seeds = range(arguments.seeds)
-    runs = {"dagma package": peer_runs(arguments.seeds, arguments.peer_file)}
+def papers_recipe(rows: np.ndarray) -> Result:
+    """LOGLL-DAGMA from the least-squares start alone."""
+    solve = methods_of(NEURAL)["logll-dagma"].load()
+    rng = generator(0, _SOLVER_STREAM)  # as in `fit`, so that only the second start differs
+    return solve(as_table(rows), Constraints.none(P), Monitor(), rng=rng, spline_start=False)
+
+
+def three_fits(k: int, standardized: bool, seed: int) -> list[tuple[float, int]]:
+    """The CPU seconds and the SHD of the neural `auto`, the linear `auto` and the paper's recipe."""
+    table = as_table(sample(seed, k))
+    rows = (table.standardized() if standardized else table).values
+    solvers = partial(dagviz.fit, model="neural"), dagviz.fit, papers_recipe
+    runs = [timed(partial(solver, rows)) for solver in solvers]
+    return [(seconds, distance(result.weights, seed, k)) for result, seconds in runs]
+
+
+def paired(differences: np.ndarray) -> str:
+    return f"{differences.mean():+.2f} ± {differences.std(ddof=1) / np.sqrt(len(differences)):.2f}"
+
+
+def against_linear(count: int) -> bool:
+    three_fits(1, False, 0)
+    rows, met = [], []
+    for k, standardized in product((1, 2), (False, True)):
+        runs = np.array([three_fits(k, standardized, FIRST_SEED + index) for index in range(count)])
+        (our_time, _, paper_time), (ours, linear, paper) = runs[..., 0].mean(axis=0), runs[..., 1].T
+        accurate = ours.mean() <= min(linear.mean() - LEAST_GAIN, paper.mean())
+        met.append(accurate and our_time <= MOST_TIME * paper_time)
+        name = f"ER{k}, {'standardized' if standardized else 'raw'}"
+        rivals = [cell for shd in (linear, paper) for cell in (f"{shd.mean():.2f}", paired(ours - shd))]
+        times = f"{our_time:.2f} s / {paper_time:.2f} s"
+        rows.append([name, f"{ours.mean():.2f}", *rivals, times, verdict(met[-1])])
+    header = ["Data", "Neural", "Linear", "Difference", "Paper's recipe", "Difference", "Time", "Target"]
+    print_table(header, rows)
+    return all(met)
+
+
+def against_peer(count: int, saved: Path | None) -> bool:
+    seeds = range(count)
+    runs = {"dagma package": peer_runs(count, saved)}
     for model, method in [("neural", "dagma"), ("neural", "auto"), ("linear", "auto")]:
         dagviz.fit(sample(0)[:100, :2], method, model)
         runs[f"{model} {method}"] = [our_run(model, method, seed) for seed in seeds]
@@ -84,7 +127,18 @@ def main() -> int:
     accurate = shd["neural auto"] < min(shd["empty graph"] / 2, shd["linear auto"])
     print(f"Least squares is {ratio:.0f}× faster; target {FACTOR}× at no worse SHD: {verdict(fast)}")
     print(f"Neural auto's SHD is under half the empty graph's and under linear auto's: {verdict(accurate)}")
-    return 0 if fast and accurate else 1
+    return bool(fast and accurate)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, help="data sets (30, or 3 against the peer)")
+    parser.add_argument("--peer", action="store_true", help="compare with the dagma package")
+    parser.add_argument("--peer-file", type=Path, help="as --peer, and keeps its results to resume from")
+    arguments = parser.parse_args()
+    if arguments.peer or arguments.peer_file:
+        return 0 if against_peer(arguments.seeds or 3, arguments.peer_file) else 1
+    return 0 if against_linear(arguments.seeds or 30) else 1
 
 
 if __name__ == "__main__":

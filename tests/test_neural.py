@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from dagviz.models.neural import NeuralSEM
 from dagviz.models.table import as_table
 from dagviz.scores.acyclicity import LOG_DET
 from dagviz.scores.neural import centred_sigmoid, residual_gradient
+from dagviz.solvers.basis.start import spline_graph
 from dagviz.solvers.gradient.neural import NeuralProblem
 from dagviz.solvers.gradient.problem import Objective
 from dagviz.solvers.methods import methods_of
@@ -211,3 +213,74 @@ def test_auto_beats_the_linear_fit_and_half_the_empty_graph():
         distances.append([dagviz.shd(graph, truth) for graph in graphs])
     ours, linear, empty = np.mean(distances, axis=0)
     assert ours < linear and ours < empty / 2
+
+
+def paper_data(p, seed, n=1000):
+    model = NEURAL.model(NEURAL.paper_sem(p, 1, "ER", seed), seed)
+    return as_table(model.sample(n, seed)), dagviz.cpdag(model.graph)
+
+
+def logll(table, constraints=None, **options):
+    solve, rng = methods_of(NEURAL)["logll-dagma"].load(), np.random.default_rng(0)
+    return solve(table, constraints or Constraints.none(len(table.names)), Monitor(), rng=rng, **options)
+
+
+def test_the_spline_start_rescues_standardized_data():
+    gains = []
+    for seed in range(1000, 1008):
+        table, truth = paper_data(10, seed)
+        ours, papers = (logll(table.standardized(), spline_start=flag) for flag in (True, False))
+        assert "Unlike the paper's recipe" in ours.message and "spline" not in papers.message
+        gains.append(dagviz.shd(papers.cpdag, truth) - dagviz.shd(ours.cpdag, truth))
+    assert np.mean(gains) > 2
+
+
+@pytest.mark.parametrize("seed", range(1000, 1006))
+def test_the_start_with_the_lower_score_goes_on(seed):
+    frames = []
+    result = dagviz.fit(paper_data(5, seed, 300)[0], model="neural", decay=1, progress=frames.append)
+    phases = [phase for phase, _ in groupby(frame.phase for frame in frames)]
+    assert phases[:3] == ["warm start", "round 1", "spline start"] and len(set(phases)) == len(phases)
+    ends = {frame.phase: frame.score for frame in frames}
+    assert frames[-1].score == min(ends["round 1"], ends["spline start"])
+    assert ("was kept" in result.message) == (ends["spline start"] < ends["round 1"])
+    assert all(frame.weights.shape == (5, 5) for frame in frames)
+    assert np.all(np.diff([frame.done for frame in frames]) >= 0)
+
+
+def test_least_squares_has_no_second_start():
+    frames = []
+    result = dagviz.fit(bent_chain(200), "dagma", "neural", progress=frames.append)
+    assert {frame.phase for frame in frames} == {"least squares"} and "spline" not in result.message
+
+
+@pytest.mark.parametrize("phase", ["round 1", "spline start"])
+def test_a_stop_at_either_start_ends_the_run_there(phase):
+    frames = []
+    watch = {"progress": frames.append, "stop": lambda: any(frame.phase == phase for frame in frames)}
+    assert dagviz.fit(bent_chain(200), model="neural", **watch).status == "stopped"
+    assert {frame.phase for frame in frames} <= {"warm start", "round 1", phase, "result"}
+
+
+def test_the_start_is_the_spline_optimum():
+    table, rng = paper_data(8, 1000)[0], np.random.default_rng(0)
+    optimum = dagviz.fit(table, "basis", "neural").weights != 0
+    assert np.array_equal(spline_graph(table, Constraints.none(8), rng, Monitor()), optimum)
+    assert spline_graph(table, Constraints.none(8), rng, Monitor(stop=lambda: True)) is None
+
+
+def test_beyond_the_exact_search_the_start_is_good_and_obeys_knowledge():
+    table, truth = paper_data(20, 1001)
+    constraints, rng = Constraints.none(20), np.random.default_rng(0)
+    free = spline_graph(table, constraints, rng, Monitor())
+    assert dagviz.shd(dagviz.cpdag(free), truth) < 10
+    (a, b), (c, d) = np.argwhere(free)[[0, -1]]
+    constraints.allowed[a, b], constraints.required[d, c] = False, True
+    assert constraints.admit(spline_graph(table, constraints, rng, Monitor()))
+
+
+def test_more_required_parents_than_splines_take_leave_one_start():
+    constraints = Constraints.none(6)
+    constraints.required[:5, 5] = True
+    result = logll(paper_data(6, 1000, 100)[0], constraints, max_rounds=1)
+    assert constraints.admit(result.weights) and "spline" not in result.message

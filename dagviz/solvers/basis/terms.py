@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from scipy.linalg.blas import dsyrk
 
 from dagviz.solvers.monitor import Monitor
 
 SPLINE_TERMS, PAIR_TERMS = 4, 3
 _KNOT_QUANTILES = np.linspace(0, 1, SPLINE_TERMS + 1)
-_ROWS_AT_ONCE = 4096
+_VALUES_AT_ONCE = 1 << 20
 _CONSTANT = 1e-12
 
 
@@ -56,15 +57,18 @@ class Gram:
 def gram_of(standard: np.ndarray, knots: np.ndarray, monitor: Monitor) -> Gram | None:
     """None if it is stopped."""
     n, size = len(standard), term_count(len(knots))
-    sums, products = np.zeros(size), np.zeros((size, size))
-    for first in range(0, n, _ROWS_AT_ONCE):
+    # At 50 variables the matrix takes 120 MB, so all the work is done in place, from its upper triangle.
+    sums, matrix, step = np.zeros(size), np.zeros((size, size), order="F"), _VALUES_AT_ONCE // size
+    for first in range(0, n, step):
         if monitor.stopped():
             return None
-        terms = expand(standard[first : first + _ROWS_AT_ONCE], knots)
+        terms = expand(standard[first : first + step], knots)
         sums += terms.sum(axis=0)
-        products += terms.T @ terms
+        matrix = dsyrk(1.0, terms.T, beta=1.0, c=matrix, overwrite_c=True)
     means = sums / n
-    covariance = products / n - np.outer(means, means)
-    variances = np.diag(covariance)
+    variances = np.diag(matrix) / n - means**2
     scales = np.sqrt(np.where(variances > _CONSTANT, variances, np.inf))
-    return Gram(covariance / np.outer(scales, scales), means, scales)
+    for k in range(size):
+        covariances = matrix[: k + 1, k] / n - means[: k + 1] * means[k]
+        matrix[: k + 1, k] = matrix[k, : k + 1] = covariances / (scales[: k + 1] * scales[k])
+    return Gram(matrix.T, means, scales)

@@ -5,6 +5,7 @@
 h is smooth, and zero just on DAGs. So: descend on the score plus a weight times h; raise the weight, and
 descend again, until h is within its tolerance; drop the small weights. LOGLL starts from the least-squares
 result, takes the likelihood with quasi-MCP, and repeats this with a lower λ and δ while the loss falls.
+The neural LOGLL also starts from a spline fit, which is ours.
 No accepted step raises its objective, so the end is a local minimum, and nothing more is promised.
 
 After Zheng, Aragam, Ravikumar and Xing (NeurIPS 2018); Bello, Aragam and Ravikumar (NeurIPS 2022); and Deng,

@@ -3,6 +3,9 @@
 An edge's weight is the norm of a network's first-layer weights on one input. Both scores also have a
 ridge on the two layers' weights. Without it, large output weights could make up for tiny first-layer
 ones, and an edge could work unseen by the penalty and by h.
+
+LOGLL has a second start, which is ours: networks trained on the best graph by the spline score. A descent
+seldom turns an edge round, and the arrows of the least-squares start follow the variances, not the curves.
 """
 
 import math
@@ -17,8 +20,9 @@ from dagviz.models.logistic import sigmoid
 from dagviz.models.table import Table
 from dagviz.scores.acyclicity import LOG_DET
 from dagviz.scores.neural import BIASES, OUTPUTS
+from dagviz.solvers.basis.start import spline_graph
 from dagviz.solvers.gradient.neural_descent import Batches, NeuralDescent
-from dagviz.solvers.gradient.problem import Objective, Problem
+from dagviz.solvers.gradient.problem import Objective, Problem, Start
 from dagviz.solvers.monitor import Monitor
 
 MOST_CELLS = 500_000
@@ -56,9 +60,12 @@ class NeuralProblem(Problem):
     # An iterate costs a pass over the data, so a descent looks for a stop by itself, without one.
     steps_per_check = sys.maxsize
 
-    def __init__(self, data: Table, constraints: Constraints, units: int, l2: float):
+    def __init__(
+        self, data: Table, constraints: Constraints, units: int, l2: float, spline_start: bool = True
+    ):
         _check_data(data)
-        self._values, self._units, self.batches = data.values, units, Batches(data.values, constraints, l2)
+        self._data, self._units, self._spline_start = data, units, spline_start
+        self.batches = Batches(data.values, constraints, l2)
         # An input adds a weight for each unit, which AIC charges at 1/n. Unchecked, rounds fill the graph.
         self.overfit_per_edge = units / len(data.values)
 
@@ -69,6 +76,14 @@ class NeuralProblem(Problem):
         point[:, :p] *= _JITTER * np.minimum(1, self.batches.scales)[:, None]
         point[:, OUTPUTS] *= 0.5
         return point
+
+    def second_start(self, steps: int, rng: np.random.Generator, monitor: Monitor) -> Start | None:
+        dag = spline_graph(self._data, self.batches.constraints, rng, monitor) if self._spline_start else None
+        if dag is None:
+            return None
+        free = Objective(True, 0.0, math.inf, LOG_DET)
+        descent = NeuralDescent(self._batches_within(dag), self.origin(rng), free, rng, monitor)
+        return Start("spline start", descent.advance(min(steps, _REFIT_STEPS)).point)
 
     def weights(self, point: np.ndarray) -> np.ndarray:
         # A zero would read as no edge.
@@ -83,9 +98,7 @@ class NeuralProblem(Problem):
         self, point: np.ndarray, dag: np.ndarray, likelihood: bool, rng: np.random.Generator, monitor: Monitor
     ) -> FittedMeans:
         """Train on with the kept parents alone and no penalty, so that they make up for the dropped ones."""
-        kept = Batches(
-            self._values, Constraints(dag != 0, self.batches.constraints.required), self.batches.l2
-        )
+        kept = self._batches_within(dag)
         if not monitor.stopped():
             free = Objective(likelihood, 0.0, math.inf, LOG_DET)
             point = NeuralDescent(kept, point, free, rng, monitor).advance(_REFIT_STEPS).point
@@ -93,6 +106,10 @@ class NeuralProblem(Problem):
         networks[:, :BIASES] *= (dag != 0).T[:, :, None]
         offsets = kept.means - kept.moments(networks)[0] * kept.scales
         return FittedMeans(networks, dag != 0, kept.means, kept.scales, offsets)
+
+    def _batches_within(self, dag: np.ndarray) -> Batches:
+        edges = Constraints(dag != 0, self.batches.constraints.required)
+        return Batches(self._data.values, edges, self.batches.l2)
 
 
 def _check_data(data: Table) -> None:

@@ -35,6 +35,12 @@ class Iterate(NamedTuple):
     """Whether the objective has stopped falling."""
 
 
+class Start(NamedTuple):
+    name: str
+    """Of its phase."""
+    point: np.ndarray
+
+
 class Descent(Protocol):
     def advance(self, steps: int) -> Iterate:
         """Take up to `steps` more steps. How they are split among calls must not change the path."""
@@ -50,6 +56,10 @@ class Problem(Protocol):
 
     def origin(self, rng: np.random.Generator) -> np.ndarray:
         """The parameters of a cold start."""
+
+    def second_start(self, steps: int, rng: np.random.Generator, monitor: Monitor) -> Start | None:
+        """A rival to LOGLL's warm start, if the model has one. It may take so many steps of descent."""
+        return None
 
     def weights(self, point: np.ndarray) -> np.ndarray:
         """The weight matrix that these parameters imply, as a new array."""

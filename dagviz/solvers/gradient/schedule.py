@@ -3,6 +3,7 @@
 A stage minimises one objective. A path is a series of stages that weigh h ever more, until the
 graph is acyclic: DAGMA's central path, or NOTEARS' augmented Lagrangian. The LOGLL methods follow
 one path for least squares, and then one for the likelihood in each round of a falling λ and δ.
+A model may offer a second start. Round 1 then runs from both, and the lower score goes on.
 """
 
 import math
@@ -24,6 +25,7 @@ _DOMAINS = (1.0, 0.9, 0.8, 0.7, 0.6)
 # A light one that has lost is not tried again: at a low price it could win with a dense, wrong graph.
 _RESUMING_WEIGHTS = (1.0, 100.0)
 _CLOSELY_WATCHED_STAGES, _UNSHOWN_STEPS = 5, 8
+_SECOND_START_SHARE = 0.1
 _NUDGE, _NUDGE_ABOVE_H = 1e-2, 1e-3
 
 
@@ -64,7 +66,7 @@ class Schedule:
         self, problem: Problem, h_kind: int, settings: Settings, monitor: Monitor, rng: np.random.Generator
     ):
         self._problem, self._h_kind, self._settings, self._monitor = problem, h_kind, settings, monitor
-        self._rng, self._done = rng, 0.0
+        self._rng, self._done, self._remark = rng, 0.0, ""
         self._resuming = list(_RESUMING_WEIGHTS) if settings.h_weight is None else [settings.h_weight]
 
     def baseline(self, point: np.ndarray) -> Ending:
@@ -83,6 +85,8 @@ class Schedule:
                 return self._finish(end, phase)
             point = end.point
         best, phase = self._round(point, 1)
+        if warm_start and not self._monitor.stopped():
+            best, phase = self._try_second_start(best, phase)
         if settings.decay == 1:
             return self._finish(best, phase, "λ and δ were held fixed, and the score has stopped falling.")
         for number in range(2, settings.max_rounds + 1):
@@ -102,6 +106,20 @@ class Schedule:
             "Allow more rounds."
         )
         return self._finish(best, phase, message, finished=False)
+
+    def _try_second_start(self, first: Iterate, phase: _Phase) -> tuple[Iterate, _Phase]:
+        """Repeat round 1 from there, and keep the better end."""
+        start = self._problem.second_start(self._settings.max_iterations, self._rng, self._monitor)
+        if start is None:
+            return first, phase
+        phase = phase._replace(name=start.name, done=(phase.done[1], phase.done[1] + _SECOND_START_SHARE))
+        second = self._path(start.point, phase, self._resuming[-1])
+        won = self._rank(second) < self._rank(first)
+        self._remark = (
+            f" Unlike the paper's recipe, it also tried a {start.name}, which scored "
+            f"{'better and was kept' if won else 'no better and was dropped'}."
+        )
+        return (second, phase) if won else (first, phase._replace(name="result"))
 
     def _least_gain(self, before: Iterate, after: Iterate) -> float:
         old, new = (np.abs(self._problem.weights(each.point)) > _EDGE for each in (before, after))
@@ -127,7 +145,7 @@ class Schedule:
             ends[weight] = self._path(point, phase, weight)
             if self._monitor.stopped():
                 break
-        winner, best = min(ends.items(), key=lambda entry: (not self._acyclic(entry[1]), entry[1].score))
+        winner, best = min(ends.items(), key=lambda entry: self._rank(entry[1]))
         self._resuming = [weight for weight in self._resuming if weight >= winner]
         self._report(best, phase, phase.done[1])
         return best, phase
@@ -176,6 +194,9 @@ class Schedule:
     def _acyclic(self, iterate: Iterate) -> bool:
         return iterate.h <= self._settings.h_tolerance
 
+    def _rank(self, iterate: Iterate) -> tuple[bool, float]:
+        return not self._acyclic(iterate), iterate.score
+
     def _report(self, iterate: Iterate, phase: _Phase, done: float) -> None:
         self._done = max(self._done, done)
         if self._monitor.watching:
@@ -198,4 +219,4 @@ class Schedule:
         elif not end.settled:
             finished, most = False, self._settings.max_iterations
             message = f"The score was still falling after {most} iterations. Allow more steps."
-        return Ending(end.point, "converged" if finished else "not converged", message)
+        return Ending(end.point, "converged" if finished else "not converged", message + self._remark)
