@@ -7,9 +7,10 @@ import pytest
 import dagviz
 from dagviz.graphs.dag import topological_order
 from dagviz.scores.edge_count import edge_count_score
-from dagviz.solvers.rotation.blocks import choose_block
-from dagviz.solvers.rotation.factor import Factor
+from dagviz.solvers.rotation.blocks import choose_block, with_parents
+from dagviz.solvers.rotation.factor import triangular
 from dagviz.solvers.rotation.rounding import prune, straighten
+from dagviz.solvers.rotation.search import Rotation
 from dagviz.solvers.rotation.turning import penalty, slopes, turn
 from dagviz.ui.solver.replay import GraphScores, Replay, still_of
 from tests.shared import shared_file
@@ -98,8 +99,7 @@ def test_no_path_leaves_a_block_and_comes_back():
     rng = np.random.default_rng(0)
     for seed in range(30):
         dag = dagviz.random_sem(12, 2, seed=seed).weights != 0
-        inside, below = np.zeros((2, 12), dtype=bool)
-        choose_block(dag, np.array(topological_order(dag)), seed % 12, rng.random(5), inside, below)
+        inside, below = choose_block(dag, np.array(topological_order(dag)), seed % 12, 5, rng)
         graph, block = nx.DiGraph(dag), set(np.flatnonzero(inside))
         after, before = (
             block.union(*(walk(graph, node) for node in block)) for walk in (nx.descendants, nx.ancestors)
@@ -107,11 +107,47 @@ def test_no_path_leaves_a_block_and_comes_back():
         assert after & before == block and after == set(np.flatnonzero(below)) and len(block) <= 5
 
 
+def test_a_block_may_take_a_parent_that_the_graph_lacks_but_no_descendant():
+    weights = np.zeros((5, 5))
+    weights[[0, 1, 2], [2, 2, 3]] = 1
+    mixing = np.linalg.inv(np.eye(5) - weights)
+    correlation, dag, order = dagviz.Covariance(mixing.T @ mixing).correlation, weights != 0, np.arange(5)
+    dag[0, 2] = False
+    variables, first = with_parents(correlation, dag, order, order == 2, np.isin(order, [2, 3]), 0.01)
+    assert variables.tolist() == [1, 0, 2] and first == 2
+
+
+def test_a_replayed_block_ends_on_the_graph_that_was_kept():
+    correlation, rules = np.corrcoef(sample(12, 4, 0).T), np.ones((12, 12), np.uint8)
+    search, again = (Rotation(correlation, rules, 0.007, np.random.default_rng(0)) for _ in range(2))
+    for each in (search, again):
+        spin = each.whole()
+        each.settle(spin, spin.start)
+    gains = 0
+    for _ in range(30):
+        # One block with no patience left, as in `settle`.
+        _, spin = search.reheat(1, 1, 1, np.inf)
+        *_, factor = again.turned(spin, [3, 10])
+        before = again.score
+        again.settle(spin, factor)
+        assert np.array_equal(again.dag, search.dag)
+        gains += again.score < before - 1e-6
+    assert gains
+
+
+def test_on_dense_graphs_it_scores_as_well_as_order_search():
+    samples = [
+        dagviz.random_sem(20, 4, kind, s).sample(1000, s) for kind in ("ER", "SF-in") for s in range(8)
+    ]
+    gaps = np.array([dagviz.fit(rows, "rotation").score - dagviz.fit(rows).score for rows in samples])
+    assert np.count_nonzero(gaps > np.log(1000) / 1000 / 2) <= 4
+
+
 def test_a_triangular_factor_gives_back_its_model():
     sem = dagviz.random_sem(8, 2, seed=2)
     data, order = dagviz.Covariance(sem.covariance()), np.array(topological_order(sem.weights))
     square = np.ix_(order, order)
-    factor = Factor.triangular(data.correlation, np.zeros(0, int), order)
+    factor = triangular(data.correlation, order, 0)
     assert factor.slopes() == pytest.approx(
         data.standardized().regress(sem.weights != 0)[0][square], abs=1e-8
     )

@@ -4,8 +4,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 from scipy.optimize import linear_sum_assignment
+
+from dagviz.jit import kernel
+
+# A residual variance under this is rounding error.
+LEAST_VARIANCE = 1e-15
 
 
 class Factor(NamedTuple):
@@ -24,14 +28,6 @@ class Factor(NamedTuple):
         values, vectors = np.linalg.eigh(precision / np.outer(norms, norms))
         return cls(np.arange(len(norms)), vectors * np.sqrt(np.abs(values)) @ vectors.T, norms)
 
-    @classmethod
-    def triangular(cls, correlation: np.ndarray, parents: np.ndarray, block: np.ndarray) -> "Factor":
-        """Each variable of `block`, regressed on the `parents` and on those before it."""
-        rows = whitening(correlation, np.concatenate([parents, block]))
-        norms, places = np.sqrt((rows * rows).sum(axis=0)), np.arange(-len(block), len(parents))
-        columns = np.ascontiguousarray((rows[len(parents) :] / norms)[:, places])
-        return cls(np.concatenate([block, parents]), columns, norms[places])
-
     def slopes(self, least: float = 0) -> np.ndarray:
         """[i, j] is the weight variables[i] → variables[j], or 0 if its entry is under `least` in size.
 
@@ -46,9 +42,46 @@ class Factor(NamedTuple):
         return slopes
 
 
-def whitening(correlation: np.ndarray, variables: np.ndarray) -> np.ndarray:
-    """Row j is the j-th variable's residual on those before it, at variance 1."""
-    return lapack.dtrtri(np.linalg.cholesky(correlation[variables[:, None], variables]), lower=1)[0]
+@kernel
+def triangular(correlation: np.ndarray, variables: np.ndarray, first: int) -> Factor:
+    """The equation of each of the `variables` from `first` on, regressed on all before it."""
+    size, shared = len(variables), loadings(correlation, variables)
+    rows, precisions = np.zeros((size, size)), np.zeros(size)
+    for j in range(size):
+        rows[j, j] = 1
+        for k in range(j):
+            loading = shared[k, variables[j]]
+            for i in range(k + 1):
+                rows[j, i] -= loading * rows[k, i]
+        for i in range(j + 1):
+            rows[j, i] /= shared[j, variables[j]]
+            precisions[i] += rows[j, i] ** 2
+    factor = Factor(np.empty(size, np.int64), np.empty((size - first, size)), np.empty(size))
+    for place in range(size):
+        i = (first + place) % size
+        factor.variables[place], factor.norms[place] = variables[i], math.sqrt(precisions[i])
+        for j in range(first, size):
+            factor.columns[j - first, place] = rows[j, i] / factor.norms[place]
+    return factor
+
+
+@kernel
+def loadings(correlation: np.ndarray, variables: np.ndarray) -> np.ndarray:
+    """[j, i] is variable i's correlation with the residual of variables[j] on those before it."""
+    p = len(correlation)
+    rows = np.empty((len(variables), p))
+    for j, variable in enumerate(variables):
+        for i in range(p):
+            rows[j, i] = correlation[variable, i]
+        for k in range(j):
+            loading = rows[k, variable]
+            for i in range(p):
+                rows[j, i] -= loading * rows[k, i]
+        deviation = math.sqrt(max(rows[j, variable], LEAST_VARIANCE))
+        for i in range(p):
+            rows[j, i] /= deviation
+        rows[j, variable] = deviation
+    return rows
 
 
 def likelihood(correlation: np.ndarray, weights: np.ndarray) -> float:

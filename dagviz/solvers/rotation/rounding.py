@@ -6,8 +6,7 @@ import numpy as np
 
 from dagviz.graphs.constraints import FORBIDDEN, REQUIRED
 from dagviz.jit import kernel
-
-_NOISE = 1e-15
+from dagviz.solvers.rotation.factor import LEAST_VARIANCE
 
 
 @kernel
@@ -20,7 +19,7 @@ def straighten(columns: np.ndarray, rules: np.ndarray, order: np.ndarray) -> Non
     m = len(columns)
     placed = np.zeros(m, np.bool_)
     for left in range(m, 0, -1):
-        sink, home, least = 0, 0, np.inf
+        sink, home, least = -1, 0, np.inf
         for i in range(m):
             if placed[i]:
                 continue
@@ -30,7 +29,7 @@ def straighten(columns: np.ndarray, rules: np.ndarray, order: np.ndarray) -> Non
                 if columns[j, i] ** 2 > largest:
                     largest, where = columns[j, i] ** 2, j
             stray = 1 - largest / total + _objection(columns, rules, placed, left, i, total)
-            if stray < least:
+            if sink < 0 or stray < least:
                 sink, home, least = i, where, stray
         placed[sink], order[left - 1] = True, sink
         for i in range(columns.shape[1]):
@@ -68,7 +67,7 @@ def _objection(
 
 @kernel
 def _sweep(matrix: np.ndarray, k: int) -> None:
-    size, inverse = len(matrix), 1 / max(matrix[k, k], _NOISE)
+    size, inverse = len(matrix), 1 / max(matrix[k, k], LEAST_VARIANCE)
     for i in range(size):
         if i != k:
             factor = matrix[i, k] * inverse
@@ -93,7 +92,7 @@ def prune(
     slopes, column, parents = np.empty(size), np.empty(size), np.empty(size, np.int64)
     for child in range(size):
         if child >= first:
-            count, residual = child, max(swept[child, child], _NOISE)
+            count, residual = child, max(swept[child, child], LEAST_VARIANCE)
             for i in range(count):
                 parents[i], slopes[i], dag[i, child] = i, swept[child, i], False
                 for j in range(count):

@@ -26,10 +26,10 @@ from dagviz.solvers.rotation.frames import Camera
 from dagviz.solvers.rotation.search import Rotation
 from dagviz.solvers.unit_free import choose_price, pivoted_order
 
-_BLOCKS_PER_VARIABLE = 25
+_BLOCKS_PER_VARIABLE, _BLOCKS_PER_POLL = 80, 50
 # Under this range every edge pays, and above it none does.
 _PRICES = (1e-12, 18.0)
-_FIRST_FRAMES, _MOST_SHOWN_BLOCKS, _BLOCK_PAUSES = 24, 8, [5, 25, 60]
+_FIRST_FRAMES, _MOST_SHOWN_BLOCKS, _BLOCK_PAUSES = 24, 8, [2, 8, 16]
 
 
 def rotation(
@@ -61,21 +61,20 @@ def rotation(
     best, lowest, shown = search.dag.copy(), search.score, 0
     camera.acyclic("prune", done, best)
 
-    blocks = math.ceil(effort * min(_BLOCKS_PER_VARIABLE, 4 * len(order)) * len(order))
-    for number in range(blocks):
-        if monitor.stopped():
-            break
-        spin, before, done = search.block(), search.dag.copy(), number / blocks
-        # Early on, a slightly worse graph is kept now and then, as a way out of a local minimum.
-        search.settle(spin, next(search.turned(spin, [])), (1 - done) * rng.exponential())
-        if search.score < lowest - 1e-4 * charged:
+    blocks = math.ceil(effort * min(_BLOCKS_PER_VARIABLE, 10 * len(order)) * len(order))
+    number, reported = 0, 0
+    while number < blocks and not monitor.stopped():
+        number, better = search.reheat(number, min(number + _BLOCKS_PER_POLL, blocks), blocks, lowest)
+        done = (number - 1) / blocks
+        if better is not None:
             best, lowest, shown = search.dag.copy(), search.score, shown + 1
             if monitor.watching and shown <= _MOST_SHOWN_BLOCKS:
-                for factor in search.turned(spin, _BLOCK_PAUSES):
-                    camera.turning("reheat", done, before, factor)
+                for factor in search.turned(better, _BLOCK_PAUSES):
+                    camera.turning("reheat", done, best, factor)
                 camera.acyclic("reheat", done, best)
-        if (number + 1) % math.ceil(blocks / 8) == 0:
+        if number - reported >= blocks / 8:
             camera.progress("reheat", done, best)
+            reported = number
 
     status: Status = "stopped" if monitor.stopped() else "converged"
     camera.acyclic("best", done if monitor.stopped() else 1.0, best)

@@ -28,14 +28,11 @@ def slopes(columns: np.ndarray, width: float, work: np.ndarray, pairs: np.ndarra
 
     pairs[1] + pairs[1].T is the curvature of a parabola above it. `work` is three arrays like `columns`.
     """
-    m, rows = columns.shape
-    for j in range(m):
-        for i in range(rows):
-            value = columns[j, i]
-            soft = width / (value * value + width * width)
-            work[0, j, i] = 2 * soft * soft
-            work[1, j, i] = 2 * soft * soft * value
-            work[2, j, i] = value * value
+    entries, flat = columns.reshape(-1), work.reshape(3, -1)
+    for i in range(len(entries)):
+        value = entries[i]
+        soft = width / (value * value + width * width)
+        flat[0, i], flat[1, i], flat[2, i] = 2 * soft * soft, 2 * soft * soft * value, value * value
     np.dot(work[1], columns.T, pairs[0])
     np.dot(work[0], work[2].T, pairs[1])
 
