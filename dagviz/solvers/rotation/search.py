@@ -13,9 +13,9 @@ from dagviz.solvers.rotation.rounding import prune, straighten
 from dagviz.solvers.rotation.turning import anneal
 
 # Heats are in entries of the factor: turning an edge round needs one more of them on the way.
-_FIRST_HEATS, _BLOCK_HEATS = (0.4, 0.0), (2.4, 0.1)
+_FIRST_HEATS, _BLOCK_HEATS = (0.4, 0.0), (2.0, 0.1)
 # Many short, hot spins leave a local minimum sooner than a few long ones.
-_BLOCK_STEPS, _BLOCK_SIZES = 24, (4, 8)
+_BLOCK_STEPS, _BLOCK_SIZES = 32, (4, 8)
 # At the default price, that is a width of about 1/√n. Outside the range, steps stall or edges blur.
 _WIDTH_PER_ROOT_PRICE, _WIDTHS = 0.38, (0.008, 0.08)
 _WIDEST = 0.12

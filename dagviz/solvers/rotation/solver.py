@@ -26,10 +26,10 @@ from dagviz.solvers.rotation.frames import Camera
 from dagviz.solvers.rotation.search import Rotation
 from dagviz.solvers.unit_free import choose_price, pivoted_order
 
-_BLOCKS_PER_VARIABLE, _BLOCKS_PER_POLL = 80, 50
+_BLOCKS_PER_VARIABLE, _BLOCKS_PER_POLL = 75, 50
 # Under this range every edge pays, and above it none does.
 _PRICES = (1e-12, 18.0)
-_FIRST_FRAMES, _MOST_SHOWN_BLOCKS, _BLOCK_PAUSES = 24, 8, [2, 8, 16]
+_FIRST_FRAMES, _MOST_SHOWN_BLOCKS, _BLOCK_PAUSES = 24, 8, [2, 10, 22]
 
 
 def rotation(

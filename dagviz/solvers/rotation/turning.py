@@ -11,7 +11,7 @@ import numpy as np
 
 from dagviz.jit import kernel
 
-_MOMENTUM, _RATE = 0.9, 0.3
+_MOMENTUM, _RATE = 0.85, 0.7
 
 
 @kernel
