@@ -1,4 +1,6 @@
-"""The spline score on standardized neural data, against the network on the same data in raw units.
+"""The spline score on standardized neural data, against the paper's network on the same data in raw units.
+
+The network runs without its spline start, which would hand it this score's graph.
 
 Run `python -m benchmarks.basis` from the project's root. It takes about a minute, and exits with 1 if a
 target is missed.
@@ -23,8 +25,8 @@ def run(k: int, seed: int) -> list[float]:
     drawn = NEURAL.paper_sem(P, k, "ER", seed)
     raw = dagviz.Table(NEURAL.model(drawn, seed).sample(N, seed), drawn.names)
     figures: list[float] = []
-    for method, data in (("basis", raw.standardized()), ("auto", raw)):
-        result, seconds = timed(partial(dagviz.fit, data, method, "neural"))
+    for method, data, options in (("basis", raw.standardized(), {}), ("auto", raw, {"spline_start": False})):
+        result, seconds = timed(partial(dagviz.fit, data, method, "neural", **options))
         figures += [dagviz.shd(result.cpdag, dagviz.cpdag(drawn.weights)), seconds]
     return figures
 

@@ -18,15 +18,9 @@ import numpy as np
 
 import dagviz
 from benchmarks.harness import print_table, timed, verdict
-from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.dag import break_cycles
 from dagviz.models.families import NEURAL
-from dagviz.models.linear import generator
 from dagviz.models.table import as_table
-from dagviz.solvers.fit import _SOLVER_STREAM
-from dagviz.solvers.methods import methods_of
-from dagviz.solvers.monitor import Monitor
-from dagviz.solvers.result import Result
 
 P, N, FACTOR = 10, 1000, 10
 FIRST_SEED = 7000  # far from any used in development
@@ -71,18 +65,12 @@ def our_run(model: str, method: str, seed: int) -> tuple[float, int]:
     return seconds, distance(result.weights, seed)
 
 
-def papers_recipe(rows: np.ndarray) -> Result:
-    """LOGLL-DAGMA from the least-squares start alone."""
-    solve = methods_of(NEURAL)["logll-dagma"].load()
-    rng = generator(0, _SOLVER_STREAM)  # as in `fit`, so that only the second start differs
-    return solve(as_table(rows), Constraints.none(P), Monitor(), rng=rng, spline_start=False)
-
-
 def three_fits(k: int, standardized: bool, seed: int) -> list[tuple[float, int]]:
     """The CPU seconds and the SHD of the neural `auto`, the linear `auto` and the paper's recipe."""
     table = as_table(sample(seed, k))
     rows = (table.standardized() if standardized else table).values
-    solvers = partial(dagviz.fit, model="neural"), dagviz.fit, papers_recipe
+    neural = partial(dagviz.fit, model="neural")
+    solvers = neural, dagviz.fit, partial(neural, spline_start=False)
     runs = [timed(partial(solver, rows)) for solver in solvers]
     return [(seconds, distance(result.weights, seed, k)) for result, seconds in runs]
 

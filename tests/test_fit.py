@@ -22,7 +22,8 @@ def test_every_form_of_the_data_gives_the_same_result(method):
     expected = fit(DATA, method, names=NAMES)
     assert expected.weights.any() and expected.method in methods_of(family_named("linear"))
     covariance = Covariance(np.cov(DATA.T, bias=True), len(DATA), NAMES)
-    for data in (pd.DataFrame(DATA, columns=NAMES), Table(DATA, NAMES), covariance):
+    matrices = [] if method == "lingam" else [covariance]
+    for data in (pd.DataFrame(DATA, columns=NAMES), Table(DATA, NAMES), *matrices):
         result = fit(data, method)
         assert result.names == expected.names == NAMES
         np.testing.assert_allclose(result.weights, expected.weights, atol=0.01)

@@ -109,7 +109,7 @@ def test_a_truth_that_is_not_linear_is_told_why_it_fails(page, family, why):
     ("n", "helps"), [(1000, (True, True)), (5000, (True, False)), (20_000, (False, False))]
 )
 def test_more_rows_are_advised_only_if_they_would_be_read(page, monkeypatch, n, helps):
-    monkeypatch.setattr(shape, "direct_lingam", lambda _: np.zeros((2, 2), bool))
+    monkeypatch.setattr(shape, "direct_lingam", lambda *_: np.zeros((2, 2), bool))
     weak = dagviz.LinearSEM([[0, 0.001], [0, 0]], [1, 1])
     said = page("assumptions", weak, n, data_noise="uniform", assumptions_member=2, assumptions_lingam=True)
     assert ("as many as 20,000" in said, "as many as 5,000" in said) == helps

@@ -5,14 +5,15 @@ Otherwise only the true DAG's residuals are independent (Shimizu et al., JMLR 20
 variances are equal, no other DAG gives equal ones (Peters and Bühlmann, Biometrika 2014).
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, special
 
-from dagviz.errors import InputError, check_size
 from dagviz.graphs.dag import Edge
 from dagviz.models.covariance import Covariance
+from dagviz.solvers.fit import fit
 
 LEVEL = 0.01
 MOST_LINGAM_VARIABLES, MOST_LINGAM_ROWS = 12, 5000
@@ -96,15 +97,9 @@ def looks_gaussian(centred: np.ndarray) -> bool:
     return bool(p_values.min() * len(p_values) > LEVEL)
 
 
-def direct_lingam(centred: np.ndarray) -> np.ndarray:
-    """causal-learn's DAG for the first rows, standardized so that its pruning has no units."""
-    check_size(p := centred.shape[1], MOST_LINGAM_VARIABLES, "DirectLiNGAM")
-    rows = centred[:MOST_LINGAM_ROWS]
-    if len(rows) <= p + 1 or not rows.std(axis=0).all():
-        raise InputError("DirectLiNGAM needs more rows than variables, in which every column varies.")
-    from causallearn.search.FCMBased.lingam import DirectLiNGAM
-
-    return DirectLiNGAM().fit(rows / rows.std(axis=0)).adjacency_matrix_.T != 0
+def direct_lingam(centred: np.ndarray, stop: Callable[[], bool] | None = None) -> np.ndarray:
+    """Its DAG for the first rows."""
+    return fit(centred[:MOST_LINGAM_ROWS], "lingam", stop=stop).weights != 0
 
 
 def noise_spread(data: Covariance, dag: np.ndarray) -> float:

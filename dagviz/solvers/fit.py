@@ -70,7 +70,7 @@ def fit(
         ordinal: the columns that are ranks, or a dict from each to its levels, the lowest first. Ordered
             categories of pandas are ranks too. The linear model takes a rank as a Gaussian variable of
             variance 1, cut into its levels.
-        knowledge: a Knowledge, which the result's DAG obeys. "pc", "ges" and "fci" refuse it.
+        knowledge: a Knowledge, which the result's DAG obeys. "pc", "ges", "fci" and "lingam" refuse it.
         progress: called with each Frame of the run.
         stop: called often; once it returns True, the run ends with the status "stopped".
 
@@ -108,6 +108,9 @@ def fit(
 
     "pc" takes `alpha`, the level of its independence tests (0.05). It and "ges" need a sample size.
 
+    "lingam" is causal-learn's DirectLiNGAM, for noise that is not Gaussian. It needs rows of numbers, of up
+    to 100 variables, and has no options. Its `.graph` is a DAG, since such noise settles every direction.
+
     Two methods allow for hidden causes. Their `.graph` is a PAG (see `pag`), and they have no `.weights`.
     "fci" is causal-learn's, and is run as "pc" is. "ancestral" is ours, for up to 30 variables. It searches
     MAGs for a low edge-count score, and takes `price`, `lam`, `delta` and `effort` as "order-search" does.
@@ -118,6 +121,7 @@ def fit(
     is i → j, a DataFrame, a networkx graph or a result. No threshold is applied. Equal entries both ways
     are an undirected edge, and `.graph` is then the graph as it came. It has no options, refuses knowledge,
     and hears `stop` only before it begins. If it raises, or its graph is unsound, an InputError names it.
+    It may also return one of causal-learn's graphs, its matrix of −1 and 1, or a fitted LiNGAM model.
 
     The model "categorical" takes every column as a category, with a table of probabilities for its parents'
     levels. "mixed" takes numbers and categories together, and a rank as a category. Both have "auto",
@@ -138,6 +142,8 @@ def fit(
     for `l1` (0.01), `h_tolerance` (1e-6) and LOGLL's `lam` (0.03), `delta` (2) and `h_weight` (100), and:
         units: hidden units for each variable (40 for LOGLL, 30 for least squares).
         l2: a ridge of ½·l2 times the sum of both layers' squared weights (0.0001).
+        spline_start: whether LOGLL also starts from the best graph by the score of "basis", and keeps the
+            start that scores better after round 1 (True). That is ours; False gives the paper's recipe.
 
     "basis" is ours, for the neural model with up to 12 variables, and has no options of its own. It is the
     exact optimum of a spline score with no units, among DAGs with up to 4 parents a variable. A weight is

@@ -22,6 +22,7 @@ from threadpoolctl import threadpool_limits
 from dagviz.errors import InputError
 from dagviz.graphs.arguments import as_graph
 from dagviz.graphs.graph import Graph, check_unmixed, graph_of
+from dagviz.solvers.learner_answer import from_causal_learn
 from dagviz.solvers.learner_version import Sources, import_from
 
 LEARNER = "--learner"
@@ -53,7 +54,7 @@ def answer_of(function: Callable[[np.ndarray], Any], rows: np.ndarray) -> Graph:
     if answer is None:
         raise InputError("It returned None. It must return a graph, such as a square matrix of weights.")
     with _reporting("Reading its graph raised", InputError):
-        graph = as_graph(answer, "Its graph")
+        graph = as_graph(from_causal_learn(answer), "Its graph")
     check_unmixed(graph, "A learner's answer", "Return a DAG or a CPDAG.")
     # A result that holds a CPDAG as its method gave it passes that on. Its data stay behind.
     pattern = getattr(answer, "pattern", None)

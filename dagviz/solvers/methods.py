@@ -162,13 +162,13 @@ _LOGISTIC = [
 ]
 # A network can gain from a spurious input by overfitting, so the flat part of the penalty starts late,
 # and a heavy weight on h keeps the warm start's directions.
-_NEURAL = _descents(
+_NEURAL_DAGMA, _NEURAL_LOGLL = _descents(
     "dagma",
     NEURAL,
     "neural:NeuralProblem",
     ("units", "l2"),
     50,
-    (Cost(0.45, 1.8, n_power=1), Cost(1.5, 2.0, n_power=1)),
+    (Cost(0.45, 1.8, n_power=1), Cost(1.3, 1.6, n_power=1)),
     (
         {"units": 30, "l1": 0.01, "l2": 1e-4, "h_tolerance": 1e-6},
         {"units": 40, "lam": 0.03, "delta": 2.0, "h_weight": 100.0},
@@ -215,7 +215,7 @@ _ROTATION = Method(
     limit=GRADIENT_LIMIT,
     replayable=True,
     minimises="edge count",
-    cost=Cost(0.15, 1.2, 0.3),
+    cost=Cost(0.027, 1.4, 0.2),
 )
 
 
@@ -285,6 +285,15 @@ METHODS = [
         takes=("covariance",),
         cost=Cost(0.35, 2.9, 1.4),
     ),
+    Method(
+        "lingam",
+        LINEAR,
+        "DirectLiNGAM",
+        "baselines.lingam:lingam",
+        limit=100,
+        takes=(),
+        cost=Cost(0.25, 2.9, n_power=0.3),
+    ),
     _ROTATION,
     EXACT,
     ORDER_SEARCH,
@@ -303,7 +312,8 @@ METHODS = [
     *(logll for _, logll in _LOGISTIC),
     *(plain for plain, _ in _LOGISTIC),
     *_searches(LOGISTIC, 100, (Cost(0.1, 3, doubles=True), Cost(0.15, 3)), "intercepts"),
-    *_NEURAL[::-1],
+    replace(_NEURAL_LOGLL, options=(*_NEURAL_LOGLL.options, "spline_start")),
+    _NEURAL_DAGMA,
     Method(
         "basis",
         NEURAL,

@@ -34,6 +34,7 @@ class Options(Preparation, total=False):
     max_iterations: int | None
     max_rounds: int | None
     price: float | None
+    spline_start: bool | None
     start: GraphLike | None
     threshold: float | None
     tolerance: float | None
@@ -61,6 +62,7 @@ OPTION_CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "max_iterations": partial(check_integer, low=1),
     "max_rounds": partial(check_integer, low=1, high=100),
     "price": check_positive,
+    "spline_start": _check_flag,
     "start": as_graph,
     "threshold": partial(check_number, low=0),
     "tolerance": partial(check_number, low=0),

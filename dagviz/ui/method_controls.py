@@ -13,7 +13,7 @@ _SHORT_LIST = 5
 # A method that is in no group stands in front, as a user's own learner does.
 _GROUPS = {
     "Gradient descent": ("logll-notears", "logll-population", "notears", "golem", "rotation"),
-    "Sort the variables, then regress": ("varsort", "r2sort"),
+    "Sort the variables, then regress": ("varsort", "r2sort", "lingam"),
     "Add and remove edges": ("ges",),
     "Search the orders of the variables": ("exact", "order-search", "exact-population", "exact-sample"),
 }

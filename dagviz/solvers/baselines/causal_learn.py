@@ -1,6 +1,7 @@
-"""causal-learn's searches with their defaults: stable PC and FCI with Fisher's z test, and GES with BIC.
+"""causal-learn's searches with their defaults: stable PC and FCI with Fisher's z test, GES with BIC, and
+DirectLiNGAM.
 
-`pc_and_ges` runs this module in another process. causal-learn's test wants rows, and we may have only a
+`elsewhere` runs this module in another process. causal-learn's test wants rows, and we may have only a
 covariance matrix, so `_FisherZ` sets two of its inner attributes. tests/test_internals.py fails when they
 change.
 """
@@ -53,9 +54,20 @@ def _ges(correlation: np.ndarray, n: int) -> np.ndarray:
     return ges(cov=correlation, n=n)["G"].graph
 
 
-_SEARCHES: dict[str, Callable[..., np.ndarray]] = {"PC": _pc, "FCI": _fci, "GES": _ges}
+def _lingam(rows: np.ndarray) -> np.ndarray:
+    from causallearn.search.FCMBased.lingam import DirectLiNGAM  # slow to import
+
+    return DirectLiNGAM().fit(rows).adjacency_matrix_.T
+
+
+_SEARCHES: dict[str, Callable[..., np.ndarray]] = {
+    "PC": _pc,
+    "FCI": _fci,
+    "GES": _ges,
+    "DirectLiNGAM": _lingam,
+}
 
 
 def search(label: str, *arguments: Any) -> np.ndarray:
-    """The marks of the graph that this search finds. One process serves both, which saves its memory."""
+    """The marks that this search finds, or LiNGAM's weights. One process serves all, to save memory."""
     return _SEARCHES[label](*arguments)

@@ -1,29 +1,21 @@
-"""PC, GES and FCI as methods.
+"""causal-learn's PC, GES and FCI as methods.
 
-causal-learn's searches are plain Python, which holds the interpreter lock, and they never ask whether to
-stop. So they run in a process of their own, like a user's learner. Only that process imports causal-learn.
+Its matrix has at [i, j] the mark at i: −1 for a tail, 1 for a head and 2 for a circle.
 """
 
-import time
 from typing import Any
 
 import numpy as np
 
-from dagviz.errors import InputError
 from dagviz.graphs.constraints import Constraints
 from dagviz.graphs.marks import CIRCLE, HEAD, NO_EDGE, TAIL
 from dagviz.graphs.patterns import extend_to_dag
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import edge_count_score
-from dagviz.solvers import learner_process
+from dagviz.solvers.baselines.elsewhere import Search
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.pag_result import PagResult
 from dagviz.solvers.result import Frame, Result, Status
-
-_SEARCH = learner_process.Program("dagviz.solvers.baselines.causal_learn:search")
-_FRAME_SECONDS = 0.25
-# With p variables, the progress bar is half full after p² times this.
-_SECONDS_A_PAIR = 0.003
 
 
 def pc(data: Covariance, _: Constraints, monitor: Monitor, *, alpha: float = 0.05) -> Result:
@@ -41,8 +33,8 @@ def ges(data: Covariance, _: Constraints, monitor: Monitor) -> Result:
 
 
 def fci(data: Covariance, _: Constraints, monitor: Monitor, *, alpha: float = 0.05) -> PagResult:
-    wait = _Wait(monitor, p := len(data.names))
-    if (theirs := _marks("FCI", data, wait, (alpha,))) is None:
+    p = len(data.names)
+    if (theirs := Search("FCI", monitor, p).run(data.correlation, data.n, alpha)) is None:
         message = "Stopped on request. FCI gives no graph before its end."
         return PagResult(data.names, "stopped", message, pag_marks=np.zeros((p, p), np.uint8))
     marks, selection = pag_from_fci(theirs)
@@ -63,26 +55,11 @@ def pag_from_fci(theirs: np.ndarray) -> tuple[np.ndarray, bool]:
     return np.where(headless, CIRCLE, marks), bool(headless.any())
 
 
-class _Wait:
-    """Reports progress while the other process works. The share done is a guess from the time taken."""
-
-    def __init__(self, monitor: Monitor, p: int):
-        self._monitor, self._halfway = monitor, _SECONDS_A_PAIR * p**2
-        self._started, self._next_frame = time.monotonic(), 0.0
-        self.done = 0.0
-
-    def stopped(self) -> bool:
-        if (waited := time.monotonic() - self._started) >= self._next_frame:
-            self._next_frame, self.done = waited + _FRAME_SECONDS, 0.95 * waited / (waited + self._halfway)
-            self._monitor.report(Frame("search", self.done))
-        return self._monitor.stopped()
-
-
 def _run(label: str, data: Covariance, monitor: Monitor, message: str, *settings: Any) -> Result:
     p = len(data.names)
-    wait = _Wait(monitor, p)
+    search = Search(label, monitor, p)
     status: Status = "converged"
-    marks = _marks(label, data, wait, settings)
+    marks = search.run(data.correlation, data.n, *settings)
     if marks is None:
         marks = np.zeros((p, p))
         status, message = "stopped", f"Stopped on request. {label} gives no graph before its end."
@@ -94,17 +71,5 @@ def _run(label: str, data: Covariance, monitor: Monitor, message: str, *settings
             "stands in."
         )
     weights, score = data.regress(dag)[0], edge_count_score(data, dag)
-    monitor.report(Frame("result", wait.done if status == "stopped" else 1.0, weights.copy(), score))
+    monitor.report(Frame("result", search.done if status == "stopped" else 1.0, weights.copy(), score))
     return Result(weights, data.names, status, message, score=score, pattern=pattern)
-
-
-def _marks(label: str, data: Covariance, wait: _Wait, settings: tuple[Any, ...]) -> np.ndarray | None:
-    """As causal-learn has them: [i, j] is −1 for a tail at i, 1 for a head and 2 for a circle, or None."""
-    if wait.stopped():
-        return None
-    if len(data.names) == 1:
-        return np.zeros((1, 1))
-    try:
-        return learner_process.ask(_SEARCH, (label, data.correlation, data.n, *settings), wait.stopped)
-    except InputError as error:
-        raise InputError(f"causal-learn's {label} failed. {error}") from None

@@ -146,7 +146,9 @@ def _lingam(values: np.ndarray) -> None:
     with controls.bar("lingam"):
         if not controls.toggle(ASSUMPTIONS_LINGAM, "Search for the DAG with independent residuals"):
             return
-    found = jobs.compute("lingam", study.key, "Running DirectLiNGAM", lambda _: direct_lingam(values))
+    found = jobs.compute(
+        "lingam", study.key, "Running DirectLiNGAM", lambda job: direct_lingam(values, job.should_stop)
+    )
     truth = None if study.true_arrows is None else study.true_arrows != 0
     sentences = [_lingam_verdict(found, truth, "reference" if study.upload else "true")]
     blind = study.is_gaussian or (bool(study.upload) and looks_gaussian(values))

@@ -27,6 +27,7 @@ _LOOKS = {
     "r2sort": Look("brown", "hourglass", "dot"),
     "pc": Look("green", "cross", "dot"),
     "ges": Look("purple", "x", "dot"),
+    "lingam": Look("sky", "hexagon", "dot"),
     "rotation": Look("green", "pentagon", "solid"),
     "exact-population": Look("green", "triangle-right", "solid"),
     "exact-sample": Look("rose", "triangle-left", "longdash"),

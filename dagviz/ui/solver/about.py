@@ -45,8 +45,13 @@ _ABOUT = {
         "well, and most of them have cycles. Rotation moves smoothly among these models, so the likelihood "
         "(blue) stays level, and only the penalty on top of it (dotted) falls. It then removes cycles and "
         "weak edges, and shakes up one part of the graph after another to look for a better one. It sees "
-        "only correlations, so raw and standardized data take the same path. On a dense graph it can end "
+        "only correlations, so raw and standardized data take the same path. Now and then it ends "
         "short of the global optimum, and the gap then stays above 0."
+    ),
+    ("neural", "logll-dagma"): (
+        "**The networks are trained from two starts.** The paper's *warm start* is a least-squares fit, "
+        "whose arrows depend on the units. dagviz adds a *spline start*: the best graph by a score that "
+        "fits smooth curves and has no units. Round 1 runs from each, and the better one goes on."
     ),
     ("neural", "basis"): (
         "**The spline basis is dagviz's own method, and is not from the paper.** It fits smooth curves, "
