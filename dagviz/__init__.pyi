@@ -1,3 +1,5 @@
+from .benchmarking.experiment import experiment as experiment
+from .benchmarking.report import Experiment as Experiment
 from .demonstrations.scale_check import check_scale_invariance as check_scale_invariance
 from .equivalence.equivalence_class import EquivalenceClass as EquivalenceClass
 from .errors import InputError as InputError

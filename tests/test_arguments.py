@@ -129,6 +129,9 @@ CALLS = {
     "cpdag": {"weights": B, "targets": [[0]]},
     "effects": {"graph": B, "data": X, "cause": "X1", "outcome": "X4", "known": True}
     | dict.fromkeys(["conditions", "ordinal"]),
+    "experiment": {"methods": ["empty"], "graphs": ["ER1"], "n": 10, "noise": "uniform", "scaling": "raw"}
+    | {"repeats": 1, "jobs": 1, "p": 3, "weight_range": (1, 2), "equal_noise": False, "seed": 0}
+    | {"model": None, "time_limit": 9, "out": None, "quiet": True},
     "fit": {"data": X, "method": "order-search", "effort": 0.01}
     | dict.fromkeys(
         ["names", "missing", "adjust_for", "knowledge", "start", "price", "stop", "conditions", "targets"]
@@ -165,6 +168,7 @@ def test_every_public_name_is_tried():
         "CategoricalNetwork",
         "InputError",
         "Effects",
+        "Experiment",
         "Posterior",
         "PosteriorEffect",
         "__version__",

@@ -25,7 +25,7 @@ EXAMPLES = {
     for page in PAGES
     for number, code in enumerate(re.findall(r"(?ms)^```python\n(.*?)^```", page.read_text("utf-8")), 1)
 }
-NEVER_CALLED = {"CategoricalNetwork", "InputError", "Effects", "Posterior", "PosteriorEffect"}
+NEVER_CALLED = {"CategoricalNetwork", "InputError", "Effects", "Experiment", "Posterior", "PosteriorEffect"}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -68,7 +68,7 @@ def test_a_check_loads_the_edit_once_and_leaves_no_process(folder):
 
 
 def test_an_experiment_keeps_its_version_in_processes_that_start_after_an_edit(folder):
-    runs, edges = Grid("linear", (4,), (1,), ("ER",), ("raw",), (NAME,), 6, 50, 60).runs(), []
+    runs, edges = Grid(("linear",), (4,), (1,), ("ER",), ("raw",), (NAME,), 6, (50,), 60).runs(), []
     for record in runner.in_processes(runs, 60, 1):
         edges.append(record.edges)
         if len(edges) == 2:

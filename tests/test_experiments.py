@@ -14,10 +14,12 @@ from dagviz.cli import main
 from dagviz.experiments import runner, trial
 from dagviz.experiments.contenders import all_contenders
 from dagviz.experiments.cost import estimated_seconds
-from dagviz.experiments.grid import Run
+from dagviz.experiments.given import Given, GivenGraph
 from dagviz.experiments.presets import PRESETS, SIZES, choose_grid
-from dagviz.experiments.summary import markdown, summarize
-from dagviz.io.results import parse_results, results_csv, resume
+from dagviz.experiments.run import Run
+from dagviz.experiments.summary import summarize
+from dagviz.experiments.tables import markdown
+from dagviz.io.results import ResultsFile, parse_results, results_csv
 from dagviz.models.families import family_named
 from dagviz.ui.experiments.charts import experiment_chart
 from tests.shared import ROOT
@@ -84,16 +86,17 @@ def test_the_references_agree_with_brute_force():
     assert trial.perform(RUN._replace(method="empty"), 60).shd == np.count_nonzero(sem.weights)
 
 
-def test_exact_population_averages_over_members_when_classes_tie(monkeypatch):
+def test_exact_population_averages_over_members_when_classes_tie():
     # Two paths from X1 to X4 cancel, so a second Markov class is as sparse as the true one.
     weights = np.zeros((4, 4))
     weights[0, 1] = weights[1, 2] = weights[2, 3] = 1
     weights[0, 3] = -1
     sem = dagviz.LinearSEM(weights, np.ones(4))
-    monkeypatch.setattr(trial, "true_model", lambda run: sem)
+    given = Given(GivenGraph.of(sem, "cancelling"))
     expected = mean_shd_over_sparsest_orders(sem.covariance(), weights)
     assert expected > 0
-    assert trial.perform(RUN._replace(p=4, method="exact-population"), 60).shd == pytest.approx(expected)
+    run = RUN._replace(p=4, method="exact-population")
+    assert trial.perform(run, 60, given=given).shd == pytest.approx(expected)
 
 
 def test_results_do_not_depend_on_the_workers(records):
@@ -135,8 +138,10 @@ def test_lost_runs_are_counted_wherever_a_mean_is_shown(records, monkeypatch):
 
 def test_a_time_out_is_repeated_only_under_a_longer_limit(records):
     late = records[0]._replace(status="timed out", shd=None)
-    assert runner.remaining(SMALL, [late, *records[1:]]) == []
-    assert runner.remaining(SMALL, [late._replace(time_limit=1.0), *records[1:]]) == [late.run]
+    assert runner.remaining(SMALL.runs(), SMALL.time_limit, [late, *records[1:]]) == []
+    assert runner.remaining(
+        SMALL.runs(), SMALL.time_limit, [late._replace(time_limit=1.0), *records[1:]]
+    ) == [late.run]
 
 
 def test_the_command_resumes_after_a_torn_line(records, tmp_path, capsys):
@@ -147,7 +152,8 @@ def test_the_command_resumes_after_a_torn_line(records, tmp_path, capsys):
     printed = capsys.readouterr()
     assert "4 are already" in printed.err and "9/9" in printed.err
     assert printed.out.splitlines()[:5] == markdown(records).splitlines()[:5]
-    assert file.read_text().startswith(kept) and file.read_text().count("\n") == 1 + len(records)
+    assert parse_results(file.read_bytes())[:4] == records[:4]
+    assert file.read_text().count("\n") == 1 + len(records)
     assert outcomes(parse_results(file.read_bytes())) == outcomes(records)
 
 
@@ -156,9 +162,10 @@ def test_a_file_cut_at_any_byte_resumes(records, tmp_path):
     content = results_csv([records[0], awkward]).encode()
     for end in range(len(content) + 1):
         file.write_bytes(content[:end])
-        saved, append = resume(file)
-        for record in [records[0], awkward][len(saved) :]:
-            append(record)
+        resumed = ResultsFile(file)
+        for record in [records[0], awkward][len(resumed.saved) :]:
+            resumed.add(record)
+        resumed.finish()
         assert file.read_bytes() == content
     assert parse_results(content) == [records[0], awkward]
 
@@ -177,7 +184,7 @@ def test_version_1_files_stay_readable():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("\n1,linear", "\n3,linear", "Line 2 has the format version '3'"),
+        ("\n1,linear", "\n4,linear", "Line 2 has the format version '4'"),
         ("\n1,linear", "\n2,linear", "no column 'weight_low'"),
         (",auto,", ",<b>,", "'method' in line 2"),
         (",1000,", ",many,", "'n' in line 2"),

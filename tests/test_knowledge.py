@@ -8,7 +8,8 @@ import pytest
 from dagviz import InputError, Knowledge, LogisticSEM, fit, preset, random_sem, read_knowledge, read_table
 from dagviz.graphs.dag import find_cycle
 from dagviz.io.knowledge import knowledge_text, parse_knowledge
-from dagviz.solvers.methods import METHODS
+from dagviz.models.families import family_named
+from dagviz.solvers.methods import METHODS, methods_of
 from tests.brute_force import all_dags, key
 from tests.shared import shared_file
 
@@ -130,11 +131,11 @@ def test_the_searches_find_the_best_of_all_dags_that_obey(seed):
 )
 @pytest.mark.slow
 def test_every_method_obeys(model, method):
-    quick = {} if model == "linear" else {"max_iterations": 100}
-    quick = {} if method == "basis" else quick | ({"units": 3} if model == "neural" else {})
+    options = methods_of(family_named(model))[method].options if model != "linear" else ()
+    quick = {name: value for name, value in (("max_iterations", 100), ("units", 3)) if name in options}
     for seed in range(12 if model == "linear" else 2):
         sem = random_sem(5, 1.4, seed=seed)
-        data = (LogisticSEM(sem.weights) if model == "logistic" else sem).sample(150, seed)
+        data = (LogisticSEM(sem.weights) if model in ("logistic", "categorical") else sem).sample(150, seed)
         drawn = random_knowledge(np.random.default_rng(seed), sem.names)
         strongest = np.unravel_index(np.abs(sem.weights).argmax(), (5, 5))
         against_the_data = Knowledge(required=named([strongest[::-1]], sem.names))

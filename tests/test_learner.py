@@ -13,8 +13,9 @@ from streamlit.testing.v1 import AppTest
 import dagviz
 from dagviz.cli import main
 from dagviz.experiments import runner
-from dagviz.experiments.grid import Grid, Run
-from dagviz.experiments.summary import markdown
+from dagviz.experiments.grid import Grid
+from dagviz.experiments.run import Run
+from dagviz.experiments.tables import markdown
 from dagviz.experiments.trial import perform, true_model
 from dagviz.io.results import parse_results, results_csv
 from dagviz.models.scenario import Scenario
@@ -126,7 +127,7 @@ def test_an_experiment_goes_on_past_bad_learners_and_ends_a_slow_one(tmp_path, m
 @pytest.mark.slow
 def test_worker_processes_are_told_of_the_learner():
     with learner.offering([named("ring")]):
-        runs = Grid("linear", (4,), (1,), ("ER",), ("raw",), (named("ring"),), 2, 50, 60).runs()
+        runs = Grid(("linear",), (4,), (1,), ("ER",), ("raw",), (named("ring"),), 2, (50,), 60).runs()
         assert [record.edges for record in runner.in_processes(runs, 60, 2)] == [4, 4]
 
 

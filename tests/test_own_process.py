@@ -12,7 +12,7 @@ import pytest
 
 import dagviz
 from dagviz.experiments import runner
-from dagviz.experiments.grid import Run
+from dagviz.experiments.run import Run
 from dagviz.experiments.trial import perform
 from dagviz.solvers import learner_process
 from dagviz.solvers.baselines.elsewhere import _SEARCH

@@ -16,7 +16,7 @@ PYTHON_WORDS = re.compile(
 )
 # These write code, markup or a terminal's text, and no sentence of a page.
 NO_SENTENCES = (
-    *("commands/", "cli.py", "launcher.py", "classroom/", "figures/", "report.py"),
+    *("benchmarking/", "commands/", "cli.py", "launcher.py", "classroom/", "figures/", "report.py"),
     *("io/tables/examples.py", "solvers/provenance.py", "ui/page_words.py", "recipe", "lessons/quotable.py"),
 )
 MARKUP = re.compile(r'\.st-key-|</?\w|\w="§|\w="[^"]*" [\w-]+=|/>|\w:[^ ]*;|\\\w|^[^ ]*$')
@@ -38,7 +38,6 @@ ONLY_FROM_PYTHON = (
     "known=True needs a DAG",
     "The option edges",
     "The options sep and encoding are for text",
-    "--scheduler needs Dask",
     "--learner takes module:function",
 )
 NOT_PYTHON = (

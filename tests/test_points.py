@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from dagviz.experiments.contenders import contenders_of
-from dagviz.experiments.grid import Run
 from dagviz.experiments.point import point_in, scenario_of
+from dagviz.experiments.run import Run
 from dagviz.experiments.trial import perform
 from dagviz.io.scenarios import link_text, parse_link
 from dagviz.models.families import family_named

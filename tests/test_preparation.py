@@ -180,4 +180,4 @@ def test_the_upload_view_and_the_recipe_fit_as_the_library_does(survey, monkeypa
         np.testing.assert_allclose(
             result.weights, fit(frame, missing="em", adjust_for=["site", "batch"]).weights
         )
-    assert "nan" not in scatter_matrix(study.table.adjusted_values(), study.names).lower()
+    assert "nan" not in scatter_matrix(study.table.adjusted_values(), study.names, {}).lower()

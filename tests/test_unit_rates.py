@@ -48,7 +48,7 @@ def test_a_sample_that_is_stopped_does_not_count():
 
 
 def test_larger_problems_get_fewer_samples():
-    counts = [unit_rates.sample_count(p, 1000) for p in (4, 20, 200)]
+    counts = [unit_rates.sample_count(p, 1000) for p in (4, 40, 200)]
     assert counts[0] == unit_rates.MOST_SAMPLES > counts[1] >= counts[2] == unit_rates.FEWEST_SAMPLES
 
 

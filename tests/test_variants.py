@@ -115,7 +115,8 @@ def test_version_2_files_stay_readable():
     text = (SAMPLES / "results-v2.csv").read_text()
     saved = parse_results(text.encode())
     assert saved[0].run.variant.options == {} and saved[-1].run.variant.options == ALL
-    assert results_csv(saved) == text and results_csv(saved[:1]).split("\n")[1].startswith("1,")
+    assert parse_results(results_csv(saved).encode()) == saved
+    assert [line[0] for line in results_csv([saved[0], saved[-1]]).splitlines()[1:]] == ["1", "2"]
     with pytest.raises(InputError, match="'equal_noise' in line 2"):
         parse_results(text.replace("False", "no", 1).encode())
 

@@ -5,18 +5,21 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from dagviz.commands.learners import add_learner_flag
 from dagviz.commands.terminal import print_line, print_lines
-from dagviz.experiments.contenders import all_contenders
+from dagviz.errors import InputError, check_integer, quoted
+from dagviz.experiments.contenders import all_contenders, labels_of
+from dagviz.experiments.grid import Grid
 from dagviz.experiments.presets import PRESETS, choose_grid
-from dagviz.models.families import NUMERIC_FAMILIES, family_names
+from dagviz.models.families import family_names, simulated_families
+from dagviz.models.noise import NOISES
 from dagviz.models.variant import OPTIONS
 
-_GRID_FLAGS = ("model", "p", "k", "graph", "scaling", "methods", "repeats", "n", "seed", "time_limit")
+_PLAIN_FLAGS = ("p", "k", "repeats", "noise", "seed", "time_limit", *OPTIONS)
 
 
 class _Terminated(KeyboardInterrupt):
@@ -38,16 +41,22 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         help=f"{', '.join(PRESETS)} (default: raw, or that of --model)",
     )
     add("--size", default="classroom", help="classroom (the default) or paper")
-    add("--model", help=", ".join(family_names(NUMERIC_FAMILIES)))
+    add("--model", help=", ".join(family_names(simulated_families())))
     add("--p", nargs="+", type=int, help="numbers of variables")
     add("--k", nargs="+", type=float, help="edges for each variable")
-    add("--graph", nargs="+", help="ER (Erdős–Rényi), SF-in (the paper's scale-free) or SF (hubs as causes)")
-    add("--scaling", nargs="+", help="raw, standardized or both")
+    add(
+        "--graph",
+        nargs="+",
+        help="ER (Erdős–Rényi), SF-in (the paper's scale-free), SF (hubs as causes), or the file of a graph "
+        "or a published network",
+    )
+    add("--scaling", nargs="+", help="raw, standardized or internally-standardized")
+    add("--noise", nargs="+", help=f"{', '.join(NOISES)} (default: gaussian)")
     add(
         "--methods",
         nargs="+",
         metavar="METHOD",
-        help=", ".join(all_contenders()),
+        help=f'{", ".join(all_contenders())}; with options, as "pc(alpha=0.01)"',
     )
     add(
         "--weight-range",
@@ -65,55 +74,60 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     )
     add_learner_flag(parser, "a function of yours to run beside the methods")
     add("--repeats", type=int, help="data sets for each setting")
-    add("--n", type=int, help="rows in each data set")
+    add("--n", nargs="+", help="rows in each data set")
     add("--seed", type=int, help="the first repeat's seed (default: 0)")
     add("--time-limit", type=float, metavar="SECONDS", help="CPU time for each run")
     add("--jobs", type=int, help="worker processes (default and most: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="a Dask scheduler, in place of local processes")
-    add("--out", type=Path, metavar="FILE", help="the CSV file to add to (default: dagviz-results.csv)")
+    add(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="the .csv file to add the runs to (default: dagviz-results.csv); or a table (.tex, .md) or a "
+        "chart (.pdf, .svg, .png), with the runs in a .csv beside it",
+    )
     parser.set_defaults(run=run, out=Path("dagviz-results.csv"))
 
 
 def run(options: argparse.Namespace) -> int:
-    from joblib import cpu_count
-    from tqdm import tqdm
+    from dagviz.benchmarking.destination import Destination
+    from dagviz.benchmarking.engine import run_grid
 
-    from dagviz.errors import check_integer
-    from dagviz.experiments import runner
-    from dagviz.experiments.cost import duration, estimated_seconds
-    from dagviz.experiments.summary import markdown
-    from dagviz.experiments.trial import versions
-    from dagviz.io.results import resume
-
-    grid = choose_grid(
-        options.preset, options.size, **{name: getattr(options, name) for name in (*_GRID_FLAGS, *OPTIONS)}
-    )
-    grid = replace(grid, methods=tuple(dict.fromkeys([*grid.methods, *options.learners])))
-    workers = cpu_count()
-    if options.jobs is not None:
-        workers = min(workers, check_integer(options.jobs, "--jobs", 1))
-    saved, append = resume(options.out.expanduser())
-    wanted, runs = set(grid.runs()), runner.remaining(grid, saved)
-    records = {record.run: record for record in saved if record.run in wanted}
-    _tell(f"Runs: {len(wanted):,}, of which {len(wanted) - len(runs):,} are already in '{options.out}'.")
-    if any(record.versions != versions() for record in records.values()):
-        _tell("Some saved runs come from other package versions. To repeat them, choose another --out.")
-
-    if options.scheduler is None:
-        _tell(f"Estimated time: {duration(estimated_seconds(runs, grid.time_limit, workers))}.")
-        arrivals = runner.in_processes(runs, grid.time_limit, workers)
-    else:
-        arrivals = runner.on_cluster(runs, grid.time_limit, options.scheduler)
+    grid = _grid(options)
+    jobs = None if options.jobs is None else check_integer(options.jobs, "--jobs", 1)
+    labels = labels_of(grid.methods)
+    labels = {method: labels[method] for method in grid.methods}
     try:
-        with _unwinding_on_sigterm(), closing(arrivals):
-            for record in tqdm(arrivals, total=len(wanted), initial=len(wanted) - len(runs), unit="run"):
-                append(record)
-                records[record.run] = record
+        with _unwinding_on_sigterm():
+            report = run_grid(grid, labels, jobs, options.scheduler, Destination.of(options.out), _tell)
     except KeyboardInterrupt as interruption:
         _tell("Interrupted. The finished runs are saved, and the same command resumes.")
         return 128 + (signal.SIGTERM if isinstance(interruption, _Terminated) else signal.SIGINT)
-    print_lines(markdown(list(records.values())), sys.stdout)
+    print_lines(report.summary(), sys.stdout)
     return 0
+
+
+def _grid(options: argparse.Namespace) -> Grid:
+    from dagviz.benchmarking import axes
+
+    preset, rows = options.preset, options.n
+    if rows and preset is None and len(rows) > 1 and rows[-1] in PRESETS:  # as in: --n 500 exact
+        *rows, preset = rows
+    try:
+        rows = rows and [int(each) for each in rows]
+    except ValueError:
+        raise InputError(f"--n takes whole numbers of rows, not {quoted(rows)}.") from None
+    grid = choose_grid(
+        preset,
+        options.size,
+        model=options.model and [options.model],
+        n=rows,
+        graph=options.graph and axes.graphs_of(options.graph),
+        scaling=options.scaling and axes.scalings_of(options.scaling),
+        methods=options.methods and list(axes.methods_of(options.methods).labels),
+        **{name: getattr(options, name) for name in _PLAIN_FLAGS},
+    )
+    return replace(grid, methods=tuple(dict.fromkeys([*grid.methods, *options.learners])))
 
 
 @contextmanager

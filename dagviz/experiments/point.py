@@ -4,16 +4,20 @@ from dataclasses import replace
 from typing import NamedTuple
 from zlib import crc32
 
-from dagviz.experiments.contenders import Contender, contenders_of
-from dagviz.experiments.grid import Run
+from dagviz.errors import InputError
+from dagviz.experiments.contenders import Contender, contender_named, contenders_of
+from dagviz.experiments.method_names import base_name
+from dagviz.experiments.run import INTERNAL, Run
 from dagviz.experiments.trial import true_model
 from dagviz.models import settings
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.diagram import Diagram
-from dagviz.models.families import family_named
+from dagviz.models.families import NUMERIC_FAMILIES, family_named
+from dagviz.models.noise import GAUSSIAN
 from dagviz.models.scenario import PAPER_PAIR, Scenario
 from dagviz.models.setting import Lifetime
 from dagviz.models.study import Study
+from dagviz.solvers.learner import is_learner_name
 from dagviz.solvers.methods import Method, rival_of
 
 # The settings that do not change what a descent returns.
@@ -37,12 +41,29 @@ class Point(NamedTuple):
 
 def scenario_of(run: Run, left: Scenario) -> Scenario:
     """The run's model and data, with the Solver page's settings, λ and δ as experiments have them."""
+    if obstacle := obstacle_to_opening(run):
+        raise InputError(obstacle)
     others = left.without_settings(
         ("solver.", settings.DATA_NOISE, *settings.ending_with(Lifetime.GRAPH))
     ).settings
     opened = Scenario(Diagram.of(true_model(run)), run.model, run.n, run.seed, *PAPER_PAIR, others)
-    opened = _with_descent(opened, run.contender)
-    return opened.with_setting(settings.SOLVER_POINT, (run.method, run.scaling, _fingerprint(opened)))
+    opened = opened.with_setting(settings.DATA_NOISE, None if run.noise == GAUSSIAN else run.noise)
+    opened = _with_descent(opened, contender_named(run.method, run.family))
+    scaling = "raw" if run.scaling == INTERNAL else run.scaling  # its model has done the standardizing
+    return opened.with_setting(settings.SOLVER_POINT, (run.method, scaling, _fingerprint(opened)))
+
+
+def obstacle_to_opening(run: Run) -> str:
+    """Empty if the Solver page can repeat the run."""
+    opening = "This run cannot be opened on the Solver page"
+    if run.fingerprint:
+        return f"{opening}: a file of results does not hold the graph that made its data."
+    if run.family not in NUMERIC_FAMILIES:
+        return f"{opening}, which shows no descent for {run.model} data."
+    if run.method in contenders_of(run.family) or is_learner_name(run.method):
+        return ""
+    what = "had options of its own" if base_name(run.method) != run.method else "was a function in Python"
+    return f"{opening}, because its method {what}."
 
 
 def point_in(scenario: Scenario) -> Point | None:

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 from dagviz.errors import check_choice
 from dagviz.experiments.contenders import usual_contenders
-from dagviz.experiments.grid import Grid
+from dagviz.experiments.grid import Grid, families_of
 from dagviz.models.covariance import SCALINGS
-from dagviz.models.families import family_named
 from dagviz.solvers.methods import methods_of
 
 SIZES = ("classroom", "paper")
@@ -16,7 +15,8 @@ _LINEAR_METHODS = (
     *("dagma", "notears", "golem", "varsort", "r2sort", "pc", "ges"),
 )
 _PAPER = {
-    "model": "linear",
+    "model": (),
+    "n": (),
     "p": (10, 20, 50, 70, 100),
     "k": (1, 2, 4),
     "graph": ("ER", "SF-in"),
@@ -67,14 +67,14 @@ PRESETS = {
     "neural": Preset(
         "Neural model",
         "When effects are curved, does the paper's score (LOGLL) beat least squares (DAGMA)?",
-        {**_GENERAL, "model": "neural", "k": (1, 2), "scaling": SCALINGS},
+        {**_GENERAL, "model": ("neural",), "k": (1, 2), "scaling": SCALINGS},
         {"p": (5, 10), "k": (1,), "graph": ("ER",)},
         extras=("basis",),
     ),
     "logistic": Preset(
         "Logistic model",
         "On yes/no data, does the paper's penalty (LOGLL) beat the lasso's (DAGMA)?",
-        {**_GENERAL, "model": "logistic"},
+        {**_GENERAL, "model": ("logistic",)},
         {"p": (6, 10, 14), "k": (1, 2), "graph": ("ER",)},
     ),
     "time": Preset(
@@ -91,19 +91,18 @@ def choose_grid(preset: str | None, size: str = "classroom", **changes: Any) -> 
     """A preset's grid with some fields changed; None keeps a field. With no preset, the model's own."""
     given = {name: tuple(v) if isinstance(v, list) else v for name, v in changes.items() if v is not None}
     if preset is None:
-        family = family_named(given.get("model", _PAPER["model"]))
+        family = families_of(given.get("model", ()), given.get("graph") or ("ER",))[0]
         preset = next(
-            (name for name, each in PRESETS.items() if each.paper.get("model") == family.name), "raw"
+            (name for name, each in PRESETS.items() if each.paper.get("model") == (family.name,)), "raw"
         )
         if preset == "raw" and not family.gaussian:
             given.setdefault("methods", usual_contenders(family))
     entry = PRESETS[check_choice(preset, "The preset", PRESETS)]
     smaller = _CLASSROOM | entry.classroom if check_choice(size, "The size", SIZES) == "classroom" else {}
     fields: dict[str, Any] = _PAPER | entry.paper | smaller | given
-    rows = family_named(fields["model"]).paper_rows
-    grid = Grid(**{"n": rows, **fields})
+    grid = Grid(**fields)
     if "methods" in given:
         return grid
-    able = methods_of(family_named(grid.model))
-    extras = [name for name in entry.extras if name in able and max(grid.p) <= able[name].limit]
+    able, most = methods_of(grid.families[0]), max(setting.p for setting in grid.settings)
+    extras = [name for name in entry.extras if name in able and most <= able[name].limit]
     return replace(grid, methods=(*extras, *grid.methods))

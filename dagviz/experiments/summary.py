@@ -6,31 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from dagviz.experiments.contenders import all_contenders
-from dagviz.experiments.grid import FAILED, TIMED_OUT, Record, Run
-from dagviz.models.variant import Variant
+from dagviz.experiments.contenders import labels_of
+from dagviz.experiments.run import FAILED, SHARES, TIMED_OUT, GridCell, Record
 
-MEASURES = {"shd": "SHD", "seconds": "CPU seconds"}
-
-
-class GridCell(NamedTuple):
-    """A kind of data set: a run without its method and its seed."""
-
-    model: str
-    graph: str
-    k: float
-    p: int
-    n: int
-    scaling: str
-    variant: Variant
-
-    @classmethod
-    def of(cls, run: Run) -> "GridCell":
-        return cls(run.model, run.graph, run.k, run.p, run.n, run.scaling, run.variant)
-
-    @property
-    def graphs(self) -> str:
-        return f"{self.graph}{self.k:g}" + (f" ({label})" if (label := self.variant.label) else "")
+MEASURES = {
+    "shd": "SHD",
+    "precision": "Precision of adjacencies",
+    "recall": "Recall of adjacencies",
+    "arrow_precision": "Precision of arrows",
+    "arrow_recall": "Recall of arrows",
+    "gap": "Gap to the best score",
+    "seconds": "CPU seconds",
+}
 
 
 class Cell(NamedTuple):
@@ -38,11 +25,24 @@ class Cell(NamedTuple):
 
     records: list[Record]
 
-    def estimate(self, measure: str) -> tuple[float | None, float | None]:
-        """The mean over the finished runs, and its standard error if there are two or more."""
-        values = [getattr(record, measure) for record in self.records if record.shd is not None]
-        error = statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else None
-        return statistics.fmean(values) if values else None, error
+    def _by_seed(self, measure: str) -> dict[int, float]:
+        finished = {each.run.seed: getattr(each, measure) for each in self.records if each.shd is not None}
+        return {seed: value for seed, value in finished.items() if value is not None}
+
+    def values(self, measure: str, against: "Cell | None" = None) -> list[float]:
+        """Of the finished runs. Less those of `against`, on the data sets that both finished."""
+        own = self._by_seed(measure)
+        if against is None:
+            return list(own.values())
+        return [own[seed] - value for seed, value in against._by_seed(measure).items() if seed in own]
+
+    def estimate(self, measure: str, against: "Cell | None" = None) -> tuple[float | None, float | None]:
+        """The mean of the `values`, and its standard error if there are two or more."""
+        if not (values := self.values(measure, against)):
+            return None, None
+        mean, count = statistics.fmean(values), len(values)
+        squares = math.fsum((value - mean) ** 2 for value in values)
+        return mean, math.sqrt(squares / (count - 1) / count) if count > 1 else None
 
     @property
     def losses(self) -> str:
@@ -51,25 +51,43 @@ class Cell(NamedTuple):
         lost = [status for status in (TIMED_OUT, FAILED) if status in statuses]
         return ", ".join(f"{statuses.count(status)} of {len(statuses)} {status}" for status in lost)
 
-    def value(self, measure: str) -> str:
-        mean, error = self.estimate(measure)
+    def caveat(self, measure: str, against: "Cell | None" = None) -> str:
+        """On the runs that the estimate leaves out."""
+        if against is None and self.losses:
+            return self.losses
+        used = len(self.values(measure, against))
+        return f"on {used} of {len(self.records)} data sets" if 0 < used < len(self.records) else ""
+
+    def value(self, measure: str, against: "Cell | None" = None) -> str:
+        mean, error = self.estimate(measure, against)
         if mean is None:
             return "none"
-        # Two significant digits of a short time.
-        places = 1 if measure == "shd" or mean >= 1 else 1 - math.floor(math.log10(max(mean, 1e-3)))
-        return f"{mean:.{places}f}" + ("" if error is None else f" ± {error:.{places}f}")
+        places = _places(measure, max(abs(mean), error or 0))
+        sign = "" if against is None else "+"
+        return f"{mean:{sign}z.{places}f}" + ("" if error is None else f" ± {error:.{places}f}")
 
-    def text(self, measure: str) -> str:
-        return self.value(measure) + (f" ({self.losses})" if self.losses else "")
+    def text(self, measure: str, against: "Cell | None" = None) -> str:
+        caveat = self.caveat(measure, against)
+        return self.value(measure, against) + (f" ({caveat})" if caveat else "")
 
 
-def summarize(records: Iterable[Record]) -> dict[GridCell, dict[str, Cell]]:
+def _places(measure: str, size: float) -> int:
+    if measure in SHARES:
+        return 2
+    # Two significant digits of a short time or a small gap.
+    return 1 if measure == "shd" or size >= 1 else 1 - math.floor(math.log10(max(size, 1e-3)))
+
+
+Summary = dict[GridCell, dict[str, Cell]]
+
+
+def summarize(records: Iterable[Record]) -> Summary:
     """Settings, methods and seeds come sorted, whatever the order in which the runs ended."""
     records = list(records)
-    rank = {method: place for place, method in enumerate(all_contenders(r.run.method for r in records))}
-    table: dict[GridCell, dict[str, Cell]] = defaultdict(dict)
-    for record in sorted(records, key=lambda r: (GridCell.of(r.run), rank[r.run.method], r.run.seed)):
-        table[GridCell.of(record.run)].setdefault(record.run.method, Cell([])).records.append(record)
+    rank = {method: place for place, method in enumerate(labels_of(r.run.method for r in records))}
+    table: Summary = defaultdict(dict)
+    for record in sorted(records, key=lambda r: (r.run.setting, rank[r.run.method], r.run.seed)):
+        table[record.run.setting].setdefault(record.run.method, Cell([])).records.append(record)
     return dict(table)
 
 
@@ -83,23 +101,3 @@ def tally(records: Sequence[Record]) -> str:
     lost = [f"{note}: {statuses.count(status):,}." for status, note in notes.items() if status in statuses]
     whole = [] if {TIMED_OUT, FAILED} & set(statuses) else ["None failed or timed out."]
     return " ".join([f"Runs: {len(statuses):,}.", *whole, *lost])
-
-
-def markdown(records: Sequence[Record]) -> str:
-    """A table for each measure, with a row for each setting and a column for each method."""
-    table = summarize(records)
-    contenders = all_contenders(record.run.method for record in records)
-    methods = [method for method in contenders if any(method in cells for cells in table.values())]
-    lines = []
-    for measure, title in MEASURES.items():
-        rows = [
-            ["Data", "p", "n", *(contenders[method].label for method in methods)],
-            ["---"] * (3 + len(methods)),
-        ]
-        for setting, cells in table.items():
-            data = f"{setting.model} {setting.graphs}, {setting.scaling}"
-            texts = (cells[method].text(measure) if method in cells else "" for method in methods)
-            rows.append([data, str(setting.p), str(setting.n), *texts])
-        heading = f"{title}, mean ± standard error over the finished runs:"
-        lines += [heading, "", *(f"| {' | '.join(row)} |" for row in rows), ""]
-    return "\n".join([*lines, tally(records)])

@@ -3,7 +3,7 @@
 import platform
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -12,22 +12,24 @@ import numpy as np
 import dagviz
 from dagviz.equivalence.equivalence_class import EquivalenceClass
 from dagviz.errors import InputError
-from dagviz.experiments.contenders import Contender
-from dagviz.experiments.grid import FAILED, TIMED_OUT, Record, Run
-from dagviz.graphs.cpdag import cpdag
-from dagviz.graphs.markov import markov_class_size
-from dagviz.graphs.metrics import shd
-from dagviz.graphs.patterns import lines_of
+from dagviz.experiments.contenders import Contender, contender_named
+from dagviz.experiments.data_set import DataSet
+from dagviz.experiments.given import NOTHING, Given, GivenGraph
+from dagviz.experiments.measures import class_of, edge_text, measured
+from dagviz.experiments.run import FAILED, INTERNAL, TIMED_OUT, Record, Run
+from dagviz.graphs.patterns import extend_to_dag, lines_of
 from dagviz.models.covariance import Covariance
 from dagviz.models.families import Family
 from dagviz.models.linear import LinearSEM
-from dagviz.models.table import Table, as_covariance, as_table
+from dagviz.models.table import Table, as_covariance
 from dagviz.solvers.fit import fit
 from dagviz.solvers.learner_process import thread_seconds
 
 _PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "causal-learn")
 # Two threads that import one package at once can each meet it half made.
 _REHEARSAL_LOCK = threading.Lock()
+# A larger data set takes longer to fit than to draw again, and would stay in memory.
+_MOST_KEPT_VALUES = 500_000
 Stop = Callable[[], bool]
 
 
@@ -37,43 +39,50 @@ def versions() -> str:
     return " ".join([f"dagviz={dagviz.__version__}", *packages, f"python={platform.python_version()}"])
 
 
-def true_model(run: Run) -> LinearSEM:
-    return run.family.paper_sem(run.p, run.k, run.graph, run.seed, run.variant)
+def true_model(run: Run, graph: GivenGraph | None = None) -> LinearSEM:
+    variant = run.variant._replace(internally_standardized=True) if run.scaling == INTERNAL else run.variant
+    if graph:
+        return graph.drawing(run.family, run.seed, variant)
+    return run.family.paper_sem(run.p, run.k, run.graph, run.seed, variant)
+
+
+def data_set_of(run: Run, graph: GivenGraph | None = None) -> DataSet:
+    """The runs on one data set follow each other, so it is drawn once for them all."""
+    draw = _draw if run.n * run.p <= _MOST_KEPT_VALUES else _draw.__wrapped__
+    return draw(run._replace(method="", scaling=run.setting.unscaled.scaling), graph)
+
+
+@lru_cache(2)
+def _draw(run: Run, graph: GivenGraph | None) -> DataSet:
+    model = graph.whole_model(run.family) if graph else None
+    return DataSet(true_model(run, graph), run.family, run.n, run.seed, run.noise, model)
 
 
 class Trial(NamedTuple):
     """A run whose model has been drawn."""
 
-    sem: LinearSEM
-    family: Family
-    n: int
+    data_set: DataSet
     scaling: str
     contender: Contender
-    seed: int
-
-    @classmethod
-    def of(cls, run: Run) -> "Trial":
-        return cls(true_model(run), run.family, run.n, run.scaling, run.contender, run.seed)
 
     def data(self) -> Table | Covariance:
-        data: Table | Covariance
-        if self.contender.on_population:
-            data = Covariance(self.sem.covariance())
-        else:
-            data = as_table(self.family.model(self.sem, self.seed).sample(self.n, self.seed))
-        return data.standardized() if self.scaling == "standardized" else data
+        if not self.contender.on_population:
+            return self.data_set.table(self.scaling)
+        population = Covariance(self.data_set.sem.covariance())
+        return population.standardized() if self.scaling == "standardized" else population
 
     def rehearse(self) -> None:
         # A learner loads off the clock anyway, and a rehearsal has no time limit to end it.
-        if (method := self.contender.method(len(self.sem.names))) and not method.is_learner:
-            _rehearse(self.contender._replace(fits=(method.name, method.family)), self.family)
+        if (method := self.contender.method(len(self.data_set.truth))) and not method.is_learner:
+            plain = self.contender._replace(name="", label="", fits=(method.name, method.family), options=())
+            _rehearse(plain, self.data_set.family)
 
     def solve(self, data: Table | Covariance, stop: Stop) -> tuple[list[np.ndarray], str, str]:
         """One DAG from each Markov class of the answer, or a learner's CPDAG; the status; anything amiss."""
-        p = len(self.sem.names)
-        if (method := self.contender.method(p)) is None:
+        contender, p = self.contender, len(data.names)
+        if contender.fits is None:
             return [np.zeros((p, p))], "converged", ""
-        if self.contender.averages_minimal:
+        if contender.averages_minimal:
             members = EquivalenceClass(as_covariance(data))
             if not members.minimal_classes_complete:
                 raise InputError(
@@ -81,16 +90,17 @@ class Trial(NamedTuple):
                     "variables."
                 )
             return members.minimal_classes, "converged", members.warning or ""
-        result = fit(data, method.name, method.family.name, seed=self.seed, stop=stop)
+        (name, family), options = contender.fits, dict(contender.options)
+        result = fit(data, contender.function or name, family.name, self.data_set.seed, stop=stop, **options)
         graph = result.cpdag if result.pattern_is_cpdag else result.weights
         return [graph], result.status, "" if result.status == "converged" else result.message
 
 
-def perform(run: Run, time_limit: float, cancelled: Stop | None = None) -> Record:
+def perform(run: Run, time_limit: float, cancelled: Stop | None = None, given: Given = NOTHING) -> Record:
     """Never raises: an error becomes a record of a failure."""
     started = None
-    trial = Trial.of(run)
-    truth, true_edges = cpdag(trial.sem.weights), int(np.count_nonzero(trial.sem.weights))
+    data_set = data_set_of(run, given.graph)
+    trial = Trial(data_set, run.scaling, contender_named(run.method, run.family, given.function))
 
     def spent() -> float:
         # The thread's own clock, so that neither other runs nor other programs use up the limit.
@@ -99,45 +109,50 @@ def perform(run: Run, time_limit: float, cancelled: Stop | None = None) -> Recor
     def stop() -> bool:
         return spent() > time_limit or (cancelled is not None and cancelled())
 
-    def unfinished(status: str, message: str) -> Record:
-        return Record(run, status, None, None, true_edges, round(spent(), 6), time_limit, message, versions())
-
     try:
         data = trial.data()
         trial.rehearse()
         started = thread_seconds()
-        dags, status, message = trial.solve(data, stop)
+        graphs, status, message = trial.solve(data, stop)
         seconds = spent()
+        if status != "stopped" and seconds <= time_limit:
+            return _with_measures(
+                bare_record(run, data_set, status, message, seconds, time_limit), graphs, data_set
+            )
     except Exception as error:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        return unfinished(FAILED, cause)
-    if status == "stopped" or seconds > time_limit:
-        return unfinished(TIMED_OUT, f"Not finished within {time_limit:g} s{_clock_of(run)}.")
-    distance, edges = mean_shd(dags, truth), int(np.triu(class_of(dags[0]) | class_of(dags[0]).T).sum())
-    return Record(
-        run, status, distance, edges, true_edges, round(seconds, 6), time_limit, message, versions()
+        return bare_record(run, data_set, FAILED, cause, spent(), time_limit)
+    is_learner = (method := trial.contender.method(run.p)) and method.is_learner
+    message = f"Not finished within {time_limit:g} s{'' if is_learner else ' of CPU time'}."
+    return bare_record(run, data_set, TIMED_OUT, message, seconds, time_limit)
+
+
+def bare_record(
+    run: Run, data_set: DataSet, status: str, message: str, seconds: float, time_limit: float
+) -> Record:
+    true_edges = int(np.count_nonzero(data_set.sem.weights))
+    return Record(run, status, None, None, true_edges, round(seconds, 6), time_limit, message, versions())
+
+
+def _with_measures(record: Record, graphs: list[np.ndarray], data_set: DataSet) -> Record:
+    classes, first = [class_of(graph) for graph in graphs], graphs[0] != 0
+    dag = extend_to_dag(first)[0] if lines_of(first).any() else first
+    shd, precision, recall, arrow_precision, arrow_recall = measured(classes, data_set.truth)
+    return record._replace(
+        shd=shd,
+        edges=int(np.count_nonzero(dag)),
+        precision=precision,
+        recall=recall,
+        arrow_precision=arrow_precision,
+        arrow_recall=arrow_recall,
+        score=data_set.score(dag),
+        learned=edge_text(classes[0]),
     )
-
-
-def _clock_of(run: Run) -> str:
-    return "" if (method := run.contender.method(run.p)) and method.is_learner else " of CPU time"
-
-
-def class_of(graph: np.ndarray) -> np.ndarray:
-    """A DAG's CPDAG. A graph with undirected edges stands as it is."""
-    joined = graph != 0
-    return joined if lines_of(joined).any() else cpdag(graph)
-
-
-def mean_shd(dags: list[np.ndarray], truth: np.ndarray) -> float:
-    """E_min is made of whole Markov classes, so its mean over members weights each class by its size."""
-    sizes = [markov_class_size(dag) for dag in dags] if len(dags) > 1 else [1]
-    return sum(size * shd(class_of(dag), truth) for size, dag in zip(sizes, dags, strict=True)) / sum(sizes)
 
 
 @cache
 def _rehearse(contender: Contender, family: Family) -> None:
     """A tiny run, once in each process, so that imports and compiling are not charged to a real one."""
-    trial = Trial(family.paper_sem(3, 1, "ER", 0), family, 100, "raw", contender, 0)
+    trial = Trial(DataSet(family.paper_sem(3, 1, "ER", 0), family, 100, 0), "raw", contender)
     with _REHEARSAL_LOCK:
         trial.solve(trial.data(), lambda: False)

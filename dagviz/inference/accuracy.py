@@ -26,6 +26,8 @@ from dagviz.solvers.pag_result import differing_pairs
 if TYPE_CHECKING:
     import pandas as pd
 
+_Shares = tuple[float, float, float]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Accuracy(Report):
@@ -115,8 +117,7 @@ def compare(estimate: GraphLike, truth: GraphLike) -> Accuracy:
     true, true_notes = _pattern(target, "The truth")
     if guess.kind == "pdag" and (opposed := reference.opposed(found, guess.pattern)):
         notes += (opposition(opposed, names, arrow_source(guess)),)
-    adjacencies = _shares(found | found.T, true | true.T)
-    arrows = _shares(arrows_of(found), arrows_of(true))
+    adjacencies, arrows = pattern_shares(found, true)
     return Accuracy(names, found, true, shd(found, true), *adjacencies, *arrows, notes + true_notes)
 
 
@@ -157,9 +158,14 @@ def _pattern(graph: Graph, what: str) -> tuple[np.ndarray, tuple[str, ...]]:
         raise InputError(f"{what} is neither a DAG nor a CPDAG. {error}") from None
 
 
-def _shares(found: np.ndarray, true: np.ndarray) -> tuple[float, float, float]:
+def pattern_shares(found: np.ndarray, true: np.ndarray) -> tuple[_Shares, _Shares]:
+    """Those of the adjacencies, and those of the arrows."""
+    return _shares(found | found.T, true | true.T), _shares(arrows_of(found), arrows_of(true))
+
+
+def _shares(found: np.ndarray, true: np.ndarray) -> _Shares:
     """Precision, recall and F1."""
-    right, claimed, wanted = int((found & true).sum()), int(found.sum()), int(true.sum())
+    right, claimed, wanted = (int(np.count_nonzero(each)) for each in (found & true, found, true))
 
     def share(part: int, whole: int) -> float:
         return part / whole if whole else 1.0

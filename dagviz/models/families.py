@@ -56,10 +56,14 @@ class Family:
         self, p: int, k: float, kind: str, seed: int, variant: Variant = PAPER_VARIANT
     ) -> LinearSEM:
         """The drawing behind one of the paper's data sets, or behind a variant of it."""
-        sem = random_sem(p, k, kind, seed, **variant.options)
+        return self.with_paper_noise(random_sem(p, k, kind, seed, **variant.options), seed, variant)
+
+    def with_paper_noise(self, sem: LinearSEM, seed: int, variant: Variant) -> LinearSEM:
+        """For a model whose noise was drawn as `random_sem` draws it."""
         if self.paper_deviations is None or variant.equal_noise:
             return sem
-        return LinearSEM(sem.weights, generator(seed, _NOISE_STREAM).uniform(*self.paper_deviations, p) ** 2)
+        deviations = generator(seed, _NOISE_STREAM).uniform(*self.paper_deviations, len(sem.names))
+        return LinearSEM(sem.weights, deviations**2)
 
     def __reduce__(self) -> tuple[object, ...]:
         """By name, since results are pickled, and its functions cannot be."""
@@ -111,7 +115,7 @@ CATEGORICAL = Family(
 MIXED = Family("mixed", "Numbers and categories", random_network, "", variables="mixed")
 """Only for data that users bring."""
 NUMERIC_FAMILIES = [LINEAR, LOGISTIC, NEURAL]
-"""Those of the paper, and of its experiments."""
+"""Those of the paper."""
 FAMILIES = [*NUMERIC_FAMILIES, CATEGORICAL, MIXED]
 
 
@@ -123,10 +127,14 @@ def family_named(name: object, what: str = "The model", among: Sequence[Family] 
     return among[family_names(among).index(check_choice(name, what, family_names(among)))]
 
 
+def simulated_families() -> list[Family]:
+    return [*NUMERIC_FAMILIES, CATEGORICAL]
+
+
 def families_for(table: "Table | None") -> list[Family]:
     """Those that suit the kinds of its variables, the natural one first. With no table: for simulation."""
     if table is None:
-        return [*NUMERIC_FAMILIES, CATEGORICAL]
+        return simulated_families()
     if len(table.levels) == len(table.names) and not (table.ordinal and not table.unordered):
         return [CATEGORICAL] if table.unordered else [CATEGORICAL, LOGISTIC, LINEAR]
     return [MIXED] if table.unordered else [LINEAR] if table.ordinal else NUMERIC_FAMILIES

@@ -15,6 +15,8 @@ from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.variant import PAPER_WEIGHTS, Variant
 from dagviz.report import NamedGraph
 
+_MODEL_STREAM = 1
+
 
 def generator(seed: int, stream: int = 0) -> np.random.Generator:
     """Random numbers for one purpose, so that a graph and its data can share a seed."""
@@ -136,12 +138,26 @@ def random_sem(
         20
     """
     variant = Variant.checked(weight_range, equal_noise, internally_standardized)
-    rng = generator(seed, stream=1)
-    dag = random_dag(p, k, kind, rng)
+    rng = generator(seed, _MODEL_STREAM)
+    return _drawn_on(random_dag(p, k, kind, rng), rng, variant)
+
+
+def random_weights(dag: np.ndarray, seed: int, variant: Variant) -> LinearSEM:
+    """As `random_sem` draws them, on a given DAG."""
+    return _drawn_on(dag, generator(seed, _MODEL_STREAM), variant)
+
+
+def _drawn_on(dag: np.ndarray, rng: np.random.Generator, variant: Variant) -> LinearSEM:
     sizes = rng.uniform(variant.weight_low, variant.weight_high, dag.shape)
     weights = np.where(dag, sizes * rng.choice([-1, 1], dag.shape), 0)
-    noise = np.ones(len(dag)) if equal_noise else rng.uniform(0.1, 0.7, len(dag)) ** 2
-    if internally_standardized:
+    return varied(weights, rng.uniform(0.1, 0.7, len(dag)) ** 2, variant)
+
+
+def varied(weights: np.ndarray, noise: np.ndarray, variant: Variant) -> LinearSEM:
+    """The model of these weights and noise variances, with the variant's equal noise and standardizing."""
+    if variant.equal_noise:
+        noise = np.ones(len(noise))
+    if variant.internally_standardized:
         variances = _variances_on_standardized_parents(weights, noise)
         weights, noise = weights / np.sqrt(variances), noise / variances
     return LinearSEM(weights, noise)

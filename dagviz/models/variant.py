@@ -1,6 +1,6 @@
 """Departures from the paper's way of drawing weights and noise, which can give the causal order away."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import Any, NamedTuple
 
 from dagviz.errors import InputError, check_number
@@ -43,6 +43,12 @@ class Variant(NamedTuple):
         weights = self.weight_low, self.weight_high
         values = weights != PAPER_WEIGHTS and weights, self.equal_noise, self.internally_standardized
         return {name: value for name, value in zip(OPTIONS, values, strict=True) if value}
+
+    def only(self, options: Collection[str]) -> "Variant":
+        """With the paper's choice for every other option."""
+        weights = (self.weight_low, self.weight_high) if "weight_range" in options else PAPER_WEIGHTS
+        switches = (getattr(self, name) and name in options for name in self._fields[2:])
+        return Variant(*weights, *switches)
 
     @property
     def label(self) -> str:

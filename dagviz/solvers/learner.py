@@ -1,8 +1,9 @@
 """A user's own function as a method: it is given a copy of the rows, and its graph is taken as it comes.
 
-A function that is passed to `fit` is simply called. One that is named as "module:function" runs in a process
-of its own, and only after `offer`, which the command line alone calls. To all else a name is just text.
-It is loaded afresh for each fit, or once for all the fits inside `one_version`.
+A function that is passed to `fit` is simply called, unless an experiment has `Isolated` it. One that is named
+as "module:function" runs in a process of its own, and only after `offer`, which the command line alone calls.
+To all else a name is just text. It is loaded afresh for each fit, or once for all the fits inside
+`one_version`.
 """
 
 import os
@@ -11,6 +12,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -32,6 +34,8 @@ from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result
 
 Learner = Callable[[np.ndarray], GraphLike]
+COST = Cost(0.1, 2)
+"""A guess for any function."""
 _Ask = Callable[[np.ndarray, Callable[[], bool]], Graph | None]
 _NAME = re.compile(r"(?=.{3,100}\Z)\w+(\.\w+)*:\w+(\.\w+)*")
 _FOLDERS: dict[str, str] = {}
@@ -43,9 +47,40 @@ def is_learner_name(name: str) -> bool:
     return bool(_NAME.fullmatch(name))
 
 
+@dataclass(frozen=True)
+class Isolated:
+    """A function that runs in a process of its own, which a time limit can end, and which may crash."""
+
+    name: str
+    pickled: bytes = field(repr=False)
+    folder: str
+
+    @classmethod
+    def of(cls, function: Learner, name: str) -> "Isolated":
+        import cloudpickle
+
+        try:
+            return cls(name, cloudpickle.dumps(function), os.getcwd())
+        except Exception as error:
+            raise InputError(
+                f"The function {quoted([name])} cannot be sent to another process: {str(error)[:200]}. Open "
+                "files, locks and connections inside the function, and not outside it."
+            ) from error
+
+    def __call__(self, rows: np.ndarray, stopped: Callable[[], bool] = lambda: False) -> Graph | None:
+        with one_version() as version:
+            program = learner_process.Program("a function", self.folder, version, self.pickled)
+            return learner_process.ask(program, (rows,), stopped)
+
+
+def name_of(function: Learner) -> str:
+    return str(getattr(getattr(function, "func", function), "__name__", type(function).__name__))
+
+
 def method_of(function: Learner, family: Family) -> Method:
-    name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
-    return _method(str(name), family, lambda rows, _: answer_of(function, rows))
+    if isinstance(function, Isolated):
+        return _method(function.name, family, function)
+    return _method(name_of(function), family, lambda rows, _: answer_of(function, rows))
 
 
 def offered() -> dict[str, str]:
@@ -120,7 +155,7 @@ def _method(name: str, family: Family, ask: _Ask) -> Method:
         takes=(),
         is_learner=True,
         replayable=True,
-        cost=Cost(0.1, 2),
+        cost=COST,
     )
 
 

@@ -77,7 +77,8 @@ def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[tuple[Any, ...]]") ->
 
 
 def serve(name: str, is_learner: bool) -> None:
-    """Is first sent the user's files as its run knows them, and then the arguments of each call.
+    """Is first sent the user's files as its run knows them, with any pickled function; then each call's
+    arguments.
 
     Replies with (answer, complaint, CPU seconds, the user's files that it has newly read): with its pid
     after loading, and then to each call.
@@ -89,7 +90,8 @@ def serve(name: str, is_learner: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
     inbox: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
-    sources: Sources = inbox.get()[0]
+    sources: Sources
+    sources, pickled = inbox.get()
     told = set(sources)
     if is_learner:
         import_from(sources)
@@ -103,14 +105,16 @@ def serve(name: str, is_learner: bool) -> None:
 
     try:
         with _reporting("Loading it raised"):
-            function = resolve_name(name)
+            function = resolve_name(name) if pickled is None else pickle.loads(pickled)
         if not callable(function):
             raise InputError(
                 "It is not a function. After the colon, give the name of a function in that file."
             )
     except InputError as error:
         return reply(None, str(error))
-    if not is_learner:
+    if is_learner:
+        answer_of(np.zeros_like, np.ones((1, 1)))  # What reading an answer imports is not the learner's time.
+    else:
         threadpool_limits(1)  # Our matrices are small, and idle BLAS threads would count as CPU time.
     call: Callable[..., Any] = answer_of if is_learner else _plain_answer_of
     reply(os.getpid())

@@ -1,4 +1,4 @@
-"""Runs a named function in a process of its own, which can be ended: a user's learner, or PC and GES.
+"""Runs a named function in a process of its own, which can be ended: a user's learner, or a baseline.
 
 Such a function never asks whether to stop, and may hold the interpreter lock or crash. So the caller only
 waits, and does the asking. A process that has answered is kept for the next call, which saves its imports:
@@ -40,6 +40,8 @@ class Program(NamedTuple):
     """For a user's learner, the folder that is searched first for its module. None for our own functions."""
     version: Version | None = None
     """For a user's learner, the one that its run keeps to."""
+    pickled: bytes | None = None
+    """The function itself, if it has no name by which to import it."""
 
     @property
     def is_learner(self) -> bool:
@@ -151,7 +153,7 @@ class _Process:
 
 _IDLE: dict[Program, list[_Process]] = defaultdict(list)
 _LOADED: set[str] = set()
-_PLACES: dict[Program, threading.Semaphore] = {}
+_PLACES: dict[str, threading.Semaphore] = {}
 _HOLDERS: Counter[Version] = Counter()
 _HOLDERS_LOCK = threading.RLock()
 _LATEST: list[Version] = []
@@ -195,7 +197,7 @@ def _take(program: Program, stopped: Callable[[], bool]) -> _Process | None:
     # Every experiment waits for a program's first process, so that one loads at the normal priority.
     if program.name in _LOADED:
         process.lower_priority()
-    if (reply := process.exchange((process.sources.copy(),), stopped)) is None:
+    if (reply := process.exchange((process.sources.copy(), program.pickled), stopped)) is None:
         return None
     pid, complaint, _ = reply
     if complaint:
@@ -221,7 +223,7 @@ def load(program: Program, stopped: Callable[[], bool] = lambda: False) -> None:
 
 def ask(program: Program, arguments: tuple[Any, ...], stopped: Callable[[], bool]) -> Any:
     """The function's answer, which for a learner is a Graph; or None once `stopped`."""
-    places = _PLACES.setdefault(program._replace(version=None), threading.Semaphore(_MOST_BUSY))
+    places = _PLACES.setdefault(program.name, threading.Semaphore(_MOST_BUSY))
     while not places.acquire(timeout=_POLL_SECONDS):
         if stopped():
             return None

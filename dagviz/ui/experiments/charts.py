@@ -7,12 +7,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from dagviz.experiments.contenders import EMPTY, all_contenders, label_of
-from dagviz.experiments.grid import Record, Run
-from dagviz.experiments.summary import Cell, GridCell, summarize
+from dagviz.experiments.contenders import EMPTY, labels_of
+from dagviz.experiments.run import GridCell, Record, Run
+from dagviz.experiments.summary import Cell, summarize
+from dagviz.figures.looks import looks_of
 from dagviz.figures.style import SERIES, SERIES_NAMES
-from dagviz.models.families import family_named
-from dagviz.ui.experiments.looks import looks_of
 
 MAX_PANELS = 24
 _AXIS_LABELS = {"shd": "SHD (wrong pairs; lower is better)", "seconds": "CPU seconds"}
@@ -20,9 +19,9 @@ _SHORTEST_TIME = 1e-4
 _COLOURS = {"ink": "var(--ink)"} | dict(zip(SERIES_NAMES, SERIES, strict=True))
 
 
-def describe(setting: GridCell, method: str) -> str:
-    label = label_of(method, family_named(setting.model))
-    return f"{label} on {setting.model} {setting.graphs}, {setting.p} variables, {setting.scaling}"
+def describe(setting: GridCell, label: str) -> str:
+    size = f"{setting.p} variables, {setting.n:,} rows"
+    return f"{label} on {setting.model} {setting.graphs}, {size}, {setting.scaling}"
 
 
 def outcome(record: Record) -> str:
@@ -37,14 +36,15 @@ def browser_fields(run: Run) -> dict[str, Any]:
 
 def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure: str) -> dict[str, Any]:
     """`planned` fixes the panels and the legend, so that nothing moves as the records arrive."""
-    settings = sorted({GridCell.of(run) for run in planned})
+    settings = sorted({run.setting for run in planned})
     present = {run.method for run in planned} - ({EMPTY.name} if measure == "seconds" else set())
-    contenders = all_contenders(present)
-    looks = looks_of(contenders)
-    in_rows = len({s.p for s in settings}) <= 2 and len({s._replace(scaling="") for s in settings}) <= 3
+    labels = labels_of(present)
+    looks = looks_of(labels)
+    few = len({s.p for s in settings}) <= 2 and len({s.unscaled for s in settings}) <= 3
+    in_rows = few or any(s.fingerprint for s in settings)  # a user's graph has one size
     groups: dict[GridCell, list[GridCell]] = defaultdict(list)
     for setting in settings:
-        groups[setting._replace(scaling="") if in_rows else setting._replace(p=0)].append(setting)
+        groups[setting.unscaled if in_rows else setting._replace(p=0)].append(setting)
     table = summarize(records)
     mixed = len({(s.model, s.n) for s in settings}) > 1
     panels = [
@@ -53,7 +53,7 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
             "sizes": sorted({setting.p for setting in members}),
             "scalings": sorted({setting.scaling for setting in members}),
             "points": [
-                _point(setting, method, cell, measure)
+                _point(setting, method, labels[method], cell, measure)
                 for setting in members
                 for method, cell in table.get(setting, {}).items()
                 if method in present
@@ -66,9 +66,8 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
         "label": _AXIS_LABELS[measure],
         "log": measure == "seconds",
         "methods": [
-            {"id": name, "name": contenders[name].label, **look._asdict(), "colour": _COLOURS[look.colour]}
+            {"id": name, "name": labels[name], **look._asdict(), "colour": _COLOURS[look.colour]}
             for name, look in looks.items()
-            if name in present
         ],
         "baseline": EMPTY.name,
         "panels": panels,
@@ -86,7 +85,7 @@ def _title(members: list[GridCell], in_rows: bool, mixed: bool) -> str:
     return ", ".join(parts + ([first.scaling] if len({setting.scaling for setting in members}) == 1 else []))
 
 
-def _point(setting: GridCell, method: str, cell: Cell, measure: str) -> dict[str, Any]:
+def _point(setting: GridCell, method: str, label: str, cell: Cell, measure: str) -> dict[str, Any]:
     mean, error = cell.estimate(measure)
     return {
         "method": method,
@@ -96,7 +95,7 @@ def _point(setting: GridCell, method: str, cell: Cell, measure: str) -> dict[str
         "error": error,
         "value": cell.value(measure),
         "losses": cell.losses,
-        "name": describe(setting, method),
+        "name": describe(setting, label),
         "run": browser_fields(cell.records[0].run),
         "repeats": [{"seed": record.run.seed, "label": outcome(record)} for record in cell.records[:20]],
     }

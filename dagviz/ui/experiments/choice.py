@@ -4,13 +4,15 @@ import streamlit as st
 
 from dagviz.errors import InputError
 from dagviz.experiments.contenders import contenders_of, usual_contenders
-from dagviz.experiments.grid import Grid, Record
+from dagviz.experiments.grid import Grid
 from dagviz.experiments.presets import PRESETS, choose_grid
+from dagviz.experiments.run import Record
 from dagviz.graphs.random import GRAPH_KINDS
 from dagviz.io.results import parse_results
 from dagviz.models import settings
 from dagviz.models.covariance import SCALINGS
 from dagviz.models.families import NUMERIC_FAMILIES, family_named, family_names
+from dagviz.models.noise import GAUSSIAN, NOISES
 from dagviz.models.scenario import MAX_ROWS, MAX_SEED
 from dagviz.ui import controls, method_controls, state
 from dagviz.ui.variant_controls import variant_options
@@ -54,6 +56,10 @@ def own_grid() -> Grid:
             graph = controls.several(settings.EXPERIMENTS_GRAPH, "Graphs", _GRAPHS, width=320)
             units = {name: name for name in SCALINGS if name == "raw" or family.has_units}
             scaling = controls.several(settings.EXPERIMENTS_SCALING, "Scaling", units, width=220)
+        noise: tuple[str, ...] = (GAUSSIAN,)
+        if family.gaussian:
+            shapes = {name: each.label for name, each in NOISES.items()}
+            noise = controls.several(settings.EXPERIMENTS_NOISE, "Shape of the noise", shapes)
         variant = variant_options("experiments", family.variant_options)
         with controls.bar("repeats"):
             rows = settings.EXPERIMENTS_N.of(model).with_default(family.paper_rows)
@@ -63,7 +69,7 @@ def own_grid() -> Grid:
             limit = controls.number(
                 settings.EXPERIMENTS_LIMIT, "Time limit, seconds", 0.001, 3600.0, format="%g"
             )
-    return Grid(model, p, k, graph, scaling, methods, repeats, n, limit, seed, **variant)
+    return Grid((model,), p, k, graph, scaling, methods, repeats, (n,), limit, seed, noise=noise, **variant)
 
 
 def _receive() -> None:

@@ -8,6 +8,9 @@ _TEXT = """
   random graph and data, which its seed fixes.
 - Data cannot settle the direction of every edge. So the SHD compares CPDAGs, which have an arrow where data
   can settle the direction, and a plain line where they cannot.
+- All methods get the same data sets. The second table subtracts the first method's SHD from each other
+  method's, one data set at a time. Below 0, the other method did better. A difference that is smaller than
+  about two standard errors may be chance, and with few repeats so may a larger one.
 - A run that fails or passes its time limit is left out of the mean, and its point is marked **!**.
 
 **The data**
@@ -31,6 +34,8 @@ _TEXT = """
   then regress each variable on those before it.
 - **PC** removes the edges that tests of independence rule out. **GES** adds and then removes edges while
   its score improves.
+- **DirectLiNGAM** takes the directions from the shape of the noise, which must not be Gaussian. Its SHD too
+  compares CPDAGs, so it gets no credit for the further arrows that it can find.
 - **Exact-population** is the mean error of the simplest models that give the exact covariance.
   **Exact-sample** is the same for a sample's covariance. Chance leaves no weight exactly zero there, so its
   graphs join every pair.

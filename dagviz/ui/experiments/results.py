@@ -6,9 +6,11 @@ from typing import Any
 import streamlit as st
 
 from dagviz.errors import InputError
-from dagviz.experiments.grid import FAILED, Record, Run
-from dagviz.experiments.point import scenario_of
-from dagviz.experiments.summary import markdown, summarize, tally
+from dagviz.experiments.contenders import labels_of
+from dagviz.experiments.point import obstacle_to_opening, scenario_of
+from dagviz.experiments.run import FAILED, Record, Run
+from dagviz.experiments.summary import summarize, tally
+from dagviz.experiments.tables import markdown
 from dagviz.ui import components, jobs, shell, show, state
 from dagviz.ui.experiments.charts import MAX_PANELS, browser_fields, describe, experiment_chart, outcome
 from dagviz.ui.experiments.runs import Progress
@@ -80,10 +82,18 @@ def live_chart(progress: Progress, measure: str, live: bool) -> None:
 
 def _point_lists(records: Sequence[Record]) -> None:
     cells = {
-        (setting, method): cell for setting, row in summarize(records).items() for method, cell in row.items()
+        (setting, method): cell
+        for setting, row in summarize(records).items()
+        for method, cell in row.items()
+        if not obstacle_to_opening(cell.records[0].run)
     }
+    if not cells:
+        return
+    labels = labels_of(method for _, method in cells)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        point = st.selectbox("Point", list(cells), format_func=lambda key: describe(*key), width=520)
+        point = st.selectbox(
+            "Point", list(cells), format_func=lambda key: describe(key[0], labels[key[1]]), width=600
+        )
         repeats = {outcome(record): record.run for record in cells[point].records}
         run = repeats[st.selectbox("Repeat", list(repeats), width=230)]
         st.button("Open on the Solver page", on_click=open_on_solver, args=(run,))
@@ -104,4 +114,4 @@ def details(records: Sequence[Record]) -> None:
             "warn",
         )
     with st.expander("The means as tables"):
-        st.markdown(markdown(records))
+        st.markdown(markdown(records, escape=show.literal))

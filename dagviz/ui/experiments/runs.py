@@ -6,8 +6,9 @@ from joblib import cpu_count
 from dagviz.errors import InputError
 from dagviz.experiments import runner
 from dagviz.experiments.cost import duration, estimated_seconds
-from dagviz.experiments.grid import MAX_RUNS, Grid, Record, Run
+from dagviz.experiments.grid import MAX_RUNS, Grid
 from dagviz.experiments.presets import choose_grid
+from dagviz.experiments.run import Record, Run
 from dagviz.solvers import learner
 from dagviz.solvers.learner_version import Version
 from dagviz.ui import jobs, state
@@ -33,7 +34,7 @@ class Progress:
         return [record for run in self.planned if (record := self._kept.get(run))]
 
     def remaining(self) -> list[Run]:
-        return runner.remaining(self.grid, self.records())
+        return runner.remaining(self.planned, self.grid.time_limit, self.records())
 
     def estimate(self) -> str:
         return duration(estimated_seconds(self.remaining(), self.grid.time_limit, _WORKERS))

@@ -5,8 +5,10 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from dagviz.experiments.data_set import DataSet
+from dagviz.experiments.measures import class_of, measured
 from dagviz.experiments.point import Point, point_in
-from dagviz.experiments.trial import Trial, class_of, mean_shd
+from dagviz.experiments.trial import Trial
 from dagviz.figures import panels
 from dagviz.figures.svg import graph_svg
 from dagviz.graphs.cpdag import cpdag
@@ -21,7 +23,9 @@ def start() -> Job | None:
     if point is None or point.side:
         jobs.forget("point")
         return None
-    trial = Trial(study.drawn, study.family, study.n, point.scaling, point.contender, study.seed)
+    trial = Trial(
+        DataSet(study.drawn, study.family, study.n, study.seed, study.noise), point.scaling, point.contender
+    )
     return jobs.start("point", (study.key, point), partial(_solve, trial))
 
 
@@ -67,7 +71,7 @@ def render(job: Job | None) -> None:
 
 def _card(title: str, dags: list[np.ndarray]) -> str:
     truth = cpdag(state.study().drawn.weights)
-    distance = mean_shd(dags, truth)
+    distance = measured([class_of(dag) for dag in dags], truth)[0]
     lines = ["This run has the experiment's settings. The player below has this page's."]
     if len(dags) > 1:
         tie = f"{len(dags)} Markov classes tie. The SHD is the mean over their DAGs. The first is drawn."

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import cycle
 from typing import NamedTuple
 
+from dagviz.experiments.contenders import all_contenders
 from dagviz.solvers.learner import is_learner_name
 
 
@@ -41,10 +42,10 @@ _LEARNER_SYMBOLS = ("star", "diamond", "square")
 
 
 def looks_of(names: Iterable[str]) -> dict[str, Look]:
-    """Users' learners take colours in turn. Any other method that is not listed above gets a plain look."""
+    """Users' learners and methods with options take colours in turn. Any other gets a plain look."""
     looks = {name: _LOOKS.get(name, Look()) for name in names}
-    for name, colour, symbol in zip(
-        filter(is_learner_name, looks), cycle(_LEARNER_COLOURS), cycle(_LEARNER_SYMBOLS)
-    ):
+    known = all_contenders()
+    own = [name for name in looks if is_learner_name(name) or name not in known]
+    for name, colour, symbol in zip(own, cycle(_LEARNER_COLOURS), cycle(_LEARNER_SYMBOLS)):
         looks[name] = Look(colour, symbol, "solid")
     return looks
