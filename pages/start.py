@@ -15,7 +15,8 @@ with_numbers = family_controls.chosen().variables == "numbers"
 shell.begin_page(
     "Many graphs, one distribution",
     "A causal graph, or **DAG**, has an arrow from each cause to its effect. The graphs below disagree about "
-    "what causes what, yet they give exactly the same data. No number of rows could tell them apart.",
+    "what causes what, yet they give exactly the same data. No number of rows could tell them apart."
+    + ("" if with_numbers else " Only a graph that is marked “Not equivalent” differs."),
     r"X_j = \textstyle\sum_i B_{ij}\, X_i + N_j"
     if with_numbers
     else r"P(X) = \textstyle\prod_j P(X_j \mid \text{parents of } X_j)",

@@ -27,7 +27,7 @@ def test_names_stay_text():
     sem = dagviz.LinearSEM(base.weights, base.noise_variances, AWKWARD_NAMES)
     for markup in (
         graph_svg(drawing_of(sem)),
-        scatter_matrix(sem.sample(20), sem.names),
+        scatter_matrix(sem.sample(20), sem.names, {}),
         panels.matrix(sem.covariance(), sem.names),
         panels.text_table(sem.names, [sem.names]),
     ):

@@ -89,7 +89,7 @@ def test_tables_and_scatter_plots_tell_long_names_apart():
     sem = HARD_MODELS["long-names"].sem
     headings = ET.fromstring(panels.matrix(sem.weights, sem.names)).findall(".//th[@scope='col']/span")
     assert len({heading.text for heading in headings}) == 5
-    texts = set(ET.fromstring(scatter_matrix(sem.sample(50), sem.names)).itertext())
+    texts = set(ET.fromstring(scatter_matrix(sem.sample(50), sem.names, {})).itertext())
     assert len({text for text in texts if re.match("[BGS]", text)}) == 5
 
 

@@ -33,7 +33,7 @@ def test_every_type_gives_the_values_of_the_file(form):
     np.testing.assert_allclose(table.values, expected)
     assert table.notes[0].startswith(
         tuple(
-            f"Columns with two values became numbers: 'smoker' is 1 for '{one}'"
+            f"Columns with two values are coded as 0 and 1: 'smoker' is 1 for '{one}'"
             for one in ("yes", "true", 10)
         )
     )

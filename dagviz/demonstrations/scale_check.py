@@ -148,11 +148,13 @@ def _changes_with_levels(
     """Each change of the numbers' units comes with new levels, for which `relabelled` takes any factor."""
     table.check_rows()
     numbers = [j for j, name in enumerate(table.names) if name not in coded]
-    changes = {f"new levels, {turn}": np.zeros(0) for turn in range(1, _RELABELLINGS + 1)}
+    changes = {
+        f"levels renamed and reordered, try {turn}": np.zeros(0) for turn in range(1, _RELABELLINGS + 1)
+    }
     if numbers:
         variances = np.nanvar(table.values[:, numbers], axis=0)
         changes = {
-            f"new levels; {units}": factors
+            f"{units}, and levels reordered": factors
             for units, factors in _changes(Covariance(np.diag(variances), None), rng).items()
         }
     full = {units: rng.uniform(2, 3, len(table.names)) for units in changes}

@@ -51,10 +51,10 @@ class CategoryQuestion:
         for role, j in (("cause", cause), ("outcome", outcome)):
             if self._has_many_levels(j) and j not in self.ranked:
                 raise InputError(
-                    f"The {role} {quoted([self._names[j]])} is a category of three or more levels, so no one "
-                    "number is its effect. Effects work between numbers, ranks and two-level variables. If "
-                    "its levels have an order, make it a rank (the option ordinal). If not, merge them into "
-                    "two."
+                    f"The {role} {quoted([self._names[j]])} is a category of three or more levels, so the "
+                    "effect is not one number. Effects work between numbers, ranks and two-level variables. "
+                    "If its levels have an order, make it a rank (the option ordinal). If not, merge them "
+                    "into two in your file."
                 )
 
     def _has_many_levels(self, node: int) -> bool:

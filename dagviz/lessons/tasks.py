@@ -18,6 +18,7 @@ from dagviz.graphs.dag import Edge
 from dagviz.lessons import prose
 from dagviz.lessons.course import Item, Lesson
 from dagviz.models.diagram import Diagram
+from dagviz.models.families import CATEGORICAL, LINEAR
 
 T = TypeVar("T")
 Figures = tuple[tuple[str, Drawing], ...]
@@ -80,7 +81,7 @@ class LessonTask(Task):
     def __init__(self, lesson: Lesson):
         super().__init__(lesson)
         self.lesson, self.question, self.choices = lesson, lesson.question, lesson.choices
-        self.figures = model_figures(lesson.set_up.diagram)
+        self.figures = model_figures(lesson.set_up.diagram, lesson.set_up.family)
 
     def solve(self) -> Solution:
         from dagviz.lessons.quotes import outcome  # here, so that asking a question waits for no solver
@@ -93,8 +94,11 @@ class LessonTask(Task):
         return self.solution.text
 
 
-def model_figures(diagram: Diagram) -> Figures:
-    return (("The true model", model_drawing(diagram)),)
+def model_figures(diagram: Diagram, family: str = LINEAR.name) -> Figures:
+    drawing = model_drawing(diagram)
+    if family == CATEGORICAL.name:  # its tables use neither the weights nor the noise
+        drawing = Drawing(diagram.sem.weights != 0, drawing.names, diagram.positions, hidden=drawing.hidden)
+    return (("The true model", drawing),)
 
 
 def edges_text(edges: Iterable[Edge]) -> str:

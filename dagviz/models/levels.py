@@ -93,7 +93,7 @@ def coding_notes(columns: Mapping[str, Levels]) -> list[str]:
         for name, levels in columns.items()
         if len(levels.names) == 2
     ]
-    return [f"Columns with two values became numbers: {'; '.join(codings)}."] if codings else []
+    return [f"Columns with two values are coded as 0 and 1: {'; '.join(codings)}."] if codings else []
 
 
 def _as_no_and_yes(names: set[str]) -> list[str]:

@@ -191,8 +191,9 @@ def _rank_assumptions(table: Table) -> list[str]:
     pooled = table._pooled
     found = [
         f"Taken as ranks: {quoted(table.ordinal, 20)}. A rank's levels are assumed to be ranges of an "
-        "underlying Gaussian variable, and the edges join those underlying variables. Weights count a rank "
-        "in standard deviations of its underlying variable. Ranks tell less than numbers, so these "
+        "underlying Gaussian variable, as “never”, “sometimes” and “often” are ranges of a frequency. The "
+        "edges join those underlying variables, and a rank's unit is one standard deviation of its own. A "
+        "few levels tell less than exact numbers, so as a rule of thumb, these "
         f"{len(table.values):,} rows count as about {pooled.n:,}."
     ]
     if getattr(pooled, "repaired", False):

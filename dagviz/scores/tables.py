@@ -81,7 +81,8 @@ def model_notes(data: Table | Covariance, family: Family) -> list[str]:
     if twins := MixedScore(data, 0.0).twins():
         pairs = [f"{quoted([first])} with {quoted([second])}" for first, second in twins[:_MOST_NAMED]]
         notes.append(
-            f"Some categories repeat each other, wholly or in some levels: {listed(pairs)}. Such a pair is "
-            "joined whatever causes what, and either one may take the other's edges. Try leaving one out."
+            f"Some categories repeat each other, wholly or in some levels: {listed(pairs)}. Such a pair gets "
+            "an edge even if neither causes the other, and either one may take the other's edges. Try "
+            "leaving one out."
         )
     return notes

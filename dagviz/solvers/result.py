@@ -270,7 +270,7 @@ class Result(NamedGraph):
             DASHED: told and not tried,
             "Dashed green arrows follow from the experiments.": tried and not told,
             "Dashed green arrows follow from the experiments and the knowledge.": tried and told,
-            f"A line may point either way; its {kind}, in brackets, is that of the arrow {way}.": (
+            f"A line may point either way; in brackets is its {kind} if it points {way}.": (
                 lines_of(claimed)
             ).any(),
         }

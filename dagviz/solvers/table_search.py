@@ -79,4 +79,4 @@ def _result(data: Table, family: Family, score: ParameterScore, dag: np.ndarray)
 
 
 def _described(score: ParameterScore, family: Family) -> str:
-    return f"the {family.name} score at a price of {score.price:.3g} a parameter"
+    return f"the score of the model “{family.label}”, at a price of {score.price:.3g} for each parameter"

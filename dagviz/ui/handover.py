@@ -11,7 +11,7 @@ import streamlit as st
 
 from dagviz.ui import jobs, streamlit_internals
 
-# The upload, its files, and the Data page's controls for them, such as table-columns-<the file's identity>.
+# The upload, its files, and the Data page's controls for them, such as table-kinds-<the file's identity>.
 _OF_THE_UPLOAD = re.compile(
     r"upload|background|kept-\w+-file|table-.+-.+|reference-flip|knowledge_from|knowledge-text"
 )

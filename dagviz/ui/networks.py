@@ -47,7 +47,7 @@ def render() -> None:
         "best fit, and higher is better. DAGs that imply the same independences get the same value and need "
         "the same number of parameters, whatever the rows. The glowing arrows are reversed."
         + (
-            " Both numbers are counted from those of the graph with no edges."
+            " Here the log-likelihood and the parameters are what each DAG adds to a graph with no edges."
             if study.family is MIXED
             else ""
         )

@@ -11,6 +11,7 @@ from dagviz.io.graphs.files import MAX_MEGABYTES, network_format, parse_graph, u
 from dagviz.io.graphs.graph import diagram_notes, diagram_of
 from dagviz.io.scenarios import opened_scenario
 from dagviz.models.diagram import Diagram
+from dagviz.models.families import CATEGORICAL
 from dagviz.ui import controls, show, state, upgrade_notice
 from dagviz.ui.files import File
 
@@ -60,7 +61,7 @@ def _open_graph(file: File, flipped: bool = False) -> None:
         f"Opened {file.name}. Undo, on the Build page, brings back your earlier model.",
         *diagram_notes(graph),
     ]
-    if TABLES_UNUSED in graph.notes:
+    if TABLES_UNUSED in graph.notes and state.scenario().family != CATEGORICAL.name:
         said.append(
             "To simulate categories on this graph, choose the model “Categorical” on the Data page. It draws "
             "random tables."

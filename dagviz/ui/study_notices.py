@@ -42,8 +42,8 @@ def need_numbers(what: str = "This page") -> None:
     if study.upload and (unordered := study.upload.table.unordered):
         remedy = f"make {quoted(unordered, 4)} a rank, adjust for it, or leave it out"
     show.stop(
-        f"{what} works on covariances, which categories do not have. Start, Solver, Paths, Effects and “How "
-        f"sure?” take categories. To use it all the same, go to the Data page, and {remedy}."
+        f"{what} works on covariances, which categories do not have. Start, Solver, Scale invariance, Paths, "
+        f"Effects and “How sure?” take categories. To use it all the same, go to the Data page, and {remedy}."
     )
 
 

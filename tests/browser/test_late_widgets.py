@@ -64,7 +64,8 @@ def test_an_upload_keeps_its_columns_and_its_knowledge(tab):
     with late(tab, "Multiselect"):
         tab.page.locator("[class*=st-key-table-file] input[type=file]").set_input_files(SAMPLES / "chain.csv")
         tab.sees("Rows with blanks")
-    expect(tab.page.locator("[class*=st-key-table-columns]")).to_contain_text("".join(names))
+    expect(tab.page.locator(".kinds strong")).to_have_text(names)
+    tab.sees(f"of {len(names)} variables")
     with late(tab, "TextArea"):
         click(tab, "Reference and knowledge")
         tab.page.locator("[class*=st-key-knowledge-file] input[type=file]").set_input_files(

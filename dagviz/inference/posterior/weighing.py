@@ -43,8 +43,8 @@ _ASSUMPTIONS = {
     CATEGORICAL: "These probabilities assume that no common cause is hidden, and that most combinations of "
     "levels have several rows. If one of those fails, they can be confidently wrong.",
     MIXED: "These probabilities assume that effects are linear and add up, that no common cause is hidden, "
-    "and that a category's indicators can pass for Gaussian. If one of those fails, they can be confidently "
-    "wrong.",
+    "and that the noise is roughly Gaussian. A category enters as columns of 0 and 1, for which that is only "
+    "an approximation. If an assumption fails, they can be confidently wrong.",
     LOGISTIC: "These probabilities assume that effects add up on the scale of log-odds, and that no common "
     "cause is hidden. If one of those fails, they can be confidently wrong.",
 }

@@ -17,8 +17,8 @@ from dagviz.words import count
 _MOST_LISTED, _MOST_VALUES, _LONGEST_VALUE = 40, 6, 24
 _MEANINGS = (
     "A number is a measurement. A rank has levels in an order, such as never < sometimes < often. A "
-    "category has levels with no order. A condition is no variable: it says which experiment a row is from, "
-    "and you can say what each one sets on the Interventions page."
+    "category has levels with no order. Choose “condition” for a column that says which experiment a row is "
+    "from. It stays out of the graph, and on the Interventions page you can say what each experiment sets."
 )
 
 

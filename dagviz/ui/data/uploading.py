@@ -110,7 +110,10 @@ def _read(file: File, example: Example | None, outcome: Any) -> None:
 def _about_the_model() -> str:
     if not (study := state.study()).has_categories:
         return ""
-    return f" Because of its categories, the model is “{study.family.label}”. Solver learns its graph."
+    return (
+        f" Because of its categories, the model is “{study.family.label}”. Go on to Solver, which learns its "
+        "graph. Pages that need numbers will say so."
+    )
 
 
 def _report(file: File, upload: Upload, warnings: list[str]) -> None:

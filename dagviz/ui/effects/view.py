@@ -109,6 +109,7 @@ def render() -> None:
     by_class = _verdict(found, shown, targets, exact)
     with show.main_figure():
         verdict = (honest.verdict if honest else by_class) + true_effect_sentence(cause, outcome)
+        verdict += _rank_units(cause, outcome)
         if len(targets) < len(chosen):
             verdict += " The learned graph ignores your experiments, which need a linear model."
         show.say(verdict, "warn" if honest and not honest.mixed else "note")
@@ -133,6 +134,14 @@ def render() -> None:
     if found.sensitivity:
         show.caption(found.sensitivity)
     show.details(*_details(found, len(drawn), learned, bool(targets)), *_weighing(honest))
+
+
+def _rank_units(cause: int, outcome: int) -> str:
+    study = state.study()
+    ordinal = study.upload.table.ordinal if study.upload else ()
+    if not (ranks := [study.names[j] for j in (cause, outcome) if study.names[j] in ordinal]):
+        return ""
+    return f" For {listed(ranks)}, 1 is not one level, but one standard deviation of what the rank measures."
 
 
 def _usual_pair(shown: subject.Subject) -> tuple[int, int]:
@@ -166,7 +175,7 @@ def _with_categories(
         show.stop(str(error))
     drawn, size = found.groups[: _MOST_DRAWN - projector.crowded()], None if found.known else shown.size
     with show.main_figure():
-        show.say(found.verdict)
+        show.say(found.verdict + _rank_units(cause, outcome))
         show.picture(
             "effects",
             panels.row([_card(g, g.dag, "", size, (cause, outcome), len(drawn)) for g in drawn], 33),

@@ -139,8 +139,8 @@ def logistic_optimum(sides: list[Side], settings: SolverSettings) -> None:
 
     key = job, *(side.descent for side in sides), settings.threshold
     lines = [job.result.message, *state.memo("logistic-gaps", key, gaps)]
-    card = _card(sides[0]._replace(title="All rows"), job.result.weights, None, lines)
-    title = "The logistic optimum" if job.result.certified else "The best known logistic graph"
+    card = _card(sides[0]._replace(title="Found by a search"), job.result.weights, None, lines)
+    title = "The global optimum" if job.result.certified else "The best graph known"
     note = (
         "This score is the fit of the logistic regressions, plus a fixed price for each edge. Lower is "
         f"better. {_legend()}"

@@ -14,11 +14,7 @@ from dagviz.words import count
 def render() -> None:
     study, result = state.study(), subject.learned_result()
     title = "The best of all graphs" if result.certified else "The best graph found"
-    said = [
-        "A descent needs one weight for each edge, which a category lacks, so this page searches the graphs "
-        "instead.",
-        f"{title} has {count(np.count_nonzero(result.weights), 'edge')}.",
-    ]
+    said = [f"{title} has {count(np.count_nonzero(result.weights), 'edge')}."]
     draw = projector.drawer(2 if study.reference else 1, 370)
     note = "A plain line may point either way." if result.graph.undirected.any() else ""
     cards = [panels.card(graph_svg(draw(result.pdag)), title, note, "accent")]
@@ -33,7 +29,11 @@ def render() -> None:
     with show.main_figure():
         show.say(" ".join(said))
         show.picture("searched", panels.row(cards, 42))
-    show.caption(result.message)
+    show.caption(
+        "With categories, this page searches the graphs directly. Small steps need one weight for each edge, "
+        f"and the edge of a category has several. {result.message} “How sure?” shows how close other graphs "
+        "come, and may rank another one first."
+    )
     for warning in result.warnings:
         show.say(warning, "warn")
     options = {"method": result.method, "standardize": False} | (

@@ -46,6 +46,8 @@ def _judge(sides: list[Side], settings: SolverSettings) -> None:
         who = "The best of all graphs" if best.certified else "The best graph known"
         has = f"has {_edges(best.cpdag)}" if truth is None else _marked(best.cpdag, truth, "has")
         sentences.append(f"{who}, at a fixed price for each edge, {has}.")
+        if truth is None and not study.family.has_units and all(shd(graph, best.cpdag) for graph in last):
+            sentences.append("It differs from both graphs above. See “The best of all graphs”, below.")
     if unsettled := [side for side in sides if side.descent.result.status != "converged"]:
         sentences.append(
             f"The solver did not converge {listed([_setting_of(side) for side in unsettled])}. "

@@ -12,7 +12,7 @@ from dagviz.graphs.graph import graph_of
 from dagviz.inference.effect_report import Effects
 from dagviz.inference.matching import Matched
 from dagviz.inference.posterior.effect import PosteriorEffect
-from dagviz.inference.posterior.obstacle import NO_INTERVAL, obstacle
+from dagviz.inference.posterior.obstacle import obstacle
 from dagviz.inference.posterior.report import Posterior
 from dagviz.inference.total_effects import effects_in, true_effect
 from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_OUTCOME
@@ -40,8 +40,9 @@ def render(bar: Any) -> None:
     weighed.check_variables()
     if study.has_categories:
         show.stop(
-            f"{NO_INTERVAL} {obstacle(study.p, linear=False)} The Effects page takes the learned graph as "
-            "right."
+            "This view cannot weigh an effect over all graphs when the data have categories. "
+            f"{obstacle(study.p, linear=False)} The Effects page gives the effect, but takes the learned "
+            "graph as right."
         )
     usual = subject.first_line(subject.subject("learned" if study.upload else "truth"))
     with bar:
