@@ -13,7 +13,6 @@ import dagviz
 from dagviz.cli import command_help
 
 ROOT = Path(__file__).parent.parent
-NOTEBOOK = "examples/table_to_figure.ipynb"
 _ENTRY = re.compile(r"(?m)^(\w[\w, ]*): ")
 
 
@@ -21,7 +20,7 @@ def on_files(files: Files, config: Any) -> Files:
     pages = {
         "index.md": (ROOT / "README.md").read_text("utf-8").replace("](docs/", "]("),
         "reference.md": "\n\n".join(_reference()),
-        NOTEBOOK: (ROOT / NOTEBOOK).read_text("utf-8"),
+        **{f"examples/{path.name}": path.read_text("utf-8") for path in ROOT.glob("examples/*.ipynb")},
     }
     for name, content in pages.items():
         files.append(File.generated(config, name, content=content))
@@ -29,7 +28,7 @@ def on_files(files: Files, config: Any) -> Files:
 
 
 def on_page_markdown(markdown: str, **_: Any) -> str:
-    return markdown.replace(f"](../{NOTEBOOK}", f"]({NOTEBOOK}")
+    return markdown.replace("](../examples/", "](examples/")
 
 
 def _reference() -> Iterator[str]:

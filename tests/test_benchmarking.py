@@ -19,6 +19,7 @@ import dagviz
 from dagviz import InputError
 from dagviz.cli import main
 from dagviz.experiments.point import scenario_of
+from dagviz.graphs.patterns import extend_to_dag
 from dagviz.io.results import parse_results, results_csv
 from dagviz.models.scenario import Scenario
 from dagviz.models.study import Study
@@ -68,6 +69,21 @@ def test_each_row_has_what_a_user_would_measure():
         best.setdefault((row.n, row.noise, internal, row.seed), []).append((row.gap, result.score))
     for gaps, scores in (np.array(pairs).T for pairs in best.values()):
         assert gaps == pytest.approx(scores - scores.min(), abs=1e-8)
+
+
+def test_every_method_is_scored_at_one_price_on_the_sample():
+    methods = [("exact", {"price": 0.2}), "exact(lam=0.4, delta=0.2)", "rotation(price=0.001)", "pc"]
+    found = experiment([*methods, "logll-population", "exact-population", "empty"], repeats=1)
+    rows = stats.zscore(dagviz.random_sem(5, 2).sample(200))
+    for row in found.to_frame().itertuples():
+        dag = extend_to_dag(found.learned(row.Index).pattern)[0]
+        residuals = [
+            rows[:, j] - rows[:, dag[:, j]] @ np.linalg.lstsq(rows[:, dag[:, j]], rows[:, j])[0]
+            for j in range(5)
+        ]
+        assert row.score == pytest.approx(
+            np.log(np.var(residuals, 1)).sum() / 2 + dag.sum() * np.log(200) / 200
+        )
 
 
 def test_differences_are_paired_by_data_set():

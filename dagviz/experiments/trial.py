@@ -58,6 +58,16 @@ def _draw(run: Run, graph: GivenGraph | None) -> DataSet:
     return DataSet(true_model(run, graph), run.family, run.n, run.seed, run.noise, model)
 
 
+class Answer(NamedTuple):
+    graphs: list[np.ndarray]
+    """One DAG from each Markov class of the answer, or a learner's CPDAG."""
+    status: str = "converged"
+    message: str = ""
+    """Anything amiss."""
+    score: float | None = None
+    """What `DataSet.score` would give, if the fit has it already."""
+
+
 class Trial(NamedTuple):
     """A run whose model has been drawn."""
 
@@ -77,11 +87,10 @@ class Trial(NamedTuple):
             plain = self.contender._replace(name="", label="", fits=(method.name, method.family), options=())
             _rehearse(plain, self.data_set.family)
 
-    def solve(self, data: Table | Covariance, stop: Stop) -> tuple[list[np.ndarray], str, str]:
-        """One DAG from each Markov class of the answer, or a learner's CPDAG; the status; anything amiss."""
+    def solve(self, data: Table | Covariance, stop: Stop) -> Answer:
         contender, p = self.contender, len(data.names)
         if contender.fits is None:
-            return [np.zeros((p, p))], "converged", ""
+            return Answer([np.zeros((p, p))])
         if contender.averages_minimal:
             members = EquivalenceClass(as_covariance(data))
             if not members.minimal_classes_complete:
@@ -89,11 +98,13 @@ class Trial(NamedTuple):
                     "The simplest models fall into too many classes to average their errors. Use fewer "
                     "variables."
                 )
-            return members.minimal_classes, "converged", members.warning or ""
+            return Answer(members.minimal_classes, message=members.warning or "")
         (name, family), options = contender.fits, dict(contender.options)
         result = fit(data, contender.function or name, family.name, self.data_set.seed, stop=stop, **options)
         graph = result.cpdag if result.pattern_is_cpdag else result.weights
-        return [graph], result.status, "" if result.status == "converged" else result.message
+        message = "" if result.status == "converged" else result.message
+        is_scored = self.data_set.family.gaussian and not contender.on_population
+        return Answer([graph], result.status, message, result.score if is_scored else None)
 
 
 def perform(run: Run, time_limit: float, cancelled: Stop | None = None, given: Given = NOTHING) -> Record:
@@ -113,12 +124,11 @@ def perform(run: Run, time_limit: float, cancelled: Stop | None = None, given: G
         data = trial.data()
         trial.rehearse()
         started = thread_seconds()
-        graphs, status, message = trial.solve(data, stop)
+        answer = trial.solve(data, stop)
         seconds = spent()
-        if status != "stopped" and seconds <= time_limit:
-            return _with_measures(
-                bare_record(run, data_set, status, message, seconds, time_limit), graphs, data_set
-            )
+        if answer.status != "stopped" and seconds <= time_limit:
+            record = bare_record(run, data_set, answer.status, answer.message, seconds, time_limit)
+            return _with_measures(record, answer, data_set)
     except Exception as error:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         return bare_record(run, data_set, FAILED, cause, spent(), time_limit)
@@ -134,8 +144,8 @@ def bare_record(
     return Record(run, status, None, None, true_edges, round(seconds, 6), time_limit, message, versions())
 
 
-def _with_measures(record: Record, graphs: list[np.ndarray], data_set: DataSet) -> Record:
-    classes, first = [class_of(graph) for graph in graphs], graphs[0] != 0
+def _with_measures(record: Record, answer: Answer, data_set: DataSet) -> Record:
+    classes, first = [class_of(graph) for graph in answer.graphs], answer.graphs[0] != 0
     dag = extend_to_dag(first)[0] if lines_of(first).any() else first
     shd, precision, recall, arrow_precision, arrow_recall = measured(classes, data_set.truth)
     return record._replace(
@@ -145,7 +155,7 @@ def _with_measures(record: Record, graphs: list[np.ndarray], data_set: DataSet) 
         recall=recall,
         arrow_precision=arrow_precision,
         arrow_recall=arrow_recall,
-        score=data_set.score(dag),
+        score=data_set.score(dag) if answer.score is None else answer.score,
         learned=edge_text(classes[0]),
     )
 

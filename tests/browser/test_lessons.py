@@ -86,7 +86,8 @@ def test_all_lessons_and_their_tasks_in_turn(tab):
         right = lesson.number % 2
         answer = next(choice for choice in lesson.choices if (choice == facts.answer) == right)
         tab.sees(as_text(lesson.question)).press(as_text(lesson.choices[answer]))
-        expect(tab.page.locator("h1")).to_have_text(PAGES[lesson.page])
+        heading = "Many graphs, one distribution" if lesson.page == "start" else PAGES[lesson.page]
+        expect(tab.page.locator("h1")).to_have_text(heading)
         verdict = "✓ Right" if right else "✗ Not so"
         tab.sees(verdict).sees(ON_THE_PAGE[lesson.id].format(**facts.values))
         expect(banner).not_to_contain_text(CHANGED)

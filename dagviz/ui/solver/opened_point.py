@@ -35,8 +35,8 @@ def _point() -> Point | None:
 
 def _solve(trial: Trial, job: Job) -> list[np.ndarray] | None:
     trial.rehearse()
-    dags, status, _ = trial.solve(trial.data(), job.should_stop)
-    return None if status == "stopped" else dags
+    answer = trial.solve(trial.data(), job.should_stop)
+    return None if answer.status == "stopped" else answer.graphs
 
 
 def render(job: Job | None) -> None:
