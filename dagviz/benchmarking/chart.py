@@ -101,10 +101,10 @@ def chart_of(summary: Summary, labels: Mapping[str, str], measure: str) -> Chart
         _legend(chart, labels if along else {}, scalings)
         lost = any(cell.losses for cells in summary.values() for cell in cells.values())
         notes = [
-            f"{captions.shared[:1].upper()}{captions.shared[1:]}." if captions.shared else "",
+            f"Data: {captions.shared}." if captions.shared else "",
             "Bars: one standard error each way.",
         ]
-        notes += ["! leaves out runs that failed or timed out."] if lost else []
+        notes += ["At a !, runs that failed or timed out are left out."] if lost else []
         chart.supxlabel(" ".join(notes).strip(), fontsize=7, wrap=True)
     return chart
 

@@ -10,6 +10,7 @@ from dagviz.benchmarking.destination import save
 from dagviz.benchmarking.latex import tabular
 from dagviz.display import Display
 from dagviz.errors import InputError, check_choice, check_integer, check_names, quoted
+from dagviz.experiments.contenders import labels_of
 from dagviz.experiments.grid import Grid
 from dagviz.experiments.measures import edges_in
 from dagviz.experiments.run import FAILED, SHARES, Record, with_gaps
@@ -55,6 +56,15 @@ class Experiment(Report):
         """In the order in which the user listed things."""
         found = summarize(self._records)
         return {setting: found[setting] for setting in self._grid.settings}
+
+    @property
+    def _labels_for_a_paper(self) -> dict[str, str]:
+        """There, "ours" would mean its author's."""
+        usual = labels_of(self._labels)
+        return {
+            method: label.replace("(ours)", "(dagviz)") if label == usual[method] != method else label
+            for method, label in self._labels.items()
+        }
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -124,7 +134,7 @@ class Experiment(Report):
         """
         from dagviz.benchmarking.chart import chart_of  # matplotlib is slow to import
 
-        chart = chart_of(self._summary, self._labels, self._measured(measure))
+        chart = chart_of(self._summary, self._labels_for_a_paper, self._measured(measure))
         if path is not None:
             chart.save(path)
         return chart
@@ -136,7 +146,7 @@ class Experiment(Report):
         `against`, it has the paired `differences` from that one.
         """
         rival = None if against is None else self._method(against)
-        text = tabular(self._summary, self._labels, self._measured(measure), rival)
+        text = tabular(self._summary, self._labels_for_a_paper, self._measured(measure), rival)
         if path is not None:
             save(path, text.encode())
         return text
