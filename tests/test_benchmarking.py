@@ -12,6 +12,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from markdown_it import MarkdownIt
 from scipy import stats
 from streamlit.testing.v1 import AppTest
 
@@ -294,3 +295,17 @@ def test_a_dask_worker_may_die(tmp_path, monkeypatch):
         assert len(before - set(cluster.scheduler.workers)) == 1
     assert steady(found).equals(steady(experiment(["r2sort", kills_once], repeats=10).to_frame()))
     assert set(found.status) == {"converged"} and len(pd.read_csv("runs.csv")) == 20
+
+
+def test_names_in_a_saved_file_stay_text_on_the_page(monkeypatch):
+    monkeypatch.setattr(warm_up, "begin", lambda: None)
+    name = "![x](y) | $a$"
+    experiment({name: lambda _: np.zeros((4, 4)), "none": "empty"}, {name: DIAMOND}, out="runs.csv")
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=200)
+    app.session_state.scenario = Scenario().with_setting("experiments.preset", "file")
+    with open("runs.csv", "rb") as file:
+        app.session_state.opened_results = parse_results(file.read())
+    app.switch_page("pages/experiments.py").run()
+    tables = next(each.value for each in app.markdown if "standard error over" in each.value)
+    shown = MarkdownIt("commonmark").enable("table").render(tables)
+    assert not app.exception and f"<th>{name}</th>" in shown and "<img" not in shown
