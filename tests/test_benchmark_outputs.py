@@ -53,11 +53,24 @@ def test_the_table_has_each_mean_and_standard_error(found):
             values = shd.get_group((method, scaling))
             assert re.findall(r"\d+\.\d", cell) == [f"{values.mean():.1f}", f"{stats.sem(values):.1f}"]
             assert ("mathbf" in cell) == (values.mean() == shd.mean()[:, scaling].min())
-    assert "(4 of 4 failed)" in found.to_latex() and r"\input" not in found.to_latex()
+    assert "$^{(1)}$ 4 of 4 failed" in found.to_latex() and r"\input" not in found.to_latex()
 
 
 def test_latex_compiles_the_table_whatever_the_names(found):
     compiles(found.to_latex() + found.to_latex(measure="gap", against=AWKWARD[1]))
+
+
+def test_many_settings_still_fit_a_page():
+    graphs = {
+        "ER1": "ER1",
+        "my own graph": dagviz.preset("diamond"),
+        "wet": ROOT / "tests/samples/questions/wet.bif",
+    }
+    grid = {"n": [100, 1000], "noise": "uniform", "scaling": ["raw", "standardized"], "repeats": 2, "p": 4}
+    table = dagviz.experiment(["auto", "dagma", "empty"], graphs, quiet=True, **grid).to_latex()
+    assert table.count("uniform noise") == 2 and "All data" not in table
+    compiles(table)
+    assert "Overfull" not in Path("paper.log").read_text("latin-1")
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")

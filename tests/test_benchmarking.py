@@ -173,6 +173,12 @@ def test_a_file_of_categories_keeps_them_unless_a_model_is_chosen():
     assert both.to_frame().noise.tolist() == ["uniform", "laplace", ""]
 
 
+def test_rows_that_miss_a_rare_level_are_blamed_and_not_the_methods():
+    rare = dagviz.CategoricalNetwork([[0]], ["comet"], [["no", "yes"]], [[1, 0]])
+    (note,) = experiment(["auto", "exact"], [rare]).notes
+    assert "auto (ours) and exact (ours)" in note and "'comet' happened never to vary" in note
+
+
 def test_saved_runs_are_not_repeated_unless_their_graph_has_changed(tmp_path):
     def run(text):
         (tmp_path / "mine.dot").write_text(text)
@@ -208,7 +214,7 @@ def test_version_3_files_stay_readable():
 
 def test_python_the_command_and_the_page_give_the_same_rows(monkeypatch):
     grid = {"p": (5,), "k": (1.0,), "noise": ("uniform", "skewed"), "scaling": ("raw", "standardized")}
-    methods = ("auto", "dagma", "lingam")
+    methods = ("auto", "dagma", "varsort")
     frame = experiment(
         methods, ["ER1"], noise=grid["noise"], scaling=grid["scaling"], seed=3, time_limit=20
     ).to_frame()

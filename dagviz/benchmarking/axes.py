@@ -15,7 +15,7 @@ from dagviz.io.graphs.files import network_format, parse_graph, unpacked_text
 from dagviz.io.networks import read_model
 from dagviz.io.results import MAX_NAME
 from dagviz.io.text import read_bytes
-from dagviz.solvers.learner import Isolated, name_of
+from dagviz.solvers.learner import Isolated, is_learner_name, name_of, offered
 
 
 class Methods(NamedTuple):
@@ -70,6 +70,11 @@ def methods_of(given: Any) -> Methods:
             functions.append(Isolated.of(method, name))
         elif _has_options(method):
             name = name_with(*method)
+        elif isinstance(method, str) and is_learner_name(method) and method not in offered():
+            raise InputError(
+                f"{quoted([method])} is not loaded. In Python, pass the function itself. On the command "
+                f"line, give --learner {method}."
+            )
         elif isinstance(method, str):
             name = name_with(base_name(method), dict(options_in(method)))
         else:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dagviz.experiments.run import GridCell
 from dagviz.models.noise import NOISES
 
+_USUAL_NOISE = "Gaussian noise"
+
 
 def _parts(setting: GridCell) -> dict[str, str]:
     """Empty where a part does not apply."""
@@ -23,12 +25,10 @@ class Captions:
     def __init__(self, settings: Iterable[GridCell]):
         parts = [_parts(setting) for setting in settings]
         values = {field: {each[field] for each in parts} for field in parts[0]}
-        for field in ("p", "noise"):
-            values[field].discard("")
+        # Gaussian noise goes without saying, beside data that have no choice.
+        if values["noise"] == {"", _USUAL_NOISE}:
+            values["noise"] = {""}
         self._varying = {"graph", *(field for field, found in values.items() if len(found) > 1)}
-        # Beside a graph of its own size, a random graph's must be said.
-        if len({bool(each["p"]) for each in parts}) > 1:
-            self._varying.add("p")
         shared = (found for field, found in values.items() if field not in self._varying)
         self.shared = ", ".join(text for found in shared for text in found if text)
         """What all the settings have in common."""
@@ -37,5 +37,8 @@ class Captions:
         return field in self._varying
 
     def of(self, setting: GridCell, *without: str) -> str:
-        shown = self._varying.difference(without)
+        return self.only(setting, *self._varying.difference(without))
+
+    def only(self, setting: GridCell, *fields: str) -> str:
+        shown = self._varying.intersection(fields)
         return ", ".join(text for field, text in _parts(setting).items() if text and field in shown)

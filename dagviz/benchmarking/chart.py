@@ -89,7 +89,12 @@ def chart_of(summary: Summary, labels: Mapping[str, str], measure: str) -> Chart
     with rc_context(_STYLE):
         chart = Chart((_WIDTH_INCHES if across > 1 else 4.2, 0.8 + down * height), layout="constrained")
         places = chart.subplots(down, across, sharey="row", squeeze=False).ravel().tolist()
-        for axes, panel in zip(places, panels.values(), strict=False):
+        first_of_graph: dict[tuple[str, int], Axes] = {}
+        for axes, (setting, panel) in zip(places, panels.items(), strict=False):
+            if not along and axes is not (
+                first := first_of_graph.setdefault((setting.graph_name, setting.p), axes)
+            ):
+                axes.sharex(first)
             title = captions.of(next(iter(panel)), along or "scaling")
             axes.set_title(_wrapped(title, 100 // across - (2 if along else 9)), parse_math=False)
             if along:
@@ -150,13 +155,11 @@ def _rows(axes: Axes, panel: Summary, labels: Mapping[str, str], measure: str, s
             (mean, error), y = _estimate(cell, measure), rows[method] + aside
             marker = _scaling_marker(setting.scaling, _COLOURS[looks[method].colour])
             axes.errorbar(mean, y, xerr=error, elinewidth=0.9, **marker)
-            if math.isnan(mean):
-                axes.text(
-                    0.03, y, cell.losses, transform=axes.get_yaxis_transform(), va="center", fontsize=6.5
-                )
-            elif cell.losses:
+            if cell.losses:
+                # With no mean, it stands at the left edge.
+                x, frame = (0, axes.get_yaxis_transform()) if math.isnan(mean) else (mean + error, "data")
                 axes.annotate(
-                    "!", (mean + error, y), (5, 0), textcoords="offset points", va="center", weight="bold"
+                    "!", (x, y), (5, 0), frame, "offset points", va="center", weight="bold", size=6.5
                 )
     _scale(axes, "x", measure)
     axes.set_xlabel(MEASURES[measure])

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from dagviz.benchmarking.captions import Captions
@@ -18,6 +18,7 @@ _LONE_SIGN = re.compile(r"(?<![\\}])\{([-,])\}(?!\{)")
 _BASIC_LETTERS = "ßæÆœŒøØłŁ–—"
 # Grave, acute, circumflex, tilde, macron, breve, dot, diaeresis, ring, double acute, caron and cedilla.
 _BASIC_ACCENTS = re.compile("[A-Za-z][\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327]")
+_MINOR, _ENTRY_LETTERS = ("n", "scaling"), 10
 _END_OF_LATIN = "\u017f"
 
 
@@ -36,7 +37,10 @@ def _letter(sign: str) -> str:
     return rf"\ifdefined\Umathchar {sign}\else{{[U+{ord(sign):04X}]}}\fi{{}}"
 
 
-def _entries(cells: Mapping[str, Cell], measure: str, against: str | None) -> dict[str, str]:
+def _entries(
+    cells: Mapping[str, Cell], measure: str, against: str | None, notes: list[str]
+) -> dict[str, str]:
+    """Adds to `notes`, to which a raised number points."""
     means = {method: cell.estimate(measure)[0] for method, cell in cells.items() if not cell.losses}
     known = [mean for mean in means.values() if mean is not None]
     best = (max if measure in SHARES else min)(known) if len(known) > 1 and against is None else None
@@ -45,40 +49,73 @@ def _entries(cells: Mapping[str, Cell], measure: str, against: str | None) -> di
         mean, _, error = cell.value(measure, rival).partition(" ± ")
         if best is not None and means.get(method) == best:
             mean = rf"\mathbf{{{mean}}}"
-        entry = mean if mean == "none" else rf"${mean} \pm {error}$" if error else f"${mean}$"
-        entries[method] = entry + (
-            rf" {{\footnotesize ({caveat})}}" if (caveat := cell.caveat(measure, rival)) else ""
-        )
+        entries[method] = mean if mean == "none" else rf"${mean} \pm {error}$" if error else f"${mean}$"
+        if caveat := cell.caveat(measure, rival):
+            if caveat not in notes:
+                notes.append(caveat)
+            entries[method] += _mark(notes.index(caveat))
     return entries
 
 
+def _mark(place: int) -> str:
+    return f"$^{{({place + 1})}}$"
+
+
 def tabular(summary: Summary, labels: Mapping[str, str], measure: str, against: str | None) -> str:
-    """Whichever are more, the methods or the settings, go down the page."""
+    """The methods go across the page or down it, whichever is narrower."""
     captions, methods = Captions(summary), [method for method in labels if method != against]
-    entries = [_entries(cells, measure, against) for cells in summary.values()]
+    notes: list[str] = []
+    entries = [_entries(cells, measure, against, notes) for cells in summary.values()]
     grid = [[each.get(method, "--") for method in methods] for each in entries]
-    names = [_text(labels[method]) for method in methods]
-    if len(methods) > len(summary):
-        head = _settings_across(list(summary), captions)
-        body = [[name, *column] for name, column in zip(names, zip(*grid, strict=True), strict=True)]
+    names, settings = [labels[method] for method in methods], list(summary)
+    across = [
+        len(captions.of(setting, "scaling")) / len({each.scaling for each in settings})
+        for setting in settings
+    ]
+    if _width(names, across) < _width(
+        [captions.only(setting, *_MINOR) for setting in settings], map(len, names)
+    ):
+        columns, head = len(settings) + 1, _settings_across(settings, captions)
+        body = [[_text(name), *column] for name, column in zip(names, zip(*grid, strict=True), strict=True)]
     else:
-        head = [["Data", *names]]
-        body = [[_text(captions.of(setting)), *row] for setting, row in zip(summary, grid, strict=True)]
-    about = heading(measure, labels[against] if against else None)
+        columns, head = len(methods) + 1, [["Data", *map(_text, names)]]
+        body = list(_settings_down(settings, grid, captions))
+    foot = [[_spanning(columns, rf"\footnotesize{_mark(place)} {note}")] for place, note in enumerate(notes)]
     return "\n".join(
         [
-            f"% {about}.",
+            f"% {heading(measure, labels[against] if against else None)}.",
             *([f"% All data: {captions.shared}."] if captions.shared else []),
-            rf"\begin{{tabular}}{{l{'r' * (len(body[0]) - 1)}}}",
+            rf"\begin{{tabular}}{{l{'r' * (columns - 1)}}}",
             *(
                 line
-                for rows in (head, body)
+                for rows in (head, body, foot)
                 for line in (r"\hline", *(" & ".join(row) + r" \\" for row in rows))
             ),
-            r"\hline",
             "\\end{tabular}\n",
         ]
     )
+
+
+def _width(first_column: list[str], headings: Iterable[float]) -> float:
+    """Roughly, in letters."""
+    return max(map(len, first_column), default=0) + sum(max(each, _ENTRY_LETTERS) + 2 for each in headings)
+
+
+def _spanning(columns: int, text: str, alignment: str = "l") -> str:
+    return rf"\multicolumn{{{columns}}}{{{alignment}}}{{{text}}}"
+
+
+def _settings_down(
+    settings: list[GridCell], grid: list[list[str]], captions: Captions
+) -> Iterator[list[str]]:
+    """The sizes and scalings of one kind of data stand under its name."""
+    rows = zip(settings, grid, strict=True)
+    if not any(map(captions.varies, _MINOR)):
+        yield from ([_text(captions.of(setting)), *row] for setting, row in rows)
+        return
+    for name, members in groupby(rows, lambda pair: captions.of(pair[0], *_MINOR)):
+        yield [_spanning(len(grid[0]) + 1, rf"\emph{{{_text(name)}}}")]
+        yield from ([rf"\quad {captions.only(setting, *_MINOR)}", *row] for setting, row in members)
 
 
 def _settings_across(settings: list[GridCell], captions: Captions) -> list[list[str]]:
@@ -86,5 +123,5 @@ def _settings_across(settings: list[GridCell], captions: Captions) -> list[list[
     if not captions.varies("scaling"):
         return [["Method", *(_text(captions.of(setting)) for setting in settings)]]
     groups = groupby(captions.of(setting, "scaling") for setting in settings)
-    spans = [rf"\multicolumn{{{len(list(members))}}}{{c}}{{{_text(name)}}}" for name, members in groups]
+    spans = [_spanning(len(list(members)), _text(name), "c") for name, members in groups]
     return [["", *spans], ["Method", *(setting.scaling for setting in settings)]]

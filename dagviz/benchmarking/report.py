@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,13 +14,14 @@ from dagviz.errors import InputError, check_choice, check_integer, check_names, 
 from dagviz.experiments.contenders import labels_of
 from dagviz.experiments.grid import Grid
 from dagviz.experiments.measures import edges_in
-from dagviz.experiments.run import FAILED, SHARES, Record, with_gaps
-from dagviz.experiments.summary import MEASURES, Summary, summarize, tally
+from dagviz.experiments.run import SHARES, Record, with_gaps
+from dagviz.experiments.summary import MEASURES, Summary, failures, summarize, tally
 from dagviz.experiments.tables import heading, markdown, pairs_in, text_rows
 from dagviz.graphs.graph import Graph, graph_of
 from dagviz.io.results import COLUMNS, rows_of
 from dagviz.lazy import cached_property
 from dagviz.report import Report, figure_of
+from dagviz.solvers.learner import name_of
 from dagviz.words import count
 
 if TYPE_CHECKING:
@@ -69,18 +71,11 @@ class Experiment(Report):
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on the runs that are missing from the means, with each method's first failure."""
-        failures = {each.run.method: each for each in reversed(self._records) if each.status == FAILED}
-        causes = [
-            f"{label} first failed on {failure.run.setting.graphs}, with the seed {failure.run.seed}. "
-            f"{failure.message}"
-            for method, label in self._labels.items()
-            if (failure := failures.get(method))
-        ]
         unable = [
             f"Not run on {model} data, which they cannot fit: {quoted(map(self._labels.get, methods), 20)}."
             for model, methods in self._grid.passed_over.items()
         ]
-        return (*unable, *causes)
+        return (*unable, *failures(self._records, self._labels))
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each run, in the columns of a results file."""
@@ -102,6 +97,7 @@ class Experiment(Report):
         rows = []
         for setting, cells in self._summary.items():
             pairs, place = pairs_in(cells, rival), [getattr(setting, field) for field in _SETTING]
+            place[_SETTING.index("noise")] = setting.shown_noise
             for method in filter(pairs.__contains__, self._labels):
                 cell, other = pairs[method]
                 rows.append(
@@ -111,7 +107,9 @@ class Experiment(Report):
         return pd.DataFrame(rows, columns=columns).astype({"difference": float, "standard_error": float})
 
     def learned(self, row: int) -> Graph:
-        """The CPDAG that was learned in that row of `to_frame()`."""
+        """The CPDAG that was learned in the row of `to_frame()` with that number."""
+        if not isinstance(row, Integral):
+            raise InputError("learned takes the number of a row of to_frame(), such as 0.")
         record = self._records[check_integer(row, "The row", 0, len(self._records) - 1)]
         if record.precision is None:
             cause = f"it {record.status}" if record.shd is None else "an earlier dagviz saved it without one"
@@ -161,8 +159,9 @@ class Experiment(Report):
             )
         return measure
 
-    def _method(self, name: str) -> str:
-        """By its name or by its label."""
+    def _method(self, name: Any) -> str:
+        """By its name, by its label, or as the function itself."""
+        name = name_of(name) if callable(name) else name
         names = {label: method for method, label in self._labels.items()} | {
             each: each for each in self._labels
         }

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
+from dagviz.errors import InputError, quoted
 from dagviz.graphs.patterns import pattern_of
 from dagviz.lazy import cached_property
 from dagviz.models.categorical import CategoricalNetwork
@@ -42,11 +44,23 @@ class DataSet:
         return Table(model.sample(self.n, self.seed), self.sem.names)
 
     @cached_property
+    def _constant(self) -> list[str]:
+        """A rare level may never be drawn."""
+        if self.family.has_units:
+            return []
+        return list(compress(getattr(self.model, "names", self.sem.names), np.ptp(self._rows.values, 0) == 0))
+
+    @cached_property
     def _standardized(self) -> Table:
         return self._rows.standardized()
 
     def table(self, scaling: str) -> Table:
         """A new one each time, so that no method gains from what another has computed."""
+        if self._constant:
+            raise InputError(
+                f"In these {self.n:,} rows, {quoted(self._constant)} happened never to vary, so no method "
+                "can fit them. Use more rows."
+            )
         rows = self._standardized if scaling == "standardized" else self._rows
         return Table(rows.values, rows.names, levels=rows.levels)
 

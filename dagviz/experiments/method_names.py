@@ -38,10 +38,10 @@ def name_with(method: str, options: Mapping[str, Any]) -> str:
 
 def _checked(options: Mapping[str, Any]) -> Options:
     # A start is a graph, which fits only one data set.
-    allowed = [option for option in OPTION_CHECKS if option != "start"]
-    if unknown := [option for option in options if option not in allowed]:
+    if unknown := [option for option in options if option not in OPTION_CHECKS or option == "start"]:
         raise InputError(
-            f"An experiment cannot give a method {quoted(unknown)}. It takes {quoted(allowed, len(allowed))}."
+            f"An experiment cannot give a method {quoted(unknown)}. Check the spelling: help(dagviz.fit) "
+            "lists what each method takes."
         )
     chosen = sorted(option for option, value in options.items() if value is not None)
     return tuple((option, OPTION_CHECKS[option](options[option], option)) for option in chosen)

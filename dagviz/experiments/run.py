@@ -37,6 +37,11 @@ class GridCell(NamedTuple):
         return self if self.scaling == INTERNAL else self._replace(scaling="raw")
 
     @property
+    def shown_noise(self) -> str:
+        """Empty for logistic data and categories, which have none."""
+        return self.noise if family_named(self.model).has_units else ""
+
+    @property
     def graph_name(self) -> str:
         return self.graph if self.fingerprint else f"{self.graph}{self.k:g}"
 

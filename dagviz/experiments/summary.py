@@ -3,11 +3,12 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from dagviz.experiments.contenders import labels_of
 from dagviz.experiments.run import FAILED, SHARES, TIMED_OUT, GridCell, Record
+from dagviz.words import listed
 
 MEASURES = {
     "shd": "SHD",
@@ -89,6 +90,24 @@ def summarize(records: Iterable[Record]) -> Summary:
     for record in sorted(records, key=lambda r: (r.run.setting, rank[r.run.method], r.run.seed)):
         table[record.run.setting].setdefault(record.run.method, Cell([])).records.append(record)
     return dict(table)
+
+
+def failures(records: Iterable[Record], labels: Mapping[str, str]) -> list[str]:
+    """A sentence on each method's first failure. Methods that failed together, for one cause, share it."""
+    first: dict[str, Record] = {}
+    for record in records:
+        if record.status == FAILED:
+            first.setdefault(record.run.method, record)
+    who: dict[tuple[str, int, str], list[str]] = defaultdict(list)
+    for method in filter(first.__contains__, labels):
+        run = first[method].run
+        who[f"{run.setting.graphs} with {run.p} variables", run.seed, first[method].message].append(
+            labels[method]
+        )
+    return [
+        f"The first failure of {listed(names)} was on {data}, with the seed {seed}. {cause}"
+        for (data, seed, cause), names in who.items()
+    ]
 
 
 def tally(records: Sequence[Record]) -> str:

@@ -38,7 +38,7 @@ _LOOKS = {
     "empty": Look("grey", "bar", "longdash"),
 }
 _LEARNER_COLOURS = ("purple", "gold", "green", "brown", "violet")
-_LEARNER_SYMBOLS = ("star", "diamond", "square")
+_LEARNER_SYMBOLS = ("diamond", "square", "triangle-right")
 
 
 def looks_of(names: Iterable[str]) -> dict[str, Look]:

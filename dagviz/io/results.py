@@ -54,7 +54,7 @@ def rows_of(records: Iterable[Record], methods: Container[str] | None = None) ->
         run = record.run
         values = run._asdict() | run.variant._asdict() | record._asdict()
         values |= {"format_version": _version_for(run, methods), "message": " ".join(record.message.split())}
-        values["noise"] = run.noise if run.family.has_units else ""
+        values["noise"] = run.setting.shown_noise
         yield [values[column] for column in COLUMNS]
 
 

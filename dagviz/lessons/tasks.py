@@ -17,8 +17,8 @@ from dagviz.figures.drawn_model import model_drawing
 from dagviz.graphs.dag import Edge
 from dagviz.lessons import prose
 from dagviz.lessons.course import Item, Lesson
-from dagviz.models.diagram import Diagram
-from dagviz.models.families import CATEGORICAL, LINEAR
+from dagviz.models.families import CATEGORICAL
+from dagviz.models.scenario import Scenario
 
 T = TypeVar("T")
 Figures = tuple[tuple[str, Drawing], ...]
@@ -81,7 +81,7 @@ class LessonTask(Task):
     def __init__(self, lesson: Lesson):
         super().__init__(lesson)
         self.lesson, self.question, self.choices = lesson, lesson.question, lesson.choices
-        self.figures = model_figures(lesson.set_up.diagram, lesson.set_up.family)
+        self.figures = model_figures(lesson.set_up)
 
     def solve(self) -> Solution:
         from dagviz.lessons.quotes import outcome  # here, so that asking a question waits for no solver
@@ -94,9 +94,9 @@ class LessonTask(Task):
         return self.solution.text
 
 
-def model_figures(diagram: Diagram, family: str = LINEAR.name) -> Figures:
-    drawing = model_drawing(diagram)
-    if family == CATEGORICAL.name:  # its tables use neither the weights nor the noise
+def model_figures(set_up: Scenario) -> Figures:
+    drawing = model_drawing(diagram := set_up.diagram)
+    if set_up.family == CATEGORICAL.name:  # its tables use neither the weights nor the noise
         drawing = Drawing(diagram.sem.weights != 0, drawing.names, diagram.positions, hidden=drawing.hidden)
     return (("The true model", drawing),)
 

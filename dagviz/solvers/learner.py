@@ -128,7 +128,7 @@ def offering(names: Sequence[str]) -> Iterator[None]:
     folder = os.getcwd() if names else ""
     try:
         for name in names:
-            if not is_learner_name(name):
+            if not is_learner_name(name) or ".py:" in name:
                 raise InputError(f"--learner takes module:function, as in mine:learn, not {quoted([name])}.")
             with _blaming(name), one_version() as version:
                 learner_process.load(learner_process.Program(name, folder, version))

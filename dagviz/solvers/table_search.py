@@ -41,7 +41,9 @@ def exact(
             return replace(stopped, status="stopped", message=message, score=None)
     result = _result(data, family, score, search.best_dag())
     monitor.report(Frame(_PHASE, 1.0, result.weights, search.best_score))
-    return replace(result, message=f"The global optimum of {_described(score, family)}.", certified=True)
+    return replace(
+        result, message=f"This is the global optimum of {_described(score, family)}.", certified=True
+    )
 
 
 def order_search(

@@ -9,7 +9,7 @@ NO_INTERVAL = "No interval here allows for the choice of graph."
 def obstacle(p: int, has_n: bool = True, linear: bool = True) -> str:
     """Empty if an effect can have the posterior's interval."""
     if not linear:
-        return "Such an interval multiplies slopes along paths, so it exists only under a linear model."
+        return "Such an interval multiplies slopes along paths, so it needs data from a linear model."
     return weighing_obstacle(p, LINEAR, has_n)
 
 

@@ -34,7 +34,7 @@ def render(entry: Entry) -> None:
         fields.prose(entry, "further", "What to try next (optional)", long=False)
         fields.identity(entry)
     with beside.container(gap="xsmall"):
-        show.picture("draft-model", figures_html(model_figures(set_up.diagram), 28))
+        show.picture("draft-model", figures_html(model_figures(set_up), 28))
         with st.container(horizontal=True, vertical_alignment="center"):
             show.caption(f"Answering opens the {PAGES[entry['page']]} page.")
             if st.button("Change the set-up"):

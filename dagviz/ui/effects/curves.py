@@ -46,7 +46,7 @@ def distributions(
     side = "below" if step < 0 else "above"
     title = f"{names[outcome]}, if {names[cause]} is {number(abs(step))} {side} its mean"
     deviations = f"{number(abs(shift))} standard {'deviation' if abs(shift) == 1 else 'deviations'}"
-    note = f"{number(abs(step))} is {deviations} of the cause."
+    note = f"That puts the cause {deviations} {side} its mean."
     alike = [
         group for group, bell in zip(groups, bells, strict=False) if np.allclose(bell[1:3], bells[-1][1:3])
     ]
@@ -54,7 +54,7 @@ def distributions(
         note += " The dotted curve uses only the rows of observation."
     if observed and alike:
         note += (
-            " With no experiment, the rows that happen to have that value follow the curve of the effect "
+            f" Rows in which the cause merely happens to be there give the same curve as the effect "
             f"{number(alike[0].effect)}."
         )
     return panels.card(plane.curves(grid, lines, "outcome, less its usual mean"), title, note)

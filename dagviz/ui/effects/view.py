@@ -14,6 +14,7 @@ from dagviz.inference.matching import Matched
 from dagviz.inference.posterior.effect import PosteriorEffect
 from dagviz.inference.posterior.obstacle import NO_INTERVAL
 from dagviz.inference.total_effects import causal_nodes, effects_in, spread_when_set
+from dagviz.models.families import LOGISTIC
 from dagviz.models.settings import EFFECTS_CAUSE, EFFECTS_DO, EFFECTS_KNOWN, EFFECTS_OUTCOME, EFFECTS_SOURCE
 from dagviz.models.table import as_covariance
 from dagviz.ui import controls, hidden_causes, jobs, projector, show, simulated_experiments, state, subject
@@ -61,7 +62,7 @@ def render() -> None:
         )
         shift = (
             0.0
-            if study.has_categories
+            if study.has_categories or not study.family.has_units
             else controls.slider(
                 EFFECTS_DO, "do(): set the cause", -3.0, 3.0, step=0.25, width=200, format="%.2f SD", help=_DO
             )
@@ -109,12 +110,13 @@ def render() -> None:
     by_class = _verdict(found, shown, targets, exact)
     with show.main_figure():
         verdict = (honest.verdict if honest else by_class) + true_effect_sentence(cause, outcome)
-        verdict += _rank_units(cause, outcome)
+        verdict += _units(cause, outcome)
         if len(targets) < len(chosen):
             verdict += " The learned graph ignores your experiments, which need a linear model."
         show.say(verdict, "warn" if honest and not honest.mixed else "note")
-        chart = distributions(drawn, spreads, data, cause, outcome, shift)
-        show.picture("effects", panels.row([*cards, chart], 33))
+        if study.family.has_units:  # a yes/no variable has no bell curve
+            cards.append(distributions(drawn, spreads, data, cause, outcome, shift))
+        show.picture("effects", panels.row(cards, 33))
     if honest:
         show.caption(
             "Report the answer at the top, which allows for every graph. The pictures and the table use the "
@@ -122,7 +124,8 @@ def render() -> None:
         )
     show.caption(
         f"An effect is how much {found.outcome} rises when you set {found.cause} higher by 1. "
-        f"{found.contrast} To adjust for a variable, add it to that regression."
+        + found.contrast
+        + ("" if data.ordinal else " To adjust for a variable, add it to that regression.")
         + (
             " The table's intervals are too narrow, because they ignore that the learned graph may be wrong."
             if learned
@@ -136,8 +139,10 @@ def render() -> None:
     show.details(*_details(found, len(drawn), learned, bool(targets)), *_weighing(honest))
 
 
-def _rank_units(cause: int, outcome: int) -> str:
-    study = state.study()
+def _units(cause: int, outcome: int) -> str:
+    """Where they are not those of the columns."""
+    if (study := state.study()).family is LOGISTIC:
+        return " Both variables are 0 or 1, so the effect is a change in probability, and not in log-odds."
     ordinal = study.upload.table.ordinal if study.upload else ()
     if not (ranks := [study.names[j] for j in (cause, outcome) if study.names[j] in ordinal]):
         return ""
@@ -175,7 +180,7 @@ def _with_categories(
         show.stop(str(error))
     drawn, size = found.groups[: _MOST_DRAWN - projector.crowded()], None if found.known else shown.size
     with show.main_figure():
-        show.say(found.verdict + _rank_units(cause, outcome))
+        show.say(found.verdict + _units(cause, outcome))
         show.picture(
             "effects",
             panels.row([_card(g, g.dag, "", size, (cause, outcome), len(drawn)) for g in drawn], 33),
@@ -206,7 +211,9 @@ def _details(found: Effects, drawn: int, learned: bool, simulated: bool) -> list
         "from the cause to the outcome glow.",
         "The chart compares two ways for the cause to have a value. An experiment can set it, or you can "
         "pick out the rows that happen to have it. The curves differ if something else links the two "
-        "variables, such as a common cause.",
+        "variables, such as a common cause."
+        if study.family.has_units
+        else "",
         found.notes[-1],
     ]
     if len(found.groups) > drawn:
@@ -222,7 +229,7 @@ def _details(found: Effects, drawn: int, learned: bool, simulated: bool) -> list
             "You chose the experiments on the Interventions page, and can remove them there. They decide "
             "which DAGs are left. Each effect in the table is then computed from observation alone."
         )
-    if not study.is_gaussian:
+    if study.family.has_units and not study.is_gaussian:
         details.append(
             "The curves are drawn as bells with the fitted mean and variance. The outcome's real "
             "distribution may have another shape."

@@ -46,10 +46,9 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
     for setting in settings:
         groups[setting.unscaled if in_rows else setting._replace(p=0)].append(setting)
     table = summarize(records)
-    mixed = len({(s.model, s.n) for s in settings}) > 1
     panels = [
         {
-            "title": _title(members, in_rows, mixed),
+            "title": _title(members, in_rows, settings),
             "sizes": sorted({setting.p for setting in members}),
             "scalings": sorted({setting.scaling for setting in members}),
             "points": [
@@ -75,14 +74,16 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
     }
 
 
-def _title(members: list[GridCell], in_rows: bool, mixed: bool) -> str:
+def _title(members: list[GridCell], in_rows: bool, settings: list[GridCell]) -> str:
     first = members[0]
-    parts = (
-        ([f"{first.model}, n = {first.n:,}"] if mixed else [])
-        + [first.graphs]
-        + ([f"{first.p} variables"] if in_rows else [])
-    )
-    return ", ".join(parts + ([first.scaling] if len({setting.scaling for setting in members}) == 1 else []))
+    parts = {
+        first.model: len({setting.model for setting in settings}) > 1,
+        first.graphs: True,
+        f"{first.p} variables": in_rows and not first.fingerprint,
+        f"n = {first.n:,}": len({setting.n for setting in settings}) > 1,
+        first.scaling: len({setting.scaling for setting in members}) == 1,
+    }
+    return ", ".join(part for part, is_shown in parts.items() if is_shown)
 
 
 def _point(setting: GridCell, method: str, label: str, cell: Cell, measure: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dagviz.ui import show
 _TEXT = """
 **The chart**
 - A point is the mean over the repeats, and its bar is one standard error each way. Each repeat has its own
-  random graph and data, which its seed fixes.
+  data, and its own graph if the graphs are random. Its seed fixes both.
 - Data cannot settle the direction of every edge. So the SHD compares CPDAGs, which have an arrow where data
   can settle the direction, and a plain line where they cannot.
 - All methods get the same data sets. The second table subtracts the first method's SHD from each other

@@ -8,8 +8,8 @@ import streamlit as st
 from dagviz.errors import InputError
 from dagviz.experiments.contenders import labels_of
 from dagviz.experiments.point import obstacle_to_opening, scenario_of
-from dagviz.experiments.run import FAILED, Record, Run
-from dagviz.experiments.summary import summarize, tally
+from dagviz.experiments.run import Record, Run
+from dagviz.experiments.summary import failures, summarize, tally
 from dagviz.experiments.tables import markdown
 from dagviz.ui import components, jobs, shell, show, state
 from dagviz.ui.experiments.charts import MAX_PANELS, browser_fields, describe, experiment_chart, outcome
@@ -87,6 +87,11 @@ def _point_lists(records: Sequence[Record]) -> None:
         for method, cell in row.items()
         if not obstacle_to_opening(cell.records[0].run)
     }
+    if len(cells) < len({(record.run.setting, record.run.method) for record in records}):
+        show.caption(
+            "The Solver page cannot open runs on your own graphs or on categories, nor those of a function "
+            "or of a method with options."
+        )
     if not cells:
         return
     labels = labels_of(method for _, method in cells)
@@ -106,12 +111,7 @@ def _point_lists(records: Sequence[Record]) -> None:
 def details(records: Sequence[Record]) -> None:
     if _may_open():
         _point_lists(records)
-    failures = [record for record in records if record.status == FAILED]
-    for record in failures[:3]:
-        show.say(
-            f"{record.run.method} failed on {record.run.p} variables, with the seed {record.run.seed}. "
-            f"{record.message}",
-            "warn",
-        )
-    with st.expander("The means as tables"):
+    for failure in failures(records, labels_of(record.run.method for record in records))[:3]:
+        show.say(failure, "warn")
+    with st.expander("The means as tables"), st.container(key="wide-tables"):
         st.markdown(markdown(records, escape=show.literal))

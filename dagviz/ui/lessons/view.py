@@ -71,7 +71,7 @@ def _contents(course: Course, item: Item) -> None:
 
 
 def _question(lesson: Lesson) -> None:
-    held, figures = courses.is_held(lesson), model_figures(lesson.set_up.diagram)
+    held, figures = courses.is_held(lesson), model_figures(lesson.set_up)
     question, model = show.beside_graph((5, 3), figures[0][1], within=0.8, gap="medium")
     with question.container(gap="xsmall", key="lesson-question"):
         st.subheader(show.literal(lesson.title), anchor=False)

@@ -89,6 +89,8 @@ def optima(sides: list[Side]) -> None:
         note = f"The paper's own score at {pair}, searched over every order of the variables."
         _row("quasi-mcp", "The quasi-MCP optimum", note, searched)
     price = f"log(n)/n = {number(default_price(n))}, for n = {n:,} rows" if n else number(default_price(n))
+    if n and n != state.study().n:
+        price += f", which is what your {state.study().n:,} count as (see the notes on Data)"
     note = (
         f"This score is the fit, plus a fixed price for each edge: {price}. Lower is better. "
         "Neither the sliders nor the units can change it."

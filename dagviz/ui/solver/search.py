@@ -30,10 +30,12 @@ def render() -> None:
         show.say(" ".join(said))
         show.picture("searched", panels.row(cards, 42))
     show.caption(
-        "With categories, this page searches the graphs directly. Small steps need one weight for each edge, "
-        f"and the edge of a category has several. {result.message} “How sure?” shows how close other graphs "
-        "come, and may rank another one first."
+        "With categories, this page takes no small steps, but searches the graphs directly. “How sure?” "
+        "shows how close other graphs come. It adds up the DAGs of each class, and may charge less for an "
+        "edge, so it can rank another graph first. The data are then not sure of the edges on which the two "
+        "differ."
     )
+    show.details(result.message)
     for warning in result.warnings:
         show.say(warning, "warn")
     options = {"method": result.method, "standardize": False} | (
