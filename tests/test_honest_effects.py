@@ -136,7 +136,7 @@ def test_the_page_weighs_no_graphs_for_the_truth_or_another_model(page, monkeypa
     monkeypatch.setattr(account, "posterior", None)
     assert "choice of graph" not in page("effects", "chain")
     said = page("effects", "chain", family="logistic", paths_graph="learned")
-    assert "only under a linear model" in said and "intervals are too narrow" in said
+    assert "needs data from a linear model" in said and "intervals are too narrow" in said
 
 
 def test_effects_of_both_signs_are_given_no_typical_size():

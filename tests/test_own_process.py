@@ -15,7 +15,7 @@ from dagviz.experiments import runner
 from dagviz.experiments.run import Run
 from dagviz.experiments.trial import perform
 from dagviz.solvers import learner_process
-from dagviz.solvers.baselines.elsewhere import _SEARCH
+from dagviz.solvers.baselines.pc_and_ges import _SEARCH
 from tests.shared import ROOT
 
 pytestmark = pytest.mark.slow

@@ -1,5 +1,4 @@
-"""causal-learn's searches with their defaults: stable PC and FCI with Fisher's z test, GES with BIC, and
-DirectLiNGAM.
+"""causal-learn's searches with their defaults: stable PC and FCI with Fisher's z test, and GES with BIC.
 
 `elsewhere` runs this module in another process. causal-learn's test wants rows, and we may have only a
 covariance matrix, so `_FisherZ` sets two of its inner attributes. tests/test_internals.py fails when they
@@ -54,20 +53,9 @@ def _ges(correlation: np.ndarray, n: int) -> np.ndarray:
     return ges(cov=correlation, n=n)["G"].graph
 
 
-def _lingam(rows: np.ndarray) -> np.ndarray:
-    from causallearn.search.FCMBased.lingam import DirectLiNGAM  # slow to import
-
-    return DirectLiNGAM().fit(rows).adjacency_matrix_.T
-
-
-_SEARCHES: dict[str, Callable[..., np.ndarray]] = {
-    "PC": _pc,
-    "FCI": _fci,
-    "GES": _ges,
-    "DirectLiNGAM": _lingam,
-}
+_SEARCHES: dict[str, Callable[..., np.ndarray]] = {"PC": _pc, "FCI": _fci, "GES": _ges}
 
 
 def search(label: str, *arguments: Any) -> np.ndarray:
-    """The marks that this search finds, or LiNGAM's weights. One process serves all, to save memory."""
+    """The marks of the graph that this search finds. One process serves all, which saves its memory."""
     return _SEARCHES[label](*arguments)

@@ -14,7 +14,6 @@ from dagviz.solvers import learner_process
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame
 
-_SEARCH = learner_process.Program("dagviz.solvers.baselines.causal_learn:search")
 _FRAME_SECONDS = 0.25
 # With p variables, the progress bar is half full after p² times this.
 _SECONDS_A_PAIR = 0.003
@@ -28,14 +27,14 @@ class Search:
         self._started, self._next_frame = time.monotonic(), 0.0
         self.done = 0.0
 
-    def run(self, *arguments: Any) -> np.ndarray | None:
-        """The matrix that `causal_learn.search` gives, or None once stopped."""
+    def run(self, program: learner_process.Program, *arguments: Any) -> np.ndarray | None:
+        """The program's matrix, or None once stopped."""
         if self._stopped():
             return None
         if self._p == 1:
             return np.zeros((1, 1))
         try:
-            return learner_process.ask(_SEARCH, (self._label, *arguments), self._stopped)
+            return learner_process.ask(program, arguments, self._stopped)
         except InputError as error:
             raise InputError(f"causal-learn's {self._label} failed. {error}") from None
 

@@ -10,9 +10,11 @@ from dagviz.errors import InputError, quoted
 from dagviz.graphs.constraints import Constraints
 from dagviz.models.table import Table
 from dagviz.solvers.baselines.elsewhere import Search
+from dagviz.solvers.learner_process import Program
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.result import Frame, Result
 
+_SEARCH = Program("dagviz.solvers.baselines.direct_lingam:search")
 _MESSAGE = (
     "DirectLiNGAM took the direction of each arrow from the shape of the noise. If the noise is Gaussian, "
     "those directions are guesses."
@@ -29,7 +31,7 @@ def lingam(data: Table, _: Constraints, monitor: Monitor) -> Result:
     if len(data.values) <= p + 1:
         raise InputError(f"DirectLiNGAM needs at least {p + 2} rows for {p} variables.")
     # Standardized, so that its choice of edges has no units.
-    found = Search("DirectLiNGAM", monitor, p).run(data.standardized().values)
+    found = Search("DirectLiNGAM", monitor, p).run(_SEARCH, data.standardized().values)
     if found is None:
         message = "Stopped on request. DirectLiNGAM gives no graph before its end."
         return Result(np.zeros((p, p)), data.names, "stopped", message)

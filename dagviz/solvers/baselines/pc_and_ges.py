@@ -13,9 +13,12 @@ from dagviz.graphs.patterns import extend_to_dag
 from dagviz.models.covariance import Covariance
 from dagviz.scores.edge_count import edge_count_score
 from dagviz.solvers.baselines.elsewhere import Search
+from dagviz.solvers.learner_process import Program
 from dagviz.solvers.monitor import Monitor
 from dagviz.solvers.pag_result import PagResult
 from dagviz.solvers.result import Frame, Result, Status
+
+_SEARCH = Program("dagviz.solvers.baselines.causal_learn:search")
 
 
 def pc(data: Covariance, _: Constraints, monitor: Monitor, *, alpha: float = 0.05) -> Result:
@@ -34,7 +37,7 @@ def ges(data: Covariance, _: Constraints, monitor: Monitor) -> Result:
 
 def fci(data: Covariance, _: Constraints, monitor: Monitor, *, alpha: float = 0.05) -> PagResult:
     p = len(data.names)
-    if (theirs := Search("FCI", monitor, p).run(data.correlation, data.n, alpha)) is None:
+    if (theirs := Search("FCI", monitor, p).run(_SEARCH, "FCI", data.correlation, data.n, alpha)) is None:
         message = "Stopped on request. FCI gives no graph before its end."
         return PagResult(data.names, "stopped", message, pag_marks=np.zeros((p, p), np.uint8))
     marks, selection = pag_from_fci(theirs)
@@ -59,7 +62,7 @@ def _run(label: str, data: Covariance, monitor: Monitor, message: str, *settings
     p = len(data.names)
     search = Search(label, monitor, p)
     status: Status = "converged"
-    marks = search.run(data.correlation, data.n, *settings)
+    marks = search.run(_SEARCH, label, data.correlation, data.n, *settings)
     if marks is None:
         marks = np.zeros((p, p))
         status, message = "stopped", f"Stopped on request. {label} gives no graph before its end."

@@ -75,12 +75,12 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
 
 
 def _title(members: list[GridCell], in_rows: bool, settings: list[GridCell]) -> str:
-    first = members[0]
+    first, n_varies = members[0], len({setting.n for setting in settings}) > 1
     parts = {
         first.model: len({setting.model for setting in settings}) > 1,
         first.graphs: True,
-        f"{first.p} variables": in_rows and not first.fingerprint,
-        f"n = {first.n:,}": len({setting.n for setting in settings}) > 1,
+        f"p = {first.p}" if n_varies else f"{first.p} variables": in_rows and not first.fingerprint,
+        f"n = {first.n:,}": n_varies,
         first.scaling: len({setting.scaling for setting in members}) == 1,
     }
     return ", ".join(part for part, is_shown in parts.items() if is_shown)
