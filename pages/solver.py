@@ -7,12 +7,16 @@ from dagviz.ui.penalty_controls import penalty_sliders
 from dagviz.ui.solver import about, opened_point, player, runs, search, sections, verdict
 from dagviz.ui.solver.settings import choose_settings
 
+family = family_controls.chosen()
 shell.begin_page(
     "Solver",
     "A solver takes small steps that lower a score, while it pushes the graph's cycles out. The theorems of "
     "Deng et al. (2024) are about the **global optimum**, the best of all graphs, and such a **descent** can "
-    "stop short of it.",
-    *about.formula(family_controls.chosen()),
+    "stop short of it."
+    if family.variables == "numbers"
+    else "A solver looks for the graph with the lowest score. The theorems of Deng et al. (2024) are about "
+    "the **global optimum**, the best of all graphs, and they hold for categories too.",
+    *about.formula(family),
 )
 if state.study().has_categories:
     with controls.bar():

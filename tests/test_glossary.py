@@ -10,7 +10,7 @@ def test_every_term_in_a_pages_opening_lines_has_an_entry():
         node for path in ROOT.glob("pages/*.py") for node in ast.walk(ast.parse(path.read_text("utf-8")))
     )
     ideas = [
-        call.args[1].value
+        " ".join(part.value for part in ast.walk(call.args[1]) if isinstance(part, ast.Constant))
         for call in calls
         if getattr(getattr(call, "func", None), "attr", "") == "begin_page"
     ]

@@ -93,7 +93,7 @@ def test_a_process_that_dies_is_reported_and_replaced():
 
 
 def test_callers_beyond_the_limit_wait_for_a_place_and_can_be_stopped(monkeypatch):
-    monkeypatch.setitem(learner_process._PLACES, _SEARCH, places := threading.Semaphore(0))
+    monkeypatch.setitem(learner_process._PLACES, _SEARCH.name, places := threading.Semaphore(0))
     answers = iter([False] * 5)
     assert dagviz.fit(ROWS, "pc", stop=lambda: next(answers, True)).status == "stopped"
     with ThreadPoolExecutor(3) as pool:

@@ -30,7 +30,7 @@ def render() -> None:
         show.say(" ".join(said))
         show.picture("searched", panels.row(cards, 42))
     show.caption(
-        "With categories, this page takes no small steps, but searches the graphs directly. “How sure?” "
+        "With categories there is no descent to watch: the graphs are searched directly. “How sure?” "
         "shows how close other graphs come. It adds up the DAGs of each class, and may charge less for an "
         "edge, so it can rank another graph first. The data are then not sure of the edges on which the two "
         "differ."
