@@ -108,7 +108,7 @@ class Trial(NamedTuple):
 
 
 def perform(run: Run, time_limit: float, cancelled: Stop | None = None, given: Given = NOTHING) -> Record:
-    """Never raises: an error becomes a record of a failure."""
+    """An error in drawing the rows, fitting or measuring becomes a record of a failure."""
     started = None
     data_set = data_set_of(run, given.graph)
     trial = Trial(data_set, run.scaling, contender_named(run.method, run.family, given.function))

@@ -19,8 +19,8 @@ _SHORTEST_TIME = 1e-4
 _COLOURS = {"ink": "var(--ink)"} | dict(zip(SERIES_NAMES, SERIES, strict=True))
 
 
-def describe(setting: GridCell, label: str) -> str:
-    size = f"{setting.p} variables, {setting.n:,} rows"
+def describe(setting: GridCell, label: str, n_varies: bool) -> str:
+    size = f"p = {setting.p}, n = {setting.n:,}" if n_varies else f"{setting.p} variables"
     return f"{label} on {setting.model} {setting.graphs}, {size}, {setting.scaling}"
 
 
@@ -46,13 +46,14 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
     for setting in settings:
         groups[setting.unscaled if in_rows else setting._replace(p=0)].append(setting)
     table = summarize(records)
+    n_varies, model_varies = (len({getattr(s, axis) for s in settings}) > 1 for axis in ("n", "model"))
     panels = [
         {
-            "title": _title(members, in_rows, settings),
+            "title": _title(members, in_rows, n_varies, model_varies),
             "sizes": sorted({setting.p for setting in members}),
             "scalings": sorted({setting.scaling for setting in members}),
             "points": [
-                _point(setting, method, labels[method], cell, measure)
+                _point(setting, method, describe(setting, labels[method], n_varies), cell, measure)
                 for setting in members
                 for method, cell in table.get(setting, {}).items()
                 if method in present
@@ -74,10 +75,10 @@ def experiment_chart(planned: Sequence[Run], records: Sequence[Record], measure:
     }
 
 
-def _title(members: list[GridCell], in_rows: bool, settings: list[GridCell]) -> str:
-    first, n_varies = members[0], len({setting.n for setting in settings}) > 1
+def _title(members: list[GridCell], in_rows: bool, n_varies: bool, model_varies: bool) -> str:
+    first = members[0]
     parts = {
-        first.model: len({setting.model for setting in settings}) > 1,
+        first.model: model_varies,
         first.graphs: True,
         f"p = {first.p}" if n_varies else f"{first.p} variables": in_rows and not first.fingerprint,
         f"n = {first.n:,}": n_varies,
@@ -86,7 +87,7 @@ def _title(members: list[GridCell], in_rows: bool, settings: list[GridCell]) -> 
     return ", ".join(part for part, is_shown in parts.items() if is_shown)
 
 
-def _point(setting: GridCell, method: str, label: str, cell: Cell, measure: str) -> dict[str, Any]:
+def _point(setting: GridCell, method: str, name: str, cell: Cell, measure: str) -> dict[str, Any]:
     mean, error = cell.estimate(measure)
     return {
         "method": method,
@@ -96,7 +97,7 @@ def _point(setting: GridCell, method: str, label: str, cell: Cell, measure: str)
         "error": error,
         "value": cell.value(measure),
         "losses": cell.losses,
-        "name": describe(setting, label),
+        "name": name,
         "run": browser_fields(cell.records[0].run),
         "repeats": [{"seed": record.run.seed, "label": outcome(record)} for record in cell.records[:20]],
     }

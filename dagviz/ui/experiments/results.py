@@ -95,9 +95,13 @@ def _point_lists(records: Sequence[Record]) -> None:
     if not cells:
         return
     labels = labels_of(method for _, method in cells)
+    n_varies = len({setting.n for setting, _ in cells}) > 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
         point = st.selectbox(
-            "Point", list(cells), format_func=lambda key: describe(key[0], labels[key[1]]), width=600
+            "Point",
+            list(cells),
+            format_func=lambda key: describe(key[0], labels[key[1]], n_varies),
+            width=600,
         )
         repeats = {outcome(record): record.run for record in cells[point].records}
         run = repeats[st.selectbox("Repeat", list(repeats), width=230)]
