@@ -28,6 +28,7 @@ from dagviz.ui import (
     sharing,
     show,
     state,
+    streamlit_internals,
     study_notices,
     tab_memory,
     warm_up,
@@ -104,6 +105,7 @@ def begin_page(title: str, idea: str, formula: str = "", where: str = "") -> Non
 
     `formula` is LaTeX, and `where` says in a line of Markdown what its symbols mean.
     """
+    streamlit_internals.keep_downloads_for_a_while()
     tab_memory.open_link()
     tab_memory.exchange()
     if not st.session_state.pop("navigating", False):

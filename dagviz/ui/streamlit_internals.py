@@ -1,17 +1,38 @@
 """All that we need of Streamlit beyond its public interface.
 
-tests/test_internals.py and tests/test_closed_tabs.py fail when one of these changes.
+tests/test_internals.py, tests/test_closed_tabs.py and tests/browser/test_links.py fail when one of these
+changes.
 """
 
 import asyncio
+import time
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
 from streamlit import net_util, runtime
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime import media_file_manager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 T = TypeVar("T")
+_DOWNLOAD_SECONDS = 60
+
+
+class _PatientFile(media_file_manager.MediaFileMetadata):
+    _unwanted_since: float | None = None
+
+    @property
+    def is_marked_for_delete(self) -> bool:
+        since = self._unwanted_since
+        return since is not None and time.monotonic() - since > _DOWNLOAD_SECONDS
+
+    def mark_for_delete(self) -> None:
+        self._unwanted_since = self._unwanted_since or time.monotonic()
+
+
+def keep_downloads_for_a_while() -> None:
+    """Streamlit drops a download after any two runs, of any users, which may be before it is fetched."""
+    media_file_manager.MediaFileMetadata = _PatientFile  # type: ignore[misc]
 
 
 def never_ask_for_the_outside_address() -> None:

@@ -94,3 +94,12 @@ def test_an_upload_reaches_neither_the_link_nor_another_user(tab, browser, addre
     other = Tab(browser, address).open(f"?{urlparse(tab.page.url).query}").sees("21 models")
     expect(other.page.get_by_test_id("stMain")).not_to_contain_text("secret")
     other.context.close()
+
+
+def test_a_slow_download_outlasts_other_users_clicks(tab, browser, address):
+    tab.open("solver").press("Take it away: save the graph, check it, or get the Python")
+    with tab.page.expect_download() as download:
+        tab.press("Save the DAG")
+    other = Tab(browser, address).open("data").enter("Seed", 1).enter("Seed", 2)
+    other.context.close()
+    assert tab.context.request.get(download.value.url).body() == download.value.path().read_bytes()
