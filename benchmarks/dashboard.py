@@ -92,6 +92,7 @@ CONTROLS = {
     "interventions": Control("a variable set", node),
     "assumptions": Control("standardize", buttons("Standardize"), ("assumptions.view", "equal")),
     "sure": Control("n", streamlit_slider),
+    "hidden": Control("sample or population", buttons("Learned from", "Unlimited rows")),
     "penalty": Control("λ", lambda_slider),
     "equivalence": Control("sample or population", buttons("Sample", "Population")),
     "minimality": Control("weight", streamlit_slider, ("minimality.view", "faithfulness")),

@@ -34,8 +34,10 @@ window.watch = {
   arm() {
     const app = document.querySelector("[data-testid=stApp]");
     const before = this.contents();
+    const text = this.figure().textContent;
     let start;
-    // A quick run may never show as running. A plotly chart needs no such sign: only the server changes it.
+    // A quick run may never show as running. A plotly chart and the text outside our components need no such
+    // sign: only the server changes them.
     let ran = Boolean(this.figure().querySelector("[data-testid=stPlotlyChart]"));
     const listening = new AbortController();
     for (const type of ["pointerup", "keydown"]) {
@@ -43,7 +45,7 @@ window.watch = {
     }
     const runs = new MutationObserver(() => (ran ||= start !== undefined));
     runs.observe(app, { attributeFilter: ["data-test-script-state"] });
-    const changed = () => ran && this.ready() && this.contents() !== before;
+    const changed = () => this.ready() && (ran || this.figure().textContent !== text) && this.contents() !== before;
     this.seconds = this.painted(changed).then(() => {
       listening.abort();
       runs.disconnect();
