@@ -59,7 +59,7 @@ def test_a_folded_section_is_neither_computed_nor_sent(mounted):
     assert set(mounted) == {"player"} and not app.subheader
     assert not [slot for slot in app.session_state.jobs if slot.startswith("quasi-mcp")]
     frames = [frame for side in mounted["player"]["sides"] for frame in side["frames"]]
-    assert min(abs(weight) for frame in frames for weight in frame["weights"]) >= 0.002
+    assert min(abs(float(weight)) for frame in frames for weight in frame["weights"].split()) >= 0.002
 
 
 def test_the_family_is_chosen_here_and_brings_its_formula():

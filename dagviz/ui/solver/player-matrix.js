@@ -1,7 +1,7 @@
 // A frame's weight matrix. Negative weights are round, so that colour is not the only cue.
 import { setViewBox, short, svg } from "../web/dom.js";
 import { FONT, weightStyle } from "../web/graph.js";
-/** @import { Frame } from "./player-stage.js" */
+/** @import { ParsedFrame } from "./player-stage.js" */
 
 const MOST_NAMED = 16;
 const NUMBERED_CELL = 46;
@@ -10,7 +10,7 @@ const WIDEST_NUMBERED = 305;
 /** @param {string} name */
 const emsOf = (name) => 0.54 * [...name].length + 0.14 * (name.match(/\p{Lu}(?=\p{Lu})/gu)?.length ?? 0);
 
-/** @param {SVGSVGElement} canvas @param {string[]} names @param {Frame} frame */
+/** @param {SVGSVGElement} canvas @param {string[]} names @param {ParsedFrame} frame */
 export function drawMatrix(canvas, names, { cells, weights }) {
   const p = names.length;
   const named = p <= MOST_NAMED;

@@ -7,8 +7,9 @@ import { drawMatrix } from "./player-matrix.js";
 /** @import { EdgeStyle, GraphNode, Route } from "../web/graph.js" */
 
 /**
- * @typedef {{ phase: string, cells: number[], weights: number[], threshold?: number, lam?: number, delta?: number,
+ * @typedef {{ phase: string, cells: number[], weights: string, threshold?: number, lam?: number, delta?: number,
  *   score?: number, loss?: number, h?: number, edgeCountScore?: number }} Frame
+ * @typedef {Omit<Frame, "weights"> & { weights: number[] }} ParsedFrame
  * @typedef {{ run: unknown, sequel: unknown, title: string, first: number, frames: Frame[], stopped: boolean,
  *   ended: boolean, ending: string, optimum: number | null, proven: boolean }} Side
  * @typedef {{ box: number[], nodes: GraphNode[], routes: Record<string, Route> | null, shortNames: string[],
@@ -79,17 +80,18 @@ export class Stage {
     const index = Math.min(position, this.frames.length - 1);
     if (this.shown === index) return;
     this.shown = index;
-    const frame = this.frames[index] ?? { phase: this.side.ended ? "no graph" : "starting", cells: [], weights: [] };
+    const frame = this.frames[index] ?? { phase: this.side.ended ? "no graph" : "starting", cells: [], weights: "" };
+    const parsed = { ...frame, weights: frame.weights.match(/\S+/g)?.map(Number) ?? [] };
     const pair = frame.delta ? `: λ = ${short(frame.lam)}, δ = ${short(frame.delta)}` : "";
     this.phase.textContent = frame.phase + pair;
     const ending = index === this.frames.length - 1 && this.side.ending;
     this.title.textContent = this.side.title + (ending ? `: ${ending}` : "");
-    this.drawGraph(frame);
-    drawMatrix(this.matrix, this.plan.shortNames, frame);
+    this.drawGraph(parsed);
+    drawMatrix(this.matrix, this.plan.shortNames, parsed);
     this.curves.draw(this.frames, index, this.side, this.price);
   }
 
-  /** @param {Frame} frame */
+  /** @param {ParsedFrame} frame */
   drawGraph({ cells, weights, threshold }) {
     const { nodes, routes } = this.plan;
     const p = nodes.length;

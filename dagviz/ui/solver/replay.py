@@ -93,6 +93,7 @@ class Replay:
         frame = still.frame
         threshold = still.threshold(self._threshold)
         seen = np.abs(still.weights) >= min(_FAINTEST, threshold)
+        weights = tuple(still.weights[seen].tolist())
         return {
             "phase": frame.phase,
             "score": _finite(frame.score),
@@ -103,7 +104,8 @@ class Replay:
             "threshold": threshold,
             "edgeCountScore": self._scores.of(still, threshold) if self._scores else None,
             "cells": still.cells[seen].tolist(),
-            "weights": [float(f"{weight:.3g}") for weight in still.weights[seen].tolist()],
+            # As one text, since rounding each weight and then writing it as JSON takes far longer.
+            "weights": ("%.3g " * len(weights) % weights).rstrip(),
         }
 
 
