@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from dagviz.lessons.route import NEXT_STEPS, PAGES
 from dagviz.models.diagram import preset_diagram
 from dagviz.models.scenario import Scenario
+from dagviz.models.settings import MODEL_FAMILY
 
 MAIN_PAGES = ["Build", "Data", "Penalty", "Equivalence class", "Minimality", "Solver", "Scale invariance"]
 
@@ -27,6 +28,11 @@ def test_the_next_steps_lead_through_every_page_of_the_route(tab):
         tab.part("next-step").get_by_role("link").click()
         expect(tab.page).to_have_title(f"{PAGES[name]} · dagviz")
         tab.settle()
+
+
+def test_with_categories_the_step_after_data_is_solver(tab):
+    tab.visit(Scenario().with_setting(MODEL_FAMILY, "categorical"), "data")
+    expect(tab.part("next-step")).to_contain_text("Next: Solver")
 
 
 def test_a_page_that_a_button_turns_to_opens_at_its_top(tab):
