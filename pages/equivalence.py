@@ -10,7 +10,7 @@ shell.begin_page(
     "Put the variables in any order, and regress each on those before it. Every order fits equally well, and "
     "gives a **member** of the **equivalence class** E(Θ) of Deng et al. (2024).",
     r"\mathcal E(\Theta) = \{(B,\Omega) \text{ acyclic} : (I-B)\,\Omega^{-1}(I-B)^\top = \Theta\}",
-    "B: the weights. Ω: the noise variances ω. Θ: the inverse covariance.",
+    "B: weights. Ω: noise variances ω. Θ: inverse covariance. I: identity matrix. ⊤: transpose.",
 )
 shell.note_if_not_linear("The equivalence class is defined")
 VIEWS = {

@@ -54,5 +54,7 @@ def proof_condition(lam: float, delta: float, bound: float) -> str:
     if not lam or lam / delta > bound:
         needed = f", because δ is under {number(lam / bound)} at this λ" if lam and bound else ""
         return f"The search cannot have missed a better graph{needed}."
-    limit = number(lam / bound)
-    return f"The search is sure to find the best score only if δ is small: at this λ, under {limit}."
+    return (
+        "The search cannot try every small weight, so it is sure of the best score only if δ is small: at "
+        f"this λ, under {number(lam / bound)}."
+    )

@@ -257,16 +257,16 @@ class Result(NamedGraph):
         way = "left to right" if len(self.names) == 2 else "downwards"
         knowledge = self.provenance.knowledge if self.provenance else None
         unchecked = bool(knowledge) and self.status == "stopped"
-        orienting = "The data orient the solid arrows"
+        orienting = "The data favour the directions of the solid arrows"
         if unchecked:
-            orienting = "Among the graphs that obey the knowledge, the data orient the solid arrows"
+            orienting = f"Among the graphs that obey the knowledge, {orienting.lower()}"
         elif knowledge:
             orienting += ", also without the knowledge"
         meaning = self.provenance.weights_are(self.method) if self.provenance and labels else "weights"
         kind = "strength" if self.provenance and self.provenance.has_strengths else "weight"
         legend = {
             f"Numbers are {meaning}.": labels,
-            f"{orienting}.": set(edges(arrows_of(claimed))) - told - tried,
+            f"{orienting}. That is no proof.": set(edges(arrows_of(claimed))) - told - tried,
             DASHED: told and not tried,
             "Dashed green arrows follow from the experiments.": tried and not told,
             "Dashed green arrows follow from the experiments and the knowledge.": tried and told,

@@ -43,13 +43,13 @@ def general_theorem() -> None:
             r"""
 Deng et al. (2024) also cover models in which each variable $X_j$ is predicted by some function $f_j$ of the
 others. Write $\psi$ for all the parameters of these functions. The edge from $X_i$ to $X_j$ then has the
-weight $B(\psi)_{ij} = \lVert \partial_i f_j \rVert_2$, which measures how steeply $f_j$ depends on $X_i$.
-The score is the negative log-likelihood, plus the quasi-MCP penalty on these weights. The theorem assumes
-three things:
+weight $B(\psi)_{ij} = \lVert \partial_i f_j \rVert_2$, which is the typical size of the slope of $f_j$
+along $X_i$. The score is the negative log-likelihood, plus the quasi-MCP penalty on these weights. The
+theorem assumes three things:
 
 1. Only finitely many values of $\psi$ give the true distribution.
-2. The weights change at a bounded rate as $\psi$ changes.
-3. The values of $\psi$ that score below any given level lie in a bounded region.
+2. A small change in $\psi$ makes only a small change in the weights, at most in proportion to it.
+3. The fit cannot stay good while the parameters grow without limit.
 
 Take the best-scoring model with no cycle, at a small enough $\lambda$ and $\delta$. As the sample grows, it
 approaches a model that gives the true distribution with the fewest edges. If the distribution is faithful,

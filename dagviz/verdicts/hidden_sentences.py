@@ -105,6 +105,6 @@ def claim_of_mark(pag: Graph, far: int, node: int) -> str:
             f"{there} and a variable that points towards {here}, which no adjustment could remove."
         )
     return (
-        f"{opening} They may also share a hidden cause. Ruling that out would take a variable that points "
-        f"at {here}, and has no edge to {there}."
+        f"{opening} They may also share a hidden cause. To rule that out, the PAG itself would need an "
+        f"arrowhead at {here}, from a variable that has no edge to {there}."
     )

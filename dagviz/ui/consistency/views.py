@@ -88,10 +88,10 @@ def pair_map(bar: Any) -> None:
     )
     show.details(
         f"The score is {consistency.OURS}, on the model's exact distribution. “Simplest” marks the cells "
-        "where the best models are those of E_min. “Weights shrunk” marks their graphs, with weights that "
-        "the penalty has pulled towards zero.",
-        "Below the solid line, a cell shows the best graph found, and a better one may exist. Your own point "
-        "is searched harder than the cells, so the two can disagree there.",
+        "where the best models are those of E_min. In cells marked “Weights shrunk”, the graphs are still "
+        "the simplest ones, but the penalty has pulled their weights towards zero.",
+        "Below the solid line, a cell shows the best graph found, and a better one may exist. The cells use "
+        "a quick search, and your own λ and δ a longer one, so the two can disagree there.",
     )
 
 

@@ -38,8 +38,12 @@ _READING = (
     "τ is the size of the smallest weight on any edge of any model that gives the true distribution. The "
     "paper's proofs need δ to be below τ, but the answer can still be right above it. Raw data are in their "
     "own units, and standardized data have variance 1.",
+    "The search has its own limit on δ, which is not τ. Below that limit the penalty is so steep that no "
+    "weight between 0 and δ can pay for itself. Every edge then costs the same, and trying all graphs is "
+    "enough.",
     "The middle chart is the penalty's derivative: how hard it pulls a weight towards 0. The right one is "
-    "its thresholding rule, which turns an estimate z into the weight b that minimises ½(b − z)² + p(b).",
+    "its thresholding rule: what the penalty does to one weight. If the data alone would give the weight z, "
+    "the score picks the weight b with the least misfit, ½(b − z)², plus penalty, p(b).",
     "The buttons above the sliders add other penalties. ℓ0 charges the full price for any weight but 0. ℓ1, "
     f"the lasso, charges λ|t|. MCP turns flat at {MCP_GAMMA:g}λ and SCAD at {SCAD_A:g}λ, whatever δ is.",
 )

@@ -31,8 +31,10 @@ _READING = (
     "converted to their units. A solver often passes near the lowest point off the axes, so it need not end "
     "at the minimum nearest to its start.",
     "The models on the green curve have a cycle, yet fit exactly as well as the two best graphs. The method "
-    "“rotation”, on the Solver page, moves along that curve. The shading dips there only because this score "
-    "leaves out a term that the likelihood of a cycle has: −log|1 − ab|, for the two weights a and b.",
+    "“rotation”, on the Solver page, moves along that curve.",
+    "The shading changes along the curve all the same. It shows the score that these solvers use, which "
+    "measures the fit correctly only on the axes, where there is no cycle. Off the axes, each variable feeds "
+    "back into itself, and the true misfit has one more term: −log|1 − ab|, for the two weights a and b.",
 )
 
 

@@ -71,12 +71,13 @@ _GAP = (
     "DAG is than the best graph known, by the edge-count score: the fit, plus a fixed price for each edge."
 )
 _ACYCLICITY = r"""
-**Why h(B) = 0 means no cycles.** Square every weight, and call the result $A$. The $j$th diagonal entry of
-the power $A^k$ adds up the walks of $k$ steps from variable $j$ back to itself. No term is negative, so the
-entry is zero only if there is no such walk. The trace, tr, adds up the diagonal. Both solvers' $h$ sum
-these traces over all $k$, so $h$ is zero exactly when the graph has no cycle. Below, $I$ is the identity
-matrix, and $s$ is a positive constant. While $h > 0$, the score is not a true likelihood, and can lie below
-the optimum.
+**Why h(B) = 0 means no cycles.** Take any round trip that follows the arrows back to its start, and multiply
+the squares of its weights. Each solver's $h$ adds up these products, with less say for longer trips. No
+product is negative, so $h$ is zero exactly when there is no round trip: no cycle. While $h > 0$, the score is
+not a true likelihood, and can lie below the optimum.
+
+For readers who know matrices: $A$ holds the squared weights, and the trace $\operatorname{tr}(A^k)$ is that
+sum over the trips of $k$ steps. $I$ is the identity matrix, and $s$ is a positive constant.
 """
 _BOTH_MEASURES = (
     r"\begin{aligned} \text{NOTEARS: } & \operatorname{tr}(e^{A} - I) = \textstyle\sum_{k\ge1} "

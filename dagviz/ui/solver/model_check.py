@@ -21,6 +21,7 @@ _WITHOUT_HIDDEN = (
     "Where the graph has no edge, it claims that the two variables are independent, given the parents of the "
     "later one."
 )
+_CORRECTED = "The p-value of χ² allows for the number of rows, so it differs a little from a χ² table's."
 _WITH_HIDDEN = (
     "The test covers only the independences that the graph claims among the observed variables. For its "
     "effects, see the Effects page."
@@ -75,7 +76,8 @@ def render(chosen: Takeaway | None) -> str | np.ndarray | None:
         + panels.row([] if diagram or not linear else [_coefficients(check)]),
     )
     if check.df and check.indices:
-        show.caption(" ".join([check.indices, *(note for note in check.notes if note.startswith(FEW_ROWS))]))
+        few_rows = [note for note in check.notes if note.startswith(FEW_ROWS)]
+        show.caption(" ".join([check.indices, *(few_rows or [_CORRECTED])]))
     show.caption(
         (f"{OPTIMISM} " if which == "result" else "")
         + (_WITH_HIDDEN if diagram else _WITHOUT_HIDDEN)

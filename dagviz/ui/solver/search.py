@@ -31,9 +31,8 @@ def render() -> None:
         show.picture("searched", panels.row(cards, 42))
     show.caption(
         "With categories there is no descent to watch: the graphs are searched directly. “How sure?” "
-        "shows how close other graphs come. It adds up the DAGs of each class, and may charge less for an "
-        "edge, so it can rank another graph first. The data are then not sure of the edges on which the two "
-        "differ."
+        "gives each edge a probability. That page weighs all graphs, and may charge less for an edge, so it "
+        "can favour an edge that is missing here. Where the two pages differ, take the edge as undecided."
     )
     show.details(result.message)
     for warning in result.warnings:
