@@ -10,7 +10,7 @@ shell.begin_page(
     "Put the variables in any order, and regress each on those before it. Every order fits equally well, and "
     "gives a **member** of the **equivalence class** E(Θ) of Deng et al. (2024).",
     r"\mathcal E(\Theta) = \{(B,\Omega) \text{ acyclic} : (I-B)\,\Omega^{-1}(I-B)^\top = \Theta\}",
-    "B: weights. Ω: noise variances ω. Θ: inverse covariance. I: identity matrix. ⊤: transpose.",
+    "B: weights. Ω: noise variances ω. Θ: inverse covariance. I:\u00a0identity matrix. ⊤:\u00a0transpose.",
 )
 shell.note_if_not_linear("The equivalence class is defined")
 VIEWS = {
