@@ -105,7 +105,7 @@ class Replay:
             "edgeCountScore": self._scores.of(still, threshold) if self._scores else None,
             "cells": still.cells[seen].tolist(),
             # As one text, since rounding each weight and then writing it as JSON takes far longer.
-            "weights": ("%.3g " * len(weights) % weights).rstrip(),
+            "weights": "%.3g " * len(weights) % weights,
         }
 
 
