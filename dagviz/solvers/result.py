@@ -266,7 +266,7 @@ class Result(NamedGraph):
         kind = "strength" if self.provenance and self.provenance.has_strengths else "weight"
         legend = {
             f"Numbers are {meaning}.": labels,
-            f"{orienting}. That is no proof.": set(edges(arrows_of(claimed))) - told - tried,
+            f"{orienting}. Those directions are not proven.": set(edges(arrows_of(claimed))) - told - tried,
             DASHED: told and not tried,
             "Dashed green arrows follow from the experiments.": tried and not told,
             "Dashed green arrows follow from the experiments and the knowledge.": tried and told,

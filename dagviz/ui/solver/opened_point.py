@@ -72,7 +72,9 @@ def render(job: Job | None) -> None:
 def _card(title: str, dags: list[np.ndarray]) -> str:
     truth = cpdag(state.study().drawn.weights)
     distance = measured([class_of(dag) for dag in dags], truth)[0]
-    lines = ["This is the experiment's own run. The player below runs another method on the same data."]
+    lines = [
+        "This is the experiment's own run. The player below is a separate run, with this page's settings."
+    ]
     if len(dags) > 1:
         tie = f"{len(dags)} Markov classes tie. The SHD is the mean over their DAGs. The first is drawn."
         lines.insert(0, tie)
